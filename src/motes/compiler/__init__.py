@@ -1,0 +1,1 @@
+"""Graph, tracer and engines. Internal, and ignorant of particles."""

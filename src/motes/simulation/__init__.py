@@ -1,0 +1,1 @@
+"""Behaviours, emitters, effects and the stepping of a world. Import their names from `motes`."""
