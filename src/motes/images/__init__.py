@@ -1,0 +1,1 @@
+"""Sprites and blend modes: what a particle looks like, apart from how it is drawn."""

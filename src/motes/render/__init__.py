@@ -1,0 +1,1 @@
+"""Drawing: targets, the CPU rasterisers, OpenGL and export."""
