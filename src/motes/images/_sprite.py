@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from motes._spelling import suggest
 from motes.images._builtin import RECIPES, generate
 
 if TYPE_CHECKING:
@@ -96,22 +97,16 @@ def _builtin(name: str) -> Sprite:
 def _load(name: str | os.PathLike[str]) -> Sprite:
     path = Path(name).resolve()
     if not path.is_file():
-        raise FileNotFoundError(_missing(os.fspath(name), path))
+        raise FileNotFoundError(
+            f"image {os.fspath(name)!r}: there is no file {path}, and no such built-in sprite"
+            + suggest(path.stem.lower(), RECIPES)
+        )
     status = path.stat()
     key = (path, status.st_mtime_ns, status.st_size)
     sprite = _files.get(key)
     if sprite is None:
         sprite = _files[key] = Sprite(_frames_of(_read(path)), path)
     return sprite
-
-
-def _missing(name: str, path: Path) -> str:
-    import difflib
-
-    message = f"image {name!r} is not a built-in sprite, and there is no file {path}."
-    if nearest := difflib.get_close_matches(path.stem.lower(), RECIPES, 1):
-        return f"{message} Did you mean {nearest[0]!r}?"
-    return f"{message} The built-in sprites are {', '.join(RECIPES)}."
 
 
 def _read(path: Path) -> NDArray[Any]:

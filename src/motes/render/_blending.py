@@ -1,0 +1,103 @@
+"""The definition of every blend, on every pixel format.
+
+Blending is done on premultiplied colours. On a target with transparency, "add" and "screen" are
+light: they raise the colour and leave alpha alone. A pair of factors sees the target as if it lay
+over opaque black, and makes it as much more opaque as its second factor hides of what is behind.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from motes.render._passes import Lanes, clamp
+from motes.render._targets import Format
+
+LIGHTS = ("add", "screen")
+
+
+def blend_pixels(
+    blend: str,
+    format: Format,
+    words: Lanes,
+    source: Sequence[Lanes],
+    alpha: Lanes,
+    coverage: Lanes,
+) -> Lanes:
+    """New pixel words. `source` is the tinted texel as premultiplied RGBA, from 0 to 1."""
+    *stored, under = ((words >> 8 * byte & 255).astype(np.float32) for byte in format.order)
+    under = 1.0 if format.alpha == "opaque" else under * (1 / 255)
+    gain = under * (1 / 255) if format.alpha == "straight" else 1 / 255
+    behind = [channel * gain for channel in stored]
+
+    if "/" in blend:
+        color, opacity = _by_factors(blend, source, alpha, coverage, behind, under)
+    else:
+        weight = alpha * coverage
+        color, opacity = _by_name(blend, [channel * weight for channel in source], behind, under)
+    color = [clamp(channel, 0, 1) for channel in color]
+
+    if format.alpha == "opaque":
+        return _pack(color, 255, format) | words & _byte_mask(format.order[3])
+    if format.alpha == "premultiplied":
+        return _pack([*color, opacity], 255, format)
+    opacity = np.fmax(np.fmax(opacity, color[0]), np.fmax(color[1], color[2]))
+    straight = _pack(color, 255 / np.fmax(opacity, 1e-6), format)
+    alpha_byte = (opacity * 255 + 0.5).astype(np.int32)
+    return np.where(alpha_byte == 0, words, straight | alpha_byte << 8 * format.order[3])
+
+
+def _by_name(
+    blend: str, source: list[Lanes], behind: list[Lanes], under: Lanes
+) -> tuple[list[Lanes], Lanes]:
+    *color, alpha = source
+    pairs = zip(color, behind, strict=True)
+    if blend == "add":
+        return [old + new for new, old in pairs], under
+    if blend == "screen":
+        return [old + new * (1 - old) for new, old in pairs], under
+    clear = 1 - alpha
+    if blend == "multiply":  # where there is nothing to darken, the particle itself shows
+        return [
+            old * (clear + new) + new * (1 - under) for new, old in pairs
+        ], under * clear + alpha
+    return [old * clear + new for new, old in pairs], under * clear + alpha
+
+
+def _by_factors(
+    blend: str,
+    source: Sequence[Lanes],
+    alpha: Lanes,
+    coverage: Lanes,
+    behind: list[Lanes],
+    under: Lanes,
+) -> tuple[list[Lanes], Lanes]:
+    first, second = blend.split("/")
+    alpha = source[3] * alpha
+
+    def factor(name: str, new: Lanes, old: Lanes) -> Lanes:
+        if name.startswith("one_minus_"):
+            return 1 - factor(name.removeprefix("one_minus_"), new, old)
+        known = {"src_color": new, "src_alpha": alpha, "dst_color": old, "zero": 0.0}
+        return known.get(name, 1.0)
+
+    def mixed(new: Lanes, old: Lanes) -> Lanes:
+        full = np.fmin(new * factor(first, new, old) + old * factor(second, new, old), 1)
+        return old + (full - old) * coverage
+
+    hidden = (1 - factor(second, alpha, 1.0)) * coverage
+    color = [mixed(new, old) for new, old in zip(source[:3], behind, strict=True)]
+    return color, under + (1 - under) * hidden
+
+
+def _pack(channels: Sequence[Lanes], gain: Lanes, format: Format) -> Lanes:
+    words: Lanes = 0
+    for channel, byte in zip(channels, format.order, strict=False):
+        words = (channel * gain + 0.5).astype(np.int32) << 8 * byte | words
+    return words
+
+
+def _byte_mask(byte: int) -> int:
+    """As a signed 32-bit number."""
+    return -(1 << 24) if byte == 3 else 255 << 8 * byte

@@ -1,0 +1,65 @@
+"""A pass's quads or segments as NumPy arrays, in the order in which they are drawn."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TypeVar
+
+import numpy as np
+
+from motes._scene import STEP
+from motes.compiler._rows import Layout, Rows
+from motes.render._passes import Lanes, Pass, Style, View, transform_of
+from motes.render._quads import COLUMNS, Quad, quad_of
+from motes.render._ribbons import Segment, State, emit_ribbon
+from motes.render._shapes import Instance
+
+Fields = TypeVar("Fields", bound=tuple[Lanes, ...])
+
+
+def select(fields: Fields, which: Lanes) -> Fields:
+    """Index every array of a named tuple."""
+    return type(fields)(*(field[which] for field in fields))
+
+
+def columns_read(layout: Layout, ribbons: bool) -> tuple[str, ...]:
+    """Those of `COLUMNS` that a pass reads. A ribbon takes its width from the size alone."""
+    unused = ("height", "stretch") if ribbons else ()
+    return tuple(name for name in COLUMNS if name in layout and not name.endswith(unused))
+
+
+class _History:
+    def __init__(self, rows: Rows, order: Lanes) -> None:
+        self._rows, self._order = rows, order
+        self.segments: list[Segment] = []
+
+    def position(self, index: Lanes) -> tuple[Lanes, Lanes]:
+        x, y = (self._rows.column(f"trail_{axis}{index}")[self._order] for axis in "xy")
+        return x, y
+
+    def fold(self, count: Lanes, state: State, step: Callable[[Lanes, State], State]) -> State:
+        for index in range(count):
+            state = step(index, state)
+        return state
+
+    def emit(self, segment: Segment) -> None:
+        self.segments.append(segment)
+
+
+def instances_of(rows: Rows, drawing: Pass, view: View) -> Instance:
+    """Everything that the pass has to draw, whether or not it falls on the target."""
+    order = slice(None, None, -1 if drawing.newest_first else 1)
+    names = columns_read(rows.layout, drawing.ribbons)
+    columns = {name: rows.column(name)[order] for name in names}
+    with np.errstate(all="ignore"):
+        style, view = Style(*np.array(drawing.style, np.float32)), View(*np.array(view, np.float32))
+        transform = transform_of(style, view)
+        quads: Quad = quad_of(columns, style, transform, view.lag, drawing.fades_out)
+        instances: Instance = quads
+        if drawing.ribbons:
+            history = _History(rows, order)
+            emit_ribbon(quads, history, style, transform, view.lag, np.int32(rows.ints[STEP]))
+            by_field = zip(*history.segments, strict=True)
+            instances = Segment(*(np.stack(field, axis=1).ravel() for field in by_field))
+    shown = abs(instances.width) > 0
+    return instances if shown.all() else select(instances, shown)

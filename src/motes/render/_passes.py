@@ -1,0 +1,116 @@
+"""Split a layer into passes (glow, trails, sprites), and place them on a target."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+
+from motes._scene import Layer
+from motes.images._blend import BLENDS
+from motes.images._sprite import Sprite, as_sprite
+from motes.render._camera import Camera
+
+Lanes: TypeAlias = Any
+"""One float32 or int32 for each of many particles or pixels.
+
+Code over `Lanes` is written once, in NumPy. Given arrays it computes; given the values of
+`motes.render.native._ir` it writes the same arithmetic as vector machine code.
+"""
+
+
+def clamp(value: Lanes, low: Lanes, high: Lanes) -> Lanes:
+    """Keep `value` within bounds. NaN becomes `low`."""
+    return np.fmin(np.fmax(value, low), high)
+
+
+class View(NamedTuple):
+    """The moment drawn, and the way from the world to the target's pixels."""
+
+    lag: Lanes  # how far back from the newest state, in steps
+    offset_x: Lanes
+    offset_y: Lanes
+    zoom_x: Lanes
+    zoom_y: Lanes  # negative where y points up
+    origin_y: Lanes  # the row at which the camera's offset appears
+
+
+def view_of(y_up: bool, height: float, fraction: float, camera: Camera | None) -> View:
+    """The view of a target `height` pixels high, whose rows count from its top."""
+    (x, y), zoom = ((0.0, 0.0), 1.0) if camera is None else (camera.offset, camera.zoom)
+    return View(1 - fraction, x, y, zoom, -zoom if y_up else zoom, height if y_up else 0)
+
+
+class Style(NamedTuple):
+    """The numbers that turn one layer's columns into one pass's shapes."""
+
+    scale_x: Lanes  # these four are the layer's placement
+    scale_y: Lanes
+    shift_x: Lanes
+    shift_y: Lanes
+    aspect: Lanes  # the height of a particle that has none of its own, over its size
+    frames: Lanes
+    size: Lanes = 1  # a multiple of the particle's
+    alpha: Lanes = 1  # likewise
+    end_width: Lanes = 1  # these four are a trail's
+    end_alpha: Lanes = 1
+    segments: Lanes = 0
+    every: Lanes = 1
+
+
+class Pass(NamedTuple):
+    """All of a layer's particles, drawn once in one way."""
+
+    sprite: Sprite
+    blend: str
+    smooth: bool
+    newest_first: bool
+    ribbons: bool  # whether it draws trail segments, not quads
+    style: Style
+
+    @property
+    def fades_out(self) -> bool:
+        """Whether zero alpha draws nothing, which a pair of blend factors does not promise."""
+        return self.blend in BLENDS
+
+
+def passes_of(layer: Layer) -> list[Pass]:
+    """From back to front: all the halos, then all the trails, then all the sprites."""
+    sprite, blend, smooth, newest_first, trail, glow = layer.look
+    style = Style(*layer.placement, sprite.height / sprite.width, len(sprite.frames))
+    passes = []
+    if glow is not None:
+        halo = style._replace(frames=1, size=glow.size, alpha=glow.alpha)
+        passes.append(Pass(as_sprite("glow"), "add", True, newest_first, False, halo))
+    if trail is not None:
+        ribbon = style._replace(
+            size=trail.width,
+            alpha=trail.alpha,
+            end_width=trail.end_width,
+            end_alpha=trail.end_alpha,
+            segments=trail.segments,
+            every=trail.every,
+        )
+        passes.append(Pass(sprite, blend, True, newest_first, True, ribbon))
+    return [*passes, Pass(sprite, blend, smooth, newest_first, False, style)]
+
+
+class Transform(NamedTuple):
+    """From an emitter's own frame to the target's pixels."""
+
+    gain_x: Lanes
+    gain_y: Lanes
+    shift_x: Lanes
+    shift_y: Lanes
+
+    def apply(self, x: Lanes, y: Lanes) -> tuple[Lanes, Lanes]:
+        return x * self.gain_x + self.shift_x, y * self.gain_y + self.shift_y
+
+
+def transform_of(style: Style, view: View) -> Transform:
+    return Transform(
+        style.scale_x * view.zoom_x,
+        style.scale_y * view.zoom_y,
+        (style.shift_x - view.offset_x) * view.zoom_x,
+        (style.shift_y - view.offset_y) * view.zoom_y + view.origin_y,
+    )

@@ -1,0 +1,176 @@
+"""Describe a scene to the kernels, and compile each kernel when it is first needed."""
+
+from __future__ import annotations
+
+import ctypes
+import functools
+import threading
+import weakref
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from motes._scene import Layer, Look, Scene
+from motes.compiler._jit import Library, host
+from motes.compiler._rows import address_of
+from motes.render._instances import columns_read
+from motes.render._passes import Pass, passes_of
+from motes.render._ribbons import EXTRA_SEGMENTS
+from motes.render._targets import RGBA, Format
+from motes.render._texture import Texture, texture_of
+from motes.render.native._blocks import Ink
+from motes.render.native._memory import CHUNK, PASS
+from motes.render.native._produce import driver, quad_producer, ribbon_producer
+from motes.render.native._sampler import sample_painter, sampled_texels
+from motes.render.native._stamps import Stamps, stamp_painter
+
+
+class Kernel:
+    """A cell that other kernels call through. It is null until `compile` has run."""
+
+    _by_cell: dict[int, Kernel] = {}  # noqa: RUF012 (kernels last as long as the process)
+
+    def __init__(self, write: Callable[..., str], *structure: Any) -> None:
+        self.write, self.structure = write, structure
+        self._address = ctypes.c_void_p()
+        self.cell = ctypes.addressof(self._address)
+        self._function: Any = None
+        self._by_cell[self.cell] = self
+
+    def compile(self) -> Any:
+        """The kernel as a function of one address, which is how the driver is called."""
+        if self._function is None:
+            with _compiling:
+                if self._function is None:
+                    library = Library(self.write(host(), *self.structure))
+                    function = library.function("kernel", ctypes.c_void_p, ctypes.c_void_p)
+                    self._address.value = ctypes.cast(function, ctypes.c_void_p).value
+                    self._function = function
+        return self._function
+
+
+_compiling = threading.Lock()
+kernel = functools.cache(Kernel)
+
+
+def run(band: int) -> None:
+    """Draw the band at this address, compiling what it turns out to need."""
+    draw = kernel(driver).compile()
+    while missing := draw(band):
+        Kernel._by_cell[missing].compile()
+
+
+class _Images:
+    """A texture in the forms that the painters read, in a target's order of channels."""
+
+    def __init__(self, texture: Texture, order: tuple[int, ...]) -> None:
+        texels = texture.texels
+        if order != RGBA:
+            texels = texels.take([order.index(byte) for byte in range(4)], axis=3)
+        self.sampled = sampled_texels(texels, texture.white)
+        self.stamps = Stamps(texture, texels)
+
+
+_images: weakref.WeakKeyDictionary[Texture, dict[tuple[int, ...], _Images]]
+_images = weakref.WeakKeyDictionary()
+
+
+def _images_of(texture: Texture, format: Format) -> _Images:
+    by_order = _images.setdefault(texture, {})
+    order = RGBA if texture.white else format.order
+    if order not in by_order:
+        by_order[order] = _Images(texture, order)
+    return by_order[order]
+
+
+class Recipe(NamedTuple):
+    """The part of a `PASS` that depends on neither the layer's slot nor its placement."""
+
+    head: tuple[float, ...]
+    kernels: list[Kernel]  # all that it may call
+    keep_alive: object
+
+
+def producer_for(drawing: Pass, layout: dict[str, int]) -> tuple[Kernel, Any, int]:
+    """The kernel that makes a pass's instances, its table of columns, and its rows per chunk."""
+    names = columns_read(layout, drawing.ribbons)
+    write = ribbon_producer if drawing.ribbons else quad_producer
+    produce = kernel(write, names, drawing.fades_out, drawing.newest_first)
+    per_chunk = CHUNK
+    if drawing.ribbons:
+        segments = drawing.style.segments
+        per_chunk //= segments + EXTRA_SEGMENTS
+        if not per_chunk:
+            raise ValueError(f"a trail has at most {CHUNK - EXTRA_SEGMENTS} segments: {segments}")
+        names += tuple(f"trail_{axis}{k}" for k in range(segments + 1) for axis in "xy")
+    return produce, np.array([layout[name] for name in names], np.int32), per_chunk
+
+
+def _recipe(drawing: Pass, layout: dict[str, int], format: Format) -> Recipe:
+    texture = texture_of(drawing.sprite, drawing.smooth)
+    images = _images_of(texture, format)
+    if format.alpha == "opaque" and drawing.blend != "multiply":  # the same code serves both
+        format = format._replace(alpha="premultiplied")
+    ink = Ink(drawing.blend, format, texture.white, drawing.smooth)
+    produce, columns, per_chunk = producer_for(drawing, layout)
+    kernels = [produce, kernel(sample_painter, ink, drawing.ribbons)]
+    stamped = drawing.fades_out and not drawing.ribbons
+    if stamped:
+        kernels += [kernel(stamp_painter, ink, one_tile) for one_tile in (True, False)]
+    arrays = (columns, images.stamps.directory, images.sampled, texture.across, texture.down)
+    head = (
+        *[*(each.cell for each in kernels), 0, 0][:4],
+        *map(address_of, arrays),
+        *(images.sampled[0].nbytes, images.sampled.shape[2]),
+        *(drawing.sprite.width, drawing.sprite.height, images.stamps.count * stamped),
+        *(drawing.newest_first, per_chunk),
+    )
+    return Recipe(head, kernels, (columns, images, texture))
+
+
+class Plan(NamedTuple):
+    """A scene as `PASS` records. It refers to no scene, layer or rows, and so keeps none alive."""
+
+    address: int
+    count: int  # type: ignore[assignment]
+    records: bytearray
+    recipes: list[list[Recipe]]
+
+
+class Planner:
+    """Plans for one pixel format. A new scene costs Python work only for its new layers."""
+
+    def __init__(self, format: Format) -> None:
+        self._format = format
+        self._scenes: weakref.WeakKeyDictionary[Scene, Plan] = weakref.WeakKeyDictionary()
+        self._layers: weakref.WeakKeyDictionary[Layer, tuple[bytes, list[Recipe]]]
+        self._layers = weakref.WeakKeyDictionary()
+        self._recipes: dict[tuple[Look, tuple[str, ...]], list[Recipe]] = {}
+
+    def plan(self, scene: Scene) -> Plan:
+        plan = self._scenes.get(scene)
+        if plan is None:
+            known = self._layers.get
+            parts = [known(layer) or self._describe(layer) for layer in scene.layers]
+            records = bytearray(b"".join([part[0] for part in parts]))
+            address = address_of(np.frombuffer(records, np.uint8))
+            plan = Plan(address, len(records) // PASS.size, records, [part[1] for part in parts])
+            self._scenes[scene] = plan
+        return plan
+
+    def _describe(self, layer: Layer) -> tuple[bytes, list[Recipe]]:
+        rows, passes = layer.rows, passes_of(layer)
+        key = layer.look, tuple(rows.index)
+        recipes = self._recipes.get(key)
+        if recipes is None:
+            if len(self._recipes) >= 64:  # their layers keep those that are still in use
+                self._recipes.clear()
+            recipes = [_recipe(drawing, rows.index, self._format) for drawing in passes]
+            self._recipes[key] = recipes
+        records = b"".join(
+            PASS.pack(*recipe.head, rows.slot, *drawing.style)
+            for recipe, drawing in zip(recipes, passes, strict=True)
+        )
+        self._layers[layer] = records, recipes
+        return records, recipes

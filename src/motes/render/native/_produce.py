@@ -1,0 +1,183 @@
+"""The kernels that turn a chunk of rows into quads or segments, and the loop that drives all."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from motes._scene import STEP
+from motes.compiler._jit import Machine
+from motes.compiler._rows import COUNT, RECORD_WORDS, START, STRIDE
+from motes.render._passes import Lanes, Style, View, clamp, transform_of
+from motes.render._quads import INTEGER_FIELDS, Quad, quad_of
+from motes.render._ribbons import Segment, State, emit_ribbon
+from motes.render.native._ir import FLOAT, I32, I64, LANES, POINTER, VOID, Function, Value, Variable
+from motes.render.native._memory import BAND, PASS, STAMP, instance_arrays
+
+
+def driver(machine: Machine) -> str:
+    """`kernel(band)` draws every pass, or returns the empty cell of a kernel that it needs."""
+    code = Function(machine, "kernel", POINTER, POINTER)
+    (band,) = code.arguments
+    jobs, passes, pass_count = BAND.read(band, "jobs", "passes", "pass_count")
+
+    def kernel_in(cell: Value) -> Value:
+        address = cell.load(POINTER)
+        with code.when(address == 0, rarely=True):
+            code.leave(cell)
+        return address
+
+    with code.loop(*BAND.read(band, "next_pass"), pass_count) as number:
+        BAND.write(band, "next_pass", number)
+        drawing = passes.at(number * PASS.size)
+        slot, per_chunk, backward = PASS.read(drawing, "slot", "rows_per_chunk", "newest_first")
+        record = jobs.at(slot * RECORD_WORDS, I32)
+        count = record.at(COUNT, I32).load(I32)
+        chunks = (count + per_chunk - 1) // per_chunk
+        with code.loop(*BAND.read(band, "next_chunk"), chunks) as chunk:
+            BAND.write(band, "next_chunk", chunk)
+            first = code.select(backward != 0, chunks - 1 - chunk, chunk) * per_chunk
+            rows = code.select(count - first < per_chunk, count - first, per_chunk)
+            produce, sample = PASS.read(drawing, "produce", "sample")
+            made = code.call(kernel_in(produce), I64, band, drawing, record, first, rows)
+            cell, stamp = Variable(sample), Variable(code.constant(POINTER, 0))
+            _find_stamp(code, band, drawing, made, cell, stamp)
+            code.call(kernel_in(cell.get()), VOID, band, drawing, made, stamp.get())
+        BAND.write(band, "next_chunk", code.constant(I32, 0))
+    return code.text()
+
+
+def _find_stamp(
+    code: Function, band: Value, drawing: Value, count: Value, cell: Variable, stamp: Variable
+) -> None:
+    """Choose a stamp, if the whole chunk is upright and of one size for which there is one."""
+    stamps, stamp_count = PASS.read(drawing, "stamps", "stamp_count")
+    with code.when(stamp_count > 0):
+        quads = instance_arrays(band, Quad._fields)
+        # Rows that are not drawn have no width, so look at both ends.
+        first, last = quads.get("width", code.constant(I64, 0)), quads.get("width", count - 1)
+        wider: Lanes = code.select(first > last, first, last)
+        width = clamp(wider + 0.5, 0, stamp_count.to(FLOAT) - 1).to(I32)
+        candidate = stamps.at(width * STAMP.size)
+        tile_count, height = STAMP.read(candidate, "tile_count", "height")
+        with code.when(tile_count > 0):
+            errors = Variable(code.constant(FLOAT.times(LANES), 0))
+            with code.loop(0, count, LANES) as index:
+                widths, heights, rotations = (
+                    quads.get(name, index, LANES) for name in ("width", "height", "rotation")
+                )
+                error = abs(widths - width.to(FLOAT)) + abs(heights - height) + abs(rotations)
+                errors.set(errors.get() + code.select(widths == 0, 0, error))
+            with code.when((errors.get() < 0.001).as_bits() == -1):
+                stamp.set(candidate)
+                kernels = PASS.read(drawing, "stamp_one_tile", "stamp_tiles")
+                cell.set(code.select(tile_count == 1, *kernels))
+
+
+class _Producer:
+    """The start of `kernel(band, pass, record, first, count)`, which returns how many it made."""
+
+    def __init__(self, machine: Machine, names: tuple[str, ...], lanes: int) -> None:
+        self.code = Function(machine, "kernel", I64, POINTER, POINTER, POINTER, I32, I32)
+        self.band, drawing, self.record, first, count = self.code.arguments
+        self.count, self._lanes = count.to(I64), lanes
+        self.view = View(*BAND.read(self.band, *View._fields))
+        self.style = Style(*PASS.read(drawing, *Style._fields))
+        self.transform = transform_of(self.style, self.view)
+        (self._numbers,) = PASS.read(drawing, "columns")
+        self._stride = self.record.at(STRIDE, I32).load(I32).to(I64)
+        start = self.record.at(START, I32).load(I32) + first
+        self._words = self.record.load(POINTER).at(start, I32)
+        self._columns = {name: self.column(position) for position, name in enumerate(names)}
+
+    def column(self, position: Value | int) -> Value:
+        """Where the chunk starts in one of the pass's columns."""
+        return self._words.at(self._numbers.at(position, I32).load(I32).to(I64) * self._stride, I32)
+
+    def quad(self, row: Value, fades_out: bool) -> Quad:
+        columns = {
+            name: start.at(row, I32).load((I32 if "color" in name else FLOAT).times(self._lanes))
+            for name, start in self._columns.items()
+        }
+        return quad_of(columns, self.style, self.transform, self.view.lag, fades_out)
+
+
+def quad_producer(machine: Machine, names: tuple[str, ...], fades_out: bool, backward: bool) -> str:
+    """It makes whole vectors of quads, in which those past the last row have no width."""
+    producer = _Producer(machine, names, LANES)
+    code, count = producer.code, producer.count
+    quads = instance_arrays(producer.band, Quad._fields)
+    made = count + (LANES - 1) & -LANES
+    with code.loop(0, count, LANES) as row:
+        fields = producer.quad(row, fades_out)._asdict()
+        real = code.constant(I32, range(LANES)) < (count - row).to(I32)
+        fields["width"] = code.select(real, fields["width"], 0)
+        if backward:
+            fields = {name: value.pick(reversed(range(LANES))) for name, value in fields.items()}
+        quads.put(made - LANES - row if backward else row, fields)
+    code.leave(made)
+    return code.text()
+
+
+class _History:
+    def __init__(self, producer: _Producer, first_column: int, row: Value, made: Variable) -> None:
+        self._producer, self._first_column = producer, first_column
+        self._row, self._made = row, made
+
+    def position(self, index: Lanes) -> tuple[Lanes, Lanes]:
+        x, y = (self._producer.column(index * 2 + (self._first_column + axis)) for axis in (0, 1))
+        return x.at(self._row, I32).load(FLOAT), y.at(self._row, I32).load(FLOAT)
+
+    def fold(self, count: Lanes, state: State, step: Callable[[Lanes, State], State]) -> State:
+        variables = [Variable(value) for value in state]
+        with self._producer.code.loop(0, count) as index:
+            following = step(index, tuple(variable.get() for variable in variables))
+            for variable, value in zip(variables, following, strict=True):
+                variable.set(value)
+        return tuple(variable.get() for variable in variables)
+
+    def emit(self, segment: Segment) -> None:
+        made = self._made.get()
+        instance_arrays(self._producer.band, Segment._fields).put(made, segment._asdict())
+        self._made.set(made + (segment.width > 0).to(I64))
+
+
+def ribbon_producer(
+    machine: Machine, names: tuple[str, ...], fades_out: bool, backward: bool
+) -> str:
+    """It goes a particle at a time, which keeps each ribbon's segments together."""
+    producer = _Producer(machine, names, 0)
+    code, count = producer.code, producer.count
+    step = producer.record.at(STEP, I32).load(I32)
+    made = Variable(code.constant(I64, 0))
+    with code.loop(0, count) as index:
+        row = count - 1 - index if backward else index
+        head = producer.quad(row, fades_out)
+        with code.when(head.width > 0):
+            history = _History(producer, len(names), row, made)
+            emit_ribbon(head, history, producer.style, producer.transform, producer.view.lag, step)
+    code.leave(made.get())
+    return code.text()
+
+
+def recorder(machine: Machine, fields: tuple[str, ...]) -> str:
+    """A painter that appends the instances that have a width to a buffer, a record each.
+
+    The band's `pixels` is the end of the buffer's contents.
+    """
+    code = Function(machine, "kernel", VOID, POINTER, POINTER, I64, POINTER)
+    band, _, count, _ = code.arguments
+    instances = instance_arrays(band, fields)
+    with code.loop(0, count) as index, code.when(instances.get("width", index) != 0):
+        (end,) = BAND.read(band, "pixels")
+        for position, name in enumerate(fields):
+            end.at(position, I32).store(instances.get(name, index))
+        BAND.write(band, "pixels", end.at(len(fields), I32))
+    return code.text()
+
+
+def record_type(fields: tuple[str, ...]) -> np.dtype[Any]:
+    """The NumPy type of what `recorder` writes."""
+    return np.dtype([(name, "i4" if name in INTEGER_FIELDS else "f4") for name in fields])

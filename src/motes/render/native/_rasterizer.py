@@ -1,0 +1,68 @@
+"""Draw a whole scene with one native call for each thread."""
+
+from __future__ import annotations
+
+import itertools
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from motes._scene import Scene
+from motes.compiler._rows import address_of
+from motes.render._passes import View
+from motes.render._targets import Format, Pixels
+from motes.render.native._memory import BAND, BAND_BYTES
+from motes.render.native._plans import Plan, Planner, kernel, run
+from motes.render.native._produce import driver
+from motes.render.native._stamps import aligned
+from motes.render.native._threads import Bands
+
+
+def new_workspace() -> NDArray[Any]:
+    """Room for a `BAND` and all that follows it."""
+    return aligned(np.zeros(BAND_BYTES, np.uint8))
+
+
+class NativeRasterizer:
+    """One world's plans and workspaces."""
+
+    def __init__(self) -> None:
+        self._planners: dict[Format, Planner] = {}
+        self._bands: dict[tuple[int, ...], Bands] = {}
+        self._workspaces: list[NDArray[Any]] = []
+
+    def _plan(self, scene: Scene, format: Format) -> Plan:
+        if format not in self._planners:
+            self._planners[format] = Planner(format)
+        return self._planners[format].plan(scene)
+
+    def warm_up(self, scene: Scene, format: Format) -> None:
+        """Compile every kernel that the scene may come to need."""
+        kernel(driver).compile()
+        for recipe in itertools.chain(*self._plan(scene, format).recipes):
+            for each in recipe.kernels:
+                each.compile()
+
+    def draw(self, scene: Scene, view: View, threads: int | None, pixels: Pixels) -> None:
+        words, format, left, top = pixels
+        plan = self._plan(scene, format)
+        (height, width), pitch = words.shape, words.strides[0]
+        origin = words.ctypes.data - top * pitch - left * 4
+        bands = self._bands_for(words.shape)
+        edges = bands.split(height, threads)
+        workspaces = self._workspaces
+        workspaces += [new_workspace() for _ in range(len(edges) - 1 - len(workspaces))]
+        for workspace, (first, end) in zip(workspaces, itertools.pairwise(edges), strict=False):
+            BAND.pack_into(
+                *(workspace.data, 0, scene.jobs.address, plan.address, origin, pitch, plan.count),
+                *(left, top + first, left + width, top + end, 0, 0, *view),
+            )
+        bands.run(lambda number: run(address_of(workspaces[number])))
+
+    def _bands_for(self, shape: tuple[int, ...]) -> Bands:
+        if shape not in self._bands:
+            if len(self._bands) >= 16:
+                self._bands.clear()
+            self._bands[shape] = Bands()
+        return self._bands[shape]

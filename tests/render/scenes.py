@@ -1,0 +1,92 @@
+"""Scenes filled in by hand, and ways to look at what they draw."""
+
+import numpy as np
+
+from motes._scene import STEP, Layer, Look, Placement, Scene
+from motes.compiler._jit import obstacle
+from motes.compiler._rows import JobTable, Rows
+from motes.images._sprite import as_sprite
+from motes.render._canvas import Canvas
+from motes.render._draw import Renderer
+
+ENGINES = [False, True] if obstacle() is None else [False]
+"""The values of `Scene.native` that can run here."""
+
+PLUS = np.zeros((3, 3, 4), np.uint8)
+PLUS[1, :] = PLUS[:, 1] = (255, 255, 255, 128)
+PLUS[1, 1] = 255
+
+
+def rgba(red, green, blue, alpha=255):
+    return int(np.array([red, green, blue, alpha], np.uint8).view(np.int32)[0])
+
+
+def solid(width, height=None, color=(255, 255, 255, 255)):
+    return np.full((height or width, width, 4), color, np.uint8)
+
+
+def noise(rng, *shape, white=False):
+    """An image with no two texels alike."""
+    pixels = rng.integers(0, 256, (*shape, 4), np.uint8)
+    if white:
+        pixels[..., :3] = 255
+    return pixels
+
+
+class Emitted:
+    """The makings of one layer. Keywords are fields of its look, or else columns."""
+
+    def __init__(self, image, *, placement=(), step=1, **settings):
+        sprite = as_sprite(image)
+        look = {name: settings.pop(name) for name in Look._fields if name in settings}
+        self.look, self.placement, self.step = Look(sprite, **look), Placement(*placement), step
+        self.columns = {"size": sprite.natural_width, "rotation": 0, "alpha": 1, "color": -1}
+        self.columns |= {"previous_x": settings["x"], "previous_y": settings["y"], **settings}
+
+    def layer(self, jobs):
+        layout = {name: "int" if "color" in name else "float" for name in self.columns}
+        values = np.broadcast_arrays(*map(np.atleast_1d, self.columns.values()))
+        rows = Rows(layout, jobs)
+        rows.replace(layout, np.zeros((len(layout), len(values[0])), np.int32))
+        for name, column in zip(layout, values, strict=True):
+            rows.column(name)[:] = column
+        rows.ints[STEP] = self.step
+        return Layer(rows, self.look, self.placement)
+
+
+def scene_of(*emitted, native=True, y_up=False):
+    jobs = JobTable()
+    return Scene(tuple(each.layer(jobs) for each in emitted), jobs, y_up, native)
+
+
+def draw(target, *emitted, native=True, y_up=False, fraction=1, camera=None, threads=1):
+    Renderer().draw(scene_of(*emitted, native=native, y_up=y_up), target, fraction, camera, threads)
+    return target
+
+
+def picture(*emitted, size=(20, 20), background="black", **options):
+    """Straight RGBA as plain integers, which can be subtracted."""
+    return draw(Canvas(*size, background), *emitted, **options).to_array().astype(int)
+
+
+def crowd(rng, count, size, margin=10):
+    """Columns of moving, tinted and faded particles on and around a target."""
+    x, y = (rng.uniform(-margin, side + margin, count) for side in size)
+    return {
+        "x": x,
+        "y": y,
+        "previous_x": x - rng.uniform(-2, 2, count),
+        "previous_y": y - rng.uniform(-2, 2, count),
+        "alpha": rng.uniform(-0.1, 1.2, count),
+        "color": rng.integers(-(2**31), 2**31, count),
+    }
+
+
+def history(path, step, trail):
+    """The columns of particles that have followed `path(time)`, which gives x and y."""
+    (x, y), (previous_x, previous_y) = path(step), path(step - 1)
+    columns = {"x": x, "y": y, "previous_x": previous_x, "previous_y": previous_y}
+    for k in range(trail.segments + 1):
+        time = max(((step - 1) // trail.every - k) * trail.every, 0)
+        columns[f"trail_x{k}"], columns[f"trail_y{k}"] = path(time)
+    return {**columns, "step": step, "trail": trail}
