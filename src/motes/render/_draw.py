@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 from motes._scene import Scene
 from motes.render._camera import Camera
 from motes.render._canvas import Canvas
+from motes.render._instances import instances_of
 from motes.render._passes import View, passes_of, view_of
 from motes.render._targets import (
     CANVAS,
     Format,
-    Pixels,
     edit_pixels,
     format_of,
     height_of,
@@ -21,6 +21,7 @@ from motes.render._targets import (
 from motes.render._texture import texture_of
 
 if TYPE_CHECKING:
+    from motes.render._blits import Blitter
     from motes.render.native._rasterizer import NativeRasterizer
 
 _USUAL_WINDOW = Format((2, 1, 0, 3), "opaque")
@@ -37,6 +38,12 @@ class Renderer:
         from motes.render.native._rasterizer import NativeRasterizer
 
         return NativeRasterizer()
+
+    @functools.cached_property
+    def _blitter(self) -> Blitter:
+        from motes.render._blits import Blitter
+
+        return Blitter()
 
     def draw(
         self,
@@ -56,7 +63,16 @@ class Renderer:
         if scene.native:
             edit_pixels(target, functools.partial(self._native.draw, scene, view, threads))
         else:
-            edit_pixels(target, functools.partial(draw_reference, scene, view))
+            self._draw_without_kernels(scene, target, view)
+
+    def _draw_without_kernels(self, scene: Scene, target: Any, view: View) -> None:
+        from motes.render._reference import rasterize
+
+        for layer in scene.layers:
+            for drawing in passes_of(layer) if layer.rows.count else ():
+                instances = instances_of(layer.rows, drawing, view)
+                if isinstance(target, Canvas) or not self._blitter.draw(instances, drawing, target):
+                    edit_pixels(target, functools.partial(rasterize, instances, drawing))
 
     def warm_up(self, scene: Scene, target: Any = None) -> None:
         """Compile and cache what the scene needs. With no target, prepare for the usual ones."""
@@ -81,13 +97,3 @@ class Renderer:
                 )
             self._painters[type(target)] = painter
         return self._painters[type(target)]
-
-
-def draw_reference(scene: Scene, view: View, pixels: Pixels) -> None:
-    """Draw with the NumPy rasteriser."""
-    from motes.render._instances import instances_of
-    from motes.render._reference import rasterize
-
-    for layer in scene.layers:
-        for drawing in passes_of(layer) if layer.rows.count else ():
-            rasterize(instances_of(layer.rows, drawing, view), drawing, pixels)

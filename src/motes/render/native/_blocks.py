@@ -25,7 +25,6 @@ class Ink(NamedTuple):
     blend: str
     format: Format
     white: bool  # whether a texel's channels are all equal
-    smooth: bool
 
 
 def scale(value: Value, fraction: Value) -> Value:
@@ -48,13 +47,19 @@ def mix(start: Value, end: Value, fraction: Value) -> Value:
     return start + scale(end - start, fraction)
 
 
-def load_block(upper: Value, lower: Value) -> Value:
+def load_block(upper: Value, lower: Value | None = None) -> Value:
+    """Without `lower`, the two rows of the block lie end to end."""
+    if lower is None:
+        return upper.load(I8.times(32))
     return upper.load(I8.times(16)).pick(range(32), lower.load(I8.times(16)))
 
 
-def store_block(block: Value, upper: Value, lower: Value) -> None:
-    upper.store(block.pick(range(16)))
-    lower.store(block.pick(range(16, 32)))
+def store_block(block: Value, upper: Value, lower: Value | None = None) -> None:
+    if lower is None:
+        upper.store(block)
+    else:
+        upper.store(block.pick(range(16)))
+        lower.store(block.pick(range(16, 32)))
 
 
 def _widen(block: Value) -> list[Value]:
@@ -85,16 +90,16 @@ def to_channels(values: Value, lanes: range | list[int]) -> list[Value]:
     return [values.pick(lanes[pixel] for pixel in half for _ in range(4)) for half in HALVES]
 
 
-def tint_word(color: Lanes, ink: Ink) -> Lanes:
-    """A colour with the alpha byte that `tint_of` expects: light leaves a target's alpha alone."""
-    return color if ink.blend in LIGHTS else color | -(1 << 24)
+def tint_of(color: Value, ink: Ink) -> Value:
+    """A half with every pixel set to a colour, from 0 to 255, in the target's order.
 
-
-def tint_of(word: Value, ink: Ink) -> Value:
-    """A half with every pixel set to a colour, from 0 to 255, in the target's order."""
+    Its alpha is 0 for light, which leaves a target's alpha alone, and otherwise 255.
+    """
     channels = [ink.format.order.index(byte) for byte in range(4)]
     lanes = (lane for p in (0, 0, 4, 4) for c in channels for lane in (4 * p + c, 32))
-    return word.spread().view(I8).pick(lanes).view(I16)
+    tint = color.spread().view(I8).pick(lanes).view(I16)
+    opaque = color.code.constant(I16, [255 * (channel == 3) for channel in channels] * 4)
+    return tint if ink.blend in LIGHTS else tint | opaque
 
 
 def blend_block(block: Value, texels: list[Value], tint: Value, ink: Ink) -> Value:

@@ -93,7 +93,9 @@ class Value:
     def __array_function__(self, function: Any, types: Any, arguments: Any, keywords: Any) -> Any:
         if function is np.where:
             return self.code.select(*arguments)
-        return self.gather(I32, arguments[1], 4) if function is np.take else NotImplemented
+        if function is np.take:
+            return self.gather(I32, [arguments[1].lane(lane) for lane in range(LANES)])
+        return NotImplemented
 
     def _floor(self) -> Value:
         machine = self.code.machine
@@ -157,12 +159,16 @@ class Value:
     def store(self, value: Value) -> None:
         self.code.lines.append(f"store {value}, {self}, align 1")
 
-    def gather(self, element: Type, indices: Value, scale: int) -> Value:
-        """One element for each lane, from `scale` times its index bytes past this address."""
-        unit = Type(f"i{8 * scale}")
-        result = Value(self.code, element.times(indices.type.lanes), "poison")
-        for lane in range(indices.type.lanes):
-            loaded = self.at(indices.lane(lane).to(I64, signed=False), unit).load(element)
+    def prefetch(self) -> None:
+        """Start bringing this address into the cache. Any address will do: it cannot fault."""
+        for_reading, to_keep, data = (self.code.constant(I32, flag) for flag in (0, 3, 1))
+        self.code.call("llvm.prefetch.p0", VOID, self, for_reading, to_keep, data)
+
+    def gather(self, element: Type, indices: Sequence[Value]) -> Value:
+        """A vector of the elements that start so many 32-bit words past this address."""
+        result = Value(self.code, element.times(len(indices)), "poison")
+        for lane, index in enumerate(indices):
+            loaded = self.at(index.to(I64, signed=False), I32).load(element)
             result = self.code.value(result.type, f"insertelement {result}, {loaded}, i32 {lane}")
         return result
 
@@ -279,32 +285,42 @@ class Function:
 
     @contextmanager
     def _repeat(
-        self, first: Value, advance: Callable[[Value], Value], goes_on: Callable[[Value], Any]
-    ) -> Iterator[Value]:
+        self, goes_on: Callable[[Value], Any], *counters: tuple[Value, Callable[[Value], Value]]
+    ) -> Iterator[list[Value]]:
+        """Loop while the first counter `goes_on`. Each has a first value and a way to the next."""
         body, after = self._fresh(), self._fresh()
-        self.lines.append(f"br {goes_on(first)}, label %{body}, label %{after}")
-        entered_from = self._block
+        self.lines.append(f"br {goes_on(counters[0][0])}, label %{body}, label %{after}")
+        entry = self._block
         self._begin(body)
-        current = self.value(first.type, f"phi {first.type} [{first.name}, %{entered_from}]")
-        phi = len(self.lines) - 1
-        yield current
-        following = advance(current)
-        self.lines.append(f"br {goes_on(following)}, label %{body}, label %{after}")
-        self.lines[phi] += f", [{following.name}, %{self._block}]"
+        phis = len(self.lines)
+        now = [self.value(v.type, f"phi {v.type} [{v.name}, %{entry}]") for v, _ in counters]
+        yield now
+        following = [advance(value) for value, (_, advance) in zip(now, counters, strict=True)]
+        self.lines.append(f"br {goes_on(following[0])}, label %{body}, label %{after}")
+        for line, value in enumerate(following, phis):
+            self.lines[line] += f", [{value.name}, %{self._block}]"
         self._begin(after)
 
     @contextmanager
     def loop(self, start: Any, stop: Any, step: int = 1) -> Iterator[Value]:
         """As `for index in range(start, stop, step)`."""
         start, stop = self.unify(start, stop)
-        with self._repeat(start, lambda index: index + step, lambda index: index < stop) as index:
-            yield index
+        with self._repeat(lambda index: index < stop, (start, lambda index: index + step)) as now:
+            yield now[0]
 
     @contextmanager
-    def each_bit(self, bits: Value) -> Iterator[Value]:
-        """Loop over the positions of the set bits, lowest first."""
-        with self._repeat(bits, lambda left: left & left - 1, lambda left: left != 0) as left:
-            yield self.intrinsic("cttz", left, self.constant(BOOL, 1))
+    def each_record(self, start: Value, end: Value, size: int) -> Iterator[Value]:
+        """Loop over the addresses of records that lie end to end."""
+        with self._repeat(lambda at: at != end, (start, lambda at: at.at(size))) as now:
+            yield now[0]
+
+    @contextmanager
+    def each_bit(self, bits: Value) -> Iterator[tuple[Value, Value]]:
+        """Enumerate the positions of the set bits, lowest first."""
+        remaining = bits, lambda left: left & left - 1
+        counted = self.constant(bits.type, 0), lambda number: number + 1
+        with self._repeat(lambda left: left != 0, remaining, counted) as (left, number):
+            yield number, self.intrinsic("cttz", left, self.constant(BOOL, 1))
 
 
 def _listed(items: Iterable[object]) -> str:
@@ -326,7 +342,9 @@ class Struct:
         codes = "="
         for name, type in fields.items():
             self._fields[name] = struct.calcsize(codes), type
-            codes += {FLOAT: "f", I32: "i", I64: "q", POINTER: "q"}[type]
+            codes += {"float": "f", "i32": "i", "i64": "q", "ptr": "q"}[type.kind] * (
+                type.lanes or 1
+            )
         packer = struct.Struct(codes + "x" * (-struct.calcsize(codes) % 8))
         self.size, self.pack, self.pack_into = packer.size, packer.pack, packer.pack_into
 
@@ -336,5 +354,6 @@ class Struct:
     def read(self, record: Value, *names: str) -> list[Value]:
         return [record.at(self.offset(name)).load(self._fields[name][1]) for name in names]
 
-    def write(self, record: Value, name: str, value: Value) -> None:
-        record.at(self.offset(name)).store(value)
+    def write(self, record: Value, **values: Value) -> None:
+        for name, value in values.items():
+            record.at(self.offset(name)).store(value)

@@ -2,23 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from typing import NamedTuple, TypeVar
 
 from motes.render._passes import Style, View
 from motes.render._quads import INTEGER_FIELDS
 from motes.render.native._ir import (
     FLOAT,
+    I8,
     I32,
     I64,
     LANES,
     POINTER,
-    Function,
     Struct,
     Type,
     Value,
     Variable,
 )
+
+Fields = TypeVar("Fields", bound=NamedTuple)
 
 BAND = Struct(
     jobs=POINTER,
@@ -34,23 +37,25 @@ BAND = Struct(
 """One thread's share of a drawing. Its workspace follows it."""
 
 PASS = Struct(
-    # These four point at cells that hold a kernel's address once it has been compiled.
+    # These five point at cells that hold a kernel's address once it has been compiled.
     produce=POINTER,
+    walk=POINTER,
     sample=POINTER,
-    stamp_one_tile=POINTER,
+    stamp_square=POINTER,
     stamp_tiles=POINTER,
     columns=POINTER,  # the number in the layout of each column that `produce` reads
     stamps=POINTER,  # a `STAMP` for each whole width below `stamp_count`
     texels=POINTER,
     across=POINTER,
     down=POINTER,
-    frame_bytes=I64,
+    frame_texels=I32,
     texels_per_row=I32,
     sprite_width=FLOAT,
     sprite_height=FLOAT,
     stamp_count=I32,
     newest_first=I32,
     rows_per_chunk=I32,
+    recorded=I32,  # counts instances when they go to a buffer instead of a target
     slot=I32,  # of the layer's record in the job table
     **dict.fromkeys(Style._fields, FLOAT),
 )
@@ -59,7 +64,8 @@ STAMP = Struct(
     tiles=POINTER,
     places=POINTER,  # each tile's byte and row within the stamp
     frame_bytes=I64,
-    tile_count=I32,  # zero where there is no stamp of this width
+    strip_count=I64,  # the first so many tiles are strips
+    tile_count=I64,  # zero where there is no stamp of this width
     height=FLOAT,
     corner_x=FLOAT,  # from the centre of the quad to the corner of the first texel kept
     corner_y=FLOAT,
@@ -67,28 +73,45 @@ STAMP = Struct(
     rows=I32,
 )
 
+BLOCK = Struct(
+    upper=POINTER,  # its two rows of pixels
+    lower=POINTER,
+    color=I32,
+    alpha=FLOAT,
+    unused=I64,  # so that no vector straddles a cache line
+    index=I32.times(LANES),  # of the first of each pixel's four texels
+    across=I32.times(LANES),  # the bilinear fractions, in the lowest 15 bits
+    down=I32.times(LANES),
+    weight=I32.times(LANES),  # coverage, times alpha if the blend fades out
+)
+"""Eight pixels that are waiting to be sampled and blended."""
+
 CHUNK = 256
 """Instances go from the kernel that produces them to one that paints them this many at a time."""
-WINDOW = 64
-"""A painter prepares this many with vector code, then paints those that show one by one."""
 LARGEST_STAMP = 64
-SCRATCH_SIDE = LARGEST_STAMP + 4
+SCRATCH_PITCH = (LARGEST_STAMP + 16) * 4
+_LOOK_AHEAD = 8  # instances; painting this many small ones takes as long as a read from memory
 
-_INSTANCES = 256
-_PREPARED = _INSTANCES + 16 * (CHUNK + 16) * 4
-SCRATCH = _PREPARED + 40 * WINDOW * 4
+_ARRAY = CHUNK + 16  # words; the odd cache line keeps the arrays out of each other's cache sets
+_SHOWN_BITS = 128
+_SHOWN_ORDER = 192
+_INSTANCES = _SHOWN_ORDER + CHUNK + 64
+_PREPARED = _INSTANCES + 16 * _ARRAY * 4
+QUEUE = _PREPARED + 32 * _ARRAY * 4
+QUEUE_END = QUEUE + 48 * BLOCK.size
+SCRATCH = QUEUE_END + 64
 """Pixels that stand in for those outside the band."""
-BAND_BYTES = SCRATCH + SCRATCH_SIDE * SCRATCH_SIDE * 4
+BAND_BYTES = SCRATCH + SCRATCH_PITCH * (LARGEST_STAMP + 4)
 
 
 class Arrays:
     """Named arrays of 32-bit values in a band's workspace."""
 
-    def __init__(self, start: Value, length: int, types: Mapping[str, Type]) -> None:
-        self._start, self._length, self._types = start, length, dict(types)
+    def __init__(self, start: Value, types: Mapping[str, Type]) -> None:
+        self._start, self._types = start, dict(types)
 
     def _address(self, name: str, index: Value) -> Value:
-        return self._start.at(index, I32).at(list(self._types).index(name) * self._length, I32)
+        return self._start.at(index, I32).at(list(self._types).index(name) * _ARRAY, I32)
 
     def get(self, name: str, index: Value, lanes: int = 0) -> Value:
         return self._address(name, index).load(self._types[name].times(lanes))
@@ -102,48 +125,63 @@ class Arrays:
 def instance_arrays(band: Value, fields: tuple[str, ...]) -> Arrays:
     """The chunk of quads or segments that is being drawn."""
     types = {name: I32 if name in INTEGER_FIELDS else FLOAT for name in fields}
-    return Arrays(band.at(_INSTANCES), CHUNK + 16, types)
+    return Arrays(band.at(_INSTANCES), types)
 
 
-class Window:
-    """Up to `WINDOW` instances: first `prepare` them, then visit `each_shown`."""
+class Chunk:
+    """How a painter goes through its instances: `prepare` all by vectors, then `each_shown`."""
 
-    def __init__(self, code: Function, band: Value, first: Value, count: Value) -> None:
-        self._code, self._first = code, first
-        self._count = code.select(count - first < WINDOW, count - first, WINDOW)
-        self._prepared = Arrays(band.at(_PREPARED), WINDOW, {})
-        self._shown = Variable(code.constant(I64, 0))
+    def __init__(self, band: Value, count: Value) -> None:
+        self._code, self._count = band.code, count
+        self._bits, self._order = band.at(_SHOWN_BITS), band.at(_SHOWN_ORDER)
+        self._prepared = Arrays(band.at(_PREPARED), {})
 
     @contextmanager
     def prepare(self) -> Iterator[Value]:
-        """Loop over the indices in the chunk of whole vectors of instances."""
-        with self._code.loop(0, self._count, LANES) as self._offset:
-            yield self._first + self._offset
+        """Loop over the indices of whole vectors of instances."""
+        with self._code.loop(0, self._count, LANES) as self._index:
+            yield self._index
 
     def keep(self, shown: Value, values: Mapping[str, Value]) -> None:
         """While preparing, note which instances show and what painting them will need."""
-        self._prepared.put(self._offset, values)
-        bits = shown.as_bits().to(I64, signed=False)
-        self._shown.set(self._shown.get() | bits << self._offset)
+        self._prepared.put(self._index, values)
+        self._bits.at(self._index >> 3).store(shown.as_bits())
 
     @contextmanager
-    def each_shown(self) -> Iterator[Prepared]:
-        real = self._code.constant(I64, -1).shift_in_zeros(WINDOW - self._count)
-        with self._code.each_bit(self._shown.get() & real) as index:
-            yield Prepared(self._prepared, index)
+    def each_shown(self, fetch: Callable[[Prepared], None] | None = None) -> Iterator[Prepared]:
+        """Loop over those that show. `fetch` sees each a little earlier, to warm the cache."""
+        code = self._code
+        listed = Variable(code.constant(I64, 0))
+        with code.loop(0, self._count, 64) as first:
+            unused = code.select(self._count - first < 64, 64 - (self._count - first), 0)
+            bits = self._bits.at(first >> 3).load(I64)
+            bits &= code.constant(I64, -1).shift_in_zeros(unused)
+            start = listed.get()
+            listed.set(start + code.intrinsic("ctpop", bits))
+            with code.each_bit(bits) as (number, bit):
+                self._order.at(start + number).store((first + bit).to(I8))
+        with code.loop(0 if fetch is None else -_LOOK_AHEAD, listed.get()) as number:
+            instance = Prepared(self._prepared, self._order.at(number))
+            if fetch is not None:
+                fetch(instance.later(_LOOK_AHEAD))
+            with code.when(number >= 0):
+                yield instance
 
 
 class Prepared:
     """What was kept for one instance, by name."""
 
-    def __init__(self, arrays: Arrays, index: Value) -> None:
-        self._arrays, self._index = arrays, index
+    def __init__(self, arrays: Arrays, place: Value) -> None:
+        self._arrays, self._place = arrays, place
+        self._index = place.load(I8).to(I64, signed=False)
 
     def __getitem__(self, name: str) -> Value:
         return self._arrays.get(name, self._index)
 
+    def unpack(self, fields: type[Fields]) -> Fields:
+        """A named tuple whose fields were all kept."""
+        return fields(*(self[name] for name in fields._fields))
 
-@contextmanager
-def each_window(code: Function, band: Value, count: Value) -> Iterator[Window]:
-    with code.loop(0, count, WINDOW) as first:
-        yield Window(code, band, first, count)
+    def later(self, distance: int) -> Prepared:
+        """An instance that is painted a little later. Past the last one, it is an arbitrary one."""
+        return Prepared(self._arrays, self._place.at(distance))

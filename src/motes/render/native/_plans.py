@@ -22,8 +22,9 @@ from motes.render._texture import Texture, texture_of
 from motes.render.native._blocks import Ink
 from motes.render.native._memory import CHUNK, PASS
 from motes.render.native._produce import driver, quad_producer, ribbon_producer
-from motes.render.native._sampler import sample_painter, sampled_texels
+from motes.render.native._sampler import sampled_texels, sampler
 from motes.render.native._stamps import Stamps, stamp_painter
+from motes.render.native._walker import walker
 
 
 class Kernel:
@@ -107,24 +108,30 @@ def producer_for(drawing: Pass, layout: dict[str, int]) -> tuple[Kernel, Any, in
     return produce, np.array([layout[name] for name in names], np.int32), per_chunk
 
 
-def _recipe(drawing: Pass, layout: dict[str, int], format: Format) -> Recipe:
+def painting_recipe(format: Format, drawing: Pass, layout: dict[str, int]) -> Recipe:
     texture = texture_of(drawing.sprite, drawing.smooth)
     images = _images_of(texture, format)
     if format.alpha == "opaque" and drawing.blend != "multiply":  # the same code serves both
         format = format._replace(alpha="premultiplied")
-    ink = Ink(drawing.blend, format, texture.white, drawing.smooth)
+    ink = Ink(drawing.blend, format, texture.white)
     produce, columns, per_chunk = producer_for(drawing, layout)
-    kernels = [produce, kernel(sample_painter, ink, drawing.ribbons)]
+    kernels = [
+        produce,
+        kernel(walker, drawing.ribbons, drawing.smooth, drawing.fades_out),
+        kernel(sampler, ink),
+    ]
     stamped = drawing.fades_out and not drawing.ribbons
     if stamped:
-        kernels += [kernel(stamp_painter, ink, one_tile) for one_tile in (True, False)]
+        kernels += [
+            kernel(stamp_painter, ink, drawing.smooth, one_square) for one_square in (True, False)
+        ]
     arrays = (columns, images.stamps.directory, images.sampled, texture.across, texture.down)
     head = (
-        *[*(each.cell for each in kernels), 0, 0][:4],
+        *[*(each.cell for each in kernels), 0, 0][:5],
         *map(address_of, arrays),
-        *(images.sampled[0].nbytes, images.sampled.shape[2]),
+        *(images.sampled[0].size // 4, images.sampled.shape[2]),
         *(drawing.sprite.width, drawing.sprite.height, images.stamps.count * stamped),
-        *(drawing.newest_first, per_chunk),
+        *(drawing.newest_first, per_chunk, 0),
     )
     return Recipe(head, kernels, (columns, images, texture))
 
@@ -139,10 +146,10 @@ class Plan(NamedTuple):
 
 
 class Planner:
-    """Plans for one pixel format. A new scene costs Python work only for its new layers."""
+    """Keeps a plan for each scene. A new scene costs Python work only for its new layers."""
 
-    def __init__(self, format: Format) -> None:
-        self._format = format
+    def __init__(self, make_recipe: Callable[[Pass, dict[str, int]], Recipe]) -> None:
+        self._make_recipe = make_recipe
         self._scenes: weakref.WeakKeyDictionary[Scene, Plan] = weakref.WeakKeyDictionary()
         self._layers: weakref.WeakKeyDictionary[Layer, tuple[bytes, list[Recipe]]]
         self._layers = weakref.WeakKeyDictionary()
@@ -166,7 +173,7 @@ class Planner:
         if recipes is None:
             if len(self._recipes) >= 64:  # their layers keep those that are still in use
                 self._recipes.clear()
-            recipes = [_recipe(drawing, rows.index, self._format) for drawing in passes]
+            recipes = [self._make_recipe(drawing, rows.index) for drawing in passes]
             self._recipes[key] = recipes
         records = b"".join(
             PASS.pack(*recipe.head, rows.slot, *drawing.style)

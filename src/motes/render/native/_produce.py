@@ -3,17 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
-
-import numpy as np
 
 from motes._scene import STEP
 from motes.compiler._jit import Machine
 from motes.compiler._rows import COUNT, RECORD_WORDS, START, STRIDE
 from motes.render._passes import Lanes, Style, View, clamp, transform_of
-from motes.render._quads import INTEGER_FIELDS, Quad, quad_of
+from motes.render._quads import Quad, quad_of
 from motes.render._ribbons import Segment, State, emit_ribbon
-from motes.render.native._ir import FLOAT, I32, I64, LANES, POINTER, VOID, Function, Value, Variable
+from motes.render.native._ir import (
+    FLOAT,
+    I8,
+    I32,
+    I64,
+    LANES,
+    POINTER,
+    VOID,
+    Function,
+    Value,
+    Variable,
+)
 from motes.render.native._memory import BAND, PASS, STAMP, instance_arrays
 
 
@@ -30,29 +38,34 @@ def driver(machine: Machine) -> str:
         return address
 
     with code.loop(*BAND.read(band, "next_pass"), pass_count) as number:
-        BAND.write(band, "next_pass", number)
+        BAND.write(band, next_pass=number)
         drawing = passes.at(number * PASS.size)
         slot, per_chunk, backward = PASS.read(drawing, "slot", "rows_per_chunk", "newest_first")
         record = jobs.at(slot * RECORD_WORDS, I32)
         count = record.at(COUNT, I32).load(I32)
         chunks = (count + per_chunk - 1) // per_chunk
         with code.loop(*BAND.read(band, "next_chunk"), chunks) as chunk:
-            BAND.write(band, "next_chunk", chunk)
+            BAND.write(band, next_chunk=chunk)
             first = code.select(backward != 0, chunks - 1 - chunk, chunk) * per_chunk
             rows = code.select(count - first < per_chunk, count - first, per_chunk)
-            produce, sample = PASS.read(drawing, "produce", "sample")
+            produce, walk, sample = PASS.read(drawing, "produce", "walk", "sample")
             made = code.call(kernel_in(produce), I64, band, drawing, record, first, rows)
-            cell, stamp = Variable(sample), Variable(code.constant(POINTER, 0))
-            _find_stamp(code, band, drawing, made, cell, stamp)
-            code.call(kernel_in(cell.get()), VOID, band, drawing, made, stamp.get())
-        BAND.write(band, "next_chunk", code.constant(I32, 0))
+            stamp = _find_stamp(band, drawing, made)
+            with code.when(stamp == 0):
+                code.call(kernel_in(walk), VOID, band, drawing, made, kernel_in(sample))
+            with code.when(stamp != 0):
+                columns, rows = STAMP.read(stamp, "columns", "rows")
+                cells = PASS.read(drawing, "stamp_square", "stamp_tiles")
+                paint = kernel_in(code.select(columns + rows == 8, *cells))
+                code.call(paint, VOID, band, drawing, made, stamp)
+        BAND.write(band, next_chunk=code.constant(I32, 0))
     return code.text()
 
 
-def _find_stamp(
-    code: Function, band: Value, drawing: Value, count: Value, cell: Variable, stamp: Variable
-) -> None:
-    """Choose a stamp, if the whole chunk is upright and of one size for which there is one."""
+def _find_stamp(band: Value, drawing: Value, count: Value) -> Value:
+    """The stamp that fits the whole chunk, which must be upright and of one size; or null."""
+    code = band.code
+    stamp = Variable(code.constant(POINTER, 0))
     stamps, stamp_count = PASS.read(drawing, "stamps", "stamp_count")
     with code.when(stamp_count > 0):
         quads = instance_arrays(band, Quad._fields)
@@ -63,17 +76,16 @@ def _find_stamp(
         candidate = stamps.at(width * STAMP.size)
         tile_count, height = STAMP.read(candidate, "tile_count", "height")
         with code.when(tile_count > 0):
-            errors = Variable(code.constant(FLOAT.times(LANES), 0))
+            misfits = Variable(code.constant(I8, 0))
             with code.loop(0, count, LANES) as index:
                 widths, heights, rotations = (
                     quads.get(name, index, LANES) for name in ("width", "height", "rotation")
                 )
                 error = abs(widths - width.to(FLOAT)) + abs(heights - height) + abs(rotations)
-                errors.set(errors.get() + code.select(widths == 0, 0, error))
-            with code.when((errors.get() < 0.001).as_bits() == -1):
+                misfits.set(misfits.get() | ((widths != 0) & (error > 0.001)).as_bits())
+            with code.when(misfits.get() == 0):
                 stamp.set(candidate)
-                kernels = PASS.read(drawing, "stamp_one_tile", "stamp_tiles")
-                cell.set(code.select(tile_count == 1, *kernels))
+    return stamp.get()
 
 
 class _Producer:
@@ -160,24 +172,3 @@ def ribbon_producer(
             emit_ribbon(head, history, producer.style, producer.transform, producer.view.lag, step)
     code.leave(made.get())
     return code.text()
-
-
-def recorder(machine: Machine, fields: tuple[str, ...]) -> str:
-    """A painter that appends the instances that have a width to a buffer, a record each.
-
-    The band's `pixels` is the end of the buffer's contents.
-    """
-    code = Function(machine, "kernel", VOID, POINTER, POINTER, I64, POINTER)
-    band, _, count, _ = code.arguments
-    instances = instance_arrays(band, fields)
-    with code.loop(0, count) as index, code.when(instances.get("width", index) != 0):
-        (end,) = BAND.read(band, "pixels")
-        for position, name in enumerate(fields):
-            end.at(position, I32).store(instances.get(name, index))
-        BAND.write(band, "pixels", end.at(len(fields), I32))
-    return code.text()
-
-
-def record_type(fields: tuple[str, ...]) -> np.dtype[Any]:
-    """The NumPy type of what `recorder` writes."""
-    return np.dtype([(name, "i4" if name in INTEGER_FIELDS else "f4") for name in fields])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
 from typing import Any
 
@@ -13,7 +14,7 @@ from motes.compiler._rows import address_of
 from motes.render._passes import View
 from motes.render._targets import Format, Pixels
 from motes.render.native._memory import BAND, BAND_BYTES
-from motes.render.native._plans import Plan, Planner, kernel, run
+from motes.render.native._plans import Plan, Planner, kernel, painting_recipe, run
 from motes.render.native._produce import driver
 from motes.render.native._stamps import aligned
 from motes.render.native._threads import Bands
@@ -34,7 +35,7 @@ class NativeRasterizer:
 
     def _plan(self, scene: Scene, format: Format) -> Plan:
         if format not in self._planners:
-            self._planners[format] = Planner(format)
+            self._planners[format] = Planner(functools.partial(painting_recipe, format))
         return self._planners[format].plan(scene)
 
     def warm_up(self, scene: Scene, format: Format) -> None:

@@ -1,8 +1,9 @@
 """The painter for upright quads with one texel to a pixel.
 
 All the pixels of such a quad have the same four bilinear weights. A stamp is a level of a texture
-cut into tiles of 4x4 pixels, each stored four times, shifted by a texel in x, y and both, so that
-a tile of the picture is the weighted sum of four vectors. Blank tiles are left out.
+cut into tiles of 16 pixels, each stored four times, shifted by a texel in x, y and both, so that a
+tile of the picture is the weighted sum of four vectors. Tiles are strips of 16x1 as far as those
+fit, and squares of 4x4 for the rest. Blank tiles are left out.
 """
 
 from __future__ import annotations
@@ -27,7 +28,6 @@ from motes.render.native._blocks import (
     scale,
     store_block,
     tint_of,
-    tint_word,
     to_channels,
 )
 from motes.render.native._ir import FLOAT, I16, I32, I64, LANES, POINTER, VOID, Function, Value
@@ -35,10 +35,10 @@ from motes.render.native._memory import (
     BAND,
     LARGEST_STAMP,
     SCRATCH,
-    SCRATCH_SIDE,
+    SCRATCH_PITCH,
     STAMP,
+    Chunk,
     Prepared,
-    each_window,
     instance_arrays,
 )
 
@@ -75,19 +75,25 @@ class Stamps:
         top, left = int(ys[0]), int(xs.min())
         kept = level[:, top : ys[-1] + 1, left : xs.max() + 1].astype(np.int16)
         rows, columns = kept.shape[1:3]
-        down, across = rows // 4 + 1, columns // 4 + 1
-        shifted = np.zeros((frames, 4, down * 4, across * 4, channels), np.int16)
+        high, wide = rows // 4 * 4 + 4, columns // 4 * 4 + 4
+        shifted = np.zeros((frames, 4, high * wide, channels), np.int16)
+        pixels = np.arange(high * wide).reshape(high, wide)
         for index, (x, y) in enumerate(_SHIFTS):
-            shifted[:, index, y : y + rows, x : x + columns] = kept << 7 | kept >> 1
-        tiles = shifted.reshape(frames, 4, down, 4, across, 4, channels)
-        tiles = tiles.transpose(0, 2, 4, 1, 3, 5, 6).reshape(frames, -1, 4, 16, channels)
-        used = np.flatnonzero(tiles.any(axis=(0, 2, 3, 4)))
-        tiles = aligned(tiles[:, used][:, :, :, _WHITE_ORDER if channels == 1 else _COLOR_ORDER])
-        places = np.array([used % across * 16, used // across * 4], np.int64).T.copy()
+            shifted[:, index, pixels[y : y + rows, x : x + columns]] = kept << 7 | kept >> 1
+
+        inked, split = shifted.any(axis=(0, 1, 3)), wide // 16 * 16
+        strips = pixels[:, :split].reshape(-1, 16)
+        squares = pixels[:, split:].reshape(high // 4, 4, -1, 4).swapaxes(1, 2).reshape(-1, 16)
+        strips, squares = (each[inked[each].any(axis=1)] for each in (strips, squares))
+        chosen = np.concatenate([strips, squares])[
+            :, _WHITE_ORDER if channels == 1 else _COLOR_ORDER
+        ]
+        tiles = aligned(shifted[:, :, chosen].swapaxes(1, 2))
+        places = np.stack([chosen[:, 0] % wide * 4, chosen[:, 0] // wide], axis=1, dtype=np.int64)
         self._arrays += [tiles, places]
         return STAMP.pack(
-            *(address_of(tiles), address_of(places), tiles[0].nbytes, len(used), height),
-            *(left - width / 2, top - height / 2, across * 4, down * 4),
+            *(address_of(tiles), address_of(places), tiles[0].nbytes, len(strips), len(chosen)),
+            *(height, left - width / 2, top - height / 2, wide, high),
         )
 
 
@@ -99,45 +105,57 @@ def aligned(array: NDArray[Any]) -> NDArray[Any]:
     return copy
 
 
-def stamp_painter(machine: Machine, ink: Ink, one_tile: bool) -> str:
+def stamp_painter(machine: Machine, ink: Ink, smooth: bool, one_square: bool) -> str:
     """`kernel(band, pass, count, stamp)` paints a chunk of quads that all fit the stamp."""
     code = Function(machine, "kernel", VOID, POINTER, POINTER, I64, POINTER)
     band, _, count, stamp = code.arguments
     pixels, pitch = BAND.read(band, "pixels", "pitch")
-    tiles, places, frame_bytes, tile_count = STAMP.read(
-        stamp, "tiles", "places", "frame_bytes", "tile_count"
+    tiles, places, frame_bytes, strip_count, tile_count = STAMP.read(
+        stamp, "tiles", "places", "frame_bytes", "strip_count", "tile_count"
     )
-    with each_window(code, band, count) as window:
-        with window.prepare() as index:
-            window.keep(*_prepare(band, stamp, index, ink))
-        with window.each_shown() as quad:
-            # A stamp that overhangs the band is painted on a copy of the pixels under it.
-            overhangs = quad["offset"] < 0
-            with code.when(overhangs, rarely=True):
-                _copy_overlap(band, stamp, quad, back=False)
-            corner = code.select(overhangs, band.at(SCRATCH), pixels.at(quad["offset"]))
-            step = code.select(overhangs, SCRATCH_SIDE * 4, pitch)
-            weights = [quad[f"weight{i}"].spread().view(I16) for i in range(4)]
-            tint = tint_of(quad["tint"], ink)
-            first = tiles.at(quad["frame"].to(I64) * frame_bytes)
-            if one_tile:
-                _paint_tile(first, weights, tint, corner, step, ink)
-            else:
-                with code.loop(0, tile_count.to(I64)) as tile:
+    chunk = Chunk(band, count)
+    with chunk.prepare() as index:
+        chunk.keep(*_prepare(band, stamp, index, smooth))
+
+    def fetch(quad: Prepared) -> None:
+        for row in range(4):
+            pixels.at(quad["offset"]).at(pitch * row + 8).prefetch()
+
+    with chunk.each_shown(fetch if one_square else None) as quad:
+        # A stamp that overhangs the band is painted on a copy of the pixels under it.
+        overhangs = quad["offset"] < 0
+        with code.when(overhangs, rarely=True):
+            _copy_overlap(band, stamp, quad, back=False)
+        corner = code.select(overhangs, band.at(SCRATCH), pixels.at(quad["offset"]))
+        step = code.select(overhangs, SCRATCH_PITCH, pitch)
+        weights = [quad[f"weight{i}"].spread().view(I16) for i in range(4)]
+        tint = tint_of(quad["color"], ink)
+        first = tiles.at(quad["frame"].to(I64) * frame_bytes)
+        if one_square:
+            _paint_tile(first, weights, tint, corner, step, ink)
+        else:
+            to_next = (quad.later(1)["offset"] - quad["offset"]).to(I64)
+            for start, stop, rows in ((0, strip_count, None), (strip_count, tile_count, step)):
+                with code.loop(start, stop) as tile:
                     byte, row = (places.at(tile * 2 + axis, I64).load(I64) for axis in (0, 1))
+                    place = corner.at(row * step + byte)
+                    for ahead in (0, 64) if rows is None else (0,):
+                        place.at(to_next + ahead).prefetch()
                     texels = first.at(tile * (128 if ink.white else 512))
-                    _paint_tile(texels, weights, tint, corner.at(row * step + byte), step, ink)
-            with code.when(overhangs, rarely=True):
-                _copy_overlap(band, stamp, quad, back=True)
+                    _paint_tile(texels, weights, tint, place, rows, ink)
+        with code.when(overhangs, rarely=True):
+            _copy_overlap(band, stamp, quad, back=True)
     return code.text()
 
 
-def _prepare(band: Value, stamp: Value, index: Value, ink: Ink) -> tuple[Value, dict[str, Value]]:
+def _prepare(
+    band: Value, stamp: Value, index: Value, smooth: bool
+) -> tuple[Value, dict[str, Value]]:
     arrays = instance_arrays(band, Quad._fields)
     quad = Quad(*(arrays.get(name, index, LANES) for name in Quad._fields))
     corner_x, corner_y, columns, rows = STAMP.read(stamp, "corner_x", "corner_y", "columns", "rows")
     x, y = quad.x + corner_x, quad.y + corner_y
-    if not ink.smooth:
+    if not smooth:
         x, y = -np.floor(NUDGE + 0.5 - x), -np.floor(NUDGE + 0.5 - y)
     left, top = np.floor(x).to(I32), np.floor(y).to(I32)
     across, down = x - left.to(FLOAT), y - top.to(FLOAT)
@@ -159,15 +177,16 @@ def _prepare(band: Value, stamp: Value, index: Value, ink: Ink) -> tuple[Value, 
         "offset": offset | margins >> 31,
         "left": left,
         "top": top,
-        "tint": tint_word(quad.color, ink),
+        "color": quad.color,
         "frame": quad.frame,
         **{f"weight{i}": weight | weight << 16 for i, weight in enumerate(weights)},
     }
 
 
 def _paint_tile(
-    tile: Value, weights: list[Value], tint: Value, corner: Value, pitch: Value, ink: Ink
+    tile: Value, weights: list[Value], tint: Value, corner: Value, pitch: Value | None, ink: Ink
 ) -> None:
+    """Paint a square, or a strip if there is no `pitch`."""
     vectors = 1 if ink.white else 4
 
     def filtered(vector: int) -> Value:
@@ -178,12 +197,14 @@ def _paint_tile(
         return (a + b) + (c + d)
 
     sums = [filtered(vector) for vector in range(vectors)]
-    rows = [corner, *(corner.at(pitch * row) for row in (1, 2, 3))]
-    blocks = [load_block(*rows[:2]), load_block(*rows[2:])]
-    for number, block in enumerate(blocks):
+    if pitch is None:
+        places: list[tuple[Value, ...]] = [(corner,), (corner.at(32),)]
+    else:
+        places = [(corner, corner.at(pitch)), (corner.at(pitch * 2), corner.at(pitch * 3))]
+    for number, block in enumerate([load_block(*place) for place in places]):
         lanes = [_WHITE_ORDER.index(8 * number + pixel) for pixel in range(8)]
         texels = to_channels(sums[0], lanes) if ink.white else sums[2 * number : 2 * number + 2]
-        store_block(blend_block(block, texels, tint, ink), *rows[2 * number : 2 * number + 2])
+        store_block(blend_block(block, texels, tint, ink), *places[number])
 
 
 def _copy_overlap(band: Value, stamp: Value, quad: Prepared, *, back: bool) -> None:
@@ -197,7 +218,8 @@ def _copy_overlap(band: Value, stamp: Value, quad: Prepared, *, back: bool) -> N
     first, end = np.fmax(left, clip.left), np.fmin(left + columns, clip.right)
     with code.loop(np.fmax(top, clip.top), np.fmin(top + rows, clip.bottom)) as y:
         real = pixels.at(y.to(I64) * pitch)
-        copy = band.at(SCRATCH).at((y - top) * SCRATCH_SIDE - left, I32)
+        copy = band.at(SCRATCH).at((y - top) * SCRATCH_PITCH - left * 4)
         source, destination = (copy, real) if back else (real, copy)
-        with code.loop(first, end) as x:
-            destination.at(x, I32).store(source.at(x, I32).load(I32))
+        with code.loop(first, end, 4) as x:  # this takes up to 3 pixels from beside the stamp too
+            inside = np.fmin(x, clip.right - 4)
+            destination.at(inside, I32).store(source.at(inside, I32).load(I32.times(4)))

@@ -1,0 +1,133 @@
+"""Draw on a pygame Surface without native code, by blitting ready-made variants of the sprite."""
+
+from __future__ import annotations
+
+import itertools
+import sys
+import weakref
+from typing import Any
+
+import numpy as np
+
+from motes.images._sprite import Sprite
+from motes.render._blending import LIGHTS, blend_pixels
+from motes.render._instances import select
+from motes.render._passes import Pass
+from motes.render._quads import Quad
+from motes.render._reference import spread
+from motes.render._ribbons import Segment
+from motes.render._shapes import Instance
+from motes.render._targets import Pixels, edit_pixels
+from motes.render._variants import MOST_FRAMES, Variants
+
+_MOST_BYTES = 64 << 20
+_LARGEST = 768  # pixels; a larger variant would cost more than drawing the part that shows
+_GROUP_AREA = 4 << 20  # pixels of sprites between checks of the memory in use
+_DAB_SPACING = 4  # pixels, along a thin trail
+_MOST_DABS = 512  # in a segment
+
+
+class Blitter:
+    """One world's variants, which are all dropped whenever they outgrow their memory."""
+
+    def __init__(self) -> None:
+        self._variants: weakref.WeakKeyDictionary[Sprite, dict[tuple[str, bool], Variants]]
+        self._variants = weakref.WeakKeyDictionary()
+        self._bytes = 0
+
+    def draw(self, instances: Instance, drawing: Pass, surface: Any) -> bool:
+        """Draw a pass; or return False if pygame's blits cannot."""
+        transparent = bool(surface.get_masks()[3])
+        if not drawing.fades_out or (transparent and drawing.blend == "multiply"):
+            return False
+        clip = surface.get_clip()
+        if isinstance(instances, Segment):
+            near = _near(instances, instances.length + instances.width, clip)
+            instances = _dabs(select(instances, near & (instances.cap == 0)), drawing)
+        extent = abs(instances.width) + instances.height
+        near = np.flatnonzero(_near(instances, extent, clip))
+        if not len(near):
+            return True
+        if extent[near].max() > 2 * _LARGEST or len(drawing.sprite.frames) > MOST_FRAMES:
+            return False
+        quads = select(instances, near)
+        if transparent and drawing.blend in LIGHTS:
+            light = sys.modules["pygame"].Surface(clip.size, 0, 32, (0xFF0000, 0xFF00, 0xFF, 0))
+            self._blit(quads._replace(x=quads.x - clip.x, y=quads.y - clip.y), drawing, light)
+            edit_pixels(surface, lambda pixels: _shine(light, drawing.blend, pixels))
+        else:
+            self._blit(quads, drawing, surface)
+        return True
+
+    def _blit(self, quads: Quad, drawing: Pass, surface: Any) -> None:
+        area = float(abs(quads.width) @ quads.height)
+        step = -(-len(quads.x) // (int(area) // _GROUP_AREA + 1))
+        for first in range(0, len(quads.x), step):
+            if self._bytes > _MOST_BYTES:
+                self._variants.clear()
+                self._bytes = 0
+            kinds = self._variants.setdefault(drawing.sprite, {})
+            key = drawing.blend, drawing.smooth
+            variants = kinds.get(key) or kinds.setdefault(key, Variants(drawing))
+            self._bytes -= variants.bytes
+            sources, xs, ys = variants.place(select(quads, slice(first, first + step)), drawing)
+            self._bytes += variants.bytes
+            _blit_all(surface, sources, zip(xs, ys, strict=True), drawing.blend)
+
+
+def _blit_all(surface: Any, sources: list[Any], places: Any, blend: str) -> None:
+    pygame = sys.modules["pygame"]
+    add, multiply = pygame.BLEND_RGB_ADD, pygame.BLEND_RGB_MULT
+    if blend == "screen":
+        pairs = zip(sources, places, strict=True)
+        blits = (
+            ((hide, at, None, multiply), (shine, at, None, add)) for (hide, shine), at in pairs
+        )
+        surface.blits(itertools.chain.from_iterable(blits), False)
+        return
+    flags = {"alpha": 0, "add": add, "multiply": multiply}[blend]
+    if hasattr(surface, "fblits"):  # only pygame-ce has it
+        surface.fblits(zip(sources, places, strict=True), flags)
+    else:
+        surface.blits(zip(sources, places, itertools.repeat(None), itertools.repeat(flags)), False)
+
+
+def _near(instances: Instance, extent: Any, clip: Any) -> Any:
+    """Which may touch the clip rectangle, given the sum of each one's two sides."""
+    beyond_x = abs(instances.x - (clip.x + clip.w / 2)) - clip.w / 2
+    beyond_y = abs(instances.y - (clip.y + clip.h / 2)) - clip.h / 2
+    return np.maximum(beyond_x, beyond_y) < extent * 0.5 + 1
+
+
+def _dabs(segments: Segment, drawing: Pass) -> Quad:
+    """A ribbon as overlapping copies of the sprite, each as long as three steps between them."""
+    spacing = np.maximum(segments.width / 3, _DAB_SPACING)
+    counts = np.clip(np.ceil(segments.length / spacing), 0, _MOST_DABS).astype(np.intp)
+    owner, number = spread(counts)
+    segments, counts = select(segments, owner), counts[owner].astype(np.float32)
+    share = (number.astype(np.float32) + 0.5) / counts - 0.5
+    step, along = segments.length / counts, share * segments.length
+    width = segments.width + segments.widening * share
+    height = np.maximum(np.rint(width * 2) * 0.5, 1)
+    length = np.maximum(np.ceil(step * 1.5) * 2, height)
+
+    frames = drawing.sprite.frames
+    density = max(float(frames[0, frames.shape[1] // 2, :, 3].mean()) / 255, 0.1)
+    part = step / (length * density)  # of a point's brightness, that each dab supplies
+    alpha = segments.alpha * (segments.opacity + segments.brightening * share) * width / height
+    alpha = np.clip(alpha, 0, 0.98)
+    alpha = alpha * part if drawing.blend == "add" else 1 - (1 - alpha) ** part
+    angle = np.degrees(np.arctan2(segments.sin, segments.cos)) % 180
+    return Quad(
+        *(segments.x + segments.cos * along, segments.y + segments.sin * along, length, height),
+        *(angle, np.minimum(alpha, 1), segments.color, segments.frame),
+    )
+
+
+def _shine(light: Any, blend: str, pixels: Pixels) -> None:
+    """Blend in light that was gathered over black, for a target that has transparency."""
+    width, height = light.get_size()
+    words = np.ndarray((height, width), np.int32, light.get_buffer(), 0, (light.get_pitch(), 4))
+    lit = np.nonzero(words & 0xFFFFFF)
+    rgb = [(words[lit] >> shift & 255).astype(np.float32) / 255 for shift in (16, 8, 0)]
+    pixels.words[lit] = blend_pixels(blend, pixels.format, pixels.words[lit], [*rgb, 0.0], 1.0, 1.0)
