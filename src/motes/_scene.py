@@ -73,7 +73,7 @@ class Look(NamedTuple):
     glow: GlowLook | None = None
 
 
-@dataclass(frozen=True, eq=False, slots=True)
+@dataclass(frozen=True, eq=False, slots=True, weakref_slot=True)
 class Layer:
     """One emitter's particles. A new object replaces it when its look, placement or columns change.
 
@@ -85,7 +85,7 @@ class Layer:
     placement: Placement = Placement()  # noqa: RUF009 (immutable)
 
 
-@dataclass(frozen=True, eq=False, slots=True)
+@dataclass(frozen=True, eq=False, slots=True, weakref_slot=True)
 class Scene:
     """Layers from back to front. The same object is drawn again until a layer changes."""
 

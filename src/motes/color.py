@@ -1,0 +1,67 @@
+"""Colours, in plain Python and in a behaviour."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple, TypeAlias
+
+from motes.compiler._numbers import Number, type_of
+from motes.math import lerp
+
+__all__ = ["Color"]
+
+ColorLike: TypeAlias = str | Iterable[float]
+
+
+class Color(NamedTuple):
+    """Red, green, blue and opacity, each from 0 to 255."""
+
+    r: float
+    g: float
+    b: float
+    a: float = 255.0
+
+    def __mul__(self, factor: float) -> Color:  # type: ignore[override]
+        """Brighter or dimmer, with the same opacity."""
+        return Color(self.r * factor, self.g * factor, self.b * factor, self.a)
+
+    def __rmul__(self, factor: float) -> Color:  # type: ignore[override]
+        return self * factor
+
+    def lerp(self, other: ColorLike, t: float) -> Color:
+        """This colour at t = 0, `other` at t = 1."""
+        return lerp(self, as_color(other), t)
+
+
+WHITE = Color(255.0, 255.0, 255.0)
+
+
+def as_color(value: Any, name: str = "color") -> Color:
+    """From 0-255 RGB or RGBA (a `pygame.Color` too), a hex string or a CSS name."""
+    if isinstance(value, str):
+        return Color(*map(float, _parse(value, name)))
+    channels = list(value) if hasattr(value, "__len__") else []
+    if len(channels) not in (3, 4) or not all(map(type_of, channels)):
+        raise TypeError(
+            f"{name} must be a colour: (r, g, b) or (r, g, b, a) from 0 to 255, "
+            f'"#rrggbb" or a CSS name, not {value!r}'
+        )
+    if not all(isinstance(channel, Number) or 0 <= channel <= 255 for channel in channels):
+        raise ValueError(f"{name} must have channels from 0 to 255, not {value!r}")
+    return Color(*(c if isinstance(c, Number) else float(c) for c in channels))
+
+
+def _parse(text: str, name: str) -> tuple[int, ...]:
+    from PIL import ImageColor
+
+    from motes._spelling import suggest
+
+    try:
+        channels = ImageColor.getrgb(text.strip())
+    except ValueError:
+        hint = suggest(text.lower(), ImageColor.colormap)
+        hint = hint if hint.endswith("?") else '; use a CSS name, "#rrggbb" or (r, g, b)'
+        raise ValueError(f"{name}: {text!r} is not a colour{hint}") from None
+    if max(channels) > 255:
+        raise ValueError(f"{name} must have channels from 0 to 255, not {text!r}")
+    return channels

@@ -1,0 +1,204 @@
+"""The graph: what to compute for each row, free of anything specific to one engine.
+
+Besides the operations in `_scalar`, a node is one of:
+
+| Node | Value |
+|---|---|
+| `constant` | a number |
+| `input`, `signal` | a word of the job's inputs, or of its record; the same for all rows |
+| `load`, `index` | a column of this row; the row's ordinal in this run |
+| `read` | an entry of a table, at an index that is clamped to the table |
+| `loop`, `carried`, `result` | a capped loop; its variables, seen from inside and from outside |
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+from zlib import crc32
+
+from motes.compiler._rows import Type
+from motes.compiler._scalar import OPERATIONS, RESULT_TYPES, narrow
+
+
+@dataclass(eq=False, slots=True)
+class Node:
+    op: str
+    type: Type
+    operands: tuple[Node, ...]
+    detail: Any
+    order: int  # operands always come earlier
+    varies: bool  # from row to row
+    loops: int  # a bit for the depth of each enclosing loop whose variables it depends on
+
+
+@dataclass(frozen=True)
+class Loop:
+    """Replaces `carried` by `following` while the first of them is true, at most `cap` times.
+
+    The loop node's operands are the starting values, then the outer nodes that `body` uses.
+    """
+
+    cap: int
+    carried: tuple[Node, ...]
+    following: tuple[Node, ...]
+    body: tuple[Node, ...]
+
+
+@dataclass(frozen=True)
+class Event:
+    """A record of int words, output by the rows where `when` holds."""
+
+    when: Any
+    words: tuple[Any, ...]
+
+
+def _reach(roots: Iterable[Node], within: int = 0) -> tuple[list[Node], list[Node]]:
+    """The nodes under `roots` that depend on the loops `within`, and those just beyond them."""
+    inside: set[Node] = set()
+    beyond: set[Node] = set()
+    stack = list(roots)
+    while stack:
+        node = stack.pop()
+        if within and not node.loops & within:
+            beyond.add(node)
+        elif node not in inside:
+            inside.add(node)
+            stack += node.operands
+    return sorted(inside, key=lambda n: n.order), sorted(beyond, key=lambda n: n.order)
+
+
+class Builder:
+    """Makes nodes, folding constants and reusing any node that already exists."""
+
+    def __init__(self) -> None:
+        self._known: dict[Hashable, Node] = {}
+
+    def __len__(self) -> int:
+        return len(self._known)
+
+    def node(
+        self, op: str, type: Type, operands: tuple[Node, ...] = (), detail: Any = None
+    ) -> Node:
+        # repr tells 0.0 from -0.0, and makes NaN equal to itself.
+        key = (op, type, operands, repr(detail) if op == "constant" else detail)
+        if (node := self._known.get(key)) is None:
+            varies = op in ("load", "index", "carried", "loop")
+            loops = 1 << detail[0] if op == "carried" else 0
+            for operand in operands:
+                varies |= operand.varies
+                loops |= operand.loops
+            node = Node(op, type, operands, detail, len(self._known), varies, loops)
+            self._known[key] = node
+        return node
+
+    def constant(self, value: Any, type: Type) -> Node:
+        return self.node("constant", type, (), narrow(value, type))
+
+    def apply(self, op: str, *operands: Node) -> Node:
+        first, last = operands[0], operands[-1]
+        type = RESULT_TYPES.get(op, last.type)
+        if op == "select":
+            if first.op == "constant":
+                return operands[1] if first.detail else last
+            if operands[1] is last:
+                return last
+        elif first.op == last.op == "constant":
+            return self.constant(OPERATIONS[op](*[operand.detail for operand in operands]), type)
+        elif last.op == "constant":
+            if (op, repr(last.detail)) in _IDENTITIES:
+                return first
+            if (op, repr(last.detail)) in (("and", "False"), ("or", "True")):
+                return last
+        elif first.op == "constant" and op in ("and", "or", "multiply"):
+            return self.apply(op, last, first)
+        return self.node(op, type, operands)
+
+    def loop(
+        self, cap: int, start: Sequence[Node], carried: Sequence[Node], following: Sequence[Node]
+    ) -> list[Node]:
+        inside, captured = _reach(following, within=carried[0].loops)
+        body = tuple(node for node in inside if node.op != "carried")
+        detail = Loop(cap, tuple(carried), tuple(following), body)
+        loop = self.node("loop", "bool", (*start, *captured), detail)
+        return [self.node("result", node.type, (loop,), i) for i, node in enumerate(carried)]
+
+
+_IDENTITIES = {
+    ("multiply", "1.0"),
+    ("multiply", "1"),
+    ("subtract", "0.0"),
+    ("add", "0"),
+    ("and", "True"),
+    ("or", "False"),
+}
+
+
+@dataclass
+class Graph:
+    """For each row: values to store, whether it stays, a flag to raise and events to output."""
+
+    stores: Mapping[str, Node]
+    keep: Node
+    flag: Node
+    events: Sequence[Event]
+    nodes: list[Node] = field(init=False)  # all that the outputs need, in a valid order
+
+    def __post_init__(self) -> None:
+        roots = [*self.stores.values(), self.keep, self.flag]
+        for event in self.events:
+            roots += [event.when, *event.words]
+        self.nodes = _reach(roots)[0]
+
+    @property
+    def loads(self) -> set[str]:
+        return {node.detail for node in self.nodes if node.op == "load"}
+
+    @property
+    def tables(self) -> set[int | bytes]:
+        """Every table that is read, inside loops too."""
+        nodes = list(self.nodes)
+        for node in nodes:
+            nodes += node.detail.body if node.op == "loop" else ()
+        return {node.detail for node in nodes if node.op == "read"}
+
+    @property
+    def event_width(self) -> int:
+        return max((len(event.words) for event in self.events), default=0)
+
+    def storing(self, names: Iterable[str]) -> Graph:
+        """The same graph without the work that only other columns need."""
+        stores = {name: self.stores[name] for name in names if name in self.stores}
+        return Graph(stores, self.keep, self.flag, self.events)
+
+    def __str__(self) -> str:
+        names: dict[Node, str] = {}
+        lines = list(_describe(self.nodes, names, ""))
+        lines += [f"store {column} = {names[node]}" for column, node in self.stores.items()]
+        for event in self.events:
+            words = ", ".join(names[word] for word in event.words)
+            lines.append(f"output ({words}) if {names[event.when]}")
+        return "\n".join([*lines, f"flag if {names[self.flag]}", f"keep if {names[self.keep]}"])
+
+
+def _describe(nodes: Iterable[Node], names: dict[Node, str], indent: str) -> Iterator[str]:
+    for node in nodes:
+        if node.op == "constant":
+            names[node] = f"{node.detail:#.9g}" if node.type == "float" else str(node.detail)
+            continue
+        name = names.setdefault(node, f"v{len(names)}")
+        operands = [names[operand] for operand in node.operands]
+        if node.op == "loop":
+            loop: Loop = node.detail
+            carried = ", ".join(names.setdefault(n, f"v{len(names)}") for n in loop.carried)
+            start = ", ".join(operands[: len(loop.carried)])
+            yield f"{indent}{name} = loop at most {loop.cap} times from ({carried}) = ({start}):"
+            yield from _describe(loop.body, names, indent + "    ")
+            yield f"{indent}    next ({', '.join(names[n] for n in loop.following)})"
+            continue
+        if isinstance(node.detail, bytes):
+            operands.append(f"fixed table {crc32(node.detail):08x}")
+        elif node.detail is not None:
+            operands.append(str(node.detail))
+        yield f"{indent}{name}: {node.type} = {node.op}({', '.join(operands)})"

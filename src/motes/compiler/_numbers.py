@@ -1,0 +1,322 @@
+"""The numbers that a behaviour computes with: traced ones, and 32-bit scalars for debugging.
+
+Both share one set of operators, which settles types and leaves the arithmetic to `apply`.
+"""
+
+from __future__ import annotations
+
+import numbers
+import operator
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NoReturn
+
+import numpy as np
+
+from motes.compiler._errors import located
+from motes.compiler._graph import Node
+from motes.compiler._rows import Type
+from motes.compiler._scalar import OPERATIONS, RESULT_TYPES, narrow
+
+if TYPE_CHECKING:
+    from motes.compiler._tracer import Tracer
+
+_PLAIN_TYPES: dict[type, Type] = {float: "float", int: "int", bool: "bool", np.bool_: "bool"}
+
+
+def type_of(value: Any) -> Type | None:
+    """The type that a value has in a graph, or None if it is not a number."""
+    if isinstance(value, Number):
+        return value._type
+    if known := _PLAIN_TYPES.get(type(value)):
+        return known
+    if isinstance(value, numbers.Real):
+        return "int" if isinstance(value, numbers.Integral) else "float"
+    return None
+
+
+def common_type(*values: Any) -> Type:
+    types = {type_of(value) for value in values}
+    if None in types:
+        strange = next(value for value in values if type_of(value) is None)
+        raise TypeError(f"expected a number, not {strange!r}")
+    return "float" if "float" in types else "int" if "int" in types else "bool"
+
+
+def apply(op: str, type: Type, *operands: Any) -> Any:
+    """Do one operation on operands that are converted to `type` first."""
+    converted = [convert(operand, type) for operand in operands]
+    if op == "select":
+        converted[0] = convert(operands[0], "bool")
+    return _apply(op, type, converted)
+
+
+def _apply(op: str, type: Type, operands: list[Any]) -> Any:
+    for operand in operands:
+        if isinstance(operand, Traced):
+            tracer = operand._tracer
+            return Traced(tracer, tracer.builder.apply(op, *map(tracer.node_of, operands)))
+    result = OPERATIONS[op](*[operand._plain for operand in operands])
+    return scalar(result, RESULT_TYPES.get(op, type))
+
+
+def convert(value: Any, type: Type) -> Any:
+    """A `Number` of the given type. Floats become ints by truncation, saturating; NaN gives 0."""
+    source = common_type(value) if not isinstance(value, Number) else value._type
+    if not isinstance(value, Number):
+        if (source, type) != ("float", "int"):
+            return scalar(value, type)
+        value = scalar(value, source)
+    if source == type:
+        return value
+    if type == "bool":
+        return value != 0
+    if source == "bool":
+        return _apply("select", type, [value, scalar(1, type), scalar(0, type)])
+    return _apply("to_float" if type == "float" else "truncate", source, [value])
+
+
+def select(condition: Any, a: Any, b: Any) -> Any:
+    """`a` where the condition holds, else `b`; tuples such as `Vec2` go element by element."""
+    if isinstance(a, tuple) or isinstance(b, tuple):
+        return map_leaves(lambda x, y: select(condition, x, y), a, b)
+    if a is b and type_of(a) is None:
+        return a
+    type = common_type(a, b)
+    return _apply("select", type, [convert(condition, "bool"), convert(a, type), convert(b, type)])
+
+
+def map_leaves(function: Callable[..., Any], *trees: Any) -> Any:
+    """Apply a function to matching leaves of nested tuples, keeping their classes."""
+    if not any(isinstance(tree, tuple) for tree in trees):
+        return function(*trees)
+    if not all(isinstance(tree, tuple) and len(tree) == len(trees[0]) for tree in trees):
+        raise TypeError(f"these values must have the same shape: {', '.join(map(repr, trees))}")
+    kind = next((type(tree) for tree in trees if type(tree) is not tuple), tuple)
+    return tuple.__new__(
+        kind, [map_leaves(function, *leaves) for leaves in zip(*trees, strict=True)]
+    )
+
+
+def _arithmetic(a: Any, b: Any) -> Type:
+    return "float" if common_type(a, b) == "float" else "int"
+
+
+def _numeric(op: str) -> Callable[[Any, Any], Any]:
+    return lambda a, b: apply(op, _arithmetic(a, b), a, b)
+
+
+def _bitwise(op: str) -> Callable[[Any, Any], Any]:
+    def function(a: Any, b: Any) -> Any:
+        type = common_type(a, b)
+        if type == "float":
+            raise located(
+                "&, |, ^, << and >> need ints or bools. Put each comparison in brackets, "
+                "as in (p.x > 0) & (p.y > 0), or make an int with motes.math.trunc"
+            )
+        return apply(op, "int" if op.startswith("shift") else type, a, b)
+
+    return function
+
+
+def _floor_divide(a: Any, b: Any) -> Any:
+    if _arithmetic(a, b) == "int":
+        return apply("floor_divide", "int", a, b)
+    return apply("floor", "float", a / b)
+
+
+def _modulo(a: Any, b: Any) -> Any:
+    rest = a - _floor_divide(a, b) * b
+    if _arithmetic(a, b) == "int":
+        return select(convert(b, "bool"), rest, 0)
+    # Rounding can leave the rest just outside [0, b).
+    b = convert(b, "float")
+    rest = select(select(b < 0, rest > 0, rest < 0), rest + b, rest)
+    return select(abs(rest) >= abs(b), 0.0, rest)
+
+
+def _power(base: Any, exponent: Any) -> Any:
+    from motes.compiler._functions import power  # which is written with these operators
+
+    return power(base, exponent)
+
+
+def _binary(function: Callable[[Any, Any], Any]) -> tuple[Any, Any]:
+    """An operator and its reflection, leaving other operands (a `Vec2`, say) to their own."""
+
+    def forward(self: Any, other: Any) -> Any:
+        return function(self, other) if type_of(other) else NotImplemented
+
+    def reflected(self: Any, other: Any) -> Any:
+        return function(other, self) if type_of(other) else NotImplemented
+
+    return forward, reflected
+
+
+_NUMPY_OPERATORS = {
+    "add": operator.add,
+    "subtract": operator.sub,
+    "multiply": operator.mul,
+    "divide": operator.truediv,
+    "floor_divide": operator.floordiv,
+    "remainder": operator.mod,
+    "power": operator.pow,
+    "less": operator.lt,
+    "less_equal": operator.le,
+    "greater": operator.gt,
+    "greater_equal": operator.ge,
+    "equal": operator.eq,
+    "not_equal": operator.ne,
+    "bitwise_and": operator.and_,
+    "bitwise_or": operator.or_,
+}
+
+
+class Number:
+    """Python's operators, with the graph's 32-bit meaning."""
+
+    __slots__ = ()
+    _type: Type
+
+    __add__, __radd__ = _binary(_numeric("add"))
+    __sub__, __rsub__ = _binary(_numeric("subtract"))
+    __mul__, __rmul__ = _binary(_numeric("multiply"))
+    __truediv__, __rtruediv__ = _binary(lambda a, b: apply("divide", "float", a, b))
+    __floordiv__, __rfloordiv__ = _binary(_floor_divide)
+    __mod__, __rmod__ = _binary(_modulo)
+    __divmod__, __rdivmod__ = _binary(lambda a, b: (a // b, a % b))
+    __pow__, __rpow__ = _binary(_power)
+    __and__, __rand__ = _binary(_bitwise("and"))
+    __or__, __ror__ = _binary(_bitwise("or"))
+    __xor__, __rxor__ = _binary(_bitwise("xor"))
+    __lshift__, __rlshift__ = _binary(_bitwise("shift_left"))
+    __rshift__, __rrshift__ = _binary(_bitwise("shift_right"))
+    __lt__, __gt__ = _binary(_numeric("less"))
+    __le__, __ge__ = _binary(_numeric("at_most"))
+    __eq__ = _binary(_numeric("equal"))[0]
+    __ne__ = _binary(lambda a, b: ~(a == b))[0]
+
+    def __neg__(self) -> Any:
+        return apply("negate", _arithmetic(self, self), self)
+
+    def __pos__(self) -> Any:
+        return convert(self, _arithmetic(self, self))
+
+    def __abs__(self) -> Any:
+        if self._type == "float":
+            return apply("abs", "float", self)
+        return select(self < 0, -self, self)
+
+    def __invert__(self) -> Any:
+        return self ^ (True if self._type == "bool" else -1)
+
+    def __trunc__(self) -> Any:
+        return convert(self, "int")
+
+    def __floor__(self) -> Any:
+        return convert(self // 1, "int")
+
+    def __ceil__(self) -> Any:
+        return convert(-(-self // 1), "int")
+
+    def __round__(self, digits: int | None = None) -> Any:
+        if digits is not None:
+            return round(self * 10.0**digits) / 10.0**digits
+        below = self.__floor__()
+        excess = self - below
+        return below + ((excess > 0.5) | ((excess == 0.5) & (below & 1 == 1)))
+
+    def __array_ufunc__(self, ufunc: Any, method: str, *inputs: Any, **options: Any) -> Any:
+        """NumPy's scalars come here for `np.float32(2) * p.x`, and its functions too."""
+        if method == "__call__" and ufunc.__name__ in _NUMPY_OPERATORS:
+            plain = [x if isinstance(x, Number) else np.asarray(x).tolist() for x in inputs]
+            if all(map(type_of, plain)):
+                return _NUMPY_OPERATORS[ufunc.__name__](*plain)
+        return self._through_numpy(ufunc, method, inputs, options)
+
+    def _through_numpy(self, ufunc: Any, method: str, inputs: Any, options: Any) -> Any:
+        plain = [getattr(value, "_plain", value) for value in inputs]
+        return getattr(ufunc, method)(*plain, **options)
+
+
+class Float32(Number, float):  # type: ignore[misc]
+    __slots__ = ()
+    _type = "float"
+    _plain = property(float.__float__)
+    __hash__ = float.__hash__
+
+    def __repr__(self) -> str:
+        return str(np.float32(self._plain))
+
+
+class Int32(Number, int):  # type: ignore[misc]
+    __slots__ = ()
+    _type: Type = "int"
+    _plain = property(int.__int__)
+    __hash__ = int.__hash__
+
+
+class Bool(Int32):
+    __slots__ = ()
+    _type = "bool"
+
+    def __repr__(self) -> str:
+        return repr(bool(self))
+
+
+_SCALARS: dict[Type, Callable[[Any], Number]] = {"float": Float32, "int": Int32, "bool": Bool}
+
+
+def scalar(value: Any, type: Type) -> Any:
+    return _SCALARS[type](narrow(value, type))
+
+
+class Traced(Number):
+    """Stands for one value per row while a graph is recorded."""
+
+    __slots__ = ("_node", "_tracer", "_type")
+
+    def __init__(self, tracer: Tracer, node: Node) -> None:
+        self._tracer, self._node, self._type = tracer, node, node.type
+
+    def __bool__(self) -> bool:
+        return self._tracer.decide(convert(self, "bool")._node)
+
+    def __repr__(self) -> str:
+        return f"<traced {self._type}>"
+
+    def __format__(self, spec: str) -> str:
+        return repr(self)
+
+    def __float__(self) -> NoReturn:
+        self._tracer.fail(
+            "a particle's value or a parameter is not a plain number here, so float() and "
+            "Python's math module cannot take it. Use the function of the same name in "
+            "motes.math, as in `from motes.math import sin`; `x * 1.0` makes a float"
+        )
+
+    def __int__(self) -> NoReturn:
+        self._tracer.fail(
+            "int() cannot take a particle's value or a parameter. Use motes.math.trunc or floor"
+        )
+
+    def __index__(self) -> NoReturn:
+        self._tracer.fail(
+            "a particle's value or a parameter cannot index a list or be given to range(). "
+            "Index a motes.Table instead; to repeat something, use a fixed count, "
+            "Param(n, type=int) or motes.math.loop"
+        )
+
+    def __hash__(self) -> NoReturn:
+        self._tracer.fail(
+            "a particle's value or a parameter cannot be hashed, as a dict key or set member. "
+            "Index a motes.Table, or compare with == in an if"
+        )
+
+    def __array__(self, *arguments: Any, **options: Any) -> NoReturn:
+        self._tracer.fail(
+            "NumPy cannot take a particle's value or a parameter. Use motes.math for "
+            "functions, Vec2 for vectors and a motes.Table to look values up"
+        )
+
+    def _through_numpy(self, ufunc: Any, method: str, inputs: Any, options: Any) -> NoReturn:
+        self.__array__()

@@ -1,0 +1,182 @@
+"""The `numpy` engine: evaluates the graph an operation at a time, in chunks that stay in cache."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from motes.compiler._graph import Graph, Loop, Node
+from motes.compiler._kernel import InterpretedKernel, Visit
+from motes.compiler._rows import STORED_AS, Rows, Type
+from motes.compiler._scalar import INT_MAX, INT_MIN
+
+CHUNK = 16384
+
+Values = dict[Node, Any]
+"""An array for each node that varies, and a NumPy scalar for each that does not."""
+
+_DTYPES: dict[Type, Any] = {"float": np.float32, "int": np.int32, "bool": np.bool_}
+
+
+def _truncate(x: Any) -> Any:
+    exact = np.asarray(x, np.float64).clip(INT_MIN, INT_MAX)
+    return np.where(x == x, exact, 0).astype(np.int32)[()]
+
+
+def _select(condition: Any, a: Any, b: Any) -> Any:
+    return np.where(condition, a, b) if condition.ndim else a if condition else b
+
+
+_OPERATIONS: dict[str, Callable[..., Any]] = {
+    "add": operator.add,
+    "subtract": operator.sub,
+    "multiply": operator.mul,
+    "negate": operator.neg,
+    "less": operator.lt,
+    "at_most": operator.le,
+    "equal": operator.eq,
+    "select": _select,
+    "divide": operator.truediv,
+    "abs": abs,
+    "sqrt": np.sqrt,
+    "floor": np.floor,
+    "truncate": _truncate,
+    "to_bits": lambda x: x.view(np.int32),
+    "floor_divide": lambda a, b: (a.astype(np.int64) // b).astype(np.int32),
+    "shift_left": lambda a, n: a << (n & 31),
+    "shift_right": lambda a, n: a >> (n & 31),
+    "shift_right_unsigned": lambda a, n: (a.view(np.uint32) >> (n & 31).view(np.uint32)).view(
+        np.int32
+    ),
+    "to_float": lambda x: x.astype(np.float32),
+    "from_bits": lambda bits: bits.view(np.float32),
+    "and": operator.and_,
+    "or": operator.or_,
+    "xor": operator.xor,
+}
+
+
+def _typed(words: Any, type: Type) -> Any:
+    return words != 0 if type == "bool" else words.view(_DTYPES[type])
+
+
+def _with_last_uses(
+    nodes: Sequence[Node], outputs: Iterable[Node]
+) -> list[tuple[Node, list[Node]]]:
+    """Each node with those that nothing needs after it; freeing them keeps the cache warm."""
+    needed, steps = set(outputs), []
+    for node in reversed(nodes):
+        finished = [n for n in set(node.operands) if n.varies and n not in needed]
+        needed.update(finished)
+        steps.append((node, finished))
+    return steps[::-1]
+
+
+class NumpyKernel(InterpretedKernel):
+    def __init__(self, graph: Graph, appends: bool) -> None:
+        self._graph, self.appends = graph, appends
+        outputs = [*graph.stores.values(), graph.keep, graph.flag]
+        outputs += [node for event in graph.events for node in (event.when, *event.words)]
+        self._constants = {n: _DTYPES[n.type](n.detail) for n in graph.nodes if n.op == "constant"}
+        self._uniform = [n for n in graph.nodes if not n.varies and n.op != "constant"]
+        self._varying = _with_last_uses([n for n in graph.nodes if n.varies], outputs)
+
+    def visit(self, rows: Rows, first: int, count: int) -> Visit:
+        graph, end, to = self._graph, first + count, first
+        events: list[NDArray[np.int32]] = []
+        flagged = False
+        with np.errstate(all="ignore"):
+            uniform: Values = dict(self._constants)
+            for node in self._uniform:
+                uniform[node] = _evaluate(node, uniform, rows, 0)
+            for start in range(first, end, CHUNK):
+                chunk = rows.words[:, start : min(start + CHUNK, end)]
+                values = self._compute(dict(uniform), rows, chunk, start - first)
+                flagged |= bool(values[graph.flag].any())
+                events += self._events(values, chunk.shape[1])
+                for column, node in graph.stores.items():
+                    chunk[rows.index[column]].view(STORED_AS[node.type])[:] = values[node]
+                keep = np.broadcast_to(values[graph.keep], chunk.shape[1])
+                kept = int(np.count_nonzero(keep))
+                if kept < len(keep):
+                    rows.words[:, to : to + kept] = chunk.take(np.flatnonzero(keep), axis=1)
+                elif to != start:
+                    rows.words[:, to : to + kept] = chunk
+                to += kept
+        return Visit(to - first, events, flagged)
+
+    def _compute(self, values: Values, rows: Rows, chunk: NDArray[np.int32], done: int) -> Values:
+        size = chunk.shape[1]
+        for node, finished in self._varying:
+            if node.op == "load":  # a copy, as the column may be stored to before this is
+                values[node] = _typed(chunk[rows.index[node.detail]].copy(), node.type)
+            elif node.op == "index":
+                values[node] = np.arange(done, done + size, dtype=np.int32)
+            else:
+                values[node] = _evaluate(node, values, rows, size)
+            for operand in finished:
+                del values[operand]
+        return values
+
+    def _events(self, values: Values, size: int) -> list[NDArray[np.int32]]:
+        sources, records = [], []
+        for event in self._graph.events:
+            if values[event.when].any():
+                sources.append(np.flatnonzero(np.broadcast_to(values[event.when], size)))
+                records.append(np.zeros((len(sources[-1]), self._graph.event_width), np.int32))
+                for position, word in enumerate(event.words):
+                    records[-1][:, position] = _pick(values[word], sources[-1])
+        if not records:
+            return []
+        return [np.concatenate(records)[np.argsort(np.concatenate(sources), kind="stable")]]
+
+
+def _pick(value: Any, lanes: NDArray[np.intp]) -> Any:
+    return value[lanes] if value.ndim else value
+
+
+def _evaluate(node: Node, values: Values, rows: Rows, size: int) -> Any:
+    operands = [values[operand] for operand in node.operands]
+    if operation := _OPERATIONS.get(node.op):
+        return operation(*operands)
+    match node.op:
+        case "input":
+            return _typed(rows.inputs[node.detail], node.type)
+        case "signal":
+            return _typed(np.int32(rows.ints[node.detail]), node.type)
+        case "read":
+            fixed = isinstance(node.detail, bytes)
+            table = np.frombuffer(node.detail, np.int32) if fixed else rows.tables[node.detail]
+            return _typed(table.take(operands[0], mode="clip"), node.type)
+        case "result":
+            return operands[0][node.detail]
+    return _run_loop(node, operands, rows, size)
+
+
+def _run_loop(node: Node, operands: list[Any], rows: Rows, size: int) -> list[Any]:
+    """Rows leave the arrays as they finish, so the work follows the rows that still run."""
+    loop: Loop = node.detail
+    variables = len(loop.carried)
+    values = dict(zip((*loop.carried, *node.operands[variables:]), operands, strict=True))
+    outer = list(values)
+    results = [np.empty(size, _DTYPES[variable.type]) for variable in loop.carried]
+    lanes = np.arange(size)
+    for _ in range(loop.cap):
+        going = np.broadcast_to(values[loop.carried[0]], len(lanes))
+        if not going.any():
+            break
+        if not going.all():
+            finished, running = np.flatnonzero(~going), np.flatnonzero(going)
+            for result, variable in zip(results, loop.carried, strict=True):
+                result[lanes[finished]] = _pick(values[variable], finished)
+            lanes, values = lanes[running], {n: _pick(values[n], running) for n in outer}
+        for inner in loop.body:
+            values[inner] = _evaluate(inner, values, rows, len(lanes))
+        values.update(zip(loop.carried, [values[n] for n in loop.following], strict=True))
+    for result, variable in zip(results, loop.carried, strict=True):
+        result[lanes] = values[variable]
+    return results

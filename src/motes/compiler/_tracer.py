@@ -1,0 +1,283 @@
+"""Record a body as a graph by running it on traced numbers, once for each path through its ifs."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from itertools import zip_longest
+from typing import Any, NoReturn, TypeVar
+
+from numpy.typing import NDArray
+
+from motes.compiler import _purity
+from motes.compiler._errors import TraceError, located
+from motes.compiler._graph import Builder, Event, Graph, Node
+from motes.compiler._numbers import Traced, common_type, convert, map_leaves, select, type_of
+from motes.compiler._row import Body, Row, State, run_body
+from motes.compiler._rows import Type
+
+MAX_PATHS = 1024
+MAX_NODES = 200_000
+_MAX_TESTS = 100_000  # on one path, counting repeats of a condition that is already settled
+
+_ENDLESS = (
+    "this loop has no fixed length, so it cannot become vector code. "
+    "Use `for _ in range(10)` with a plain number, or motes.math.loop with a cap"
+)
+_UNREPEATABLE = (
+    "this method gave another result when run again, but it is only traced once for all "
+    "particles. Use p.random() for random numbers, p.age for time and a Param for what changes"
+)
+
+Outcome = TypeVar("Outcome")
+
+
+def trace(body: Body) -> Graph:
+    tracer = Tracer()
+    run_body(body, tracer)
+    node = tracer.node_of
+    stores = {column: node(value) for column, value in tracer.stores.items()}
+    changed = {c: n for c, n in stores.items() if (n.op, n.detail) != ("load", c)}
+    events = [Event(node(e.when), tuple(map(node, e.words))) for e in tracer.events]
+    return Graph(changed, node(tracer.keep), node(tracer.flag), events)
+
+
+@dataclass
+class _Fork:
+    condition: Node
+    choice: bool
+    first_outcome: list[Any] = field(default_factory=list)  # filled once the other side is taken
+
+
+@dataclass
+class _Walk:
+    """A depth-first walk over the paths of one function."""
+
+    forks: list[_Fork] = field(default_factory=list)
+    paths: int = 1
+    # Of the path being run:
+    settled: dict[Node, bool] = field(default_factory=dict)
+    latest: dict[Hashable, bool] = field(default_factory=dict)
+    tests: int = 0
+
+
+class Tracer(Row):
+    def __init__(self) -> None:
+        super().__init__()
+        self.builder = Builder()
+        self._walks: list[_Walk] = []
+        self._state: dict[str, Any] = {}
+        self._loop_depth = 0
+        self._error: Exception | None = None
+
+    def index(self) -> Any:
+        return self._leaf("index", "int")
+
+    def load(self, column: str, type: Type) -> Any:
+        return self._leaf("load", type, column)
+
+    def input(self, word: int, type: Type) -> Any:
+        return self._leaf("input", type, word)
+
+    def signal(self, word: int, type: Type) -> Any:
+        return self._leaf("signal", type, word)
+
+    def read(self, table: int | NDArray[Any], index: Any, type: Type) -> Any:
+        source = table if isinstance(table, int) else table.tobytes()
+        operands = (self.node_of(convert(index, "int")),)
+        return Traced(self, self.builder.node("read", type, operands, source))
+
+    def _leaf(self, op: str, type: Type, detail: Any = None) -> Traced:
+        return Traced(self, self.builder.node(op, type, (), detail))
+
+    def node_of(self, value: Any) -> Node:
+        if not isinstance(value, Traced):
+            return self.builder.constant(value, common_type(value))
+        if value._tracer is not self or value._node.loops >> self._loop_depth:
+            self.fail(
+                "this value was kept from another run of a method or loop. "
+                "Keep what a particle must remember in a Field"
+            )
+        if len(self.builder) > MAX_NODES:
+            self.fail(f"over {MAX_NODES:,} operations: {_ENDLESS}")
+        return value._node
+
+    def refuse(self, error: Exception) -> Exception:
+        self._error = self._error or error
+        return error
+
+    def fail(self, message: str) -> NoReturn:
+        raise self.refuse(located(message))
+
+    def decide(self, condition: Node) -> bool:
+        """Which way an `if` goes on the path being run."""
+        if not self._walks:
+            self.fail("a traced value was tested outside the method that it belongs to")
+        walk = self._walks[-1]
+        walk.tests += 1
+        if walk.tests > _MAX_TESTS:
+            self.fail(_ENDLESS)
+        if condition.op == "constant":
+            return bool(condition.detail)
+        if condition in walk.settled:
+            return walk.settled[condition]
+        caller = sys._getframe(2)
+        site = caller.f_code, caller.f_lineno
+        depth = len(walk.settled)
+        if depth == len(walk.forks):
+            walk.paths += 1
+            if walk.paths > MAX_PATHS:
+                self.fail(_ENDLESS if depth > MAX_PATHS // 2 else _too_many_paths())
+            # Going the way this line last went reaches the limit quickly in an endless loop.
+            walk.forks.append(_Fork(condition, walk.latest.get(site, True)))
+        elif walk.forks[depth].condition is not condition:
+            self.fail(_UNREPEATABLE)
+        walk.settled[condition] = walk.latest[site] = walk.forks[depth].choice
+        return walk.settled[condition]
+
+    def _explore(
+        self, function: Callable[[], Outcome], merge: Callable[[Traced, Outcome, Outcome], Outcome]
+    ) -> Outcome:
+        """Run every path through a function and merge what they return."""
+        walk = _Walk()
+        self._walks.append(walk)
+        try:
+            while True:
+                walk.settled, walk.latest, walk.tests = {}, {}, 0
+                outcome = function()
+                if self._error is not None:
+                    raise self._error
+                if len(walk.settled) != len(walk.forks):
+                    self.fail(_UNREPEATABLE)
+                while walk.forks and walk.forks[-1].first_outcome:
+                    fork = walk.forks.pop()
+                    sides = (outcome, *fork.first_outcome)[:: 1 if fork.choice else -1]
+                    outcome = merge(Traced(self, fork.condition), *sides)
+                if not walk.forks:
+                    return outcome
+                walk.forks[-1].first_outcome.append(outcome)
+                walk.forks[-1].choice ^= True
+        finally:
+            self._walks.pop()
+
+    def run(self, function: Callable[[], object], state: dict[str, Any]) -> None:
+        initial, earlier = dict(state), self.events
+        self._state = state
+
+        def path() -> _Effects:
+            state.update(initial)
+            self.events = []
+            function()
+            return dict(state), self.events
+
+        def explore() -> _Effects:
+            return self._explore(path, _merge_effects)
+
+        generators = _purity.random_state()
+        try:
+            effects = explore()
+            repeatable = self._nodes(effects) == self._nodes(explore())
+        except TraceError as error:
+            if _UNREPEATABLE not in str(error):
+                raise
+            self._error, repeatable = None, False
+        if not repeatable or _purity.random_state() != generators:
+            self._blame(lambda: self._first_path(path), repeatable)
+        state.update(effects[0])
+        self.events = earlier + effects[1]
+
+    def _first_path(self, path: Callable[[], object]) -> None:
+        self._walks.append(_Walk())
+        path()
+        self._walks.pop()
+
+    def _blame(self, path: Callable[[], None], repeatable: bool) -> None:
+        first_line, random_line = _purity.watch(path)
+        if random_line is not None:
+            raise located(
+                "random and numpy.random would give every particle the same number, since a "
+                "method is traced once. Use p.random(), or a Range for a parameter",
+                random_line,
+            )
+        if not repeatable:
+            raise located(_UNREPEATABLE, first_line)
+
+    def _nodes(self, effects: _Effects) -> list[Node]:
+        values = [*effects[0].values(), *(v for e in effects[1] for v in (e.when, *e.words))]
+        return [self.node_of(value) for value in values]
+
+    def loop(
+        self, body: Callable[[State], State], going: Callable[[State], Any], state: State, cap: int
+    ) -> State:
+        def enter(values: Any) -> Any:
+            return convert(going(values), "bool"), values
+
+        def once(values: Any) -> Any:
+            before = dict(self._state), len(self.events)
+            result = enter(body(values))
+            written = any(self._state[name] is not value for name, value in before[0].items())
+            if written or len(self.events) != before[1]:
+                self.fail(
+                    "the body of a loop cannot write to p or call p.random(), p.emit() or "
+                    "p.kill(). Return the new state, and use the result after the loop"
+                )
+            return result
+
+        def widen(value: Any, following: Any) -> Any:
+            return convert(value, common_type(value, following))
+
+        start = self._explore(lambda: enter(state), select)
+        self._loop_depth += 1
+        while True:  # again if a variable that starts as an int turns out to be a float
+            carried = self._variables(start)
+            following = self._explore(lambda: once(carried[1]), select)  # noqa: B023
+            start = map_leaves(widen, start, following)
+            if _leaves(start, type_of) == _leaves(carried, type_of):
+                break
+        following = map_leaves(widen, following, start)
+        parts = [_leaves(tree, self.node_of) for tree in (start, carried, following)]
+        self._loop_depth -= 1
+        results = iter(self.builder.loop(cap, *parts))
+        final: State = map_leaves(lambda _: Traced(self, next(results)), start)[1]
+        return final
+
+    def _variables(self, start: Any) -> Any:
+        made: list[Traced] = []
+
+        def variable(value: Any) -> Traced:
+            detail = self._loop_depth - 1, len(made)
+            made.append(self._leaf("carried", common_type(value), detail))
+            return made[-1]
+
+        return map_leaves(variable, start)
+
+
+_Effects = tuple[dict[str, Any], list[Event]]
+
+
+def _merge_effects(condition: Traced, yes: _Effects, no: _Effects) -> _Effects:
+    state = {
+        name: value if value is no[0][name] else select(condition, value, no[0][name])
+        for name, value in yes[0].items()
+    }
+    events = []
+    for a, b in zip_longest(yes[1], no[1]):
+        a, b = a or Event(False, b.words), b or Event(False, a.words)
+        words = [select(condition, *pair) for pair in zip_longest(a.words, b.words, fillvalue=0)]
+        events.append(Event(select(condition, a.when, b.when), tuple(words)))
+    return state, events
+
+
+def _leaves(tree: Any, function: Callable[[Any], Any]) -> list[Any]:
+    found: list[Any] = []
+    map_leaves(lambda leaf: found.append(function(leaf)), tree)
+    return found
+
+
+def _too_many_paths() -> str:
+    return (
+        f"this method has over {MAX_PATHS:,} paths through its ifs (the built-in min and max "
+        "count as ifs, and so does a while). Use motes.math.where, clamp, minimum and maximum, "
+        "which do not branch, or split it into several behaviours"
+    )

@@ -1,0 +1,47 @@
+"""Mathematics that works inside a behaviour, and on plain numbers too. Angles are in radians.
+
+On plain numbers these are the standard `math` functions. Inside a behaviour they are float32, give
+the same bits on every engine and never raise: where `math` would, the result is NaN or infinite.
+Each docstring gives its error bound in float32.
+"""
+
+from math import e, inf, pi, tau
+
+from motes.math._elementary import atan2, cos, degrees, exp, hypot, log, pow, radians, sin, sqrt
+from motes.math._piecewise import (
+    clamp,
+    floor,
+    lerp,
+    loop,
+    maximum,
+    minimum,
+    smoothstep,
+    trunc,
+    where,
+)
+
+__all__ = [
+    "atan2",
+    "clamp",
+    "cos",
+    "degrees",
+    "e",
+    "exp",
+    "floor",
+    "hypot",
+    "inf",
+    "lerp",
+    "log",
+    "loop",
+    "maximum",
+    "minimum",
+    "pi",
+    "pow",
+    "radians",
+    "sin",
+    "smoothstep",
+    "sqrt",
+    "tau",
+    "trunc",
+    "where",
+]

@@ -1,0 +1,306 @@
+"""The base of everything that is configured by `Param`s: behaviours, kinds, shapes, settings."""
+
+from __future__ import annotations
+
+import weakref
+from collections.abc import Callable, Iterator
+from typing import Any, ClassVar, Generic, Protocol, Self, TypeVar, dataclass_transform, overload
+
+from motes._spelling import suggest
+from motes.compiler._errors import located
+from motes.compiler._row import current_row
+from motes.params._domain import Value, describe
+from motes.params._packing import Packed, Reading, pack
+from motes.params._param import Linkable, Param, pack_value
+from motes.params._table import Table
+
+T = TypeVar("T")
+
+
+@dataclass_transform(eq_default=False)
+def typed_keywords(cls: type[T]) -> type[T]:
+    """Shows a built-in class's annotated `Param`s to type checkers as its arguments."""
+    return cls
+
+
+class Derived(Generic[T]):
+    """See `derived`."""
+
+    def __init__(self, compute: Callable[[Any], T], sources: tuple[str, ...]) -> None:
+        self.compute, self.sources, self.name = compute, sources, compute.__name__
+
+    @overload
+    def __get__(self, instance: None, owner: Any = None) -> Self: ...
+    @overload
+    def __get__(self, instance: Declared, owner: Any = None) -> T: ...
+    def __get__(self, instance: Declared | None, owner: Any = None) -> Any:
+        if instance is None:
+            return self
+        if isinstance(instance._values, _Inputs):
+            return instance._values[self.name]
+        if self.name not in instance._computed:
+            instance._computed[self.name] = self.compute(instance)
+        return instance._computed[self.name]
+
+
+def derived(*sources: str) -> Callable[[Callable[[Any], T]], Derived[T]]:
+    """A property that is computed in plain Python when the named parameters change.
+
+    Inside a behaviour it reads as a parameter would: floats, bools, vectors and tables are
+    inputs; ints, strings and `None` are structure.
+    """
+    return lambda compute: Derived(compute, sources)
+
+
+class Watcher(Protocol):
+    def _notice(self, source: Declared, name: str) -> None: ...
+
+
+class Declared:
+    """Takes its `Param`s as arguments, in the order declared, and has them as attributes."""
+
+    _params: ClassVar[dict[str, Param[Any, Any]]] = {}
+    _derived: ClassVar[dict[str, Derived[Any]]] = {}
+    _nesting: ClassVar[tuple[str, ...]] = ()  # the parameters that may hold other objects
+    _packed_names: ClassVar[tuple[str, ...]] = ()
+
+    _values: dict[str, Any]
+    _computed: dict[str, Any]
+    _parts: dict[str, Packed]
+    _packed: Packed | None
+    _watchers: dict[int, weakref.ref[Watcher]]
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        params: dict[str, Param[Any, Any]] = {}
+        cls._derived = {}
+        for base in reversed(cls.__mro__):  # plain mixins may hold declarations too
+            for name, attribute in list(vars(base).items()):
+                if isinstance(attribute, Derived):
+                    cls._derived[name] = attribute
+                elif (param := cls._declaration(name, attribute, params.get(name))) is not None:
+                    params[name] = param
+                    if param is not attribute or param.name != name:
+                        param._declare(cls, name)
+                        if param is not attribute and getattr(cls, name) is attribute:
+                            setattr(cls, name, param)
+        cls._params = params
+        cls._nesting = tuple(
+            name
+            for name, param in params.items()
+            if issubclass(param.type, Declared | Linkable) or param._nests
+        )
+        cls._packed_names = (*(name for name, p in params.items() if p._in_kernel), *cls._derived)
+
+    @classmethod
+    def _declaration(
+        cls, name: str, attribute: Any, inherited: Param[Any, Any] | None
+    ) -> Param[Any, Any] | None:
+        """The parameter that a class attribute declares, if any."""
+        if isinstance(attribute, Param):
+            return attribute
+        if inherited is not None and not hasattr(attribute, "__get__"):
+            return inherited._with_default(attribute)
+        return Param(attribute) if isinstance(attribute, Table | Value) else None
+
+    def __new__(cls, *arguments: Any, **keywords: Any) -> Self:
+        self = super().__new__(cls)
+        values = {name: param.default for name, param in cls._params.items() if not param.required}
+        vars(self).update(_values=values, _computed={}, _parts={}, _packed=None, _watchers={})
+        self._clone_nested({})
+        return self
+
+    def __init__(self, *arguments: Any, **keywords: Any) -> None:
+        kind, params = type(self).__name__, self._params
+        if len(arguments) > len(params):
+            raise TypeError(f"{kind} takes at most {len(params)} arguments: {', '.join(params)}")
+        given = dict(zip(params, arguments, strict=False))
+        for name in keywords:
+            if name not in params:
+                raise TypeError(f"{kind} has no parameter {name!r}{suggest(name, params)}")
+            if name in given:
+                raise TypeError(f"{kind} got two values for {name!r}")
+        for name, value in (given | keywords).items():
+            self._values[name] = params[name]._check(value)
+        if missing := [name for name in params if name not in self._values]:
+            raise TypeError(f"{kind} needs a value for {' and '.join(missing)}")
+        self._validate()
+        self._watch_nested()
+
+    def _validate(self) -> None:
+        """Raise if the parameters, each valid alone, do not go together."""
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({', '.join(self._arguments())})"
+
+    def _arguments(self) -> list[str]:
+        return [f"{name}={describe(value)}" for name, value in self._customised().items()]
+
+    def _customised(self) -> dict[str, Any]:
+        """The values that differ from their defaults."""
+        values = {name: self._values[name] for name in self._params}
+        return {
+            name: value
+            for name, value in values.items()
+            if (param := self._params[name]).required
+            or type(value) is not type(param.default)
+            or (
+                repr(value) != repr(param.default)
+                if isinstance(value, Declared)
+                else value != param.default
+            )
+        }
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        kind = type(self).__name__
+        if isinstance(self._values, _Inputs):
+            error = located(
+                f"self.{name} cannot be written: {kind} is shared by all its particles. "
+                "Keep a per-particle value in a Field, and write it as p.NAME"
+            )
+            raise row.refuse(error) if (row := current_row.get()) else error
+        if name in self._params:
+            self._set(name, value)
+        elif isinstance(getattr(type(self), name, None), property):
+            super().__setattr__(name, value)
+        else:
+            raise AttributeError(
+                f"{kind} has no parameter {name!r}{suggest(name, self._params)} "
+                "(a value to keep on it must be declared as a Param)"
+            )
+
+    def _set(self, name: str, value: Any) -> None:
+        self._assign(name, self._params[name]._check(value))
+
+    def _assign(self, name: str, value: Any) -> None:
+        """Set a checked value; if this object or one that holds it objects, nothing changes."""
+        before = self._values.get(name)
+        try:
+            self._values[name] = value
+            self._changed(name)
+        except Exception:
+            self._values[name] = before
+            self._changed(name)
+            raise
+        if name in self._nesting:
+            self._watch_nested()
+
+    def _forget(self, name: str) -> None:
+        """Drop whatever was worked out from a parameter."""
+        for entry in [name, *[d.name for d in self._derived.values() if name in d.sources]]:
+            self._computed.pop(entry, None)
+            if self._parts.pop(entry, None) is not None:
+                vars(self)["_packed"] = None
+
+    def _changed(self, name: str) -> None:
+        self._forget(name)
+        if len(self._values) == len(self._params):  # else a user's __init__ is still at work
+            self._validate()
+        for reference in list(self._watchers.values()):
+            if (watcher := reference()) is not None:
+                watcher._notice(self, name)
+
+    def _notice(self, source: Declared, name: str) -> None:
+        for holder, nested in self._nested():
+            if nested is source:
+                self._changed(holder)
+
+    def _watch(self, watcher: Watcher) -> None:
+        watchers = self._watchers
+        if len(watchers) >= 64 and len(watchers).bit_count() == 1:
+            for key in [key for key, reference in watchers.items() if reference() is None]:
+                del watchers[key]
+        watchers[id(watcher)] = weakref.ref(watcher)
+
+    def _nested(self) -> Iterator[tuple[str, Declared]]:
+        """The objects held directly, each with its parameter's name. Emitters are not included."""
+        for name in self._nesting:
+            value = self._values.get(name)
+            for item in value if isinstance(value, tuple) else (value,):
+                if isinstance(item, Declared):
+                    yield name, item
+
+    def _watch_nested(self) -> None:
+        for _, nested in self._nested():
+            nested._watch(self)
+
+    def _walk(self) -> Iterator[Declared]:
+        yield self
+        for _, nested in self._nested():
+            yield from nested._walk()
+
+    def _part(self, name: str) -> Packed:
+        if name not in self._parts:
+            param = self._params.get(name)
+            self._parts[name] = (
+                param._pack(self._values[name]) if param else pack_value(getattr(self, name))
+            )
+        return self._parts[name]
+
+    def _pack(self) -> Packed:
+        if (packed := self._packed) is None:
+            parts = [self._part(name) for name in self._packed_names]
+            packed = vars(self)["_packed"] = pack(_read_declared, type(self), parts=parts)
+        return packed
+
+    def _clone(self, memo: dict[int, Any]) -> Self:
+        """A deep copy, in which what was shared (by `memo`) is still shared."""
+        twin: Self | None = memo.get(id(self))
+        if twin is None:
+            twin = memo[id(self)] = object.__new__(type(self))
+            state = vars(twin)
+            state["_values"], state["_computed"] = self._values.copy(), self._computed.copy()
+            state["_parts"], state["_packed"], state["_watchers"] = (
+                self._parts.copy(),
+                self._packed,
+                {},
+            )
+            twin._clone_nested(memo)
+        return twin
+
+    def _clone_nested(self, memo: dict[int, Any]) -> None:
+        values = self._values
+        for name in self._nesting:
+            if (value := values.get(name)) is None:
+                continue
+            if value.__class__ is tuple:
+                values[name] = tuple([self._adopt(item, memo) for item in value])
+            else:
+                values[name] = self._adopt(value, memo)
+            if name in self._parts and self._parts[name].links:
+                del self._parts[name]
+                vars(self)["_packed"] = None
+
+    def _adopt(self, value: Any, memo: dict[int, Any]) -> Any:
+        if isinstance(value, Declared):
+            value = value._clone(memo)
+            value._watch(self)
+        elif isinstance(value, Linkable):
+            value = value._clone(memo)
+        return value
+
+    def __copy__(self) -> Self:
+        return self._clone({})
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        return self._clone(memo)
+
+
+class _Inputs(dict[str, Any]):
+    """The parameters as a kernel sees them, read afresh at each use."""
+
+    def __init__(self, reading: Reading) -> None:
+        self._reading = reading
+
+    def __missing__(self, name: str) -> Any:
+        names = self._reading.detail._packed_names
+        if name not in names:
+            raise located(f"{name} only affects drawing, and cannot be read inside a behaviour")
+        return self._reading.part(names.index(name), name)
+
+
+def _read_declared(reading: Reading) -> Declared:
+    """A real instance, so that `super()` and helper methods work, whose parameters are inputs."""
+    stand_in: Declared = object.__new__(reading.detail)
+    vars(stand_in)["_values"] = _Inputs(reading)
+    return stand_in

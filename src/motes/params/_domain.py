@@ -1,0 +1,167 @@
+"""The numbers, vectors or colours that a parameter allows, as constants or as `Value`s."""
+
+from __future__ import annotations
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from motes.color import Color, as_color
+from motes.compiler._numbers import type_of
+from motes.math import clamp
+from motes.params._packing import Packed, Reading, pack
+from motes.vector import Vec2
+
+if TYPE_CHECKING:
+    from motes.values._mixes import Product, Sum
+
+LARGEST = 3e38
+"""A little under the largest float32."""
+
+
+class Value(ABC):
+    """A quantity that differs between particles, or over time. Immutable.
+
+    Values nest: a curve's stops can be ranges, a range's ends can be curves. Values of numbers
+    combine with `+`, `-`, `*` and `/`, and the result is clamped to the parameter's limits.
+    """
+
+    __slots__ = ()
+    _bounded: ClassVar[bool] = True  # whether it stays within any limits that its parts do
+    _changes: ClassVar[bool] = False  # whether it changes during a life, whatever its parts
+
+    @property
+    @abstractmethod
+    def _parts(self) -> tuple[Any, ...]: ...
+
+    @abstractmethod
+    def _checked(self, domain: Domain, name: str) -> Value:
+        """A copy whose parts have been checked against the domain."""
+
+    @abstractmethod
+    def _pack(self, domain: Domain) -> Packed: ...
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and repr(other) == repr(self)
+
+    def __hash__(self) -> int:
+        return hash(repr(self))
+
+    def __add__(self, other: float | Value) -> Sum:
+        from motes.values._mixes import Sum  # which is itself a Value
+
+        return Sum(self, other)
+
+    def __mul__(self, other: float | Value) -> Product:
+        from motes.values._mixes import Product
+
+        return Product(self, other)
+
+    __radd__, __rmul__ = __add__, __mul__
+
+    def __neg__(self) -> Product:
+        return self * -1
+
+    def __sub__(self, other: float | Value) -> Sum:
+        return self + -other
+
+    def __rsub__(self, other: float) -> Sum:
+        return -self + other
+
+    def __truediv__(self, divisor: float) -> Product:
+        return self * (1 / divisor)
+
+
+def values_within(value: Any) -> Iterator[Value]:
+    """Every `Value` in a checked value, at any depth."""
+    if isinstance(value, Value):
+        yield value
+        value = value._parts
+    if isinstance(value, tuple):
+        for part in value:
+            yield from values_within(part)
+
+
+def changes(value: Any) -> bool:
+    """Whether a checked value holds a curve."""
+    return any(inner._changes for inner in values_within(value))
+
+
+def finite(value: Any, name: str) -> float:
+    if type_of(value) in (None, "bool"):
+        raise TypeError(f"{name} must be a number, not {value!r}")
+    if not abs(value) <= LARGEST:
+        raise ValueError(f"{name} must be a finite number (within +-{LARGEST:g}), not {value!r}")
+    return float(value)
+
+
+@dataclass(frozen=True)
+class Domain:
+    type: type[Any]  # float, Vec2 or Color
+    low: float = -math.inf
+    high: float = math.inf
+    hint: str = ""
+
+    @property
+    def component(self) -> Domain:
+        return Domain(float, 0, 255) if self.type is Color else replace(self, type=float)
+
+    def check(self, value: Any, name: str) -> Any:
+        """The value in its normal form, or an error that names the cause."""
+        if isinstance(value, Value):
+            return value._checked(self, name)
+        if self.type is float:
+            return self.within(finite(value, name), name)
+        sized = hasattr(value, "__len__") and not isinstance(value, str | bytes | dict | set)
+        parts = list(value) if sized and getattr(value, "ndim", 1) else []
+        varying = any(isinstance(part, Value) for part in parts)
+        if self.type is Color and not (varying and len(parts) in (3, 4)):
+            return as_color(value, name)
+        if self.type is Vec2 and len(parts) != 2:
+            raise TypeError(f"{name} must be a pair of numbers such as (0, 100), not {value!r}")
+        parts += [255] * (len(parts) == 3)
+        parts = [self.component.check(part, name) for part in parts]
+        return tuple(parts) if varying else Vec2(*parts)
+
+    def within(self, number: float, name: str) -> float:
+        if not self.low <= number <= self.high:
+            bounds = [f"at least {self.low:,.10g}"] * (self.low > -math.inf)
+            bounds += [f"at most {self.high:,.10g}"] * (self.high < math.inf)
+            hint = f" ({self.hint})" if self.hint else ""
+            raise ValueError(f"{name} must be {' and '.join(bounds)}, not {number:.10g}{hint}")
+        return number
+
+    def pack(self, value: Any) -> Packed:
+        if isinstance(value, Value):
+            packed = value._pack(self)
+            if value._bounded or (self.low, self.high) == (-math.inf, math.inf):
+                return packed
+            return pack(_read_clamped, (self.low, self.high), parts=[packed])
+        if self.type is float:
+            return pack(Reading.number, floats=[value])
+        return pack(_read_tuple, self.type, parts=[self.component.pack(part) for part in value])
+
+
+NUMBERS = Domain(float)
+
+
+def _read_clamped(reading: Reading) -> Any:
+    low, high = reading.detail
+    return clamp(reading.part(0), float(low), float(high))
+
+
+def _read_tuple(reading: Reading) -> Any:
+    return reading.detail(*reading.parts())
+
+
+def describe(value: Any) -> str:
+    """A checked value as short Python source."""
+    if isinstance(value, Color) and all(isinstance(c, float) and c.is_integer() for c in value):
+        return repr("#" + bytes(map(int, value[: 3 if value.a == 255 else 4])).hex())
+    if isinstance(value, tuple):
+        return f"({', '.join(map(describe, value))}{',' * (len(value) == 1)})"
+    if isinstance(value, float):
+        return repr(value).removesuffix(".0")
+    return repr(value)

@@ -1,0 +1,290 @@
+"""One declaration of a parameter, from which its checks, documentation and file form follow."""
+
+from __future__ import annotations
+
+import builtins
+import copy
+import math
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, Generic, NamedTuple, Self, TypeAlias, TypedDict, TypeVar, Unpack, overload
+
+from motes._spelling import suggest
+from motes.color import Color
+from motes.compiler._numbers import type_of
+from motes.params._domain import Domain, Value, changes, describe, finite
+from motes.params._packing import Packed, Reading, pack
+from motes.params._table import Table
+from motes.vector import Vec2, _Pair
+
+NumberValue: TypeAlias = float | Value
+VectorValue: TypeAlias = _Pair | Value
+ColorValue: TypeAlias = str | Iterable[float | Value] | Value
+
+T = TypeVar("T")
+Read = TypeVar("Read", covariant=True)
+Write = TypeVar("Write", contravariant=True)
+
+REQUIRED: Any = object()
+
+
+class Linkable:
+    """An object that a kernel refers to by number, rather than by content: an emitter."""
+
+    __slots__ = ()
+
+    def _clone(self, memo: dict[int, Any]) -> Self:
+        raise NotImplementedError
+
+
+class Link(NamedTuple):
+    """What a `Linkable` parameter reads as inside a behaviour."""
+
+    number: int
+
+
+class Options(TypedDict, total=False):
+    min: float
+    max: float
+    unit: str
+    description: str
+    choices: Sequence[str]
+    optional: bool
+    constant: bool
+    at_birth: bool
+
+
+class Param(Generic[Read, Write]):
+    """A parameter of a behaviour or a kind: one value per emitter.
+
+    Its type follows from the default: a number (always a float), a pair (`Vec2`), three or four
+    numbers or a `Gradient` (`Color`), a bool, a string, a `Table` or a shape. Give `type` where
+    there is no default, or it is `None`, or it would mislead: `Param("red", type=Color)`,
+    `Param(type=Emitter)`. `type=int` makes a whole number that is fixed when tracing, as strings
+    are, so that `range()` can take it.
+
+    min, max: limits for a number, or for each axis of a vector.
+    unit, description: for `help()`, the reference and the editor.
+    choices: the strings allowed.
+    optional: also allow `None`.
+    constant: refuse `Range`, `Curve` and the other values.
+    at_birth: it is only read in `spawn`, so refuse curves.
+    """
+
+    @overload
+    def __init__(self: Param[bool, bool], default: bool, **options: Unpack[Options]) -> None: ...  # type: ignore[overload-overlap]
+    @overload
+    def __init__(self: Param[float, Any], default: float, **options: Unpack[Options]) -> None: ...
+    @overload
+    def __init__(self: Param[str, Any], default: str, **options: Unpack[Options]) -> None: ...
+    @overload
+    def __init__(
+        self: Param[Vec2, Any], default: tuple[NumberValue, NumberValue], **options: Unpack[Options]
+    ) -> None: ...
+    @overload
+    def __init__(self: Param[Table, Any], default: Table, **options: Unpack[Options]) -> None: ...
+    @overload
+    def __init__(
+        self: Param[Any, Any],
+        default: object = ...,
+        *,
+        type: builtins.type[Any] | None = None,
+        **options: Unpack[Options],
+    ) -> None: ...
+
+    def __init__(
+        self, default: Any = REQUIRED, *, type: Any = None, **options: Unpack[Options]
+    ) -> None:
+        for option in options.keys() - Options.__annotations__.keys():
+            raise TypeError(
+                f"Param has no option {option!r}{suggest(option, Options.__annotations__)}"
+            )
+        self.name = "the default"
+        self.type: builtins.type[Any] = type or infer_type(default)
+        self.min, self.max = options.get("min", -math.inf), options.get("max", math.inf)
+        self.unit, self.description = options.get("unit", ""), options.get("description", "")
+        self.choices = tuple(options.get("choices", ()))
+        self.optional = options.get("optional", False) or default is None
+        self.constant, self.at_birth = (
+            options.get("constant", False),
+            options.get("at_birth", False),
+        )
+        self.default = default
+        self._owner: builtins.type[Any] | None = None
+        self._with()
+
+    def _with(
+        self,
+        *,
+        many: bool = False,
+        in_kernel: bool = True,
+        hint: str = "",
+        convert: Callable[[Any], Any] | None = None,
+        nests: bool = False,
+    ) -> Self:
+        """Options for built-in declarations.
+
+        many: the value is a tuple of the type. in_kernel: False if behaviours never read it.
+        hint: added to an out-of-range error. convert: replaces the type's own check.
+        nests: `convert` may give a `Declared` object, whatever the type says.
+        """
+        self._many, self._in_kernel, self._hint, self._convert = many, in_kernel, hint, convert
+        self._nests = nests
+        return self
+
+    def _declare(self, owner: builtins.type[Any], name: str) -> None:
+        self.name, self._owner = name, self._owner or owner
+        self._domain = Domain(self.type, self.min, self.max, self._hint)
+        if not self.required:
+            self.default = self._check(self.default)
+        facts = [] if self.required else [f"default {describe(self.default)}"]
+        facts += [self.unit] * bool(self.unit)
+        facts += [f"at least {self.min:,.10g}"] * (self.min > -math.inf)
+        facts += [f"at most {self.max:,.10g}"] * (self.max < math.inf)
+        facts += [f"one of {', '.join(self.choices)}"] * bool(self.choices)
+        self.__doc__ = f"{self.description} ({'; '.join(facts) or 'required'})".strip()
+
+    def _with_default(self, default: Any) -> Self:
+        twin = copy.copy(self)
+        twin.default = default
+        return twin
+
+    def _refined_by(self, other: Param[Any, Any]) -> Self:
+        """This declaration with another's default and text, and the tighter of their limits."""
+        twin = self._with_default(other.default)
+        twin.min, twin.max = max(self.min, other.min), min(self.max, other.max)
+        twin.unit, twin.description = other.unit or self.unit, other.description or self.description
+        return twin
+
+    @property
+    def required(self) -> bool:
+        return self.default is REQUIRED
+
+    def __repr__(self) -> str:
+        return f"<Param {self.name}: {self.__doc__}>"
+
+    @overload
+    def __get__(self, instance: None, owner: Any = None) -> Self: ...
+    @overload
+    def __get__(self, instance: object, owner: Any = None) -> Read: ...
+    def __get__(self, instance: Any, owner: Any = None) -> Any:
+        return self if instance is None else instance._values[self.name]
+
+    def __set__(self, instance: Any, value: Write) -> None:
+        instance._set(self.name, value)
+
+    def _check(self, value: Any) -> Any:
+        """The value in its normal form, or an error that names this parameter."""
+        if value is None and self.optional:
+            return None
+        if not self._many:
+            return self._check_one(value)
+        if not isinstance(value, Iterable) or isinstance(value, str):
+            raise TypeError(f"{self.name} must be a list of {self.type.__name__}s, not {value!r}")
+        return tuple(map(self._check_one, value))
+
+    def _check_one(self, value: Any) -> Any:
+        name, kind = self.name, self.type
+        if self._convert is not None:
+            return self._convert(value)
+        if kind in (float, Vec2, Color):
+            return self._check_quantity(value)
+        if kind is int:
+            if not finite(value, name).is_integer():
+                raise TypeError(f"{name} must be a whole number, not {value!r}")
+            return int(self._domain.within(value, name))
+        if kind is bool and type_of(value) == "bool":
+            return bool(value)
+        if kind is Table and not isinstance(value, Table):
+            try:
+                return Table(value)
+            except (TypeError, ValueError) as error:
+                raise type(error)(f"{name}: {error}") from None
+        if hasattr(kind, "_coerce"):
+            value = kind._coerce(value)
+        if not isinstance(value, kind):
+            wanted = "True or False" if kind is bool else f"of type {kind.__name__}"
+            called = isinstance(value, type) and issubclass(value, kind)
+            hint = f"; write {value.__name__}() to make one" if called else ""
+            raise TypeError(f"{name} must be {wanted}, not {value!r}{hint}")
+        if self.choices and value not in self.choices:
+            raise ValueError(f"{name} cannot be {value!r}{suggest(value, self.choices)}")
+        return value
+
+    def _check_quantity(self, value: Any) -> Any:
+        checked = self._domain.check(value, self.name)
+        if self.constant and not isinstance(checked, float | Vec2 | Color):
+            raise TypeError(f"{self.name} must be a constant, not {value!r}")
+        if self.at_birth and changes(checked):
+            hint = f" ({self._hint})" if self._hint else ""
+            raise TypeError(f"{self.name} is read once, so it cannot follow a curve{hint}")
+        return checked
+
+    def _pack(self, value: Any) -> Packed:
+        if self._many and value is not None:
+            return pack(
+                _read_many, labels(map(type, value)), parts=[pack_value(item) for item in value]
+            )
+        if value is not None and self.type in (float, Vec2, Color):
+            return self._domain.pack(value)
+        return pack_value(value)
+
+
+def labels(classes: Iterable[type[Any]]) -> tuple[str, ...]:
+    """A name for each item that stays the same when items of other classes come and go."""
+    seen: Counter[str] = Counter()
+    names = []
+    for cls in classes:
+        seen[kind := cls.__name__] += 1
+        names.append(kind if seen[kind] == 1 else f"{kind}#{seen[kind]}")
+    return tuple(names)
+
+
+def infer_type(value: Any) -> type[Any]:
+    if isinstance(value, Value):
+        return infer_type(value._parts[0])
+    if (number := type_of(value)) is not None:
+        return bool if number == "bool" else float
+    if isinstance(value, tuple | list) and len(value) in (2, 3, 4):
+        return Vec2 if len(value) == 2 else Color
+    for kind in reversed(type(value).__mro__):  # so that any shape can replace a Circle
+        if kind in (str, Table) or vars(kind).get("_is_family"):
+            return kind
+    if value is None:
+        return float
+    raise TypeError(
+        "a Param's default must be a number, a pair, a colour, a bool, a string, a Table, a shape "
+        "or an Emitter; without one, give its type, as in Param(type=Shape)"
+        + ("" if value is REQUIRED else f". This is {value!r}")
+    )
+
+
+def pack_value(value: Any) -> Packed:
+    """Pack a checked value by its own type."""
+    if isinstance(value, bool):
+        return pack(_read_bool, ints=[value])
+    if value is None or isinstance(value, str | int):
+        return pack(_read_detail, value)
+    if isinstance(value, Linkable):
+        return pack(_read_link, links=(value,))
+    if isinstance(value, Value | float | tuple):
+        domain = Domain(infer_type(value))
+        return domain.pack(domain.check(value, "a derived value"))
+    packed: Packed = value._pack()
+    return packed
+
+
+def _read_bool(reading: Reading) -> Any:
+    return reading.number(0, "bool")
+
+
+def _read_detail(reading: Reading) -> Any:
+    return reading.detail
+
+
+def _read_link(reading: Reading) -> Link:
+    return Link(reading.link)
+
+
+def _read_many(reading: Reading) -> tuple[Any, ...]:
+    return tuple(reading.parts(reading.detail))

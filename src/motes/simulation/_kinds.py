@@ -1,0 +1,161 @@
+"""The two built-in kinds of particle."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING, Any
+
+from motes.color import Color
+from motes.images._blend import check_blend
+from motes.images._sprite import Sprite, SpriteSource
+from motes.math import exp, where
+from motes.params._declared import derived
+from motes.params._domain import changes
+from motes.params._param import ColorValue, NumberValue, Param, VectorValue
+from motes.simulation._behavior import Behavior
+from motes.simulation._looks import Flipbook, as_image
+from motes.values import Range
+from motes.vector import Vec2
+
+if TYPE_CHECKING:
+    from motes.simulation._mote import Mote
+
+EMITTER_NAMES = frozenset(
+    {"kind", "position", "rate", "burst", "shape", "capacity", "behaviors", "target"}
+    | {"emit", "particles", "teleport", "hits", "params"}
+)
+"""The names that a kind cannot declare. Against any other, the kind's declaration wins."""
+
+_EXTRAS = ("height", "frame")
+"""Built-in parameters that a kind may take over for a meaning of its own."""
+
+
+class Particle(Behavior):
+    """The base kind: a life and a look, but no motion.
+
+    In a subclass, `size = 4` changes a default, and `wobble = Param(40)` adds a parameter.
+    """
+
+    _is_family = True
+
+    lifetime: Param[float, NumberValue | None] = Param(
+        1, min=0, unit="s", optional=True, at_birth=True, description="None lives for ever."
+    )
+    image: Param[Sprite | Flipbook, SpriteSource | Flipbook] = Param(
+        "dot",
+        type=Sprite,
+        description="A built-in sprite's name, a path, an image, a list of them, or a Flipbook.",
+    )._with(convert=as_image, in_kernel=False, nests=True)
+    size: Param[float, NumberValue | None] = Param(
+        None, min=0, unit="px", description="The width; None takes the image's."
+    )
+    height: Param[float, NumberValue | None] = Param(
+        None, min=0, unit="px", description="None keeps the image's proportions."
+    )
+    color: Param[Color, ColorValue] = Param((255, 255, 255), description="Multiplies the image.")
+    alpha: Param[float, NumberValue] = Param(1, min=0, max=1, description="The opacity.")._with(
+        hint="alpha goes from 0 to 1, not to 255: divide by 255"
+    )
+    blend: Param[str, str] = Param(
+        "alpha", description="alpha, add, multiply, screen, or OpenGL factors as SRC/DST."
+    )._with(convert=check_blend, in_kernel=False)
+    frame: Param[float, NumberValue | None] = Param(
+        None, description="Which of the image's frames shows; None leaves it to the image."
+    )
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        for name in sorted(EMITTER_NAMES & {*cls._params, *cls._fields}):
+            raise TypeError(
+                f"{cls.__name__} cannot declare {name!r}, which every Emitter has; "
+                "give it another name"
+            )
+
+    @classmethod
+    def _declaration(
+        cls, name: str, attribute: Any, inherited: Param[Any, Any] | None
+    ) -> Param[Any, Any] | None:
+        param = super()._declaration(name, attribute, inherited)
+        redeclared = param is attribute and inherited is not None and param._owner is None
+        if redeclared and inherited and inherited._owner in _BUILT_IN and name not in _EXTRAS:
+            return inherited._refined_by(attribute)  # the engine still reads it as its own
+        return param
+
+    @property
+    def _sprite(self) -> Sprite:
+        image: Sprite | Flipbook = self._values["image"]
+        return image._sprite if isinstance(image, Flipbook) else image
+
+    def _built_in(self, name: str) -> Any:
+        param = self._params.get(name)
+        return self._values[name] if param is not None and param._owner in _BUILT_IN else None
+
+    @derived("image")
+    def _image_size(self) -> float:
+        return float(self._sprite.natural_width)
+
+    @derived("image")
+    def _image_frame(self) -> Any:
+        image = self._values["image"]
+        if len(self._sprite.frames) == 1:
+            return None
+        if not isinstance(image, Flipbook):
+            image = Flipbook(image, play="random")
+        return image._frame_value()
+
+    @derived("image", "size", "height", "color", "alpha", "frame", "rotation")
+    def _curves(self) -> str:
+        """The fields that a curve rewrites at every step, separated by spaces."""
+        names = ("size", "height", "color", "alpha", "frame", "rotation")
+        return " ".join(name for name in names if changes(self._start_of(name)))
+
+    def _start_of(self, name: str) -> Any:
+        """What a built-in field is set to, or None to leave it alone."""
+        value = self._built_in(name)
+        if value is not None:
+            return value
+        if name == "size":
+            return self._image_size
+        return self._image_frame if name == "frame" else math.inf if name == "lifetime" else None
+
+
+_BUILT_IN: list[type[Particle]] = [Particle]
+
+
+class StandardParticle(Particle):
+    """The default kind: launched, pulled by gravity, slowed by drag, and spinning.
+
+    Its motion is exact for constant acceleration and drag, at any step length.
+    """
+
+    angle: Param[float, NumberValue] = Param(
+        Range(0, 360), unit="deg", at_birth=True, description="The direction of launch."
+    )
+    speed: Param[float, NumberValue] = Param(
+        0, unit="px/s", at_birth=True, description="The speed of launch."
+    )._with(hint="to change speed as particles age, add the SpeedOverLife behaviour")
+    gravity: Param[Vec2, VectorValue] = Param((0, 0), unit="px/s^2", description="Acceleration.")
+    drag: Param[float, NumberValue] = Param(
+        0, min=0, unit="1/s", description="Velocity decays as exp(-drag * time)."
+    )
+    rotation: Param[float, NumberValue] = Param(0, unit="deg", description="The sprite's angle.")
+    spin: Param[float, NumberValue] = Param(0, unit="deg/s", description="How fast it turns.")
+
+    def spawn(self, p: Mote) -> None:
+        p = p._built_in  # a subclass may have taken these names for its own fields
+        p.velocity += Vec2.from_angle(self.angle + p.heading, self.speed)
+
+    def update(self, p: Mote, dt: float) -> None:
+        p = p._built_in
+        rate = self.drag * dt
+        decay = exp(-rate)
+        # The first and second integrals of the decay over the step. Their closed forms cancel
+        # badly when the rate is small, so a series takes over.
+        series = 1 / 2 - rate * (1 / 6 - rate * (1 / 24 - rate * (1 / 120 - rate * (1 / 720))))
+        first = where(rate < 0.25, 1 - rate * series, (1 - decay) / rate)
+        second = where(rate < 0.25, series, (1 - first) / rate)
+        p._life.coast(self.gravity, decay, first * dt, second * dt * dt)
+        p.rotation += self.spin * dt
+
+
+_BUILT_IN.append(StandardParticle)

@@ -1,0 +1,163 @@
+"""An emitter's particles as arrays, in the world's coordinates."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from types import SimpleNamespace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from motes._scene import Placement
+from motes._spelling import suggest
+from motes.color import as_color
+from motes.compiler._rows import STORED_AS, Type
+from motes.params._domain import LARGEST
+from motes.simulation._columns import BASICS, CHANNELS, Columns
+from motes.simulation._signals import STEP, STEPS_PER_SECOND
+from motes.vector import Vec2
+
+if TYPE_CHECKING:
+    from motes.simulation._emitter import Emitter
+
+Floats = NDArray[np.float32]
+
+_BUILT_IN = ("id", "age", *BASICS, "color")
+_LIMITS = {"alpha": (0, 1), "size": (0, LARGEST), "lifetime": (0, np.inf)}
+
+
+def _conversion(name: str, placement: Placement) -> tuple[float, float]:
+    """The factor and offset that take a column from the emitter's frame to the world's."""
+    across, down, x, y = placement
+    known = {"x": (across, x), "y": (down, y), "vx": (across, 0), "vy": (down, 0)}
+    return (known | {"size": (across, 0), "rotation": (down / across, 0)}).get(name, (1, 0))
+
+
+def to_columns(
+    name: str, values: Any, count: int, columns: Columns, placement: Placement
+) -> dict[str, NDArray[Any]]:
+    """Check a user's per-particle values, or one value for all, and split them into columns."""
+    names: tuple[str, ...] = (name,)
+    if name in columns.public:
+        names = columns.public[name].columns
+    elif name == "color":
+        names, values = CHANNELS, as_color(values) if isinstance(values, str) else values
+    elif name not in BASICS:
+        known = (*BASICS, "color", *columns.public)
+        raise TypeError(
+            f"{name!r} is not a value that particles can be given{suggest(name, known)}"
+        )
+    array = np.asarray(values)
+    if array.dtype.kind not in "fiub":
+        raise TypeError(f"{name} must be numbers, not {values!r}")
+    if len(names) == 4 and array.shape[-1:] == (3,):
+        array = np.concatenate([array, np.full((*array.shape[:-1], 1), 255)], axis=-1)
+    each = () if len(names) == 1 else (len(names),)
+    if array.shape not in (each, (count, *each)):
+        raise ValueError(
+            f"{name} must have the shape {(count, *each)} or {each}, not {array.shape}"
+        )
+    type: Type = columns.types[names[0]]
+    widest = (-LARGEST, LARGEST) if type == "float" else (-(2**31), 2**31 - 1)
+    low, high = (0, 255) if names == CHANNELS else _LIMITS.get(names[0], widest)
+    if array.size and not (low <= array.min().item() and array.max().item() <= high):
+        raise ValueError(f"{name} must be finite numbers from {low:g} to {high:g}")
+    factor, offset = _conversion(names[0], placement)
+    if (factor, offset) != (1, 0):
+        array = (array - offset) / factor
+    parts = np.broadcast_to(array != 0 if type == "bool" else array, (count, *each))
+    return dict(zip(names, parts.reshape(count, len(names)).T.astype(STORED_AS[type]), strict=True))
+
+
+class Particles:
+    """The live particles, oldest first, as an array for each of their values.
+
+    Each read gives a read-only copy, which later steps leave alone. To change particles, assign
+    a whole array or one value for all: `particles.vx = particles.vx * 0.5`.
+    """
+
+    __slots__ = ("_emitter",)
+    _emitter: Emitter
+
+    id: NDArray[np.int32]
+    x: Floats
+    y: Floats
+    vx: Floats
+    vy: Floats
+    age: Floats
+    lifetime: Floats
+    size: Floats
+    rotation: Floats
+    alpha: Floats
+    color: NDArray[np.uint8]  # (n, 4): straight RGBA
+
+    def __init__(self, emitter: Emitter) -> None:
+        object.__setattr__(self, "_emitter", emitter)
+
+    def __len__(self) -> int:
+        return len(self._emitter)
+
+    def __dir__(self) -> list[str]:
+        return list(dict.fromkeys([*_BUILT_IN, *self._emitter._columns().public]))
+
+    def __repr__(self) -> str:
+        return f"<{len(self)} particles: {', '.join(self.__dir__())}>"
+
+    def __getattr__(self, name: str) -> NDArray[Any]:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        slot = self._emitter._columns().public.get(name)
+        if slot is not None:
+            parts = [self._column(column, slot.field._type) for column in slot.columns]
+            array = parts[0] if len(parts) == 1 else np.stack(parts, axis=1)
+        elif name in _BUILT_IN:
+            array = self._built_in(name)
+        else:
+            raise AttributeError(f"particles have no {name!r}{suggest(name, self.__dir__())}")
+        array.flags.writeable = False
+        return array
+
+    def _column(self, name: str, type: Type) -> NDArray[Any]:
+        runtime = self._emitter._runtime
+        stored = np.empty(0) if runtime is None else runtime.rows.column(name)
+        return stored.astype(bool if type == "bool" else STORED_AS[type])
+
+    def _built_in(self, name: str) -> NDArray[Any]:
+        """A built-in value, even if a user's field has the same name."""
+        runtime = self._emitter._runtime
+        if name == "color":
+            return self._column(name, "int").astype("<i4").view(np.uint8).reshape(-1, 4)
+        if name == "id" or runtime is None:
+            return self._column(name, "int" if name == "id" else "float")
+        rows = runtime.rows
+        if name == "age":
+            steps = (np.int32(rows.ints[STEP]) - rows.column("born")).astype(np.float32)
+            age: Floats = steps / np.float32(rows.floats[STEPS_PER_SECOND]) + rows.column("offset")
+            return age
+        array, (factor, offset) = self._column(name, "float"), _conversion(name, runtime.placement)
+        return array if (factor, offset) == (1, 0) else array * factor + offset
+
+    def __setattr__(self, name: str, values: Any) -> None:
+        runtime = self._emitter._live()
+        rows = runtime.rows
+        stores = to_columns(name, values, rows.count, runtime.plan.columns, runtime.placement)
+        if CHANNELS[0] in stores:
+            channels = np.stack([stores[channel] for channel in CHANNELS], axis=1)
+            stores["color"] = channels.round().astype(np.uint8, order="C").view("<i4")[:, 0]
+        for column, array in stores.items():
+            for target in {column, f"previous_{column}"} & rows.layout.keys():
+                rows.column(target)[:] = array
+
+    def __iter__(self) -> Iterator[Any]:
+        """A copy of each particle, with the same names and with `position` and `velocity`."""
+        names = self.__dir__()
+        vectors = zip(
+            *(self._built_in(name).tolist() for name in ("x", "y", "vx", "vy")), strict=True
+        )
+        rows = zip(*(getattr(self, name).tolist() for name in names), strict=True)
+        for (x, y, vx, vy), row in zip(vectors, rows, strict=True):
+            values = {
+                n: tuple(v) if isinstance(v, list) else v for n, v in zip(names, row, strict=True)
+            }
+            yield SimpleNamespace(**{"position": Vec2(x, y), "velocity": Vec2(vx, vy)} | values)

@@ -1,0 +1,202 @@
+"""When an emitter's particles are born. Times are in steps, counted by the emitter."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from motes.clock._fixed_step import TOLERANCE
+from motes.compiler._functions import mix_bits, unit_interval
+from motes.compiler._numbers import scalar
+from motes.params._declared import Declared
+from motes.params._domain import values_within
+from motes.params._packing import derive_key, evaluate
+from motes.simulation._settings import Burst, Settings
+from motes.values import Curve
+
+_SHORTEST_CYCLE = 1e-3  # seconds; keeps a loop of length zero from never ending
+
+
+class Run(NamedTuple):
+    """Evenly spaced births."""
+
+    births: int
+    first: float
+    spacing: float = 0.0
+
+
+def slack(per_step: float) -> float:
+    """By how much of a birth a steady birth may be early."""
+    return min(per_step, 1.0) * TOLERANCE
+
+
+@dataclass
+class _Moment:
+    """What a scheduling parameter is read for. Ranges are drawn once in each cycle."""
+
+    key: int
+    age: float = 0.0
+    progress: float = 0.0
+    speed: float = 0.0
+    draws: dict[int, float] = field(default_factory=dict)
+
+    def draw(self, key: int) -> float:
+        if key not in self.draws:
+            self.draws[key] = float(unit_interval(mix_bits(scalar(self.key ^ key, "int"))))
+        return self.draws[key]
+
+
+class Schedule:
+    """Cycles of emission: a delay, then bursts and a steady flow for a duration."""
+
+    def __init__(self, settings: Settings, step: float, key: int) -> None:
+        self._settings, self._step, self._key = settings, step, key
+        self.running = False
+        self.owed = 0.0  # the part of the next steady birth that has built up
+        self._cycle = 0
+
+    def start(self, now: int) -> int:
+        """Returns how many particles are due at once."""
+        self.running, self.owed, self._total = True, 0.0, 0
+        self._open_cycle(now)
+        if self._begin > now + TOLERANCE:
+            return 0
+        return sum([run.births for run in self._within_limit(self._bursts_until(now))])
+
+    def _open_cycle(self, time: float) -> None:
+        self._cycle += 1
+        self._opened, self._covered = time, -math.inf  # bursts up to `_covered` have happened
+        self._moment = _Moment(self._key + self._cycle * 0x9E3779B9)
+        self.revise()
+
+    def revise(self) -> None:
+        """Take up changed settings, without restarting."""
+        if not self.running:
+            return
+        settings = self._settings
+        self._begin = self._opened + self._read(settings, "delay") / self._step
+        self._end = self._begin + self._read(settings, "duration") / self._step
+        self._steady_from = self._begin  # after this, the rate no longer changes
+        if settings._values["rate"].__class__ is not float:
+            for curve in values_within(settings.rate):
+                if isinstance(curve, Curve):
+                    span = curve.seconds if curve.seconds and not curve.repeat else math.inf
+                    self._steady_from = max(self._steady_from, self._begin + span / self._step)
+
+    def _read(self, owner: Declared, name: str, occasion: object = "") -> float:
+        value: Any = owner._values[name]
+        if value is None or value.__class__ is float:
+            return math.inf if value is None else value
+        number: float = evaluate(owner._part(name), self._moment, derive_key(0, (name, occasion)))
+        return number
+
+    def _per_step(self, time: float) -> float:
+        moment = self._moment
+        moment.age = (time - self._begin) * self._step
+        moment.progress = (time - self._begin) / max(self._end - self._begin, 1e-9)
+        return self._read(self._settings, "rate") * self._step
+
+    def _occasions(self, burst: Burst, time: float) -> int:
+        """How many times in this cycle a burst falls due, up to `time`."""
+        first = self._begin + burst.at / self._step
+        if time + TOLERANCE < first:
+            return 0
+        if burst.every is None:
+            return int(burst.times != 0 and first <= self._end + TOLERANCE)
+        interval = burst.every / self._step
+        # A repeat that falls on the cycle's end belongs to the next cycle.
+        last = min(time + TOLERANCE, max(self._end - TOLERANCE, self._begin))
+        count = max(math.floor((last - first) / interval) + 1, 0)
+        return count if burst.times is None else min(count, burst.times)
+
+    def _time_of(self, burst: Burst, occasion: int) -> float:
+        return self._begin + (burst.at + occasion * (burst.every or 0)) / self._step
+
+    def _bursts_until(self, time: float) -> list[Run]:
+        runs = []
+        if self._covered + TOLERANCE < self._begin <= time + TOLERANCE:
+            runs.append(Run(round(self._read(self._settings, "burst")), self._begin))
+        for index, burst in enumerate(self._settings.bursts):
+            for k in range(self._occasions(burst, self._covered), self._occasions(burst, time)):
+                count = round(self._read(burst, "count", (index, k)))
+                runs.append(Run(count, self._time_of(burst, k)))
+                self._moment.draws.clear()  # a burst that repeats for ever must not pile them up
+        self._covered = time
+        return runs
+
+    def _next_burst(self) -> float:
+        times = [math.inf]
+        if self._covered + TOLERANCE < self._begin and self._settings.burst != 0:
+            times.append(self._begin)
+        for burst in self._settings.bursts:
+            done = self._occasions(burst, self._covered)
+            if self._occasions(burst, time := self._time_of(burst, done)) > done:
+                times.append(time)
+        return min(times)
+
+    def _within_limit(self, runs: list[Run]) -> list[Run]:
+        limit, allowed = self._settings.limit, []
+        for run in sorted(runs, key=lambda run: run.first) if len(runs) > 1 else runs:
+            births = run.births if limit is None else min(run.births, limit - self._total)
+            if births > 0:
+                self._total += births
+                allowed.append(Run(births, run.first, run.spacing))
+        if limit is not None and self._total >= limit:
+            self.running = False
+        return allowed
+
+    def advance(self, now: int, distance: float) -> tuple[float, list[Run]]:
+        """The step that ends at `now`, in which the emitter moves `distance`.
+
+        Returns the births that flow evenly through the whole step, which the caller adds to
+        `owed`, and those that need times of their own.
+        """
+        settings, flow, runs = self._settings, 0.0, []
+        while self.running:
+            runs += self._bursts_until(now)
+            start, stop = max(now - 1, self._begin), min(now, self._end)
+            if stop > start:
+                per_step = self._per_step((start + stop) / 2) + settings.per_pixel * distance
+                if stop - start == 1 and not runs and settings.limit is None:
+                    flow = per_step
+                elif per_step > 0:
+                    runs.append(self._flow(start, stop, per_step))
+            if self._end > now + TOLERANCE:
+                break
+            if settings.loop:
+                shortest = self._opened + _SHORTEST_CYCLE / self._step
+                self._open_cycle(max(self._end, shortest, now - 1))
+            else:
+                self.running = False
+        return flow, self._within_limit(runs) if runs else runs
+
+    def _flow(self, start: float, stop: float, per_step: float) -> Run:
+        first = start + (1 - self.owed) / per_step
+        self.owed += per_step * (stop - start)
+        births = max(math.floor(self.owed + slack(per_step)), 0)
+        self.owed -= births
+        return Run(births, first, 1 / per_step)
+
+    def pending(self, now: int) -> bool:
+        """Whether any birth is still to come."""
+        if not self.running:
+            return False
+        settings = self._settings
+        if settings.loop and self._end < math.inf:
+            if settings.rate != 0 or settings.burst != 0 or settings.bursts:
+                return True
+        elif settings.rate != 0 and (now < self._steady_from or self._per_step(now) > 0):
+            return True
+        return settings.per_pixel > 0 or self._next_burst() < math.inf
+
+    def next_change(self, now: int) -> float:
+        """The next step that may differ from the one that ended at `now`, if nothing moves."""
+        if not self.running:
+            return math.inf
+        if now + 1 <= self._begin + TOLERANCE:
+            return math.ceil(self._begin - TOLERANCE)
+        if now - 1 < self._steady_from or self._settings.limit is not None:
+            return now + 1
+        time = min(self._end, self._next_burst())
+        return math.ceil(time - TOLERANCE) if time < math.inf else time

@@ -1,0 +1,182 @@
+"""Everything about an emitter that is not particular to its kind."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from motes.params._declared import Declared, derived, typed_keywords
+from motes.params._domain import values_within
+from motes.params._param import NumberValue, Param
+from motes.shapes import Shape
+from motes.simulation._behavior import Behavior
+from motes.simulation._kinds import Particle
+from motes.simulation._looks import Glow, Trail
+from motes.values import Curve
+from motes.vector import Vec2, _Pair
+
+MAX_CAPACITY = 50_000_000
+MAX_COUNT = 1e9
+MAX_SECONDS = 3600
+
+
+def _outside(default: Any, description: str, **options: Any) -> Param[Any, Any]:
+    """A parameter that kernels do not read."""
+    return Param(default, description=description, **options)._with(in_kernel=False)
+
+
+def _callback(name: str, description: str) -> Param[Any, Any]:
+    def check(function: Any) -> Any:
+        if not callable(function):
+            raise TypeError(f"{name} must be a function, passed without (), not {function!r}")
+        return function
+
+    param = Param(None, type=object, description=description)
+    return param._with(convert=check, in_kernel=False)
+
+
+def _count(default: float, description: str) -> Param[Any, Any]:
+    return _outside(default, description, min=0, max=MAX_COUNT, at_birth=True)
+
+
+@typed_keywords
+class Burst(Declared):
+    """Particles born together at a set time in an emitter's cycle, perhaps again and again."""
+
+    count: Param[float, NumberValue] = _count(10, "Particles each time.")
+    at: Param[float, float] = _outside(0, "The first time.", min=0, unit="s", constant=True)
+    every: Param[float | None, float | None] = _outside(
+        None, "Repeat at this interval.", min=1e-4, unit="s", constant=True
+    )
+    times: Param[int | None, int | None] = _outside(
+        None, "With `every`, stop after this many times.", type=int, min=0
+    )
+
+    def _validate(self) -> None:
+        if self.every is None and (self.times or 0) > 1:
+            raise ValueError(f"a Burst with times={self.times} needs `every`, the interval")
+
+
+class Settings(Declared):
+    """An emitter's own parameters. Each is also a keyword and an attribute of `Emitter`."""
+
+    params: Param[Particle, Particle] = Param(type=Particle, description="The kind's parameters.")
+    behaviors: Param[tuple[Behavior, ...], Iterable[Behavior]] = Param(
+        (), type=Behavior, description="Run in this order, after the kind."
+    )._with(many=True)
+    name: Param[str, str] = _outside("", "A label, for files and the editor.")
+
+    position: Param[Vec2, _Pair] = _outside(
+        (0, 0), "Where particles are born.", unit="px", constant=True
+    )
+    heading: Param[float, float] = _outside(
+        0, "Turns the shape, and each launch and sprite at birth.", unit="deg", constant=True
+    )
+    shape: Param[Shape | None, Any] = Param(
+        None, type=Shape, description="Spreads births over a shape, placed relative to `position`."
+    )
+    emit_from: Param[str, str] = Param(
+        "area", choices=("area", "edge"), description="Which part of the shape."
+    )
+    along_normal: Param[bool, bool] = _outside(
+        False, "Measure `angle` from the shape's outward normal; its default becomes 0."
+    )
+    space: Param[str, str] = Param(
+        "world", choices=("world", "local"), description="Local particles move with the emitter."
+    )
+    inherit_velocity: Param[float, NumberValue] = Param(
+        0,
+        at_birth=True,
+        description="The share of the emitter's velocity, or the parent particle's, given at birth.",
+    )
+    inherit_color: Param[bool, bool] = _outside(
+        False, "Multiply the colour by the parent particle's."
+    )
+
+    rate: Param[float, NumberValue] = _outside(
+        0, "Steady births. A curve spans `duration`.", min=0, max=MAX_COUNT, unit="1/s"
+    )
+    per_pixel: Param[float, float] = _outside(
+        0, "Births for each pixel that the emitter travels.", min=0, max=1e6, constant=True
+    )
+    burst: Param[float, NumberValue] = _count(0, "Particles born as each cycle starts.")
+    bursts: Param[tuple[Burst, ...], Iterable[Burst]] = Param(
+        (), type=Burst, description="Timed and repeating bursts."
+    )._with(many=True, in_kernel=False)
+    delay: Param[float, NumberValue] = _outside(
+        0, "The wait before each cycle.", min=0, unit="s", at_birth=True
+    )
+    duration: Param[float | None, NumberValue | None] = _outside(
+        None, "The length of a cycle; None never ends.", min=0, unit="s", at_birth=True
+    )
+    loop: Param[bool, bool] = _outside(False, "Start another cycle when one ends.")
+    limit: Param[int | None, int | None] = _outside(
+        None, "Stop after this many scheduled births in all.", type=int, min=0
+    )
+    prewarm: Param[float, float] = _outside(
+        0, "Simulate this long on starting.", min=0, max=MAX_SECONDS, unit="s", constant=True
+    )
+    autostart: Param[bool, bool] = _outside(True, "Start on being added; else wait for start().")
+    capacity: Param[int, int] = _outside(
+        2_000_000, "The most particles alive at once.", type=int, min=1, max=MAX_CAPACITY
+    )
+    overflow: Param[str, str] = _outside(
+        "drop", "When full, drop births or replace the oldest.", choices=("drop", "replace")
+    )
+
+    visible: Param[bool, bool] = _outside(True, "Whether the world draws it.")
+    layer: Param[int, int] = _outside(0, "Higher layers are drawn over lower ones.", type=int)
+    order: Param[str, str] = _outside(
+        "oldest_first", "Which particles are drawn first.", choices=("oldest_first", "newest_first")
+    )
+    smooth: Param[bool, bool] = _outside(True, "False takes the nearest pixel, for pixel art.")
+    trail: Param[Trail | None, Trail | None] = Param(
+        None, type=Trail, description="A ribbon behind each particle."
+    )
+    glow: Param[Glow | None, Glow | None] = _outside(None, "A halo under each one.", type=Glow)
+    target: Param[Any, Any] = _outside(None, "Drawn on this instead of the world's.", type=object)
+
+    on_finished: Param[Any, Callable[[Any], object] | None] = _callback(
+        "on_finished", "Called with the emitter each time that it finishes."
+    )
+    on_contact: Param[Any, Callable[[Any], object] | None] = _callback(
+        "on_contact", "Called after a step with its contacts, as `Events`."
+    )
+    on_death: Param[Any, Callable[[Any], object] | None] = _callback(
+        "on_death", "Called after a step with its deaths, as `Events`."
+    )
+
+    @derived("on_contact", "on_death", "along_normal", "inherit_color")
+    def _switches(self) -> str:
+        """The options that are on, as structure, so that those that are off cost nothing."""
+        names = ("on_contact", "on_death", "along_normal", "inherit_color")
+        return " ".join(name for name in names if self._values[name] not in (None, False))
+
+    def _validate(self) -> None:
+        values = self._values
+        for behavior in values["behaviors"]:
+            if isinstance(behavior, Particle):
+                kind = type(behavior).__name__
+                raise TypeError(f"{kind} is a kind, not a behaviour: write Emitter({kind}, ...)")
+        if values["rate"].__class__ is not float:
+            self._validate_rate()
+        if values["params"]._values["lifetime"] is None and self._pack().follows_life:
+            owner, name = next(
+                (owner, name)
+                for owner in reversed(list(self._walk()))
+                for name in owner._packed_names
+                if owner._part(name).follows_life
+            )
+            if name == "_image_frame" or (isinstance(owner, Particle) and name == "image"):
+                raise ValueError('with lifetime=None a Flipbook needs play="loop" or "once"')
+            raise ValueError(
+                f"with lifetime=None there is no life for the curve in {name} to span: "
+                "give it seconds=, as in Curve(1, 0, seconds=2)"
+            )
+
+    def _validate_rate(self) -> None:
+        for value in values_within(self.rate):
+            if isinstance(value, Curve) and value.speed:
+                raise ValueError("rate cannot follow speed; use per_pixel")
+            if isinstance(value, Curve) and not value.seconds and self.duration is None:
+                raise ValueError("a curve in rate needs a duration to span, or its own seconds=")
