@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from motes._scene import STEP, Layer, Look, Placement, Scene
+from motes._scene import STEP, GlowLook, Layer, Look, Placement, Scene, TrailLook
 from motes.compiler._jit import obstacle
 from motes.compiler._rows import JobTable, Rows
 from motes.images._sprite import as_sprite
@@ -90,3 +90,30 @@ def history(path, step, trail):
         time = max(((step - 1) // trail.every - k) * trail.every, 0)
         columns[f"trail_x{k}"], columns[f"trail_y{k}"] = path(time)
     return {**columns, "step": step, "trail": trail}
+
+
+def variety(rng, size, count=25, **look):
+    """Layers that between them take every path through the painters."""
+
+    def some(image, **columns):
+        return Emitted(image, **crowd(rng, count, size), **columns, **look)
+
+    def turned():
+        return {"size": rng.uniform(0.3, 30, count), "rotation": rng.uniform(-400, 400, count)}
+
+    start = crowd(rng, count, size)
+    speed, bend = rng.uniform(-3, 3, (2, 2, count))
+
+    def path(time):
+        return np.array([start["x"], start["y"]]) + speed * (time - 9) + 4 * bend * np.sin(time / 3)
+
+    trail = history(path, 9, TrailLook(4, 2, 0.9, 0.3, 0.8, 0.2))
+    return [
+        some(PLUS),
+        some(noise(rng, 3, 2, 3), frame=rng.uniform(-5, 5, count)),
+        some("dot"),
+        some(noise(rng, 2, 13, 21), frame=rng.uniform(0, 2, count)),
+        some("star", **turned(), stretch=rng.uniform(-2, 2, count), glow=GlowLook(1.5, 0.4)),
+        some(noise(rng, 2, 9, 14), **turned(), height=rng.uniform(-5, 20, count), frame=1),
+        Emitted("dot", **trail, size=rng.uniform(0.5, 9, count), color=start["color"], **look),
+    ]

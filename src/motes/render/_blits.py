@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from motes.images._sprite import Sprite
-from motes.render._blending import LIGHTS, blend_pixels
+from motes.render._blending import blend_pixels
 from motes.render._instances import select
 from motes.render._passes import Pass
 from motes.render._quads import Quad
@@ -25,6 +25,7 @@ _LARGEST = 768  # pixels; a larger variant would cost more than drawing the part
 _GROUP_AREA = 4 << 20  # pixels of sprites between checks of the memory in use
 _DAB_SPACING = 4  # pixels, along a thin trail
 _MOST_DABS = 512  # in a segment
+_MASKS = (0xFF0000, 0xFF00, 0xFF, 0xFF000000)
 
 
 class Blitter:
@@ -37,12 +38,13 @@ class Blitter:
 
     def draw(self, instances: Instance, drawing: Pass, surface: Any) -> bool:
         """Draw a pass; or return False if pygame's blits cannot."""
-        transparent = bool(surface.get_masks()[3])
-        if not drawing.fades_out or (transparent and drawing.blend == "multiply"):
+        # pygame's blits are only rough on straight alpha, and on a palette.
+        direct = not surface.get_masks()[3] and surface.get_bytesize() > 1
+        if not drawing.fades_out or (not direct and drawing.blend == "multiply"):
             return False
         clip = surface.get_clip()
         if isinstance(instances, Segment):
-            near = _near(instances, instances.length + instances.width, clip)
+            near = _near(instances, 2 * (instances.length + instances.width + _DAB_SPACING), clip)
             instances = _dabs(select(instances, near & (instances.cap == 0)), drawing)
         extent = abs(instances.width) + instances.height
         near = np.flatnonzero(_near(instances, extent, clip))
@@ -51,12 +53,13 @@ class Blitter:
         if extent[near].max() > 2 * _LARGEST or len(drawing.sprite.frames) > MOST_FRAMES:
             return False
         quads = select(instances, near)
-        if transparent and drawing.blend in LIGHTS:
-            light = sys.modules["pygame"].Surface(clip.size, 0, 32, (0xFF0000, 0xFF00, 0xFF, 0))
-            self._blit(quads._replace(x=quads.x - clip.x, y=quads.y - clip.y), drawing, light)
-            edit_pixels(surface, lambda pixels: _shine(light, drawing.blend, pixels))
-        else:
+        if direct:
             self._blit(quads, drawing, surface)
+        else:
+            pygame = sys.modules["pygame"]
+            sheet = pygame.Surface(clip.size, pygame.SRCALPHA, 32, _MASKS)
+            self._blit(quads._replace(x=quads.x - clip.x, y=quads.y - clip.y), drawing, sheet)
+            edit_pixels(surface, lambda pixels: _merge(sheet, drawing.blend, pixels))
         return True
 
     def _blit(self, quads: Quad, drawing: Pass, surface: Any) -> None:
@@ -85,7 +88,7 @@ def _blit_all(surface: Any, sources: list[Any], places: Any, blend: str) -> None
         )
         surface.blits(itertools.chain.from_iterable(blits), False)
         return
-    flags = {"alpha": 0, "add": add, "multiply": multiply}[blend]
+    flags = {"alpha": pygame.BLEND_PREMULTIPLIED, "add": add, "multiply": multiply}[blend]
     if hasattr(surface, "fblits"):  # only pygame-ce has it
         surface.fblits(zip(sources, places, strict=True), flags)
     else:
@@ -124,10 +127,11 @@ def _dabs(segments: Segment, drawing: Pass) -> Quad:
     )
 
 
-def _shine(light: Any, blend: str, pixels: Pixels) -> None:
-    """Blend in light that was gathered over black, for a target that has transparency."""
-    width, height = light.get_size()
-    words = np.ndarray((height, width), np.int32, light.get_buffer(), 0, (light.get_pitch(), 4))
-    lit = np.nonzero(words & 0xFFFFFF)
-    rgb = [(words[lit] >> shift & 255).astype(np.float32) / 255 for shift in (16, 8, 0)]
-    pixels.words[lit] = blend_pixels(blend, pixels.format, pixels.words[lit], [*rgb, 0.0], 1.0, 1.0)
+def _merge(sheet: Any, blend: str, pixels: Pixels) -> None:
+    """Blend in a whole pass that was gathered, premultiplied, on a blank surface."""
+    width, height = sheet.get_size()
+    words = np.ndarray((height, width), np.int32, sheet.get_buffer(), 0, (sheet.get_pitch(), 4))
+    drawn = words != 0
+    gathered = words[drawn]
+    source = [(gathered >> shift & 255).astype(np.float32) / 255 for shift in (16, 8, 0, 24)]
+    pixels.words[drawn] = blend_pixels(blend, pixels.format, pixels.words[drawn], source, 1.0, 1.0)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterable
 from numbers import Real
 
@@ -52,6 +51,6 @@ class Camera:
 def _finite(name: str, value: object) -> float:
     if not isinstance(value, Real):
         raise TypeError(f"{name} takes numbers, not {value!r}")
-    if not math.isfinite(value) or abs(float(value)) > 1e30:
+    if not abs(value) <= 1e30:  # type: ignore[operator]
         raise ValueError(f"{name} must be finite and within 1e30, not {value!r}")
     return float(value)

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import functools
+import itertools
 from typing import TYPE_CHECKING, Any
 
 from motes._scene import Scene
 from motes.render._camera import Camera
 from motes.render._canvas import Canvas
-from motes.render._instances import instances_of
+from motes.render._instances import concatenate, instances_of
 from motes.render._passes import View, passes_of, view_of
 from motes.render._targets import (
     CANVAS,
@@ -68,11 +69,19 @@ class Renderer:
     def _draw_without_kernels(self, scene: Scene, target: Any, view: View) -> None:
         from motes.render._reference import rasterize
 
-        for layer in scene.layers:
-            for drawing in passes_of(layer) if layer.rows.count else ():
-                instances = instances_of(layer.rows, drawing, view)
-                if isinstance(target, Canvas) or not self._blitter.draw(instances, drawing, target):
-                    edit_pixels(target, functools.partial(rasterize, instances, drawing))
+        # NumPy costs much for each call, so neighbouring passes that look alike go together.
+        passes = (
+            (layer.rows, each)
+            for layer in scene.layers
+            if layer.rows.count
+            for each in passes_of(layer)
+        )
+        for _, alike in itertools.groupby(passes, lambda pair: pair[1].appearance):
+            group = list(alike)
+            drawing = group[0][1]
+            instances = concatenate([instances_of(*pair, view) for pair in group])
+            if isinstance(target, Canvas) or not self._blitter.draw(instances, drawing, target):
+                edit_pixels(target, functools.partial(rasterize, instances, drawing))
 
     def warm_up(self, scene: Scene, target: Any = None) -> None:
         """Compile and cache what the scene needs. With no target, prepare for the usual ones."""

@@ -22,6 +22,14 @@ def select(fields: Fields, which: Lanes) -> Fields:
     return type(fields)(*(field[which] for field in fields))
 
 
+def concatenate(parts: list[Fields]) -> Fields:
+    return (
+        parts[0]
+        if len(parts) == 1
+        else type(parts[0])(*map(np.concatenate, zip(*parts, strict=True)))
+    )
+
+
 def columns_read(layout: Layout, ribbons: bool) -> tuple[str, ...]:
     """Those of `COLUMNS` that a pass reads. A ribbon takes its width from the size alone."""
     unused = ("height", "stretch") if ribbons else ()

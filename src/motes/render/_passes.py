@@ -69,6 +69,11 @@ class Pass(NamedTuple):
     style: Style
 
     @property
+    def appearance(self) -> tuple[Sprite, str, bool, bool]:
+        """Passes that agree in this can be painted as one."""
+        return self.sprite, self.blend, self.smooth, self.ribbons
+
+    @property
     def fades_out(self) -> bool:
         """Whether zero alpha draws nothing, which a pair of blend factors does not promise."""
         return self.blend in BLENDS

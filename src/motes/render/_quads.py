@@ -5,7 +5,7 @@ quad's centre on the quad's own axes. For each axis, with `size` the quad's widt
 
 - Coverage is `clamp(size / 2 + 0.5 - abs(along), 0, min(size, 1))`, the overlap of the pixel with
   the quad. Edges stay one pixel soft at any scale, and a quad thinner than a pixel just dims.
-- The `Texture`'s table picks the level for `floor(size)`. The level is stretched over the quad and
+- `level_for` picks the `Texture`'s level for the size. The level is stretched over the quad and
   read bilinearly, with its outermost texels repeated up to the edge.
 
 The source is the premultiplied texel times the colour and alpha, and `blend_pixels` applies it in
@@ -135,7 +135,8 @@ class Levels(NamedTuple):
 
 def level_for(size: Lanes, table: Lanes, last: Lanes) -> tuple[Lanes, Lanes]:
     """The first texel, and the number of texels, of the level for a drawn size."""
-    entry = np.take(table, clamp(size + 0.001, 0, last).astype(np.int32))
+    generous = size + np.fmin(size * 0.08, 0.45)  # a level a little too fine flickers the least
+    entry = np.take(table, clamp(generous, 0, last).astype(np.int32))
     return (entry >> 16).astype(np.float32), (entry & 0xFFFF).astype(np.float32)
 
 

@@ -21,6 +21,7 @@ EXTRA_SEGMENTS = 3
 
 _SHORT = 0.01  # pixels; a segment shorter than this keeps its neighbour's direction
 _JOINT_SHARPNESS = 64  # joints are this many times crisper than a pixel, so that no seam shows
+_JOINT_NUDGE = 0.02  # pixels; without it, a joint at a round position would halve a row of pixels
 
 State = tuple[Lanes, ...]
 
@@ -166,8 +167,8 @@ class SegmentShape(NamedTuple):
         """As `QuadShape.at`. Ribbons are always smooth."""
         place = clamp(along, -self.half_length, self.half_length)
         width = np.fmax(self.width + self.width_slope * place, 1e-6)
-        past_head = self.half_length + along - self.head_mitre * across
-        before_tail = self.half_length - along - self.tail_mitre * across
+        past_head = self.half_length - _JOINT_NUDGE + along - self.head_mitre * across
+        before_tail = self.half_length + _JOINT_NUDGE - along - self.tail_mitre * across
         ends = clamp(past_head * _JOINT_SHARPNESS, -0.5, 0.5)
         ends = ends + clamp(before_tail * _JOINT_SHARPNESS, -0.5, 0.5)
         sides = clamp(width * 0.5 + 0.5 - abs(across), 0, np.fmin(width, 1))
@@ -186,7 +187,7 @@ def segment_shape(segment: Segment, levels: Levels, smooth: bool) -> SegmentShap
     u_last = segment.cap * 0 + (levels.width - 1)
     return SegmentShape(
         *(segment.x, segment.y, segment.cos, segment.sin),
-        *(half_length + mitre * reach_across + 0.02, reach_across),
+        *(half_length + mitre * reach_across + 2 * _JOINT_NUDGE, reach_across),
         *(segment.alpha, segment.color, segment.frame, half_length),
         *(segment.width, segment.widening * per_pixel),
         *(segment.opacity, segment.brightening * per_pixel),

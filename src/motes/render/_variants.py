@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import math
 import sys
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -54,7 +56,7 @@ def _extent(width: Lanes, height: Lanes, turn: Lanes) -> tuple[Lanes, Lanes]:
 
 
 class Variants:
-    """The surfaces for one sprite in one blend, made as they are first needed."""
+    """The premultiplied surfaces for one sprite in one blend, made as they are first needed."""
 
     def __init__(self, drawing: Pass) -> None:
         sprite = drawing.sprite
@@ -63,7 +65,7 @@ class Variants:
         self._tinted: dict[int, Any] = {}
         self.bytes = 0
 
-    def place(self, quads: Quad, drawing: Pass) -> tuple[list[Any], list[int], list[int]]:
+    def place(self, quads: Quad, drawing: Pass) -> tuple[list[Any], Iterable[int], Iterable[int]]:
         """For each quad a surface, and the x and y at which to blit it."""
         signed, height, rotation, color, frame = map(
             _constant, (quads.width, quads.height, quads.rotation, quads.color, quads.frame)
@@ -93,13 +95,13 @@ class Variants:
         keys |= (x & 3 | (y & 3) << 2) << _SHIFTS["phase"]
         keys |= sum(value.astype(np.int64) << _SHIFTS[name] for name, value in fields.items())
 
-        listed = keys.tolist()
+        listed = keys.data  # a memory view yields Python's own integers, with no list to build
         try:
             surfaces = list(map(self._tinted.__getitem__, listed))
         except KeyError:
             self._make(set(listed).difference(self._tinted), drawing)
             surfaces = list(map(self._tinted.__getitem__, listed))
-        return surfaces, (x >> 2).tolist(), (y >> 2).tolist()
+        return surfaces, (x >> 2).data, (y >> 2).data
 
     def _make(self, keys: set[int], drawing: Pass) -> None:
         untinted = -1 << _SHIFTS["phase"]
@@ -108,14 +110,18 @@ class Variants:
         listed = np.fromiter(keys, np.int64, len(keys))
         alpha = (_field(listed, "alpha") / 63) ** 2
         rgb = [(_field(listed, "color") >> 5 * channel & 31) / 31 for channel in range(3)]
-        if drawing.blend in ("add", "screen"):
-            rgb, alpha = [channel * alpha for channel in rgb], np.ones_like(alpha)
-        tints = np.rint(np.stack([*rgb, alpha], axis=1) * 255).astype(np.int32).tolist()
-        for key, tint in zip(listed.tolist(), tints, strict=True):
+        tints = np.stack([*(channel * alpha for channel in rgb), alpha], axis=1) * 255
+        # pygame rounds products up, which would give every faint halo a visible rim. Taking
+        # twice the product, less one, and halving that rounds to the nearest instead.
+        faint = tints < 127
+        steps = np.stack([np.where(faint, 2 * tints, tints), faint, np.where(faint, 128, 255)], 1)
+        times, less = pygame.BLEND_RGBA_MULT, pygame.BLEND_RGBA_SUB
+        for key, colors in zip(listed.tolist(), np.rint(steps).astype(int).tolist(), strict=True):
             surface = self._shapes[key & untinted].copy()
-            surface.fill(tint, None, pygame.BLEND_RGBA_MULT)
+            for color, operation in zip(colors, (times, less, times), strict=True):
+                surface.fill(color, None, operation)
             if drawing.blend == "multiply":
-                surface = _on_white(surface, 0)
+                surface = _on_white(surface, pygame.BLEND_PREMULTIPLIED)
             self._tinted[key] = self._counted(surface)
             if drawing.blend == "screen":  # what it hides of the target, and what it adds
                 hides = self._counted(_on_white(surface, pygame.BLEND_RGB_SUB))
@@ -131,6 +137,7 @@ class Variants:
         wide, high = _extent(width, height, turn)
         left, top = (phase & 3) / _PHASES, (phase >> 2) / _PHASES
         sizes = np.ceil(np.stack([left + wide, top + high], axis=1)).astype(np.int64)
+        sizes[:, 0] += -sizes[:, 0] % 8  # pygame blends 8 pixels at a time, and any fewer slowly
         quads = Quad(
             *(left + wide / 2, top + high / 2, np.where(code & _MIRRORED, -width, width), height),
             *(turn * (360 / _TURNS), np.ones(len(keys)), code | 0xFFFFFF, _field(keys, "frame")),
@@ -146,7 +153,11 @@ class Variants:
         upright = (keys[turned] & ~(_TURNS - 1 << _SHIFTS["turn"])).tolist()
         self._make_shapes(set(upright), drawing)
         for index, base in zip(np.flatnonzero(turned), upright, strict=True):
-            shape = _turn(self._shapes[base], quads.rotation[index], sizes[index])
+            middle = round(quads.x[index]), round(quads.y[index])
+            exact = self._shapes[base].subsurface(
+                0, 0, math.ceil(width[index]), math.ceil(height[index])
+            )
+            shape = _turn(exact, quads.rotation[index], sizes[index], middle)
             self._shapes[int(keys[index])] = self._counted(shape)
 
     def _counted(self, surface: Any) -> Any:
@@ -160,14 +171,13 @@ def _snap(edge: Lanes, steps: Lanes) -> Lanes:
 
 
 def _sample(quads: Quad, sizes: Lanes, drawing: Pass) -> list[Any]:
-    """Draw each quad on a surface of its own: over black if it is light, or else over nothing."""
+    """Draw each quad on a surface of its own, premultiplied."""
     pygame = sys.modules["pygame"]
-    light = drawing.blend in ("add", "screen")
     widths, heights = sizes.T
     tops = np.cumsum(heights + 2) - heights - 2  # a turned shape's soft corners overhang its box
     sheet = Pixels(
         np.zeros((tops[-1] + heights[-1], widths.max()), np.int32),
-        Format((2, 1, 0, 3), "premultiplied" if light else "straight"),
+        Format((2, 1, 0, 3), "premultiplied"),
     )
     floats = (field.astype(np.float32) for field in quads._replace(y=quads.y + tops)[:6])
     rasterize(Quad(*floats, quads.color, quads.frame), drawing._replace(blend="alpha"), sheet)
@@ -176,11 +186,14 @@ def _sample(quads: Quad, sizes: Lanes, drawing: Pass) -> list[Any]:
     return [whole.subsurface(0, top, width, height).copy() for top, width, height in places]
 
 
-def _turn(shape: Any, degrees: float, size: Lanes) -> Any:
+def _turn(shape: Any, degrees: float, size: Lanes, middle: tuple[int, int]) -> Any:
     pygame = sys.modules["pygame"]
-    turned = pygame.transform.rotate(shape, -degrees)
+    # pygame fills the corners that turning leaves with the colour of the first pixel.
+    framed = pygame.Surface(shape.get_rect().inflate(2, 2).size, pygame.SRCALPHA, 32)
+    framed.blit(shape, (1, 1), None, pygame.BLEND_RGBA_ADD)
+    turned = pygame.transform.rotate(framed, -degrees)
     surface = pygame.Surface(size.tolist(), pygame.SRCALPHA, 32)
-    place = turned.get_rect(center=(size // 2).tolist())
+    place = turned.get_rect(center=middle)
     surface.blit(turned, place, None, pygame.BLEND_RGBA_ADD)
     return surface
 

@@ -1,0 +1,164 @@
+"""The native rasteriser: it matches the reference, on any processor and any number of threads."""
+
+import gc
+import hashlib
+import os
+import subprocess
+import sys
+import threading
+import weakref
+
+import numpy as np
+import pygame
+import pytest
+from render.scenes import ENGINES, PLUS, Emitted, crowd, draw, picture, scene_of, variety
+
+from motes.compiler._jit import Machine, assembly
+from motes.images._blend import BLENDS
+from motes.render._canvas import Canvas
+from motes.render._draw import Renderer
+from motes.render._instances import instances_of
+from motes.render._passes import passes_of, view_of
+from motes.render._targets import CANVAS
+from motes.render.native import _plans
+from motes.render.native._instancer import Instancer
+
+pytestmark = pytest.mark.skipif(True not in ENGINES, reason="needs llvmlite")
+
+SIZE = (150, 101)
+
+
+def layers(seed=0, count=25, **look):
+    return variety(np.random.default_rng(seed), SIZE, count, **look)
+
+
+@pytest.mark.parametrize(
+    "look",
+    [
+        *({"blend": blend} for blend in (*BLENDS, "src_alpha/one_minus_src_color")),
+        {"smooth": False},
+        {"newest_first": True},
+    ],
+    ids=str,
+)
+def test_it_agrees_with_the_reference(look):
+    for seed, background in enumerate([(90, 140, 40), None, (255, 255, 255, 100)]):
+        native, reference = (
+            draw(Canvas(*SIZE, background), *layers(seed, **look), native=native, fraction=0.3)
+            for native in (True, False)
+        )
+        stored = [canvas._words.view(np.uint8).astype(int) for canvas in (native, reference)]
+        assert (reference._words != reference._blank).mean() > 0.3
+        assert abs(stored[0] - stored[1]).max() <= 2
+
+
+def test_it_agrees_with_the_reference_in_a_dense_crowd():
+    swarm = Emitted(PLUS, **crowd(np.random.default_rng(1), 30_000, SIZE))
+    assert abs(picture(swarm, size=SIZE) - picture(swarm, size=SIZE, native=False)).max() <= 2
+
+
+def test_any_number_of_threads_gives_the_same_pixels():
+    scene, renderer = scene_of(*layers(count=300)), Renderer()
+    pictures = set()
+    for threads in (1, 2, 2, 2, 3, 3, 7, 500, *[None] * 6):
+        surface = pygame.Surface(SIZE)
+        renderer.draw(scene, surface, 0.5, None, threads)
+        assert not surface.get_locked()
+        pictures.add(pygame.image.tobytes(surface, "RGB"))
+    assert len(pictures) == 1
+
+
+def test_it_draws_alone_where_threads_cannot_start(monkeypatch):
+    def refuse(thread):
+        raise RuntimeError("can't start new thread")
+
+    monkeypatch.setattr(threading.Thread, "start", refuse)
+    monkeypatch.setattr(os, "getpid", lambda: -1)
+    assert (picture(*layers(), threads=3) == picture(*layers(), threads=1)).all()
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+def test_a_forked_child_draws_on_threads_of_its_own():
+    expected = picture(*layers(), threads=2)
+    child = os.fork()
+    if not child:
+        same = False
+        try:
+            same = (
+                picture(*layers(), threads=2) == expected
+            ).all() and threading.active_count() > 1
+        finally:
+            os._exit(not same)
+    assert os.waitpid(child, 0)[1] == 0
+
+
+def fingerprint():
+    drawn = picture(*layers(), *layers(1, blend="add")[:3], size=SIZE, fraction=0.3)
+    return hashlib.sha256(drawn.tobytes()).hexdigest()
+
+
+def test_a_baseline_processor_gives_the_same_pixels():
+    program = f"import sys; sys.path = {sys.path!r}\n"
+    program += "from render.test_native import fingerprint; print(fingerprint())"
+    environment = {**os.environ, "MOTES_CPU": "baseline"}
+    output = subprocess.check_output([sys.executable, "-c", program], env=environment, text=True)
+    assert output.split()[-1] == fingerprint()
+
+
+def test_every_kernel_compiles_for_aarch64_and_calls_no_library():
+    machine = Machine("aarch64-unknown-linux-gnu")
+    scene = scene_of(*layers(), *layers(blend="multiply")[:1])
+    plan = Renderer()._native._plan(scene, CANVAS)
+    kernels = {each for recipes in plan.recipes for recipe in recipes for each in recipe.kernels}
+    for each in {*kernels, _plans.kernel(_plans.driver)}:
+        words = assembly(each.write(machine, *each.structure), machine).split()
+        assert "ret" in words
+        assert "bl" not in words
+
+
+def test_after_warming_up_nothing_compiles(monkeypatch):
+    scene, renderer, canvas = scene_of(*layers(blend="screen")), Renderer(), Canvas(*SIZE)
+    renderer.warm_up(scene, canvas)
+    assert not canvas.to_array().any()
+    monkeypatch.setattr(_plans, "Library", None)
+    renderer.draw(scene, canvas)
+    assert canvas.to_array().any()
+
+
+def test_drawing_many_layers_costs_no_more_python_than_one():
+    def calls(count):
+        scene, renderer = scene_of(*[Emitted("dot", x=5, y=5)] * count), Renderer()
+        canvas, events = Canvas(*SIZE), []
+        renderer.draw(scene, canvas, threads=1)
+        gc.collect()
+        sys.setprofile(lambda frame, event, _: events.append(event))
+        try:
+            renderer.draw(scene, canvas, threads=1)
+        finally:
+            sys.setprofile(None)
+        return len(events)
+
+    assert calls(200) == calls(1)
+
+
+def test_a_renderer_keeps_no_scene_alive():
+    scene, renderer = scene_of(*layers()), Renderer()
+    renderer.draw(scene, Canvas(*SIZE), threads=2)
+    references = [weakref.ref(each) for each in (scene, scene.jobs, *scene.layers)]
+    del scene
+    gc.collect()
+    assert not any(reference() for reference in references)
+
+
+@pytest.mark.parametrize("newest_first", [False, True])
+def test_the_instance_buffer_holds_what_numpy_computes(newest_first):
+    scene = scene_of(*layers(count=300, newest_first=newest_first), y_up=True)
+    view = view_of(True, 101, 0.3, None)
+    words, counts = Instancer().collect(scene, view)
+    expected = [
+        instances_of(layer.rows, each, view) for layer in scene.layers for each in passes_of(layer)
+    ]
+    assert counts.tolist() == [len(each.x) for each in expected]
+    records = [np.stack([field.view(np.int32) for field in each], axis=1) for each in expected]
+    assert (words == np.concatenate(records, axis=None)).all()

@@ -1,0 +1,183 @@
+"""Canvas, Camera, and pygame Surfaces in every format."""
+
+import subprocess
+import sys
+
+import numpy as np
+import pygame
+import pytest
+from PIL import Image
+from render.scenes import ENGINES, Emitted, draw, picture, rgba, scene_of, solid, variety
+from scipy.ndimage import gaussian_filter
+
+from motes.render._camera import Camera
+from motes.render._canvas import Canvas
+from motes.render._draw import Renderer
+
+SIZE, BACKGROUND = (61, 47), (33, 65, 132)
+R, G, B, A = 0xFF, 0xFF00, 0xFF0000, 0xFF000000
+needs_kernels = pytest.mark.skipif(True not in ENGINES, reason="needs llvmlite")
+
+
+def layers(**look):
+    return variety(np.random.default_rng(3), SIZE, 12, **look)
+
+
+def surface_of(*format, size=SIZE):
+    surface = pygame.Surface(size, *format)
+    surface.fill(BACKGROUND)
+    return surface
+
+
+def rgb(surface):
+    return pygame.surfarray.array3d(surface).swapaxes(0, 1).astype(int)
+
+
+@needs_kernels
+@pytest.mark.parametrize(
+    "format",
+    [
+        (0, 32, (B, G, R, 0)),
+        (0, 32, (A, B, G, 0)),
+        (0, 24),
+        (pygame.SRCALPHA, 32, (R, G, B, A)),
+        (pygame.SRCALPHA, 32, (G, B, A, R)),
+    ],
+    ids=["XRGB", "RGBX", "24", "ABGR", "BGRA"],
+)
+def test_any_order_of_channels_gives_the_canvas_picture(format):
+    drawn = draw(surface_of(*format), *layers())
+    assert (
+        abs(rgb(drawn) - picture(*layers(), size=SIZE, background=BACKGROUND)[..., :3]).max() <= 2
+    )
+    assert pygame.surfarray.array_alpha(drawn).min() == 255
+    assert not drawn.get_locked()
+
+
+@pytest.mark.parametrize("native", ENGINES)
+@pytest.mark.parametrize("depth", [8, 15, 16])
+def test_shallow_surfaces_get_their_nearest_colours(native, depth):
+    surface = surface_of(0, depth)
+    before = rgb(surface)
+    draw(surface, Emitted(solid(4), x=6, y=6, color=rgba(255, 0, 255)), native=native)
+    before[4:8, 4:8] = (255, 0, 255)
+    assert (rgb(surface) == before).all()
+
+
+@pytest.mark.parametrize("native", ENGINES)
+@pytest.mark.parametrize("area", [(9, 7, 30, 21), (20, 3, 3, 30), (5, 20, 40, 1), (4, 4, 0, 0)])
+def test_a_clip_rectangle_crops_the_picture(native, area):
+    clipped, expected = surface_of(), surface_of()
+    clipped.set_clip(area)
+    expected.blit(draw(surface_of(), *layers(), native=native), area[:2], area)
+    assert (rgb(draw(clipped, *layers(), native=native)) == rgb(expected)).all()
+
+
+@pytest.mark.parametrize("native", ENGINES)
+def test_a_subsurface_is_a_target_of_its_own(native):
+    parent, expected = surface_of(size=(80, 60)), surface_of(size=(80, 60))
+    draw(parent.subsurface((19, 13), SIZE), *layers(), native=native, y_up=True)
+    expected.blit(draw(surface_of(), *layers(), native=native, y_up=True), (19, 13))
+    assert (rgb(parent) == rgb(expected)).all()
+
+
+@pytest.mark.parametrize("smooth", [True, False])
+@pytest.mark.parametrize("blend", ["alpha", "add", "multiply", "screen", "one/src_color"])
+def test_blitting_without_kernels_is_close_to_the_reference(blend, smooth):
+    for layer in layers(blend=blend, smooth=smooth)[: 7 if smooth else 4]:
+        exact = picture(layer, size=SIZE, background=BACKGROUND, native=False)[..., :3]
+        # Variants are placed only to within a pixel, so compare the pictures out of focus.
+        error = rgb(draw(surface_of(), layer, native=False)) - exact
+        assert (
+            abs(gaussian_filter(error / 1, (1, 1, 0))).sum() < 0.2 * abs(exact - BACKGROUND).sum()
+        )
+
+
+def test_blitting_keeps_its_memory_within_bounds(monkeypatch):
+    monkeypatch.setattr("motes.render._blits._MOST_BYTES", 1 << 20)
+    renderer, surface, used = Renderer(), surface_of(), []
+    for turn in range(60):
+        puff = Emitted("smoke", x=30, y=20, size=80, rotation=turn * 6)
+        renderer.draw(scene_of(puff, native=False), surface)
+        used.append(renderer._blitter._bytes)
+    assert 1 << 20 < max(used) < 1.2 * (1 << 20)
+
+
+def test_drawing_without_kernels_needs_no_llvmlite_or_threads():
+    program = """
+import sys, threading
+sys.modules["llvmlite"] = None
+import pygame
+from render.scenes import *
+for target in (Canvas(9, 9), pygame.Surface((9, 9))):
+    draw(target, *variety(np.random.default_rng(0), (9, 9)), native=False, threads=4)
+assert threading.active_count() == 1 and any(target.get_at((4, 4))[:3])
+"""
+    subprocess.run(
+        [sys.executable, "-c", f"import sys; sys.path = {sys.path!r}{program}"], check=True
+    )
+
+
+def test_a_wrong_target_or_camera_is_named():
+    with pytest.raises(TypeError, match=r"Canvas, a pygame Surface.*not str"):
+        draw("screen")
+    with pytest.raises(TypeError, match=r"camera must be a motes\.Camera"):
+        draw(Canvas(4, 4), camera=(1, 2))
+
+
+@pytest.mark.parametrize("background", [None, "navy", (10, 20, 30, 40)])
+def test_a_canvas_starts_as_and_clears_to_its_background(background):
+    expected = {None: (0, 0, 0, 0), "navy": (0, 0, 128, 255)}.get(background, background)
+    canvas = Canvas(5, 3, background)
+    assert (canvas.width, canvas.height, canvas.size) == (5, 3, (5, 3))
+    before = canvas.to_array()
+    assert draw(canvas, Emitted(solid(9), x=2, y=2), native=False).to_array().min() == 255
+    canvas.clear()
+    assert (before.shape, before.dtype) == ((3, 5, 4), np.uint8)
+    assert (before == expected).all()
+    assert (canvas.to_array() == expected).all()
+
+
+def test_a_canvas_saves_what_it_shows(tmp_path):
+    canvas = draw(Canvas(*SIZE), *layers(), native=False)
+    canvas.save(tmp_path / "a.PNG")
+    canvas.save(str(tmp_path / "a.jpg"))
+    with Image.open(tmp_path / "a.PNG") as png, Image.open(tmp_path / "a.jpg") as jpeg:
+        assert (np.asarray(png) == canvas.to_array()).all()
+        assert jpeg.size == SIZE
+    with pytest.raises(ValueError, match=r"a\.txt.*suffix"):
+        canvas.save(tmp_path / "a.txt")
+    assert not (tmp_path / "a.txt").exists()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ((0, 5), "width"),
+        ((5, 10**6), "height"),
+        ((5.5, 5), "width"),
+        ((5, 5, "bleu"), "background"),
+    ],
+)
+def test_a_bad_canvas_names_the_argument(arguments, message):
+    with pytest.raises((TypeError, ValueError), match=message):
+        Canvas(*arguments)
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("zoom", 0),
+        ("zoom", np.nan),
+        ("zoom", "2"),
+        ("zoom", 10**400),
+        ("offset", 3),
+        ("offset", (1, np.inf)),
+    ],
+    ids=lambda value: str(value)[:9],
+)
+def test_a_camera_refuses_bad_values_and_keeps_its_own(name, value):
+    camera = Camera(pygame.Vector2(1, 2), 3)
+    with pytest.raises((TypeError, ValueError), match=name):
+        setattr(camera, name, value)
+    assert (tuple(camera.offset), camera.zoom) == ((1, 2), 3)
