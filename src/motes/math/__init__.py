@@ -8,6 +8,7 @@ Each docstring gives its error bound in float32.
 from math import e, inf, pi, tau
 
 from motes.math._elementary import atan2, cos, degrees, exp, hypot, log, pow, radians, sin, sqrt
+from motes.math._noise import noise
 from motes.math._piecewise import (
     clamp,
     floor,
@@ -35,6 +36,7 @@ __all__ = [
     "loop",
     "maximum",
     "minimum",
+    "noise",
     "pi",
     "pow",
     "radians",

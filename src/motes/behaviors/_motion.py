@@ -1,0 +1,51 @@
+"""What the built-in behaviours share: where a force is sampled, and in whose coordinates."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from motes.math import where
+from motes.params._param import Param
+from motes.vector import Vec2
+
+if TYPE_CHECKING:
+    from motes.simulation._mote import Mote
+
+
+def relative_param() -> Param[bool, bool]:
+    return Param(False, description="Place it relative to the emitter, rather than in the world.")
+
+
+def travel(p: Mote) -> Vec2:
+    return p.position - p.previous_position
+
+
+def midpoint(p: Mote, dt: float) -> Vec2:
+    """Where the particle is halfway through the step.
+
+    Sampling a force here makes `p.accelerate` a leapfrog step, so orbits keep their energy.
+    """
+    return p.position - travel(p) + p.previous_velocity * (dt * 0.5)
+
+
+class Frame:
+    """The coordinates that a behaviour's points are given in: the world's, or the emitter's."""
+
+    def __init__(self, p: Mote, relative: bool) -> None:
+        world_scale = p.to_world((1, 1)) - p.to_world((0, 0))
+        self._origin = where(relative, p.origin, p.from_world((0, 0)))
+        self._scale = where(relative, Vec2(1, 1), world_scale)
+        self._heading = where(relative, p.heading, 0.0)
+
+    def point(self, position: Vec2) -> Vec2:
+        """A particle's position in these coordinates."""
+        return (position - self._origin).rotate(-self._heading) * self._scale
+
+    def to_particle(self, vector: Vec2) -> Vec2:
+        """A vector in these coordinates, in the particle's own."""
+        return (vector * (Vec2(1, 1) / self._scale)).rotate(self._heading)
+
+
+def quarter_turn(vector: Vec2) -> Vec2:
+    """Turned from +x toward +y."""
+    return Vec2(-vector.y, vector.x)

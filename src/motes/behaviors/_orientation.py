@@ -1,0 +1,70 @@
+"""Sprites that point the way they move."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from motes.math import floor, maximum, minimum, where
+from motes.params._declared import typed_keywords
+from motes.params._param import NumberValue, Param
+from motes.simulation._behavior import Behavior, Field
+from motes.vector import Vec2
+
+if TYPE_CHECKING:
+    from motes.simulation._mote import Mote
+
+
+class _Facing(Behavior):
+    """Acts at birth, once every force has, and again after a bounce."""
+
+    # SpeedOverLife and Orbit move particles in ways that their velocity does not show.
+    _pace = Field(1.0, shared=True)
+    _swirl = Field((0.0, 0.0), shared=True)
+
+    def spawn(self, p: Mote) -> None:
+        self._face(p, p.velocity * p._pace + p._swirl)
+
+    def collide(self, p: Mote, dt: float) -> None:
+        self.spawn(p)
+
+    def on_contact(self, p: Mote) -> None:
+        self.spawn(p)
+
+    def _face(self, p: Mote, motion: Vec2) -> None:
+        p.rotation = _turned(p.rotation, motion, 0.0)
+
+
+def _turned(rotation: float, motion: Vec2, offset: float) -> float:
+    """The heading nearest to `rotation`, as drawing between steps must not spin the long way."""
+    heading = motion.angle + offset
+    heading += floor((rotation - heading) * (1 / 360) + 0.5) * 360
+    return where(motion.length_squared() > 1e-6, heading, rotation)
+
+
+@typed_keywords
+class AlignToVelocity(_Facing):
+    """Points each sprite's +x side the way that it moves. One at rest keeps its rotation."""
+
+    offset: Param[float, NumberValue] = Param(
+        0, unit="deg", description="Added to the heading: 90 suits an image that points up."
+    )
+
+    def _face(self, p: Mote, motion: Vec2) -> None:
+        p.rotation = _turned(p.rotation, motion, self.offset)
+
+
+@typed_keywords
+class Stretch(_Facing):
+    """Points each sprite the way that it moves, and lengthens it by `1 + amount * speed`."""
+
+    amount: Param[float, NumberValue] = Param(
+        0.01, min=0, unit="s/px", description="0.01 adds the sprite's own width for every 100 px/s."
+    )
+    limit: Param[float | None, NumberValue | None] = Param(
+        None, min=1, description="The longest it gets, as a multiple of the size."
+    )
+
+    def _face(self, p: Mote, motion: Vec2) -> None:
+        super()._face(p, motion)
+        stretch = 1 + maximum(self.amount, 0.0) * motion.length()
+        p.stretch = stretch if self.limit is None else minimum(stretch, self.limit)

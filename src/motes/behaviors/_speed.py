@@ -1,0 +1,66 @@
+"""Steering, and control of speed."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from motes.behaviors._motion import Frame, midpoint, relative_param, travel
+from motes.math import maximum
+from motes.params._declared import typed_keywords
+from motes.params._param import NumberValue, Param, VectorValue
+from motes.simulation._behavior import Behavior, Field
+from motes.values import Curve
+from motes.vector import Vec2
+
+if TYPE_CHECKING:
+    from motes.simulation._mote import Mote
+
+
+@typed_keywords
+class Seek(Behavior):
+    """Accelerates particles toward a point, as hard at any distance. One on it feels nothing."""
+
+    target: Param[Vec2, VectorValue] = Param((0, 0), unit="px", description="Where to go.")
+    acceleration: Param[float, NumberValue] = Param(
+        500, unit="px/s^2", description="Negative flees."
+    )
+    relative: Param[bool, bool] = relative_param()
+
+    def update(self, p: Mote, dt: float) -> None:
+        frame = Frame(p, self.relative)
+        offset = self.target - frame.point(midpoint(p, dt))
+        p.accelerate(frame.to_particle(offset.with_length(self.acceleration)))
+
+
+@typed_keywords
+class MaxSpeed(Behavior):
+    """Limits the velocity, and the distance moved in each step. List it after the forces."""
+
+    speed: Param[float, NumberValue] = Param(300, min=0, unit="px/s", description="The limit.")
+
+    def update(self, p: Mote, dt: float) -> None:
+        limit, moved = maximum(self.speed, 0.0), travel(p)
+        p.velocity = p.velocity.limit(limit)
+        p.position += moved.limit(limit * dt) - moved
+
+
+@typed_keywords
+class SpeedOverLife(Behavior):
+    """Multiplies how fast particles travel. List it after the forces.
+
+    The velocity itself is left alone, so a particle that stops sets off again the same way.
+    """
+
+    factor: Param[float, NumberValue] = Param(
+        Curve(1, 0), description="Usually a curve. Negative goes backward."
+    )
+    last_factor = Field(1.0)
+    _pace = Field(1.0, shared=True)
+
+    def spawn(self, p: Mote) -> None:
+        p._pace = p.last_factor = self.factor
+
+    def update(self, p: Mote, dt: float) -> None:
+        mean, moved = (p.last_factor + self.factor) * 0.5, travel(p)
+        p.position = p.position - moved + moved * mean
+        p._pace = p.last_factor = self.factor

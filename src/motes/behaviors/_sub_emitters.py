@@ -1,0 +1,75 @@
+"""Particles that give birth to others."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from motes.math import clamp, floor, lerp, maximum, where
+from motes.params._declared import typed_keywords
+from motes.params._param import NumberValue, Param
+from motes.simulation._behavior import Behavior, Field
+from motes.simulation._emitter import Emitter
+from motes.simulation._settings import MAX_COUNT
+
+if TYPE_CHECKING:
+    from motes.simulation._mote import Mote
+
+_SLACK = 1e-3  # by how much of its interval an emission may be early, as sums round
+_NEVER = -1e30
+
+
+@typed_keywords
+class SubEmitter(Behavior):
+    """Gives birth in another emitter, where a particle is born, dies, hits something or passes.
+
+    The child's `inherit_velocity` and `inherit_color` say what its particles take from the parent.
+    It joins the world with this emitter. An emitter cannot be its own descendant.
+    """
+
+    child: Param[Emitter, Emitter] = Param(type=Emitter, description="Where they are born.")
+    on: Param[str, str] = Param(
+        "death",
+        choices=("death", "birth", "contact", "life"),
+        description="When: `life` is all along the way, at `rate`.",
+    )
+    count: Param[float, NumberValue] = Param(
+        1, min=0, max=MAX_COUNT, description="Particles each time, to the nearest whole number."
+    )
+    rate: Param[float, NumberValue] = Param(
+        30, min=0, max=MAX_COUNT, unit="1/s", description="For `life`, how often."
+    )
+    chance: Param[float, NumberValue] = Param(
+        1, min=0, max=1, description="The share of the particles, or of the contacts, that emit."
+    )
+    owed = Field(0.0)
+    last_rate = Field(0.0)
+
+    def spawn(self, p: Mote) -> None:
+        if self.on == "birth":
+            p.emit(self.child, self._by_chance(p))
+        elif self.on == "life":
+            p.owed, p.last_rate = where(p.random() < self.chance, 0.0, _NEVER), self.rate
+
+    def collide(self, p: Mote, dt: float) -> None:
+        """Emit along the path, which is only known once every force has acted."""
+        if self.on != "life":
+            return
+        lived = clamp(p.lifetime - (p.age - dt), 0.0, dt)
+        rate = maximum((p.last_rate + self.rate) * 0.5, 0.0)
+        owed = p.owed + rate * lived
+        times = maximum(floor(owed + _SLACK), 0.0)
+        p.owed, p.last_rate = owed - times, self.rate
+        last_due = clamp((lived - p.owed / maximum(rate, 1e-9)) / maximum(dt, 1e-9), 0.0, 1.0)
+        end = lerp(p.previous_position, p.position, last_due)
+        p.emit(self.child, times * floor(self.count + 0.5), at=end, spread=True)
+
+    def on_contact(self, p: Mote) -> None:
+        if self.on == "contact":
+            p.emit(self.child, self._by_chance(p), at=p.contact.point)
+
+    def on_death(self, p: Mote) -> None:
+        if self.on == "death":
+            p.emit(self.child, self._by_chance(p))
+
+    def _by_chance(self, p: Mote) -> float:
+        return where(p.random() < self.chance, self.count + 0.5, 0.0)
