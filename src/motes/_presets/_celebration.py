@@ -1,35 +1,92 @@
 """Fireworks and confetti."""
 
-from motes import Choice, Curve, Effect, Emitter, Glow, Range, Trail
+from motes import (
+    Burst,
+    Choice,
+    Curve,
+    Effect,
+    Emitter,
+    Glow,
+    Gradient,
+    Range,
+    SubEmitter,
+    Trail,
+    Turbulence,
+)
+
+# The recipes are shown in the gallery, where a keyword on each line would be too long to read.
+# fmt: off
 
 
 def fireworks() -> Effect:
-    """A rocket rises to the point, and bursts into trails that crackle as they fade."""
-    rocket = Emitter(
-        name="rocket",
-        position=(0, 250),
-        burst=1,
-        angle=-90,
-        speed=900,
-        gravity=(0, 1600),
-        lifetime=0.5,
-        size=7,
-        color="#ffd9a0",
-        trail=Trail(0.15),
+    """A rocket bursts at the point, and two smaller ones beside it; the trails end in crackle."""
+    sphere = 1 - Range(0, 1) * Range(0, 0.9)  # seen flat, a shell is densest at its rim
+    gold = Gradient("#fff6d8", "#ffc04d", "#f07820")
+    glitter = Emitter(
+        name="glitter", speed=Range(0, 22), gravity=(0, 45), lifetime=Range(0.3, 1),
+        size=Range(2, 4.5), color=gold, alpha=Curve(1, 0.4, 1, 0.3, 1, 0),
+    )
+    crackle = Emitter(
+        name="crackle", speed=Range(15, 90), drag=4, gravity=(0, 50), lifetime=Range(0.2, 0.7),
+        image="star", size=Curve({0: 3, 0.6: 5, 0.75: Range(10, 24), 1: 0}),
+        color=Range("#fff6d8", "#ffb53d"), glow=Glow(1.5, 0.4),
+    )
+    heat = Emitter(  # flies with each star, and makes it white-hot
+        name="heat", inherit_velocity=1, drag=2, gravity=(0, 60), lifetime=1.3, size=Curve(6, 4),
+        color="#ffeedd", alpha=Curve(0.6, 0.9, 0.7, 0), blend="add", trail=Trail(0.25, 4, 0.6),
     )
     stars = Emitter(
-        name="fireworks",
-        delay=0.5,
-        burst=220,
-        speed=Range(60, 380),
-        drag=2.2,
-        gravity=(0, 70),
-        lifetime=Range(1.2, 1.9),
-        size=6,
-        color=Choice("#ff5a7a", "#ffc45a"),
-        alpha=Curve(1, 1, 0),
-        blend="add",
-        trail=Trail(0.35),
-        glow=Glow(),
+        name="fireworks", speed=380 * sphere, drag=2, gravity=(0, 60), lifetime=Range(1.4, 2.1),
+        size=Curve(6, 6, 4), alpha=Curve({0.8: 1, 1: 0.4}), inherit_color=True,
+        trail=Trail(0.8, 6, width=0.75, end_width=0.3), glow=Glow(6, 0.25),
+        behaviors=[
+            SubEmitter(heat, on="birth"), SubEmitter(glitter, on="life", rate=Curve(0, 5, 12)),
+            SubEmitter(crackle, count=4, chance=0.6),
+        ],
     )
-    return Effect(rocket, stars)
+    small = stars.copy()
+    small.name, small.speed, small.behaviors = "small", 200 * sphere, stars.behaviors
+    heart = Emitter(
+        name="heart", speed=190 * sphere, drag=3, gravity=(0, 40), lifetime=Range(0.7, 1.3),
+        size=Curve(5, 4, 0), color=gold, trail=Trail(0.4, 4), glow=Glow(4, 0.3),
+    )
+    flash = Emitter(
+        name="flash", lifetime=1.4, image="glow", size=Curve(260, 640, ease="out_cubic"),
+        alpha=Curve({0: 1, 0.15: 0.3, 1: 0}), blend="add", inherit_color=True,
+    )
+
+    def rocket(name: str, at: float, angle: float, shell: Emitter, count: int) -> Emitter:
+        return Emitter(
+            name=name, position=(0, 240), bursts=[Burst(1, at)], angle=angle, speed=880,
+            gravity=(0, 1600), lifetime=0.5, size=6, trail=Trail(0.12), glow=Glow(6, 0.6),
+            color=Choice("#ff2d5e", "#1eb4ff", "#a046ff", "#14d278", "#ff7814", "#ff37c8"),
+            behaviors=[
+                SubEmitter(flash), SubEmitter(shell, count=count),
+                SubEmitter(heart, count=count // 3), SubEmitter(glitter, on="life", rate=240),
+            ],
+        )
+
+    return Effect(
+        rocket("rocket", 0, -90, stars, 190),
+        rocket("left", 0.5, -115, small, 70),
+        rocket("right", 0.9, -65, small, 70),
+    )
+
+
+def confetti() -> Effect:
+    """A party popper: paper and streamers shoot up, then tumble and flutter down."""
+    colors = Choice("#ff4d6d", "#ffc233", "#2fd180", "#2aa9ff", "#a866ff", "#ff8ad4")
+    tumble = Choice(*(Curve(1, 0.1, 1, seconds=s, repeat=True) for s in (0.23, 0.31, 0.4, 0.55)))
+    paper = Emitter(
+        name="confetti", burst=200, angle=Range(-122, -58), speed=Range(120, 980), drag=Range(3, 4.2),
+        gravity=(0, 330), lifetime=Range(2.2, 3.4), image="square", size=Range(7, 11),
+        height=tumble * 6.5, rotation=Range(0, 360), spin=Range(-400, 400), color=colors,
+        alpha=Curve({0.85: 1, 1: 0}), behaviors=[Turbulence(170, scale=45, speed=1.5)],
+    )
+    streamers = Emitter(
+        name="streamers", burst=12, angle=Range(-120, -60), speed=Range(450, 950), drag=3.4,
+        gravity=(0, 380), lifetime=Range(2, 3), image="disc", size=3, color=colors,
+        alpha=Curve({0.8: 1, 1: 0}), trail=Trail(0.55, 16, end_width=0.7, end_alpha=0.8),
+        behaviors=[Turbulence(1100, scale=14, speed=2)],
+    )
+    return Effect(streamers, paper)

@@ -91,10 +91,42 @@ def _star(x: Plane, y: Plane) -> Plane:
 
 
 def _smoke(x: Plane, y: Plane) -> tuple[Plane, Plane]:
+    curl = _clouds(1.7 * x + 3, 1.7 * y + 8, 41) - 0.5
+    wisps = _clouds(2.6 * x + 1.6 * curl + 1, 2.6 * y - 1.6 * curl + 9, 23)
     radius = np.hypot(x, y)
-    lumps, wisps = _clouds(2.3 * x + 7, 2.3 * y + 2, 5), _clouds(3.4 * x + 1, 3.4 * y + 9, 23)
-    body = _ramp(0.98, 0.12, radius + 0.75 * (0.5 - lumps))
-    return 0.7 + 0.3 * _ramp(0.2, 0.7, wisps), body * (0.5 + 0.7 * wisps) * _ramp(1, 0.75, radius)
+    body = _ramp(0.95, 0.05, radius + 0.7 * (0.5 - wisps)) * _ramp(1, 0.7, radius)
+    return 0.78 + 0.22 * _ramp(0.25, 0.7, wisps), body * (0.55 + 0.65 * wisps)
+
+
+def _puff(x: Plane, y: Plane) -> tuple[Plane, Plane]:
+    """A heap of ragged balls, each lit from above, painted from the rim to the middle."""
+    ragged = _clouds(6 * x + 2, 6 * y + 5, 7) - 0.5
+    light = opacity = np.zeros(1)
+    for ball in range(15, -1, -1):
+        reach, turn = 0.165 * ball**0.5, 2.4 * ball
+        radius = 0.41 - 0.009 * ball + 0.05 * np.sin(5 * ball)
+        u, v = (x - reach * np.cos(turn)) / radius, (y - reach * np.sin(turn)) / radius
+        cover = _ramp(1.05, 0.55, np.sqrt(u * u + v * v) + 0.6 * ragged)
+        shade = 0.8 - 0.17 * v - 0.05 * u - 0.12 * y - 0.16 * ragged
+        light, opacity = light + (shade - light) * cover, opacity + (1 - opacity) * cover
+    brightness = np.clip((light + 1e-6) / (opacity + 1e-6), 0, 1)
+    return brightness, opacity * _ramp(1, 0.85, np.hypot(x, y))
+
+
+def _wisp(x: Plane, y: Plane) -> Plane:
+    """Wavy sheets seen edge on, as in fire and thin smoke: sharp on one side, fading on the other."""
+    drift = _clouds(1.3 * x + 9, 1.6 * y + 4, 17) - 0.5
+    total = 0.1 * _ramp(1, 0, np.hypot(x, 1.4 * y))
+    for offset, phase, middle, side in (
+        (-0.24, 0.3, -0.15, 1),
+        (0.02, 1.2, 0.1, -1),
+        (0.3, 2, 0, -1),
+    ):
+        across = side * (y - offset * (1 - 0.7 * x) - 0.17 * np.sin(3.6 * x + phase) - 0.5 * drift)
+        along = _ramp(0.95, 0.1, np.abs(x - middle))
+        sheet = _ramp(-0.05, 0.02, across) * np.exp(-np.abs(across) / (0.02 + 0.2 * along))
+        total = total + 0.85 * sheet * along
+    return total * _ramp(1, 0.6, np.hypot(x, y))
 
 
 def _flame(x: Plane, y: Plane) -> Plane:
@@ -103,6 +135,17 @@ def _flame(x: Plane, y: Plane) -> Plane:
     bent = x + height * (0.13 * np.sin(4 * y + 0.6) + 0.45 * (licks - 0.5))
     radius = np.hypot(bent / (0.8 - 0.58 * height), (y - 0.35) / np.where(y > 0.35, 0.63, 1.35))
     return _ramp(1, 0.15, radius) * (1 - height * (0.9 - 1.1 * licks))
+
+
+def _bird(x: Plane, y: Plane) -> Plane:
+    """A swallow from above."""
+    out = np.abs(y)
+    leading = 0.34 + 0.5 * out - 1.25 * out**2
+    chord = 0.46 * (1 - out**2) + 0.02
+    wing = np.minimum(leading - x, x - leading + chord)
+    body = 0.14 * (1 - np.hypot((x - 0.12) / 0.6, y / 0.14))
+    tail = np.minimum(0.05 - 0.27 * (x + 0.2) - out, 0.5 * (x + 0.55 + 1.1 * out))
+    return _ramp(-0.025, 0.02, np.maximum(np.maximum(wing, body), tail)) * _ramp(1, 0.94, out)
 
 
 def _bubble(x: Plane, y: Plane) -> Plane:
@@ -146,6 +189,9 @@ RECIPES = {
     "flame": Recipe(_flame, 64, 64, 32),
     "bubble": Recipe(_bubble, 128, 128, 32),
     "flake": Recipe(_flake, 64, 64, 16),
+    "puff": Recipe(_puff, 128, 128, 64),
+    "wisp": Recipe(_wisp, 128, 128, 64),
+    "bird": Recipe(_bird, 64, 64, 16),
 }
 
 
