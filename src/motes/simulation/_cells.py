@@ -1,0 +1,183 @@
+"""Sorts particles into cells of a few each, and finds the nearest to a point inside a kernel.
+
+Space is halved again and again at the median particle (a k-d tree), so cells are small where
+particles are dense, and neither a clump nor a far outlier makes a search long. Node 1 is the root,
+the halves of node n are 2n and 2n + 1, and every cell is at the same depth.
+"""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from motes.compiler._numbers import apply
+from motes.compiler._row import Row
+from motes.compiler._rows import Rows, Type
+from motes.math import loop, maximum, minimum, where
+from motes.math._piecewise import MAX_LOOP
+from motes.simulation._signals import GRID_TABLE
+from motes.vector import Vec2
+
+COLUMNS = ("x", "y", "vx", "vy", "size", "id")
+NOBODY = 2**31 - 1
+"""The key of a neighbour that is not there, which sorts after any other."""
+
+_CELL_BITS = 3  # a cell has 2**3 slots, more than half of them in use
+_NODES, _SLOTS = GRID_TABLE, GRID_TABLE + 1
+_NODE_WORDS = 5  # left, top, right, bottom, where it is split; node 0 has the depth and cell size
+_NAN = np.float32(np.nan).view(np.int32)
+
+
+def grid_tables(rows: Rows) -> list[NDArray[Any]]:
+    """The nodes; and each of `COLUMNS` by slot, followed by the slot of each row."""
+    count = rows.count
+    if not count:
+        return [np.zeros(1, np.int32)] * 2
+    depth = max((count - 1).bit_length() - _CELL_BITS, 0)
+    cells = 1 << depth
+    per_cell = -(-count // cells)
+    columns = np.empty((len(COLUMNS), cells * per_cell), np.int32)
+    columns[:, :count] = rows.live[[rows.index[name] for name in COLUMNS]]
+    columns[:, count:] = columns[:, : cells * per_cell - count]  # stand-ins, to fill the cells
+    nodes, members = _halve(columns[:2], depth)
+    nodes[0].view(np.int32)[:2] = depth, per_cell
+    columns[0, count:] = _NAN  # which is near to nothing
+    occupants = np.zeros((cells, 1 << _CELL_BITS), np.intp)
+    occupants[:, :per_cell] = members
+    slots = np.empty(members.size, np.int32)
+    slots[members] = np.arange(occupants.size).reshape(cells, -1)[:, :per_cell]
+    return [nodes.ravel(), np.concatenate([columns.take(occupants, axis=1), slots], axis=None)]
+
+
+def _halve(bits: NDArray[np.int32], depth: int) -> tuple[NDArray[np.float32], NDArray[Any]]:
+    """The nodes and each cell's points, from the bits of their x and y.
+
+    It works on ranks, which never tie, so the result is the same whichever sort NumPy picks.
+    """
+    count = bits.shape[1]
+    ordered = (bits ^ (bits >> 31 & 0x7FFFFFFF)).astype(np.int64)
+    by_rank = np.sort(ordered << 32 | np.arange(count)) & 0xFFFFFFFF
+    # Ranks along y follow on from those along x, so that one number names an axis and a point.
+    places = (by_rank + [[0], [count]]).ravel()
+    coordinate = bits.view(np.float32).take(places)
+    rank_of = np.empty(2 * count, np.int32)
+    rank_of[places] = np.arange(2 * count)
+    on_other_axis = rank_of.take(places + count, mode="wrap")
+    nodes = np.zeros((2 << depth, _NODE_WORDS), np.float32)
+    ranks = np.arange(count, dtype=np.int32)
+    for level in range(depth + 1):
+        ranks = ranks.reshape(1 << level, -1)
+        twins = on_other_axis.take(ranks)
+        both = np.array([np.minimum(ranks, twins), np.maximum(ranks, twins)])
+        starts, flat = np.arange(0, count, count >> level), both.reshape(2, -1)
+        low = coordinate.take(np.minimum.reduceat(flat, starts, axis=1))
+        high = coordinate.take(np.maximum.reduceat(flat, starts, axis=1))
+        row = nodes[1 << level : 2 << level].T
+        row[:2], row[2:4] = low, high
+        if level < depth:
+            with np.errstate(all="ignore"):
+                width, height = high - low
+            ranks, half = np.where((height > width)[:, None], both[1], both[0]), count >> level + 1
+            ranks.partition(half)
+            row[4] = coordinate.take(ranks[:, half])
+    return nodes, by_rank[0].take(np.sort(both[0]))
+
+
+class _Walk(NamedTuple):
+    """A place in a depth-first walk. Past the end, `node` is 0."""
+
+    node: int
+    height: int  # levels above the cells
+    untried: int  # a bit for each level above the node: whether its other half is still to come
+
+
+class Search:
+    """The particles near one of them.
+
+    Each is known by a key, which sorts by distance: the squared distance's leading bits, and then
+    its slot. The slot is XORed with the searcher's own, so that ties favour no direction.
+    """
+
+    def __init__(self, row: Row, id: int, position: Vec2, radius: float) -> None:
+        self._row, self._position = row, position
+        self._reach = radius * abs(radius)
+        self._depth, self._per_cell = (row.read(_NODES, word, "int") for word in (0, 1))
+        self._slots = 1 << self._depth + _CELL_BITS
+        self._home = row.read(_SLOTS, len(COLUMNS) * self._slots + row.index(), "int")
+        # A newborn is not in the tables, and only borrows a slot.
+        self._own_slot = where(self._read("id", self._home) == id, self._home, -1)
+
+    def value(self, column: str, key: int) -> Any:
+        return self._read(column, (key & self._slots - 1) ^ self._home)
+
+    def nearest(self, count: int, after: int) -> tuple[int, ...]:
+        """The lowest keys above `after`, in order, filled up with `NOBODY`."""
+
+        def visit(_: int, state: tuple[_Walk, tuple[int, ...]]) -> tuple[_Walk, tuple[int, ...]]:
+            walk, keys = state
+            walk = self._next_cell(walk, keys[-1])
+            first = (walk.node << _CELL_BITS) - self._slots
+            keys = loop(
+                lambda place, keys: self._offer(first + place, keys, after),
+                keys,
+                cap=1 << _CELL_BITS,
+                count=where(walk.node == 0, 0, self._per_cell),
+            )
+            return _onward(walk), keys
+
+        start = _Walk(where(after == NOBODY, 0, 1), self._depth, 0), (NOBODY,) * count
+        return loop(visit, start, cap=MAX_LOOP, until=lambda state: state[0].node == 0)[1]
+
+    def _read(self, column: str, slot: int) -> Any:
+        type: Type = "int" if column == "id" else "float"
+        return self._row.read(_SLOTS, COLUMNS.index(column) * self._slots + slot, type)
+
+    def _key(self, offset: Vec2, rank: int) -> int:
+        square = offset.length_squared()
+        key = apply("to_bits", "float", square) & -self._slots | rank
+        return where(square <= self._reach, key, NOBODY)
+
+    def _offer(self, slot: int, keys: tuple[int, ...], after: int) -> tuple[int, ...]:
+        offset = Vec2(self._read("x", slot), self._read("y", slot)) - self._position
+        key = self._key(offset, slot ^ self._home)
+        key = where((key > after) & (slot != self._own_slot), key, NOBODY)
+        return tuple(
+            minimum(held, maximum(key, keys[place - 1]) if place else key)
+            for place, held in enumerate(keys)
+        )
+
+    def _next_cell(self, walk: _Walk, worst: int) -> _Walk:
+        """The first cell from here on that could hold a key below `worst`."""
+        x, y = self._position
+
+        def advance(_: int, state: tuple[_Walk, bool]) -> tuple[_Walk, bool]:
+            node, height, untried = walk = state[0]
+            left, top, right, bottom, split = (
+                self._row.read(_NODES, node * _NODE_WORDS + word, "float")
+                for word in range(_NODE_WORDS)
+            )
+            gap = Vec2(_gap(x, left, right), _gap(y, top, bottom))
+            span = height + _CELL_BITS
+            lowest_rank = (node << span ^ self._slots ^ self._home) >> span << span
+            promising = self._key(gap, lowest_rank) < worst
+            along = where(bottom - top > right - left, y, x)
+            side = where(along == split, self._home >> span - 1 & 1, where(along > split, 1, 0))
+            inner = where(height == 0, walk, _Walk(node * 2 + side, height - 1, untried * 2 + 1))
+            walk = where(promising, inner, _onward(walk))
+            return walk, promising & (height == 0) | (walk.node == 0)
+
+        return loop(advance, (walk, False), cap=MAX_LOOP, until=lambda state: state[1])[0]
+
+
+def _gap(value: float, low: float, high: float) -> float:
+    return maximum(0.0, maximum(low - value, value - high))
+
+
+def _onward(walk: _Walk) -> _Walk:
+    """Climb to the nearest level with a half that is still untried, and enter that half."""
+    node, height, untried = walk
+    climb = (apply("to_bits", "float", untried & -untried) >> 23) - 127  # its trailing zeros
+    following = _Walk(node >> climb ^ 1, height + climb, untried >> climb ^ 1)
+    return where(untried == 0, _Walk(0, 0, 0), following)
