@@ -55,11 +55,12 @@ def fireworks() -> Effect:
         alpha=Curve({0: 1, 0.15: 0.3, 1: 0}), blend="add", inherit_color=True,
     )
 
-    def rocket(name: str, at: float, angle: float, shell: Emitter, count: int) -> Emitter:
+    def rocket(name: str, at: float, angle: float, shell: Emitter, colors: Choice) -> Emitter:
+        count = 190 if shell is stars else 70
         return Emitter(
             name=name, position=(0, 240), bursts=[Burst(1, at)], angle=angle, speed=880,
-            gravity=(0, 1600), lifetime=0.5, size=6, trail=Trail(0.12), glow=Glow(6, 0.6),
-            color=Choice("#ff2d5e", "#1eb4ff", "#a046ff", "#14d278", "#ff7814", "#ff37c8"),
+            gravity=(0, 1600), lifetime=0.5, size=6, color=colors, trail=Trail(0.12),
+            glow=Glow(6, 0.6),
             behaviors=[
                 SubEmitter(flash), SubEmitter(shell, count=count),
                 SubEmitter(heart, count=count // 3), SubEmitter(glitter, on="life", rate=240),
@@ -67,9 +68,10 @@ def fireworks() -> Effect:
         )
 
     return Effect(
-        rocket("rocket", 0, -90, stars, 190),
-        rocket("left", 0.5, -115, small, 70),
-        rocket("right", 0.9, -65, small, 70),
+        flash, stars, small, heart, heat, glitter, crackle,
+        rocket("rocket", 0, -90, stars, Choice("#ff2d5e", "#1e96ff", "#a046ff", "#ff37c8")),
+        rocket("left", 0.45, -115, small, Choice("#14d278", "#14c8dc")),
+        rocket("right", 0.8, -65, small, Choice("#ff7814", "#ffaa14")),
     )
 
 

@@ -107,9 +107,9 @@ def _puff(x: Plane, y: Plane) -> tuple[Plane, Plane]:
         radius = 0.41 - 0.009 * ball + 0.05 * np.sin(5 * ball)
         u, v = (x - reach * np.cos(turn)) / radius, (y - reach * np.sin(turn)) / radius
         cover = _ramp(1.05, 0.55, np.sqrt(u * u + v * v) + 0.6 * ragged)
-        shade = 0.8 - 0.17 * v - 0.05 * u - 0.12 * y - 0.16 * ragged
+        shade = 0.83 - 0.17 * v - 0.05 * u - 0.12 * y - 0.16 * ragged
         light, opacity = light + (shade - light) * cover, opacity + (1 - opacity) * cover
-    brightness = np.clip((light + 1e-6) / (opacity + 1e-6), 0, 1)
+    brightness = np.clip(light / (opacity + 1e-6), 0.635, 1)
     return brightness, opacity * _ramp(1, 0.85, np.hypot(x, y))
 
 
@@ -145,7 +145,7 @@ def _bird(x: Plane, y: Plane) -> Plane:
     wing = np.minimum(leading - x, x - leading + chord)
     body = 0.14 * (1 - np.hypot((x - 0.12) / 0.6, y / 0.14))
     tail = np.minimum(0.05 - 0.27 * (x + 0.2) - out, 0.5 * (x + 0.55 + 1.1 * out))
-    return _ramp(-0.025, 0.02, np.maximum(np.maximum(wing, body), tail)) * _ramp(1, 0.94, out)
+    return _ramp(-0.025, 0.02, np.maximum(np.maximum(wing, body), tail)) * _ramp(0.99, 0.9, out)
 
 
 def _bubble(x: Plane, y: Plane) -> Plane:
