@@ -1,0 +1,185 @@
+"""Finding where an effect is, when it looks fullest, and what backdrop shows it."""
+
+from __future__ import annotations
+
+import functools
+import math
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from motes.images._sprite import Sprite
+from motes.render._blending import LIGHTS
+from motes.render._camera import Camera
+from motes.render._instances import instances_of, select
+from motes.render._passes import Pass, passes_of, view_of
+from motes.render._quads import Quad
+from motes.render._shapes import Instance
+from motes.render.export._reels import Reel
+from motes.render.export._timing import timing_of
+from motes.simulation._effect import Effect
+from motes.vector import Vec2
+
+Size = tuple[int, int]
+
+NIGHT = (9, 11, 24)
+DAY = (226, 232, 240)
+
+_MOMENTS = 60
+_LONGEST_LOOK = 60.0  # seconds
+_MOST_MARKS = 4000  # from one pass at one moment
+_FAINTEST = 3 / 255
+_STRAY_SHARE = 0.004  # of the ink, on each side, may be too far out to frame
+_STRAY_REACH = 0.2  # how far the frame stretches for strays, as a share of its extent
+
+
+class Survey(NamedTuple):
+    """What was seen of an effect, in its own coordinates."""
+
+    center: Vec2
+    extent: Vec2  # zero if nothing was seen
+    fullest: float  # the time of the best still
+    backdrop: tuple[int, int, int]
+
+    def view(
+        self,
+        size: Size | None,
+        longest: int,
+        margin: float,
+        zoom: float | None = None,
+        center: Vec2 | None = None,
+    ) -> tuple[Size, Camera]:
+        """Fill `size`. Without one, be true to scale unless a side would exceed `longest`."""
+        center = self.center if center is None else center
+        off_x, off_y = self.center - center
+        extent = (
+            self.extent + Vec2(abs(off_x), abs(off_y)) * 2 if any(self.extent) else Vec2(60, 60)
+        )
+        border = max(extent) * margin + 1
+        width, height = extent.x + 2 * border, extent.y + 2 * border
+        if size is None:
+            zoom = zoom or min(longest / max(width, height), 1)
+            size = _even(width * zoom), _even(height * zoom)
+        zoom = zoom or min(size[0] / width, size[1] / height)
+        # On whole pixels, so that pixel art stays sharp.
+        left, top = center * zoom - Vec2(*size) / 2
+        return size, Camera((round(left) / zoom, round(top) / zoom), zoom)
+
+
+def _even(pixels: float) -> int:
+    """Video needs even sides."""
+    return max(2 * math.ceil(pixels / 2 - 1e-6), 16)
+
+
+def moments_in(seconds: float) -> list[float]:
+    return [min(seconds, _LONGEST_LOOK) * k / _MOMENTS for k in range(_MOMENTS + 1)]
+
+
+def survey(reel: Reel, moments: Iterable[float]) -> Survey:
+    """Play a reel through, and look at it at each of the moments."""
+    seen, fullness = [], {}
+    for time in moments:
+        reel.wind_to(time)
+        marks = np.concatenate([np.empty((6, 0)), *_marks_in(reel)], axis=1)
+        fullness[time] = _fullness(marks)
+        seen.append(marks)
+    left, right, top, bottom, ink, brightness = np.concatenate(seen, axis=1)
+    fullest = max(fullness, key=fullness.__getitem__)
+    if not ink.sum():
+        return Survey(Vec2(), Vec2(), fullest, NIGHT)
+    low, high = np.transpose([_span(left, right, ink), _span(top, bottom, ink)])
+    backdrop = NIGHT if np.average(brightness, weights=ink) > 0.25 else DAY
+    center, extent = ((low + high) / 2).tolist(), (high - low).tolist()
+    return Survey(Vec2(*center), Vec2(*extent), fullest, backdrop)
+
+
+def survey_effect(effect: Effect, seed: int = 0) -> Survey:
+    """All of a one-shot, or an endless effect's first seconds, as a y-down world shows it."""
+    timing = timing_of(effect, seed)
+    found = survey(Reel(effect, seed, [0]), moments_in(timing.duration or timing.settled + 4))
+    return found._replace(center=found.center * (1, -1)) if effect.y_up else found
+
+
+def frame_effect(effect: Effect, size: Size) -> Camera:
+    """A camera that shows an effect played at the origin of a y-down world, at most life-size."""
+    return frame_survey(survey_effect(effect), size)
+
+
+def frame_survey(found: Survey, size: Size) -> Camera:
+    zoom = found.view(size, 0, 0.05)[1].zoom
+    return found.view(size, 0, 0.05, min(zoom, 1))[1]
+
+
+def _marks_in(reel: Reel) -> Iterator[NDArray[np.float64]]:
+    for take in reel.takes:
+        view = view_of(False, 0, take.world._fraction, None)
+        for _, scene in take.world._current_scenes():
+            for layer in scene.layers:
+                for drawing in passes_of(layer) if layer.rows.count else ():
+                    yield _marks_of(instances_of(layer.rows, drawing, view), drawing)
+
+
+def _marks_of(shapes: Instance, drawing: Pass) -> NDArray[np.float64]:
+    """Rows of left, right, top, bottom, ink and brightness, for the shapes that can be seen."""
+    stride = max(math.ceil(len(shapes.x) / _MOST_MARKS), 1)
+    shapes = select(shapes, slice(None, None, stride))
+    radius, whiteness = _appearance(drawing.sprite)
+    if isinstance(shapes, Quad):
+        along, across, alpha = abs(shapes.width) / 2, shapes.height / 2, shapes.alpha
+        cos, sin = abs(np.cos(turn := np.radians(shapes.rotation))), abs(np.sin(turn))
+    else:
+        along, across, alpha = shapes.length / 2, shapes.width / 2, shapes.alpha * shapes.opacity
+        cos, sin = abs(shapes.cos), abs(shapes.sin)
+    reach_x, reach_y = (
+        np.minimum(along * a + across * b, np.hypot(along * a, across * b) * radius)
+        for a, b in ((cos, sin), (sin, cos))
+    )
+    # By width and not by area, so that sparks count beside a large halo.
+    ink = alpha * np.sqrt(along * across) * stride
+    tint = np.maximum.reduce([shapes.color >> shift & 255 for shift in (0, 8, 16)]) / 255
+    brightness = tint * whiteness * (drawing.blend != "multiply")
+    if drawing.blend in LIGHTS or drawing.blend.endswith("/one"):
+        brightness = np.ones_like(ink)
+    x, y = shapes.x, shapes.y
+    marks = np.array([x - reach_x, x + reach_x, y - reach_y, y + reach_y, ink, brightness], float)
+    return marks[:, (alpha >= _FAINTEST) & np.isfinite(marks).all(axis=0)]
+
+
+@functools.lru_cache(maxsize=16)
+def _appearance(sprite: Sprite) -> tuple[float, float]:
+    """How far out it is visible, where 1 is the middle of an edge, and how bright, from 0 to 1."""
+    stride = max(max(sprite.width, sprite.height) // 128, 1)
+    texels = sprite.frames[:, ::stride, ::stride]
+    alpha = texels[..., 3]
+    if not alpha.any():
+        return 0.0, 1.0
+    rows, columns = np.nonzero(alpha.max(axis=0))
+    down, across = (
+        (abs(2 * index + 1 - side) + 1) / side
+        for index, side in zip((rows, columns), alpha.shape[1:], strict=True)
+    )
+    whiteness = np.average(texels[..., :3].max(axis=-1), weights=alpha) / 255
+    return float(np.hypot(down, across).max()), float(whiteness)
+
+
+def _span(
+    lows: NDArray[np.float64], highs: NDArray[np.float64], ink: NDArray[np.float64]
+) -> tuple[float, float]:
+    low = float(np.quantile(lows, _STRAY_SHARE, weights=ink, method="inverted_cdf"))
+    high = float(np.quantile(highs, 1 - _STRAY_SHARE, weights=ink, method="inverted_cdf"))
+    reach = (high - low) * _STRAY_REACH
+    return float(lows[lows >= low - reach].min()), float(highs[highs <= high + reach].max())
+
+
+def _fullness(marks: NDArray[np.float64]) -> float:
+    """Ink times spread: a burst looks its best once it has opened out, before it fades."""
+    left, right, top, bottom, ink, _ = marks
+    if not ink.sum():
+        return 0.0
+    spread = 0.0
+    for edges in (left, right), (top, bottom):
+        both, weights = np.concatenate(edges), np.tile(ink, 2)
+        spread += np.average((both - np.average(both, weights=weights)) ** 2, weights=weights)
+    return float(ink.sum() * math.sqrt(spread))
