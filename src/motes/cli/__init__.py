@@ -1,0 +1,5 @@
+"""The `motes` command."""
+
+from motes.cli._app import main
+
+__all__ = ["main"]
