@@ -118,7 +118,7 @@ class World(Simulation):
             needed = {
                 AT_ONCE: emitter not in children,
                 STEADY: flows,
-                TIMED: timed or settings.limit is not None,
+                TIMED: timed or settings.limit is not None or settings.minimum,
                 FROM_PARENTS: emitter in children,
             }
             runtime.plan.kernel("step")

@@ -6,6 +6,8 @@ import math
 from collections.abc import Iterator
 from typing import Any, Protocol, Self
 
+import numpy as np
+
 from motes.compiler import _functions
 from motes.compiler._numbers import Number, convert, type_of
 from motes.math import atan2, degrees, hypot, where
@@ -106,6 +108,13 @@ class Vec2(tuple[float, float]):
         """Dividing 0 by 0 gives 0, so `v / v.length()` is safe."""
         x, y = _both(divisor)
         return Vec2(_quotient(self[0], x), _quotient(self[1], y))
+
+    def __array_ufunc__(self, ufunc: Any, method: str, *inputs: Any, **options: Any) -> Any:
+        """A NumPy scalar times a `Vec2` is a `Vec2`; beside an array, it acts as an array."""
+        if ufunc is np.multiply and isinstance(inputs[0], np.number):
+            return self * inputs[0].item()
+        arrays = [np.array(value) if isinstance(value, Vec2) else value for value in inputs]
+        return getattr(ufunc, method)(*arrays, **options)
 
     def __neg__(self) -> Vec2:
         return Vec2(0.0 - self[0], 0.0 - self[1])

@@ -145,7 +145,7 @@ class Lowering:
             case "read":
                 return self.from_words(self._read(node.detail, a), node.type)
             case "result":
-                return self._loop_results[node.operands[0]][node.detail]
+                return self._loop_results[node.operands[0]][int(node.detail)]
         self._loop(node)
         return ""
 

@@ -96,7 +96,9 @@ class Rows:
 
     def column(self, name: str) -> NDArray[Any]:
         """A typed view of one column, good until the next kernel runs."""
-        return self.live[self.index[name]].view(STORED_AS[self.layout[name]])
+        start = self.ints[START]
+        words = self.words[self.index[name], start : start + self.ints[COUNT]]
+        return words.view(STORED_AS[self.layout[name]])
 
     def set_inputs(self, inputs: bytes) -> None:
         self.inputs = np.frombuffer(bytearray(inputs), np.int32)

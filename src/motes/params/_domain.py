@@ -115,7 +115,7 @@ class Domain:
         if self.type is float:
             return self.within(finite(value, name), name)
         sized = hasattr(value, "__len__") and not isinstance(value, str | bytes | dict | set)
-        parts = list(value) if sized and getattr(value, "ndim", 1) else []
+        parts = list(value) if sized and getattr(value, "shape", None) != () else []
         varying = any(isinstance(part, Value) for part in parts)
         if self.type is Color and not (varying and len(parts) in (3, 4)):
             return as_color(value, name)
@@ -163,5 +163,5 @@ def describe(value: Any) -> str:
     if isinstance(value, tuple):
         return f"({', '.join(map(describe, value))}{',' * (len(value) == 1)})"
     if isinstance(value, float):
-        return repr(value).removesuffix(".0")
+        return repr(float(value)).removesuffix(".0")
     return repr(value)

@@ -6,7 +6,7 @@ Packing gives a `Form` and the data. Reading the form, in a kernel, rebuilds the
 from __future__ import annotations
 
 import struct
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, Protocol
 from zlib import crc32
 
@@ -52,7 +52,7 @@ class Packed(NamedTuple):
 
 def pack(
     read: Callable[[Reading], Any],
-    detail: Hashable = None,
+    detail: object = None,
     *,
     floats: Sequence[float] = (),
     ints: Sequence[int] = (),
@@ -61,7 +61,8 @@ def pack(
     parts: Sequence[Packed] = (),
     follows_life: bool = False,
 ) -> Packed:
-    """`read` must be a function that is defined once, since forms are compared by it."""
+    """`read` must be a function that is defined once, and `detail` hashable: forms are
+    compared by them."""
     words = struct.pack(f"{len(floats)}f{len(ints)}i", *floats, *ints)
     own = len(floats) + len(ints), len(tables), len(links)
     for part in parts:

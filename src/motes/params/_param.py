@@ -72,7 +72,7 @@ class Param(Generic[Read, Write]):
     """
 
     @overload
-    def __init__(self: Param[bool, bool], default: bool, **options: Unpack[Options]) -> None: ...  # type: ignore[overload-overlap]
+    def __init__(self: Param[bool, bool], default: bool, **options: Unpack[Options]) -> None: ...
     @overload
     def __init__(self: Param[float, Any], default: float, **options: Unpack[Options]) -> None: ...
     @overload

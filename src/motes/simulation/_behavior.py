@@ -46,7 +46,7 @@ class Field:
     def __repr__(self) -> str:
         return f"Field({self.default!r}{', shared=True' * self.shared})"
 
-    def __get__(self, instance: Behavior | None, owner: Any = None) -> Any:
+    def __get__(self, instance: Any, owner: Any = None) -> Any:
         if instance is None:
             return self
         if self.name in instance._params:  # a built-in kind still needs its own parameter

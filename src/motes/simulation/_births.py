@@ -15,7 +15,7 @@ def timed_starts(runs: Sequence[Run], now: int, step: float, most: int) -> NDArr
     """The table for `TIMED` births, oldest first, with at most `most` from each run."""
     times = [run.first + run.spacing * np.arange(min(run.births, most)) for run in runs]
     rests = np.clip(now - np.sort(np.concatenate(times)), 0, 1) * step
-    return rests.astype(np.float32).view(np.int32)[np.newaxis]
+    return np.array([rests], np.float32).view(np.int32)
 
 
 def child_starts(

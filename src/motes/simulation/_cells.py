@@ -24,7 +24,7 @@ COLUMNS = ("x", "y", "vx", "vy", "size", "id")
 NOBODY = 2**31 - 1
 """The key of a neighbour that is not there, which sorts after any other."""
 
-_CELL_BITS = 3  # a cell has 2**3 slots, more than half of them in use
+_CELL_BITS = 5  # a cell has 2**5 slots, more than half of them in use
 _NODES, _SLOTS = GRID_TABLE, GRID_TABLE + 1
 _NODE_WORDS = 5  # left, top, right, bottom, where it is split; node 0 has the depth and cell size
 _NAN = np.float32(np.nan).view(np.int32)
@@ -60,7 +60,7 @@ def _halve(bits: NDArray[np.int32], depth: int) -> tuple[NDArray[np.float32], ND
     ordered = (bits ^ (bits >> 31 & 0x7FFFFFFF)).astype(np.int64)
     by_rank = np.sort(ordered << 32 | np.arange(count)) & 0xFFFFFFFF
     # Ranks along y follow on from those along x, so that one number names an axis and a point.
-    places = (by_rank + [[0], [count]]).ravel()
+    places = np.concatenate([by_rank[0], by_rank[1] + count])
     coordinate = bits.view(np.float32).take(places)
     rank_of = np.empty(2 * count, np.int32)
     rank_of[places] = np.arange(2 * count)
@@ -86,11 +86,14 @@ def _halve(bits: NDArray[np.int32], depth: int) -> tuple[NDArray[np.float32], ND
 
 
 class _Walk(NamedTuple):
-    """A place in a depth-first walk. Past the end, `node` is 0."""
+    """A place in a depth-first walk."""
 
     node: int
     height: int  # levels above the cells
     untried: int  # a bit for each level above the node: whether its other half is still to come
+
+
+_FINISHED = _Walk(0, 0, 0)
 
 
 class Search:
@@ -127,7 +130,9 @@ class Search:
             )
             return _onward(walk), keys
 
-        start = _Walk(where(after == NOBODY, 0, 1), self._depth, 0), (NOBODY,) * count
+        own_cell = _Walk(self._slots + self._home >> _CELL_BITS, 0, (1 << self._depth) - 1)
+        walk = where(self._own_slot < 0, _Walk(1, self._depth, 0), own_cell)
+        start = where(after == NOBODY, _FINISHED, walk), (NOBODY,) * count
         return loop(visit, start, cap=MAX_LOOP, until=lambda state: state[0].node == 0)[1]
 
     def _read(self, column: str, slot: int) -> Any:
@@ -180,4 +185,4 @@ def _onward(walk: _Walk) -> _Walk:
     node, height, untried = walk
     climb = (apply("to_bits", "float", untried & -untried) >> 23) - 127  # its trailing zeros
     following = _Walk(node >> climb ^ 1, height + climb, untried >> climb ^ 1)
-    return where(untried == 0, _Walk(0, 0, 0), following)
+    return where(untried == 0, _FINISHED, following)

@@ -187,7 +187,7 @@ class Emitter(Linkable, TypedEmitter):
         return links if runtime is None else (*links, *runtime.plan.captured)
 
     def copy(self) -> Self:
-        """A new emitter with copies of the parameters, behaviours and sub-emitters; no particles."""
+        """A new, empty emitter with copies of the parameters, behaviours and sub-emitters."""
         return self._clone({})
 
     __copy__ = copy

@@ -11,7 +11,17 @@ from motes.compiler._numbers import apply, common_type, convert
 from motes.compiler._row import Row
 from motes.math import clamp, maximum
 from motes.simulation._columns import CHANNELS, Columns
-from motes.simulation._signals import KEY, PLACEMENT, STEP, STEPS_PER_SECOND, TO_POSE
+from motes.simulation._signals import (
+    CYCLE_AGE,
+    CYCLE_KEY,
+    CYCLE_SECONDS,
+    CYCLE_STEP,
+    KEY,
+    PLACEMENT,
+    STEP,
+    STEPS_PER_SECOND,
+    TO_POSE,
+)
 from motes.vector import Vec2
 
 # An event starts with its channel: one of these, or the number of a child emitter.
@@ -39,6 +49,22 @@ def unpack_color(word: Any) -> Color:
     return Color(*((word >> shift & 255) * 1.0 for shift in (0, 8, 16, 24)))
 
 
+class Cycle:
+    """The emitter's present cycle of emission, as something to read values for."""
+
+    speed = 0.0
+
+    def __init__(self, row: Row) -> None:
+        steps = row.signal(STEP, "int") - row.signal(CYCLE_STEP, "int")
+        self.age = row.signal(CYCLE_AGE, "float") + steps / row.signal(STEPS_PER_SECOND, "float")
+        self.progress = self.age / row.signal(CYCLE_SECONDS, "float")
+        self._key = row.signal(CYCLE_KEY, "int")
+
+    def draw(self, key: int) -> float:
+        number: float = unit_interval(mix_bits(self._key ^ key))
+        return number
+
+
 class Life:
     def __init__(self, row: Row, columns: Columns, id: Any, values: dict[str, Any]) -> None:
         self.row, self.columns, self.id = row, columns, id
@@ -46,7 +72,7 @@ class Life:
         self.state |= {name: convert(values[name], type) for name, type in columns.types.items()}
         self.step = row.signal(STEP, "int")
         self.origin, self.heading = self.pose(TO_POSE)
-        self.reports_contacts = False
+        self.reports_contacts = self.local = False
         self.channel_of: Callable[[Any], int]
         self._identity = mix_bits(id + row.signal(KEY, "int"))
         self.begin(0.0, 0.0)
@@ -54,7 +80,7 @@ class Life:
     def begin(self, age: float, dt: float) -> None:
         """Start a step of `dt` seconds, at whose end the particle is `age` old."""
         self.age, self.dt = convert(age, "float"), convert(dt, "float")
-        self.previous_position = self.vector("x", "y")
+        self.previous_position = self.start = self.vector("x", "y")
         self.previous_velocity = self.vector("vx", "vy")
         self.set(reach=self.dt, sweep=self.dt * self.dt * 0.5, gained_x=0.0, gained_y=0.0)
 
@@ -76,6 +102,10 @@ class Life:
     @color.setter
     def color(self, color: Color) -> None:
         self.set(**dict(zip(CHANNELS, color, strict=True)))
+
+    @property
+    def cycle(self) -> Cycle:
+        return Cycle(self.row)
 
     @property
     def time(self) -> float:

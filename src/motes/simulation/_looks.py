@@ -56,11 +56,12 @@ class Flipbook(Declared):
 
     def _frame_value(self) -> Value:
         count = len(self._sprite.frames)
-        end = count * (1 - 1e-6)  # which still shows the last frame
         if self.play == "random":
-            return Range(0, end)
+            return Range(0, count)
         seconds = None if self.play == "life" else count / self.fps
-        curve = Curve(0, end, seconds=seconds, repeat=self.play == "loop")
+        # Starting a hair in keeps rounding from showing a frame late; the last frame is held.
+        stops = {0: 1e-3, 1 - 0.5 / count: count - 0.5 + 1e-3}
+        curve = Curve(stops, seconds=seconds, repeat=self.play == "loop")
         return curve + Range(0, count) if self.random_start and self.play == "loop" else curve
 
 

@@ -116,6 +116,16 @@ class Mote:
         return self._life.previous_velocity
 
     @property
+    def travel(self) -> Vec2:
+        """How far it has moved so far in this step, not counting being carried by its emitter."""
+        return self._life.vector("x", "y") - self._life.start
+
+    @property
+    def local(self) -> bool:
+        """Whether the emitter carries it along, as with `space="local"`. A plain bool."""
+        return self._life.local
+
+    @property
     def origin(self) -> Vec2:
         """Where the emitter is. In `spawn`, for a sub-emitter, where the parent particle is."""
         return self._life.origin

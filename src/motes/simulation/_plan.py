@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
 from typing import Any, Literal
 
 from motes.compiler._engines import Engine, compile_graph
@@ -120,11 +119,12 @@ class Plans:
 
     def __init__(self, engine: Engine) -> None:
         self.engine = engine
-        self._known: dict[Hashable, Plan] = {}
+        self._known: dict[Form, Plan] = {}
 
     def plan_for(self, settings: Settings) -> Plan:
         form: Form = settings._pack().form
-        plan = self._known[form] = self._known.pop(form, None) or Plan(self.engine, settings)
+        known = self._known.pop(form, None)
+        plan = self._known[form] = known or Plan(self.engine, settings)
         if len(self._known) > _MOST_PLANS:
             del self._known[next(iter(self._known))]
         return plan

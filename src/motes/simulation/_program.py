@@ -71,6 +71,7 @@ class Program:
         self.switches = self.settings._switches.split()
         self.life.channel_of = channel_of
         self.life.reports_contacts = "on_contact" in self.switches
+        self.life.local = self.settings.space == "local"
         self.step_seconds = row.signal(STEP_SECONDS, "float")
         self.tint: Color | None = None
 
@@ -79,7 +80,7 @@ class Program:
         life.begin(self._stored_age(), self.step_seconds)
         if "tint" in self.columns.layout:
             self.tint = unpack_color(row.load("tint", "int"))
-        if self.settings.space == "local":
+        if life.local:
             self._follow_emitter()
         self._advance()
         self._settle(before, ages=True)
@@ -147,11 +148,11 @@ class Program:
         per_second = self.row.signal(STEPS_PER_SECOND, "float")
         if not births.in_step:
             life.origin, life.heading = life.pose(EMIT_POSE)
-        elif settings.space == "world":
+        elif not life.local:
             life.origin, life.heading = lerp(end, start, rest * per_second)
         if "origin_x" in given:
             life.origin = Vec2(given["origin_x"], given["origin_y"])
-        push = (end[0] - start[0]) * per_second * (settings.space == "world")
+        push = (end[0] - start[0]) * per_second * (not life.local)
         if "push_x" in given:
             push = Vec2(given["push_x"], given["push_y"])
         if "tint" in given and "inherit_color" in self.switches:
@@ -211,6 +212,7 @@ class Program:
         x, y = position + ((end - start) + (arm.rotate(now - was) - arm))
         vx, vy = life.vector("vx", "vy").rotate(now - was)
         life.set(x=x, y=y, vx=vx, vy=vy, rotation=self.state["rotation"] + (now - was))
+        life.start = Vec2(x, y)
 
     def _advance(self) -> None:
         self._follow_curves()

@@ -40,11 +40,23 @@ if TYPE_CHECKING:
 Pose = tuple[float, float, float]
 
 _POSE = struct.Struct("3f")
+_CYCLE = struct.Struct("2i2f")
 _PLACEMENT = struct.Struct("4f")
 _NO_TABLE = np.zeros(1, np.int32)
 _MOTION = frozenset({"position", "heading"})
 _TIMING = frozenset(
-    {"rate", "per_pixel", "burst", "bursts", "delay", "duration", "loop", "limit", "on_finished"}
+    {
+        "rate",
+        "per_pixel",
+        "burst",
+        "bursts",
+        "delay",
+        "duration",
+        "loop",
+        "limit",
+        "minimum",
+        "on_finished",
+    }
 )
 
 
@@ -87,6 +99,7 @@ class Runtime:
         self.schedule = Schedule(self.settings, step, self.identity.key)
         self.started = self.unannounced = self.stepped = False
         self.overflowed = 0
+        floats[signals.CYCLE_SECONDS] = 1.0
         self._jump()
         self._wake()
 
@@ -201,11 +214,17 @@ class Runtime:
 
     def _rescheduled(self) -> None:
         self._wake()
+        self._publish_cycle()
         if self.schedule.pending(self.rows.ints[STEP]):
             self.started = self.unannounced = True
             self.rows.ints[WATCH] = 0
         else:
             self._watch()
+
+    def _publish_cycle(self) -> None:
+        if self.schedule.running:
+            cycle = self.schedule.cycle(self.rows.ints[STEP])
+            _CYCLE.pack_into(self.rows.ints, 4 * signals.CYCLE_KEY, *cycle)
 
     def _watch(self) -> None:
         """Have the stage look at this emitter whenever it is empty."""
@@ -256,6 +275,7 @@ class Runtime:
         schedule.owed = rows.doubles[OWED]
         flow, runs = schedule.advance(now, distance)
         rows.doubles[OWED], rows.doubles[PER_STEP] = schedule.owed, flow
+        self._publish_cycle()
         rows.doubles[signals.SLACK] = slack(flow)
         rows.floats[signals.INTERVAL] = min(self.stage.step_seconds / flow, 1e30) if flow else 0.0
         unsettled = moves or runs or (flow and not schedule.running)
@@ -332,9 +352,15 @@ class Runtime:
         self.stage.deliver_births()
 
     def give_timed_births(self, runs: list[Run]) -> None:
-        now, capacity = self.rows.ints[STEP], self.settings.capacity
-        starts = timed_starts(runs, now, self.stage.step_seconds, capacity)
-        self.give_birth(TIMED, sum(run.births for run in runs), starts)
+        if runs:
+            now, capacity = self.rows.ints[STEP], self.settings.capacity
+            starts = timed_starts(runs, now, self.stage.step_seconds, capacity)
+            self.give_birth(TIMED, sum(run.births for run in runs), starts)
+
+    def top_up(self) -> None:
+        self.give_timed_births(self.schedule.top_up(self.rows.ints[STEP], self.rows.count))
+        if not self.schedule.running:  # it has reached its limit
+            self._watch()
 
     def kill(self, marked: NDArray[np.bool_]) -> None:
         if not self.plan.reacts_to_death:

@@ -54,6 +54,7 @@ class Schedule:
         self._settings, self._step, self._key = settings, step, key
         self.running = False
         self.owed = 0.0  # the part of the next steady birth that has built up
+        self.tops_up = False  # whether the last step must end with `minimum` particles
         self._cycle = 0
 
     def start(self, now: int) -> int:
@@ -67,7 +68,7 @@ class Schedule:
     def _open_cycle(self, time: float) -> None:
         self._cycle += 1
         self._opened, self._covered = time, -math.inf  # bursts up to `_covered` have happened
-        self._moment = _Moment(self._key + self._cycle * 0x9E3779B9)
+        self._moment = _Moment((self._key + self._cycle * 0x9E3779B9) % 2**31)
         self.revise()
 
     def revise(self) -> None:
@@ -153,10 +154,12 @@ class Schedule:
         `owed`, and those that need times of their own.
         """
         settings, flow, runs = self._settings, 0.0, []
+        self.tops_up = False
         while self.running:
             runs += self._bursts_until(now)
             start, stop = max(now - 1, self._begin), min(now, self._end)
             if stop > start:
+                self.tops_up = settings.minimum > 0
                 per_step = self._per_step((start + stop) / 2) + settings.per_pixel * distance
                 if stop - start == 1 and not runs and settings.limit is None:
                     flow = per_step
@@ -171,6 +174,14 @@ class Schedule:
                 self.running = False
         return flow, self._within_limit(runs) if runs else runs
 
+    def top_up(self, now: int, live: int) -> list[Run]:
+        return self._within_limit([Run(self._settings.minimum - live, now)] * self.tops_up)
+
+    def cycle(self, now: int) -> tuple[int, int, float, float]:
+        """The present cycle's key, the step `now`, its age then, and its length in seconds."""
+        length = min(max((self._end - self._begin) * self._step, 1e-9), 1e30)
+        return self._moment.key, now, max((now - self._begin) * self._step, -1e30), length
+
     def _flow(self, start: float, stop: float, per_step: float) -> Run:
         first = start + (1 - self.owed) / per_step
         self.owed += per_step * (stop - start)
@@ -183,6 +194,8 @@ class Schedule:
         if not self.running:
             return False
         settings = self._settings
+        if settings.minimum:
+            return True
         if settings.loop and self._end < math.inf:
             if settings.rate != 0 or settings.burst != 0 or settings.bursts:
                 return True
@@ -194,9 +207,13 @@ class Schedule:
         """The next step that may differ from the one that ended at `now`, if nothing moves."""
         if not self.running:
             return math.inf
-        if now + 1 <= self._begin + TOLERANCE:
+        if now + 1 <= self._begin + TOLERANCE and self._opened < now - 1:
             return math.ceil(self._begin - TOLERANCE)
-        if now - 1 < self._steady_from or self._settings.limit is not None:
+        if (
+            now - 1 < self._steady_from
+            or self._settings.limit is not None
+            or self._settings.minimum
+        ):
             return now + 1
         time = min(self._end, self._next_burst())
         return math.ceil(time - TOLERANCE) if time < math.inf else time

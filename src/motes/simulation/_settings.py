@@ -87,7 +87,7 @@ class Settings(Declared):
     inherit_velocity: Param[float, NumberValue] = Param(
         0,
         at_birth=True,
-        description="The share of the emitter's velocity, or the parent particle's, given at birth.",
+        description="The share of the emitter's or the parent particle's velocity given at birth.",
     )
     inherit_color: Param[bool, bool] = _outside(
         False, "Multiply the colour by the parent particle's."
@@ -112,6 +112,9 @@ class Settings(Declared):
     loop: Param[bool, bool] = _outside(False, "Start another cycle when one ends.")
     limit: Param[int | None, int | None] = _outside(
         None, "Stop after this many scheduled births in all.", type=int, min=0
+    )
+    minimum: Param[int, int] = _outside(
+        0, "While a cycle lasts, top the live count up to this.", type=int, min=0, max=MAX_CAPACITY
     )
     prewarm: Param[float, float] = _outside(
         0, "Simulate this long on starting.", min=0, max=MAX_SECONDS, unit="s", constant=True

@@ -24,8 +24,14 @@ STEPS_PER_SECOND = STEP_SECONDS + 1
 LEAD = STEP_SECONDS + 2  # how many intervals before the step's end its first steady birth falls
 INTERVAL = STEP_SECONDS + 3  # seconds between steady births
 
+# The present cycle of emission: two ints, then two floats.
+CYCLE_KEY = INTERVAL + 1
+CYCLE_STEP = INTERVAL + 2
+CYCLE_AGE = INTERVAL + 3  # at the end of that step
+CYCLE_SECONDS = INTERVAL + 4
+
 # Doubles, by their own index.
-OWED = INTERVAL // 2 + 1  # the part of the next steady birth that has built up
+OWED = CYCLE_SECONDS // 2 + 1  # the part of the next steady birth that has built up
 PER_STEP = OWED + 1  # steady births in each step
 SLACK = OWED + 2  # by how much of a birth it may be early
 

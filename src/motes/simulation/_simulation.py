@@ -257,7 +257,7 @@ class Simulation(ABC):
         self._playbacks[playback] = None
         if not runtimes:
             self._end(playback)
-        elif not any([runtime.started for runtime in runtimes]):
+        elif not any(runtime.started for runtime in runtimes):
             runtimes[0].expect_end()  # with nothing to do, it must still be forgotten
 
     def _end(self, playback: Playback) -> None:
@@ -304,8 +304,7 @@ class Simulation(ABC):
         dt = min(dt * self._time_scale, 1e9)
         if dt and not self.paused:
             steps = self._fixed_step.advance(dt)
-            if steps or self._fraction < 1:  # after `step`, the picture never goes back
-                self._fraction = self._fixed_step.fraction
+            self._fraction = self._fixed_step.fraction
             self._run(steps)
 
     def step(self, n: int = 1) -> None:

@@ -118,7 +118,7 @@ class Stage:
         fields.step += 1
         timed = []
         for runtime in self._where(fields.step == fields.wake):
-            if runs := runtime.prepare(steps_left):
+            if (runs := runtime.prepare(steps_left)) or runtime.schedule.tops_up:
                 timed.append((runtime, runs))
             self._note_flow(runtime)
         flowing = []
@@ -135,6 +135,8 @@ class Stage:
                 self.collect(plan.kernel(STEADY).run(self.jobs, group.batch))
         for runtime, runs in timed:
             runtime.give_timed_births(runs)
+            if runtime.schedule.tops_up:
+                runtime.top_up()
         self.deliver_births()
 
     def _count_steady_births(self, fields: _Fields) -> None:

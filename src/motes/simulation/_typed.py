@@ -36,6 +36,7 @@ class TypedEmitter:
     duration: NumberValue | None
     loop: bool
     limit: int | None
+    minimum: int
     prewarm: float
     autostart: bool
     overflow: Literal["drop", "replace"]
@@ -87,6 +88,7 @@ class TypedEmitter:
         duration: NumberValue | None = ...,
         loop: bool = ...,
         limit: int | None = ...,
+        minimum: int = ...,
         prewarm: float = ...,
         autostart: bool = ...,
         overflow: Literal["drop", "replace"] = ...,

@@ -1,0 +1,45 @@
+"""Run a function of arrays through an engine, with no particles involved."""
+
+import numpy as np
+
+from motes.compiler._engines import compile_graph
+from motes.compiler._kernel import Batch
+from motes.compiler._python import PythonKernel
+from motes.compiler._rows import JobTable, Rows
+from motes.compiler._tracer import trace
+
+TYPES = {"f": "float", "i": "int"}
+
+
+def kernel_for(engine, body, layout, appends=False):
+    if engine == "python":
+        return PythonKernel(body, appends)
+    return compile_graph(engine, trace(body), layout, appends)
+
+
+def rows_of(jobs, **columns):
+    rows = Rows({name: TYPES[array.dtype.kind] for name, array in columns.items()}, jobs)
+    rows.replace(rows.layout, np.stack([array.view(np.int32) for array in columns.values()]))
+    return rows
+
+
+def evaluate(engine, function, *arrays, result=np.float32):
+    """`function` applied to each row of the arrays."""
+    inputs = {f"in{i}": np.ascontiguousarray(array) for i, array in enumerate(arrays)}
+    jobs = JobTable()
+    rows = rows_of(jobs, **inputs, out=np.zeros(len(arrays[0]), result))
+
+    def body(row):
+        values = [row.load(name, rows.layout[name]) for name in inputs]
+        state = {"out": row.load("out", rows.layout["out"])}
+        row.run(lambda: state.update(out=function(*values)), state)
+        row.stores = state
+
+    kernel_for(engine, body, rows.layout).run(jobs, Batch([rows.slot]))
+    return rows.column("out").copy()
+
+
+def same_bits(a, b):
+    """Only the bits of a NaN may differ."""
+    equal = a.view(np.int32) == b.view(np.int32) if a.itemsize == 4 else a == b
+    return a.shape == b.shape and bool(np.all(equal | ((a != a) & (b != b))))
