@@ -1,0 +1,147 @@
+"""The few OpenGL functions that drawing needs, called through ctypes.
+
+No host's wrappers are used: they keep caches of GL state, which must stay true, and a game that
+has one host should not have to install another.
+"""
+
+from __future__ import annotations
+
+import ctypes
+import re
+import sys
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+Loader: TypeAlias = Callable[[str], "int | None"]
+"""Gives the address of a function of the current context, from its name."""
+
+ZERO, ONE, TRIANGLE_STRIP = 0, 1, 5
+ONE_MINUS_SRC_COLOR, ONE_MINUS_SRC_ALPHA = 0x0301, 0x0303
+DST_COLOR, ONE_MINUS_DST_COLOR, SRC1_COLOR, FUNC_ADD = 0x0306, 0x0307, 0x88F9, 0x8006
+BLEND, BLEND_EQUATION_RGB, BLEND_EQUATION_ALPHA = 0x0BE2, 0x8009, 0x883D
+BLEND_DST_RGB, BLEND_SRC_RGB, BLEND_DST_ALPHA, BLEND_SRC_ALPHA = range(0x80C8, 0x80CC)
+CULL_FACE, DEPTH_TEST, MULTISAMPLE = 0x0B44, 0x0B71, 0x809D
+VIEWPORT, SCISSOR_BOX, SCISSOR_TEST, COLOR_WRITEMASK = 0x0BA2, 0x0C10, 0x0C11, 0x0C23
+DRAW_FRAMEBUFFER, DRAW_FRAMEBUFFER_BINDING = 0x8CA9, 0x8CA6
+UNPACK_ROW_LENGTH, UNPACK_SKIP_ROWS, UNPACK_SKIP_PIXELS, UNPACK_ALIGNMENT = range(0x0CF2, 0x0CF6)
+PIXEL_UNPACK_BUFFER, PIXEL_UNPACK_BUFFER_BINDING = 0x88EC, 0x88EF
+ARRAY_BUFFER, ARRAY_BUFFER_BINDING, STREAM_DRAW = 0x8892, 0x8894, 0x88E0
+VERTEX_ARRAY_BINDING, VERTEX_ATTRIB_ARRAY_DIVISOR = 0x85B5, 0x88FE
+TEXTURE0, ACTIVE_TEXTURE, SAMPLER_BINDING = 0x84C0, 0x84E0, 0x8919
+TEXTURE_2D, TEXTURE_BINDING_2D, MAX_TEXTURE_SIZE = 0x0DE1, 0x8069, 0x0D33
+TEXTURE_BUFFER, MAX_TEXTURE_BUFFER_SIZE, TEXTURE_BINDING_BUFFER = range(0x8C2A, 0x8C2D)
+TEXTURE_MAG_FILTER, TEXTURE_MIN_FILTER, LINEAR = 0x2800, 0x2801, 0x2601
+UNSIGNED_BYTE, RGBA, RGBA8, R32I = 0x1401, 0x1908, 0x8058, 0x8235
+FRAGMENT_SHADER, VERTEX_SHADER, LINK_STATUS, CURRENT_PROGRAM = 0x8B30, 0x8B31, 0x8B82, 0x8B8D
+RENDERER, VERSION = 0x1F01, 0x1F02
+
+_TYPES = {
+    "i": ctypes.c_int,
+    "b": ctypes.c_ubyte,
+    "n": ctypes.c_ssize_t,
+    "p": ctypes.c_void_p,
+    "s": ctypes.c_char_p,
+    "-": None,
+}
+_SIGNATURES = {  # the result, then the arguments
+    "-i": (
+        *("ActiveTexture", "BindVertexArray", "CompileShader", "DeleteProgram", "DeleteShader"),
+        *("Disable", "Enable", "LinkProgram", "UseProgram"),
+    ),
+    "-ii": (
+        *("AttachShader", "BindBuffer", "BindFramebuffer", "BindSampler", "BindTexture"),
+        *("BlendEquationSeparate", "PixelStorei", "Uniform1i", "VertexAttribDivisor"),
+    ),
+    "-iii": ("TexBuffer", "TexParameteri"),
+    "-iiii": ("BlendFuncSeparate", "DrawArraysInstanced", "Scissor", "Uniform3i", "Viewport"),
+    "-ibbbb": ("ColorMaski",),
+    "-ip": ("DeleteTextures", "GenBuffers", "GenTextures", "GenVertexArrays", "GetIntegerv"),
+    "-iip": ("GetProgramiv", "GetVertexAttribiv"),
+    "-iipp": ("GetProgramInfoLog", "GetShaderInfoLog", "ShaderSource"),
+    "-iibp": ("UniformMatrix4fv",),
+    "-inpi": ("BufferData",),
+    "-innp": ("BufferSubData",),
+    "-iiiiiiiip": ("TexImage2D", "TexSubImage2D"),
+    "i": ("CreateProgram",),
+    "ii": ("CreateShader",),
+    "iis": ("GetUniformLocation",),
+    "bi": ("IsEnabled", "IsProgram", "IsVertexArray"),
+    "si": ("GetString",),
+}
+_SIGNATURE_OF = {name: signature for signature, names in _SIGNATURES.items() for name in names}
+_PROTOTYPE = getattr(ctypes, "WINFUNCTYPE", ctypes.CFUNCTYPE)
+
+
+class Functions:
+    """One context's functions, named without their `gl`, and each found when first used."""
+
+    def __init__(self, load: Loader) -> None:
+        self._load = load
+        self._integers = (ctypes.c_int * 4)()
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in _SIGNATURE_OF:
+            raise AttributeError(name)
+        address = self._load(f"gl{name}")
+        if not address:
+            raise RuntimeError(f"motes needs OpenGL 3.3, but this driver has no gl{name}")
+        function = _PROTOTYPE(*(_TYPES[letter] for letter in _SIGNATURE_OF[name]))(address)
+        setattr(self, name, function)
+        return function
+
+    def integer(self, name: int) -> int:
+        self.GetIntegerv(name, self._integers)
+        value: int = self._integers[0]
+        return value
+
+    def four(self, name: int) -> tuple[int, ...]:
+        """A rectangle or a mask."""
+        self.GetIntegerv(name, self._integers)
+        return tuple(self._integers[:])
+
+    def new(self, generate: Callable[..., None]) -> int:
+        """The name of one object made by a `Gen...` function."""
+        name = ctypes.c_uint()
+        generate(1, ctypes.byref(name))
+        return name.value
+
+    def switch(self, capability: int, on: int) -> None:
+        (self.Enable if on else self.Disable)(capability)
+
+    def describe(self) -> str:
+        """The current context's version and renderer. It raises if motes cannot draw there."""
+        version = (self.GetString(VERSION) or b"").decode(errors="replace")
+        if not version:
+            raise RuntimeError(
+                "no OpenGL context is current on this thread:"
+                " draw on the thread that opened the window, while it is open"
+            )
+        description = f"{version} on {self.GetString(RENDERER).decode(errors='replace')}"
+        number = re.match(r"(\d+)\.(\d+)", version)  # OpenGL ES puts its name first
+        if number is None or (int(number[1]), int(number[2])) < (3, 3):
+            raise RuntimeError(
+                f"motes needs desktop OpenGL 3.3 or later, but this context is {description}."
+                " Ask for 3.3 core when opening the window, or draw on a motes.Canvas."
+            )
+        return description
+
+
+def system_loader() -> Loader:
+    """Finds functions in the system's OpenGL library, which a host has already loaded."""
+    if sys.platform == "win32":
+        library = ctypes.WinDLL("opengl32")
+        newer = library.wglGetProcAddress  # the library itself stops at OpenGL 1.1
+    elif sys.platform == "darwin":
+        library, newer = ctypes.CDLL("/System/Library/Frameworks/OpenGL.framework/OpenGL"), None
+    else:
+        library = ctypes.CDLL("libGL.so.1")
+        newer = library.glXGetProcAddressARB
+    if newer is not None:
+        newer.restype, newer.argtypes = ctypes.c_void_p, [ctypes.c_char_p]
+
+    def load(name: str) -> int | None:
+        if hasattr(library, name):
+            return ctypes.cast(library[name], ctypes.c_void_p).value
+        return None if newer is None else newer(name.encode())
+
+    return load

@@ -1,0 +1,46 @@
+"""What drawing on any host comes to, once its context is current."""
+
+from __future__ import annotations
+
+import abc
+from contextlib import AbstractContextManager
+from typing import Any
+
+from motes._scene import Scene
+from motes.render._camera import Camera
+from motes.render.gl import _functions as gl
+from motes.render.gl._batches import Collector
+from motes.render.gl._device import Device
+from motes.render.gl._framing import Framing
+
+
+class Painter(abc.ABC):
+    """Draws one world's scenes on one kind of target."""
+
+    def __init__(self) -> None:
+        self._collector = Collector()
+
+    @abc.abstractmethod
+    def _opened(self, target: Any) -> AbstractContextManager[Device]:
+        """Have the target's context current and its framebuffer bound, for a while."""
+
+    @abc.abstractmethod
+    def _framing(self, target: Any, viewport: tuple[int, ...], y_up: bool) -> Framing | None:
+        """The target's camera."""
+
+    def draw(self, scene: Scene, target: Any, fraction: float, camera: Camera | None) -> None:
+        with self._opened(target) as device:
+            framing = self._framing(target, device.call.four(gl.VIEWPORT), scene.y_up)
+            if framing is None or not scene.layers:
+                return
+            view = framing.view(scene.y_up, fraction, camera)
+            instances, counts = self._collector.collect(scene, view)
+            if len(instances):
+                device.draw(scene, instances, counts, framing)
+
+    def warm_up(self, scene: Scene, target: Any) -> None:
+        """Compile and upload all that drawing the scene will need."""
+        with self._opened(target) as device:
+            if scene.layers:
+                self._collector.warm_up(scene)
+                device.warm_up(scene)

@@ -1,0 +1,246 @@
+"""The sampling rules of `_quads.py` and `_ribbons.py`, as one pair of shaders.
+
+There are no vertex attributes. Everything is read from one buffer of 32-bit words, so that a
+single call can draw quads and ribbons of many sprites and blends:
+
+1. for each pass, the number of its first instance;
+2. for each pass, where its instances start within the fourth part;
+3. for each pass, a `Record`;
+4. the instances, each a `Quad` or a `Segment`.
+"""
+
+from __future__ import annotations
+
+import ctypes
+from typing import NamedTuple
+
+from motes.render._quads import NUDGE, Quad
+from motes.render._ribbons import _JOINT_NUDGE, _JOINT_SHARPNESS, Segment
+from motes.render.gl import _functions as gl
+from motes.render.gl._functions import Functions
+
+ATLAS_UNIT, WORDS_UNIT = 0, 1
+
+
+class Record(NamedTuple):
+    """What the instances of a pass have in common, all stored as floats."""
+
+    ribbons: float
+    smooth: float
+    left: float  # these seven are an atlas `Place`
+    top: float
+    cell_width: float
+    cell_height: float
+    cells_across: float
+    sprite_width: float
+    sprite_height: float
+    gain: float  # these four are a `Blend`'s source factor
+    gain_by_color: float
+    gain_by_opacity: float
+    gain_by_alpha: float
+    keep: float  # and these three its destination factor
+    keep_by_color: float
+    keep_by_opacity: float
+
+
+def _offsets(prefix: str, fields: tuple[str, ...]) -> str:
+    named = [f"{prefix}_{name.upper()} = {offset}" for offset, name in enumerate(fields)]
+    return f"const int {', '.join(named)}, {prefix}_WORDS = {len(fields)};"
+
+
+_CONSTANTS = f"""
+{_offsets("PASS", Record._fields)}
+{_offsets("QUAD", Quad._fields)}
+{_offsets("SEGMENT", Segment._fields)}
+const float NUDGE = {NUDGE}, JOINT_NUDGE = {_JOINT_NUDGE};
+const float JOINT_SHARPNESS = {float(_JOINT_SHARPNESS)};
+const float BLOCKY_QUAD = 0.0, SMOOTH_QUAD = 1.0, RIBBON = 2.0;
+"""
+
+_BETWEEN = """
+flat DIRECTION vec4 frame;   // the centre, and the cosine and sine of the turn
+flat DIRECTION vec4 extent;  // half the length; the width and its slope; the kind of shape
+flat DIRECTION vec4 ribbon;  // the opacity and its slope; the two mitres
+flat DIRECTION vec4 u_map;   // texels to a pixel; the middle; the first and last texel centres
+flat DIRECTION vec4 v_map;   // the same, but with texels to the whole width
+flat DIRECTION vec3 tint;
+flat DIRECTION vec3 gain;    // the blend's factors, as weights of 1, colour and texel alpha
+flat DIRECTION vec3 keep;
+"""
+
+_VERTEX = """
+uniform isamplerBuffer words;
+uniform sampler2D atlas;
+uniform mat4 to_clip;
+uniform ivec3 passes;  // the first and the last of this call, and how many the buffer holds
+
+int whole(int at) { return texelFetch(words, at).r; }
+float real(int at) { return intBitsToFloat(whole(at)); }
+vec2 pair(int at) { return vec2(real(at), real(at + 1)); }
+vec3 triple(int at) { return vec3(pair(at), real(at + 2)); }
+
+// The first texel, and the number of texels, of the level for a drawn size.
+vec2 level_for(float size, float last, vec2 corner, ivec2 axis) {
+    float generous = size + min(size * 0.08, 0.45);
+    ivec2 entry = ivec2(corner) + axis * (1 + int(clamp(generous, 0.0, last)));
+    vec4 bytes = floor(texelFetch(atlas, entry, 0) * 255.0 + 0.5);
+    return bytes.br + bytes.ag * 256.0;
+}
+
+vec4 level_map(float texels_per_unit, vec2 level) {
+    float last = level.x + level.y - 1.0;
+    return vec4(texels_per_unit, (level.x + last) * 0.5, level.x, last);
+}
+
+void main() {
+    int instance = whole(passes.x) + gl_InstanceID, pass = passes.x, last = passes.y;
+    while (pass < last) {
+        int middle = (pass + last + 1) / 2;
+        if (whole(middle) <= instance) pass = middle; else last = middle - 1;
+    }
+    int record = passes.z * 2 + pass * PASS_WORDS;
+    int at = passes.z * (2 + PASS_WORDS) + whole(passes.z + pass);
+    vec2 corner = pair(record + PASS_LEFT), sprite = pair(record + PASS_SPRITE_WIDTH);
+
+    vec2 reach;
+    int look;  // where the alpha, colour and frame are, which both kinds of instance end with
+    if (real(record + PASS_RIBBONS) == 0.0) {
+        at += (instance - whole(pass)) * QUAD_WORDS;
+        look = at + QUAD_ALPHA;
+        float kind = real(record + PASS_SMOOTH);
+        float angle = radians(mod(real(at + QUAD_ROTATION), 360.0));
+        vec2 size = pair(at + QUAD_WIDTH);
+        frame = vec4(pair(at + QUAD_X) - NUDGE * (1.0 - kind), cos(angle), sin(angle));
+        extent = vec4(abs(size.x) * 0.5, size.y, 0.0, kind);
+        ribbon = vec4(0.0);
+        reach = abs(size) * 0.5 + 0.5 * kind;
+        vec2 across = level_for(abs(size.x), sprite.x, corner, ivec2(1, 0));
+        vec2 down = level_for(size.y, sprite.y, corner, ivec2(0, 1));
+        u_map = level_map(across.y / size.x, across);
+        v_map = level_map(down.y, down);
+    } else {
+        at += (instance - whole(pass)) * SEGMENT_WORDS;
+        look = at + SEGMENT_ALPHA;
+        float span = real(at + SEGMENT_LENGTH), cap = real(at + SEGMENT_CAP);
+        float per_pixel = 1.0 / max(span, 1e-6);
+        vec2 width = pair(at + SEGMENT_WIDTH), mitres = pair(at + SEGMENT_HEAD_MITRE);
+        frame = vec4(pair(at + SEGMENT_X), pair(at + SEGMENT_COS));
+        extent = vec4(span * 0.5, width * vec2(1.0, per_pixel), RIBBON);
+        ribbon = vec4(pair(at + SEGMENT_OPACITY) * vec2(1.0, per_pixel), mitres);
+        reach.y = (width.x + abs(width.y)) * 0.5 + 0.5;
+        reach.x = span * 0.5 + max(abs(mitres.x), abs(mitres.y)) * reach.y + 2.0 * JOINT_NUDGE;
+        vec2 down = level_for(width.x, sprite.y, corner, ivec2(0, 1));
+        u_map = level_map(abs(cap) * per_pixel * sprite.x * -0.5, vec2(0.0, sprite.x));
+        u_map.y += cap * sprite.x * 0.25;
+        v_map = level_map(down.y, down);
+    }
+
+    int cell = whole(look + 2), cells_across = int(real(record + PASS_CELLS_ACROSS));
+    vec2 cell_size = pair(record + PASS_CELL_WIDTH);
+    vec2 origin = corner + 1.0 + vec2(cell % cells_across, cell / cells_across) * cell_size;
+    u_map.yzw += origin.x;
+    v_map.yzw += origin.y;
+
+    float alpha = real(look);
+    tint = vec3((ivec3(whole(look + 1)) >> ivec3(0, 8, 16)) & 255) / 255.0;
+    gain = triple(record + PASS_GAIN) * vec3(1.0, 1.0, alpha);
+    gain.x += real(record + PASS_GAIN_BY_ALPHA) * alpha;
+    keep = triple(record + PASS_KEEP) * vec3(1.0, 1.0, alpha);
+#ifdef TWO_COLORS
+    keep_alpha = keep.y * alpha;
+#endif
+
+    // The margin covers the snapping of vertices to the rasteriser's grid.
+    vec2 local = (vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0 - 1.0) * (reach + 0.07);
+    vec2 point = frame.xy + local.x * frame.zw + local.y * vec2(-frame.w, frame.z);
+    gl_Position = to_clip * vec4(point, 0.0, 1.0);
+}
+"""
+
+_FRAGMENT = """
+uniform sampler2D atlas;
+uniform mat4 from_window;
+layout(location = 0, index = 0) out vec4 source;
+#ifdef TWO_COLORS
+layout(location = 0, index = 1) out vec4 kept;
+#endif
+
+void main() {
+    // Interpolating from the corners would be too coarse for the joints of ribbons.
+    vec4 point = from_window * vec4(gl_FragCoord.xy, 0.0, 1.0);
+    vec2 offset = point.xy / point.w - frame.xy;
+    float along = dot(offset, frame.zw), across = dot(offset, vec2(-frame.w, frame.z));
+    float place = clamp(along, -extent.x, extent.x);
+    float width = max(extent.y + extent.z * place, 1e-6);
+    vec2 texel = vec2(place * u_map.x + u_map.y, across * v_map.x / width + v_map.y);
+    texel = clamp(texel, vec2(u_map.z, v_map.z), vec2(u_map.w, v_map.w));
+
+    vec2 inside = vec2(extent.x - abs(along), width * 0.5 - abs(across));
+    float coverage = clamp(inside.y + 0.5, 0.0, min(width, 1.0));
+    if (extent.w == SMOOTH_QUAD) {
+        coverage *= clamp(inside.x + 0.5, 0.0, min(extent.x * 2.0, 1.0));
+    } else if (extent.w == RIBBON) {
+        vec2 ends = extent.x + (along - JOINT_NUDGE) * vec2(1.0, -1.0) - ribbon.zw * across;
+        ends = clamp(ends * JOINT_SHARPNESS, -0.5, 0.5);
+        coverage = clamp((ends.x + ends.y) * coverage * (ribbon.x + ribbon.y * place), 0.0, 1.0);
+    } else {
+        coverage = float(min(inside.x, inside.y) > 0.0);
+        texel = floor(texel + 0.5);
+    }
+#ifdef HARD_EDGES
+    if (coverage < 0.5) discard;
+    coverage = 1.0;
+#endif
+
+    vec4 color = textureLod(atlas, (texel + 0.5) / vec2(textureSize(atlas, 0)), 0.0);
+    color.rgb *= tint;
+    float hidden = 1.0 - keep.x - keep.z * color.a;
+#ifdef TWO_COLORS
+    kept = vec4(1.0 - (hidden - keep.y * color.rgb) * coverage, 1.0);
+    hidden -= keep_alpha * color.a;
+#endif
+    source = vec4(color.rgb * (gain.x + gain.y * color.rgb + gain.z * color.a), hidden) * coverage;
+}
+"""
+
+
+def _source(variant: str, direction: str, body: str) -> bytes:
+    between = _BETWEEN + "flat DIRECTION float keep_alpha;\n" * (variant == "TWO_COLORS")
+    head = f"#version 330 core\n#define {variant}\n{_CONSTANTS}"
+    return (head + between.replace("DIRECTION", direction) + body).encode()
+
+
+class Program:
+    """The shaders, linked for one `Blend.variant`. Making it leaves it in use."""
+
+    def __init__(self, call: Functions, variant: str) -> None:
+        self.name: int = call.CreateProgram()
+        log, logs = ctypes.create_string_buffer(4096), []
+        for kind, text in (
+            (gl.VERTEX_SHADER, _source(variant, "out", _VERTEX)),
+            (gl.FRAGMENT_SHADER, _source(variant, "in", _FRAGMENT)),
+        ):
+            shader = call.CreateShader(kind)
+            call.ShaderSource(shader, 1, ctypes.byref(ctypes.c_char_p(text)), None)
+            call.CompileShader(shader)
+            call.GetShaderInfoLog(shader, len(log), None, log)
+            logs.append(log.value)
+            call.AttachShader(self.name, shader)
+            call.DeleteShader(shader)  # it goes when the program does
+        call.LinkProgram(self.name)
+        linked = ctypes.c_int()
+        call.GetProgramiv(self.name, gl.LINK_STATUS, ctypes.byref(linked))
+        if not linked:
+            call.GetProgramInfoLog(self.name, len(log), None, log)
+            call.DeleteProgram(self.name)
+            report = b"\n".join([*logs, log.value]).decode(errors="replace").strip()
+            raise RuntimeError(f"OpenGL {call.describe()} refused the shaders of motes:\n{report}")
+
+        self.to_clip, self.from_window, self.passes, atlas, words = (
+            call.GetUniformLocation(self.name, uniform)
+            for uniform in (b"to_clip", b"from_window", b"passes", b"atlas", b"words")
+        )
+        self.framing: object = None  # the one whose matrices the uniforms hold
+        call.UseProgram(self.name)
+        call.Uniform1i(atlas, ATLAS_UNIT)
+        call.Uniform1i(words, WORDS_UNIT)
