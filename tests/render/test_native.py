@@ -110,8 +110,7 @@ def test_every_kernel_compiles_for_aarch64_and_calls_no_library():
     machine = Machine("aarch64-unknown-linux-gnu")
     scene = scene_of(*layers(), *layers(blend="multiply")[:1])
     plan = Renderer()._native._plan(scene, CANVAS)
-    kernels = {each for recipes in plan.recipes for recipe in recipes for each in recipe.kernels}
-    for each in {*kernels, _plans.kernel(_plans.driver)}:
+    for each in plan.kernels():
         words = assembly(each.write(machine, *each.structure), machine).split()
         assert "ret" in words
         assert "bl" not in words

@@ -13,7 +13,7 @@ from motes.compiler._rows import COLUMNS_ADDRESS, COUNT, PADDING, START, STRIDE
 from motes.render._camera import Camera
 from motes.render._canvas import Canvas
 from motes.render._draw import Renderer
-from motes.render.native import _plans, _rasterizer, _stamps
+from motes.render.native import _memory, _plans, _stamps
 
 AWKWARD = np.array([np.nan, np.inf, -np.inf, 3e38, -3e38, 2**31, -(2**31), 9e6, 1e-40, 1e-9, 0, -1])
 
@@ -74,7 +74,7 @@ def test_kernels_stay_between_guard_pages(monkeypatch, at_end, look):
     monkeypatch.setattr(_stamps, "address_of", guarded_address)
     monkeypatch.setattr(_stamps, "aligned", np.ascontiguousarray)
     monkeypatch.setattr(_plans, "_images", {})
-    monkeypatch.setattr(_rasterizer, "aligned", lambda array: guarded(array, at_end))
+    monkeypatch.setattr(_memory, "aligned", lambda array: guarded(array, at_end))
 
     rng = np.random.default_rng(at_end)
     for size in [(4, 1), (5, 3), (23, 18), (67, 41)]:

@@ -7,7 +7,18 @@ import numpy as np
 import pygame
 import pytest
 from PIL import Image
-from render.scenes import ENGINES, Emitted, draw, picture, rgba, scene_of, solid, variety
+from render.scenes import (
+    ENGINES,
+    PLUS,
+    Emitted,
+    crowd,
+    draw,
+    picture,
+    rgba,
+    scene_of,
+    solid,
+    variety,
+)
 from scipy.ndimage import gaussian_filter
 
 from motes.render._camera import Camera
@@ -85,12 +96,36 @@ def test_a_subsurface_is_a_target_of_its_own(native):
 @pytest.mark.parametrize("blend", ["alpha", "add", "multiply", "screen", "one/src_color"])
 def test_blitting_without_kernels_is_close_to_the_reference(blend, smooth):
     for layer in layers(blend=blend, smooth=smooth)[: 7 if smooth else 4]:
+        if layer.look.trail is None:
+            layer.columns |= {"previous_x": layer.columns["x"], "previous_y": layer.columns["y"]}
         exact = picture(layer, size=SIZE, background=BACKGROUND, native=False)[..., :3]
         # Variants are placed only to within a pixel, so compare the pictures out of focus.
         error = rgb(draw(surface_of(), layer, native=False)) - exact
         assert (
             abs(gaussian_filter(error / 1, (1, 1, 0))).sum() < 0.2 * abs(exact - BACKGROUND).sum()
         )
+
+
+@pytest.mark.parametrize("image", [PLUS, solid(1), solid(2, 4)], ids=["plus", "1", "2x4"])
+@pytest.mark.parametrize("format", [(0, 32), (0, 32, (A, B, G, 0)), (0, 24)], ids=str)
+def test_specks_without_kernels_match_the_reference(image, format):
+    columns = crowd(np.random.default_rng(0), 3000, (80, 60))
+    x, y = columns["x"], columns["y"]
+    x[::2], y[::2] = np.rint(x[::2] * 2) / 2, np.rint(y[::2] * 2) / 2  # some are on whole pixels
+    columns |= {"previous_x": x, "previous_y": y, "color": rgba(250, 180, 20)}
+    surface = surface_of(*format, size=(80, 60))
+    surface.set_clip((7, 5), SIZE)
+    expected = rgb(surface)
+    exact = picture(Emitted(image, **columns), size=(80, 60), background=BACKGROUND, native=False)
+    expected[5:52, 7:68] = exact[5:52, 7:68, :3]
+    assert abs(rgb(draw(surface, Emitted(image, **columns), native=False)) - expected).max() <= 3
+
+
+def test_without_kernels_only_fast_particles_land_on_whole_pixels():
+    pair = Emitted(solid(1), x=10.75, previous_x=[10.5, 8], y=[2.5, 6.5])
+    drawn = rgb(draw(pygame.Surface((20, 10)), pair, native=False))[..., 0]
+    assert drawn[2, 10:12] == pytest.approx([191, 64], abs=1)
+    assert drawn[6, 10:12].tolist() == [255, 0]
 
 
 def test_blitting_keeps_its_memory_within_bounds(monkeypatch):
@@ -116,6 +151,15 @@ assert threading.active_count() == 1 and any(target.get_at((4, 4))[:3])
     subprocess.run(
         [sys.executable, "-c", f"import sys; sys.path = {sys.path!r}{program}"], check=True
     )
+
+
+def test_the_surface_of_an_opengl_window_is_refused():
+    class Window(pygame.Surface):
+        def get_flags(self):
+            return pygame.OPENGL
+
+    with pytest.raises(TypeError, match="ModernGL context"):
+        draw(Window((4, 4)))
 
 
 def test_a_wrong_target_or_camera_is_named():

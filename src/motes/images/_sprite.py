@@ -37,6 +37,8 @@ class Sprite:
     """The name of a built-in sprite, or the absolute path of the file that was read."""
     natural_width: float = 0
     """The size of a particle that is given none, in pixels; by default the width."""
+    parts: tuple[Sprite, ...] = ()
+    """The sprites that were joined to make this one, if it came from a list."""
 
     def __post_init__(self) -> None:
         self.frames.flags.writeable = False
@@ -193,7 +195,7 @@ def _join(parts: list[Sprite]) -> Sprite:
         top, left = (height - rows) // 2, (width - columns) // 2
         frames[first : first + number, top : top + rows, left : left + columns] = pixels
         first += number
-    return Sprite(frames, None, width / density)
+    return Sprite(frames, None, width / density, tuple(parts))
 
 
 def _check_size(count: int, height: int, width: int) -> None:

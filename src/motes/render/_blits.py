@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
 import sys
 import weakref
@@ -17,6 +18,7 @@ from motes.render._quads import Quad
 from motes.render._reference import spread
 from motes.render._ribbons import Segment
 from motes.render._shapes import Instance
+from motes.render._specks import Specks, speck_of
 from motes.render._targets import Pixels, edit_pixels
 from motes.render._variants import MOST_FRAMES, Variants
 
@@ -35,6 +37,7 @@ class Blitter:
         self._variants: weakref.WeakKeyDictionary[Sprite, dict[tuple[str, bool], Variants]]
         self._variants = weakref.WeakKeyDictionary()
         self._bytes = 0
+        self._specks = Specks()
 
     def draw(self, instances: Instance, drawing: Pass, surface: Any) -> bool:
         """Draw a pass; or return False if pygame's blits cannot."""
@@ -46,6 +49,13 @@ class Blitter:
         if isinstance(instances, Segment):
             near = _near(instances, 2 * (instances.length + instances.width + _DAB_SPACING), clip)
             instances = _dabs(select(instances, near & (instances.cap == 0)), drawing)
+        elif (
+            direct
+            and surface.get_pitch() % 4 == 0
+            and (speck := speck_of(instances, drawing)) is not None
+        ):
+            edit_pixels(surface, functools.partial(self._specks.draw, instances, speck))
+            return True
         extent = abs(instances.width) + instances.height
         near = np.flatnonzero(_near(instances, extent, clip))
         if not len(near):

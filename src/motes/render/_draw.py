@@ -14,6 +14,7 @@ from motes.render._passes import View, passes_of, view_of
 from motes.render._targets import (
     CANVAS,
     Format,
+    check_surface,
     edit_pixels,
     format_of,
     height_of,
@@ -57,7 +58,9 @@ class Renderer:
         """Draw the moment `fraction` of the way from the last step but one to the last."""
         if camera is not None and not isinstance(camera, Camera):
             raise TypeError(f"camera must be a motes.Camera or None, not {camera!r}")
-        if not (isinstance(target, Canvas) or is_surface(target)):
+        if is_surface(target):
+            check_surface(target)
+        elif not isinstance(target, Canvas):
             self._painter_for(target).draw(scene, target, fraction, camera)
             return
         view = view_of(scene.y_up, height_of(target), fraction, camera)
@@ -69,6 +72,7 @@ class Renderer:
     def _draw_without_kernels(self, scene: Scene, target: Any, view: View) -> None:
         from motes.render._reference import rasterize
 
+        blits = not isinstance(target, Canvas)
         # NumPy costs much for each call, so neighbouring passes that look alike go together.
         passes = (
             (layer.rows, each)
@@ -79,14 +83,14 @@ class Renderer:
         for _, alike in itertools.groupby(passes, lambda pair: pair[1].appearance):
             group = list(alike)
             drawing = group[0][1]
-            instances = concatenate([instances_of(*pair, view) for pair in group])
-            if isinstance(target, Canvas) or not self._blitter.draw(instances, drawing, target):
+            instances = concatenate([instances_of(*pair, view, snap=blits) for pair in group])
+            if not (blits and self._blitter.draw(instances, drawing, target)):
                 edit_pixels(target, functools.partial(rasterize, instances, drawing))
 
     def warm_up(self, scene: Scene, target: Any = None) -> None:
         """Compile and cache what the scene needs. With no target, prepare for the usual ones."""
         if not (target is None or isinstance(target, Canvas) or is_surface(target)):
-            self._painter_for(target)
+            self._painter_for(target).warm_up(scene, target)
         elif scene.native:
             for format in (CANVAS, _USUAL_WINDOW) if target is None else (format_of(target),):
                 self._native.warm_up(scene, format)

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from typing import TypeVar
 
 import numpy as np
 
 from motes._scene import STEP
-from motes.compiler._rows import Layout, Rows
+from motes.compiler._rows import Rows
 from motes.render._passes import Lanes, Pass, Style, View, transform_of
 from motes.render._quads import COLUMNS, Quad, quad_of
 from motes.render._ribbons import Segment, State, emit_ribbon
@@ -30,7 +30,7 @@ def concatenate(parts: list[Fields]) -> Fields:
     )
 
 
-def columns_read(layout: Layout, ribbons: bool) -> tuple[str, ...]:
+def columns_read(layout: Container[str], ribbons: bool) -> tuple[str, ...]:
     """Those of `COLUMNS` that a pass reads. A ribbon takes its width from the size alone."""
     unused = ("height", "stretch") if ribbons else ()
     return tuple(name for name in COLUMNS if name in layout and not name.endswith(unused))
@@ -54,8 +54,12 @@ class _History:
         self.segments.append(segment)
 
 
-def instances_of(rows: Rows, drawing: Pass, view: View) -> Instance:
-    """Everything that the pass has to draw, whether or not it falls on the target."""
+def instances_of(rows: Rows, drawing: Pass, view: View, *, snap: bool = False) -> Instance:
+    """Everything that the pass has to draw, whether or not it falls on the target.
+
+    With `snap`, quads that move over a pixel in a step, too fast for it to show, are moved to
+    whole pixels, where they are cheaper to draw.
+    """
     order = slice(None, None, -1 if drawing.newest_first else 1)
     names = columns_read(rows.layout, drawing.ribbons)
     columns = {name: rows.column(name)[order] for name in names}
@@ -69,5 +73,13 @@ def instances_of(rows: Rows, drawing: Pass, view: View) -> Instance:
             emit_ribbon(quads, history, style, transform, view.lag, np.int32(rows.ints[STEP]))
             by_field = zip(*history.segments, strict=True)
             instances = Segment(*(np.stack(field, axis=1).ravel() for field in by_field))
+        elif snap:
+            moved = sum(abs(columns[axis] - columns[f"previous_{axis}"]) for axis in "xy")
+            fast = moved * transform.gain_x > 1
+            x, y = (
+                np.where(fast, np.rint(centre - half) + half, centre)
+                for centre, half in ((quads.x, quads.width / 2), (quads.y, quads.height / 2))
+            )
+            instances = quads._replace(x=x, y=y)
     shown = abs(instances.width) > 0
     return instances if shown.all() else select(instances, shown)

@@ -107,15 +107,18 @@ class Transform(NamedTuple):
     gain_y: Lanes
     shift_x: Lanes
     shift_y: Lanes
+    turning: Lanes  # -1 where y is mirrored, which reverses rotations, and otherwise 1
 
     def apply(self, x: Lanes, y: Lanes) -> tuple[Lanes, Lanes]:
         return x * self.gain_x + self.shift_x, y * self.gain_y + self.shift_y
 
 
 def transform_of(style: Style, view: View) -> Transform:
+    gain_y = style.scale_y * view.zoom_y
     return Transform(
         style.scale_x * view.zoom_x,
-        style.scale_y * view.zoom_y,
+        gain_y,
         (style.shift_x - view.offset_x) * view.zoom_x,
         (style.shift_y - view.offset_y) * view.zoom_y + view.origin_y,
+        gain_y / abs(gain_y),
     )

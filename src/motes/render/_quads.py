@@ -75,7 +75,7 @@ def quad_of(
     if "previous_rotation" in columns:  # the short way round: a heading jumps from 180 to -180
         turn = rotation - columns["previous_rotation"]
         rotation = rotation - (turn - np.floor(turn * (1 / 360) + 0.5) * 360) * lag
-    rotation = np.where(transform.gain_y < 0, -rotation, rotation)
+    rotation = rotation * transform.turning
 
     color = columns["color"]
     opacity = _alpha_byte(color)

@@ -22,6 +22,11 @@ class Format(NamedTuple):
     order: tuple[int, ...]  # the bytes that hold red, green, blue and alpha (or nothing)
     alpha: Literal["opaque", "premultiplied", "straight"]
 
+    @property
+    def channels(self) -> list[int]:
+        """The inverse of `order`: the channel in each byte."""
+        return [self.order.index(byte) for byte in range(4)]
+
 
 RGBA = (0, 1, 2, 3)
 CANVAS = Format(RGBA, "premultiplied")
@@ -40,6 +45,14 @@ class Pixels(NamedTuple):
 def is_surface(target: object) -> bool:
     pygame = sys.modules.get("pygame")
     return pygame is not None and isinstance(target, pygame.Surface)
+
+
+def check_surface(surface: Any) -> None:
+    if surface.get_flags() & sys.modules["pygame"].OPENGL:
+        raise TypeError(
+            "this window was opened with pygame.OPENGL, so its Surface is never shown:"
+            " draw on a ModernGL context instead"
+        )
 
 
 def height_of(target: Any) -> int:

@@ -13,6 +13,8 @@ from motes.images._sprite import Sprite
 
 # Close rungs where one texel is a large part of the sprite, and a coarse fit would flicker.
 _LADDER = (*range(1, 9), 10, 12, 16, 24, 32, 48, 64, 96, *(2**power for power in range(7, 13)))
+_SPARSE_LADDER = tuple(rung for rung in _LADDER if rung < 16 or rung.bit_count() == 1)
+_LARGE = 1 << 18  # texels in all frames, beyond which the sparse ladder saves half the memory
 _STRIP = 1 << 20  # texels reduced at a time, which bounds temporary memory
 
 
@@ -49,7 +51,8 @@ def texture_of(sprite: Sprite, smooth: bool) -> Texture:
 
 def _build(frames: NDArray[np.uint8], smooth: bool) -> Texture:
     count, height, width, _ = frames.shape
-    widths, heights = _levels(width, smooth), _levels(height, smooth)
+    ladder = (_SPARSE_LADDER if count * height * width > _LARGE else _LADDER) if smooth else ()
+    widths, heights = _levels(width, ladder), _levels(height, ladder)
     alpha = frames[..., 3]
     planes = [(frames[..., c] * alpha.astype(np.uint16) + 127) // 255 for c in range(3)]
     white = all(np.array_equal(plane, alpha) for plane in planes)
@@ -62,8 +65,8 @@ def _build(frames: NDArray[np.uint8], smooth: bool) -> Texture:
     return Texture(texels, _choices(widths), _choices(heights), white)
 
 
-def _levels(side: int, smooth: bool) -> list[int]:
-    return [side, *(rung for rung in reversed(_LADDER) if smooth and rung < side)]
+def _levels(side: int, ladder: tuple[int, ...]) -> list[int]:
+    return [side, *(rung for rung in reversed(ladder) if rung < side)]
 
 
 def _choices(levels: list[int]) -> NDArray[np.int32]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import cmath
 import math
 import sys
 from collections.abc import Iterable
@@ -153,11 +154,7 @@ class Variants:
         upright = (keys[turned] & ~(_TURNS - 1 << _SHIFTS["turn"])).tolist()
         self._make_shapes(set(upright), drawing)
         for index, base in zip(np.flatnonzero(turned), upright, strict=True):
-            middle = round(quads.x[index]), round(quads.y[index])
-            exact = self._shapes[base].subsurface(
-                0, 0, math.ceil(width[index]), math.ceil(height[index])
-            )
-            shape = _turn(exact, quads.rotation[index], sizes[index], middle)
+            shape = _turn(self._shapes[base], select(quads, index), sizes[index])
             self._shapes[int(keys[index])] = self._counted(shape)
 
     def _counted(self, surface: Any) -> Any:
@@ -179,21 +176,24 @@ def _sample(quads: Quad, sizes: Lanes, drawing: Pass) -> list[Any]:
         np.zeros((tops[-1] + heights[-1], widths.max()), np.int32),
         Format((2, 1, 0, 3), "premultiplied"),
     )
-    floats = (field.astype(np.float32) for field in quads._replace(y=quads.y + tops)[:6])
-    rasterize(Quad(*floats, quads.color, quads.frame), drawing._replace(blend="alpha"), sheet)
+    rasterize(quads._replace(y=quads.y + tops), drawing._replace(blend="alpha"), sheet)
     whole = pygame.image.frombuffer(sheet.words.data.cast("B"), sheet.words.shape[::-1], "BGRA")
     places = zip(tops.tolist(), widths.tolist(), heights.tolist(), strict=True)
     return [whole.subsurface(0, top, width, height).copy() for top, width, height in places]
 
 
-def _turn(shape: Any, degrees: float, size: Lanes, middle: tuple[int, int]) -> Any:
+def _turn(upright: Any, quad: Quad, size: Lanes) -> Any:
     pygame = sys.modules["pygame"]
+    sides = complex(abs(quad.width), quad.height)
+    whole = complex(math.ceil(sides.real), math.ceil(sides.imag))
     # pygame fills the corners that turning leaves with the colour of the first pixel.
-    framed = pygame.Surface(shape.get_rect().inflate(2, 2).size, pygame.SRCALPHA, 32)
-    framed.blit(shape, (1, 1), None, pygame.BLEND_RGBA_ADD)
-    turned = pygame.transform.rotate(framed, -degrees)
+    framed = pygame.Surface((int(whole.real) + 2, int(whole.imag) + 2), pygame.SRCALPHA, 32)
+    framed.blit(upright, (1, 1), None, pygame.BLEND_RGBA_ADD)
+    turned = pygame.transform.rotate(framed, -quad.rotation)
+    off_centre = (whole - sides) / 2 * cmath.rect(1, math.radians(quad.rotation))
+    corner = complex(quad.x, quad.y) + off_centre - complex(*turned.get_size()) / 2
+    place = round(corner.real), round(corner.imag)
     surface = pygame.Surface(size.tolist(), pygame.SRCALPHA, 32)
-    place = turned.get_rect(center=middle)
     surface.blit(turned, place, None, pygame.BLEND_RGBA_ADD)
     return surface
 

@@ -95,7 +95,7 @@ def tint_of(color: Value, ink: Ink) -> Value:
 
     Its alpha is 0 for light, which leaves a target's alpha alone, and otherwise 255.
     """
-    channels = [ink.format.order.index(byte) for byte in range(4)]
+    channels = ink.format.channels
     lanes = (lane for p in (0, 0, 4, 4) for c in channels for lane in (4 * p + c, 32))
     tint = color.spread().view(I8).pick(lanes).view(I16)
     opaque = color.code.constant(I16, [255 * (channel == 3) for channel in channels] * 4)

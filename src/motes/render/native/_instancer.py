@@ -12,9 +12,8 @@ from motes.render._passes import Pass, View
 from motes.render._quads import Quad
 from motes.render._ribbons import Segment
 from motes.render.native._ir import I32, I64, POINTER, VOID, Function
-from motes.render.native._memory import BAND, CHUNK, PASS, instance_arrays
+from motes.render.native._memory import BAND, CHUNK, PASS, instance_arrays, new_workspace
 from motes.render.native._plans import Planner, Recipe, kernel, producer_for, run
-from motes.render.native._rasterizer import new_workspace
 
 
 def recorder(machine: Machine, fields: tuple[str, ...]) -> str:
@@ -47,6 +46,9 @@ class Instancer:
         self._planner = Planner(_recording_recipe)
         self._workspace = new_workspace()
         self._buffer = np.empty(1, np.int32)
+
+    def warm_up(self, scene: Scene) -> None:
+        self._planner.plan(scene).compile()
 
     def collect(self, scene: Scene, view: View) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
         """The instances as raw words, good until the next call, and how many each pass has.

@@ -5,7 +5,7 @@ from __future__ import annotations
 import operator
 import struct
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -285,42 +285,36 @@ class Function:
 
     @contextmanager
     def _repeat(
-        self, goes_on: Callable[[Value], Any], *counters: tuple[Value, Callable[[Value], Value]]
-    ) -> Iterator[list[Value]]:
-        """Loop while the first counter `goes_on`. Each has a first value and a way to the next."""
+        self, first: Value, advance: Callable[[Value], Value], goes_on: Callable[[Value], Any]
+    ) -> Iterator[Value]:
         body, after = self._fresh(), self._fresh()
-        self.lines.append(f"br {goes_on(counters[0][0])}, label %{body}, label %{after}")
-        entry = self._block
+        self.lines.append(f"br {goes_on(first)}, label %{body}, label %{after}")
+        entered_from = self._block
         self._begin(body)
-        phis = len(self.lines)
-        now = [self.value(v.type, f"phi {v.type} [{v.name}, %{entry}]") for v, _ in counters]
-        yield now
-        following = [advance(value) for value, (_, advance) in zip(now, counters, strict=True)]
-        self.lines.append(f"br {goes_on(following[0])}, label %{body}, label %{after}")
-        for line, value in enumerate(following, phis):
-            self.lines[line] += f", [{value.name}, %{self._block}]"
+        current = self.value(first.type, f"phi {first.type} [{first.name}, %{entered_from}]")
+        phi = len(self.lines) - 1
+        yield current
+        following = advance(current)
+        self.lines.append(f"br {goes_on(following)}, label %{body}, label %{after}")
+        self.lines[phi] += f", [{following.name}, %{self._block}]"
         self._begin(after)
 
-    @contextmanager
-    def loop(self, start: Any, stop: Any, step: int = 1) -> Iterator[Value]:
+    def loop(self, start: Any, stop: Any, step: int = 1) -> AbstractContextManager[Value]:
         """As `for index in range(start, stop, step)`."""
         start, stop = self.unify(start, stop)
-        with self._repeat(lambda index: index < stop, (start, lambda index: index + step)) as now:
-            yield now[0]
+        return self._repeat(start, lambda index: index + step, lambda index: index < stop)
 
-    @contextmanager
-    def each_record(self, start: Value, end: Value, size: int) -> Iterator[Value]:
+    def search(self, count: Value, found: Callable[[Value], Value]) -> Value:
+        """The first index for which `found` holds, or else `count`, which is tested too."""
+        zero = self.constant(count.type, 0)
+        result = Variable(zero)
+        with self._repeat(zero, lambda i: i + 1, lambda i: (i < count) & (found(i) == 0)) as index:
+            result.set(index + 1)
+        return result.get()
+
+    def each_record(self, start: Value, end: Value, size: int) -> AbstractContextManager[Value]:
         """Loop over the addresses of records that lie end to end."""
-        with self._repeat(lambda at: at != end, (start, lambda at: at.at(size))) as now:
-            yield now[0]
-
-    @contextmanager
-    def each_bit(self, bits: Value) -> Iterator[tuple[Value, Value]]:
-        """Enumerate the positions of the set bits, lowest first."""
-        remaining = bits, lambda left: left & left - 1
-        counted = self.constant(bits.type, 0), lambda number: number + 1
-        with self._repeat(lambda left: left != 0, remaining, counted) as (left, number):
-            yield number, self.intrinsic("cttz", left, self.constant(BOOL, 1))
+        return self._repeat(start, lambda record: record.at(size), lambda record: record != end)
 
 
 def _listed(items: Iterable[object]) -> str:

@@ -4,8 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import NamedTuple, TypeVar
+from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
+from motes.compiler._rows import address_of
 from motes.render._passes import Style, View
 from motes.render._quads import INTEGER_FIELDS
 from motes.render.native._ir import (
@@ -20,8 +24,6 @@ from motes.render.native._ir import (
     Value,
     Variable,
 )
-
-Fields = TypeVar("Fields", bound=NamedTuple)
 
 BAND = Struct(
     jobs=POINTER,
@@ -93,8 +95,8 @@ SCRATCH_PITCH = (LARGEST_STAMP + 16) * 4
 _LOOK_AHEAD = 8  # instances; painting this many small ones takes as long as a read from memory
 
 _ARRAY = CHUNK + 16  # words; the odd cache line keeps the arrays out of each other's cache sets
-_SHOWN_BITS = 128
-_SHOWN_ORDER = 192
+_SET_BITS = 128  # for each byte, the positions of its set bits, in eight bytes
+_SHOWN_ORDER = _SET_BITS + 256 * 8
 _INSTANCES = _SHOWN_ORDER + CHUNK + 64
 _PREPARED = _INSTANCES + 16 * _ARRAY * 4
 QUEUE = _PREPARED + 32 * _ARRAY * 4
@@ -102,6 +104,22 @@ QUEUE_END = QUEUE + 48 * BLOCK.size
 SCRATCH = QUEUE_END + 64
 """Pixels that stand in for those outside the band."""
 BAND_BYTES = SCRATCH + SCRATCH_PITCH * (LARGEST_STAMP + 4)
+
+
+def aligned(array: NDArray[Any]) -> NDArray[Any]:
+    """A copy that starts on a cache line."""
+    room = np.empty(array.nbytes + 64, np.uint8)
+    copy = np.ndarray(array.shape, array.dtype, room, -address_of(room) % 64)
+    copy[...] = array
+    return copy
+
+
+def new_workspace() -> NDArray[Any]:
+    """Room for a `BAND` and all that follows it."""
+    workspace = np.zeros(BAND_BYTES, np.uint8)
+    bits = np.arange(256)[:, None] >> np.arange(8) & 1
+    workspace[_SET_BITS:_SHOWN_ORDER] = np.argsort(-bits, kind="stable").ravel()
+    return aligned(workspace)
 
 
 class Arrays:
@@ -133,7 +151,8 @@ class Chunk:
 
     def __init__(self, band: Value, count: Value) -> None:
         self._code, self._count = band.code, count
-        self._bits, self._order = band.at(_SHOWN_BITS), band.at(_SHOWN_ORDER)
+        self._set_bits, self._order = band.at(_SET_BITS), band.at(_SHOWN_ORDER)
+        self._listed = Variable(band.code.constant(I64, 0))
         self._prepared = Arrays(band.at(_PREPARED), {})
 
     @contextmanager
@@ -145,27 +164,26 @@ class Chunk:
     def keep(self, shown: Value, values: Mapping[str, Value]) -> None:
         """While preparing, note which instances show and what painting them will need."""
         self._prepared.put(self._index, values)
-        self._bits.at(self._index >> 3).store(shown.as_bits())
+        left = self._code.select(
+            self._count - self._index < LANES, self._count - self._index, LANES
+        )
+        bits = shown.as_bits().to(I64, signed=False) & (self._code.constant(I64, 1) << left) - 1
+        indices = self._set_bits.at(bits, I64).load(I64) + self._index * 0x0101010101010101
+        listed = self._listed.get()
+        self._order.at(listed).store(indices)
+        self._listed.set(listed + self._code.intrinsic("ctpop", bits))
 
     @contextmanager
     def each_shown(self, fetch: Callable[[Prepared], None] | None = None) -> Iterator[Prepared]:
         """Loop over those that show. `fetch` sees each a little earlier, to warm the cache."""
-        code = self._code
-        listed = Variable(code.constant(I64, 0))
-        with code.loop(0, self._count, 64) as first:
-            unused = code.select(self._count - first < 64, 64 - (self._count - first), 0)
-            bits = self._bits.at(first >> 3).load(I64)
-            bits &= code.constant(I64, -1).shift_in_zeros(unused)
-            start = listed.get()
-            listed.set(start + code.intrinsic("ctpop", bits))
-            with code.each_bit(bits) as (number, bit):
-                self._order.at(start + number).store((first + bit).to(I8))
-        with code.loop(0 if fetch is None else -_LOOK_AHEAD, listed.get()) as number:
-            instance = Prepared(self._prepared, self._order.at(number))
+        if fetch is not None:
+            with self._code.loop(0, self._code.constant(I64, _LOOK_AHEAD)) as number:
+                fetch(Prepared(self._prepared, self._order.at(number)))
+        with self._code.each_record(self._order, self._order.at(self._listed.get()), 1) as place:
+            instance = Prepared(self._prepared, place)
             if fetch is not None:
                 fetch(instance.later(_LOOK_AHEAD))
-            with code.when(number >= 0):
-                yield instance
+            yield instance
 
 
 class Prepared:
@@ -178,7 +196,7 @@ class Prepared:
     def __getitem__(self, name: str) -> Value:
         return self._arrays.get(name, self._index)
 
-    def unpack(self, fields: type[Fields]) -> Fields:
+    def unpack(self, fields: Any) -> Any:
         """A named tuple whose fields were all kept."""
         return fields(*(self[name] for name in fields._fields))
 

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from motes._scene import Layer, Look, Scene
 from motes.compiler._jit import Library, host
@@ -63,26 +64,22 @@ def run(band: int) -> None:
 
 
 class _Images:
-    """A texture in the forms that the painters read, in a target's order of channels."""
+    """A texture in the forms that the painters read."""
 
-    def __init__(self, texture: Texture, order: tuple[int, ...]) -> None:
-        texels = texture.texels
-        if order != RGBA:
-            texels = texels.take([order.index(byte) for byte in range(4)], axis=3)
-        self.sampled = sampled_texels(texels, texture.white)
-        self.stamps = Stamps(texture, texels)
+    def __init__(self, texture: Texture) -> None:
+        self.sampled = sampled_texels(texture)
+        self.stamps: dict[tuple[int, ...], Stamps] = {}  # by a target's order of channels
 
 
-_images: weakref.WeakKeyDictionary[Texture, dict[tuple[int, ...], _Images]]
-_images = weakref.WeakKeyDictionary()
+_images: weakref.WeakKeyDictionary[Texture, _Images] = weakref.WeakKeyDictionary()
 
 
-def _images_of(texture: Texture, format: Format) -> _Images:
-    by_order = _images.setdefault(texture, {})
+def _images_of(texture: Texture, format: Format) -> tuple[NDArray[np.uint8], Stamps]:
+    images = _images.get(texture) or _images.setdefault(texture, _Images(texture))
     order = RGBA if texture.white else format.order
-    if order not in by_order:
-        by_order[order] = _Images(texture, order)
-    return by_order[order]
+    if order not in images.stamps:
+        images.stamps[order] = Stamps(texture, format.channels)
+    return images.sampled, images.stamps[order]
 
 
 class Recipe(NamedTuple):
@@ -110,7 +107,7 @@ def producer_for(drawing: Pass, layout: dict[str, int]) -> tuple[Kernel, Any, in
 
 def painting_recipe(format: Format, drawing: Pass, layout: dict[str, int]) -> Recipe:
     texture = texture_of(drawing.sprite, drawing.smooth)
-    images = _images_of(texture, format)
+    sampled, stamps = _images_of(texture, format)
     if format.alpha == "opaque" and drawing.blend != "multiply":  # the same code serves both
         format = format._replace(alpha="premultiplied")
     ink = Ink(drawing.blend, format, texture.white)
@@ -125,15 +122,15 @@ def painting_recipe(format: Format, drawing: Pass, layout: dict[str, int]) -> Re
         kernels += [
             kernel(stamp_painter, ink, drawing.smooth, one_square) for one_square in (True, False)
         ]
-    arrays = (columns, images.stamps.directory, images.sampled, texture.across, texture.down)
+    arrays = (columns, stamps.directory, sampled, texture.across, texture.down)
     head = (
         *[*(each.cell for each in kernels), 0, 0][:5],
         *map(address_of, arrays),
-        *(images.sampled[0].size // 4, images.sampled.shape[2]),
-        *(drawing.sprite.width, drawing.sprite.height, images.stamps.count * stamped),
+        *(sampled[0].size // 4, sampled.shape[2]),
+        *(drawing.sprite.width, drawing.sprite.height, stamps.count * stamped),
         *(drawing.newest_first, per_chunk, 0),
     )
-    return Recipe(head, kernels, (columns, images, texture))
+    return Recipe(head, kernels, (arrays, stamps))
 
 
 class Plan(NamedTuple):
@@ -143,6 +140,15 @@ class Plan(NamedTuple):
     count: int  # type: ignore[assignment]
     records: bytearray
     recipes: list[list[Recipe]]
+
+    def kernels(self) -> set[Kernel]:
+        """All that drawing it may come to need."""
+        used = (each for layer in self.recipes for recipe in layer for each in recipe.kernels)
+        return {kernel(driver), *used}
+
+    def compile(self) -> None:
+        for each in self.kernels():
+            each.compile()
 
 
 class Planner:

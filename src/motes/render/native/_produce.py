@@ -37,27 +37,28 @@ def driver(machine: Machine) -> str:
             code.leave(cell)
         return address
 
-    with code.loop(*BAND.read(band, "next_pass"), pass_count) as number:
+    with code.loop(BAND.read(band, "next_pass")[0], pass_count) as number:
         BAND.write(band, next_pass=number)
         drawing = passes.at(number * PASS.size)
         slot, per_chunk, backward = PASS.read(drawing, "slot", "rows_per_chunk", "newest_first")
         record = jobs.at(slot * RECORD_WORDS, I32)
         count = record.at(COUNT, I32).load(I32)
         chunks = (count + per_chunk - 1) // per_chunk
-        with code.loop(*BAND.read(band, "next_chunk"), chunks) as chunk:
+        with code.loop(BAND.read(band, "next_chunk")[0], chunks) as chunk:
             BAND.write(band, next_chunk=chunk)
             first = code.select(backward != 0, chunks - 1 - chunk, chunk) * per_chunk
             rows = code.select(count - first < per_chunk, count - first, per_chunk)
             produce, walk, sample = PASS.read(drawing, "produce", "walk", "sample")
             made = code.call(kernel_in(produce), I64, band, drawing, record, first, rows)
-            stamp = _find_stamp(band, drawing, made)
-            with code.when(stamp == 0):
-                code.call(kernel_in(walk), VOID, band, drawing, made, kernel_in(sample))
-            with code.when(stamp != 0):
-                columns, rows = STAMP.read(stamp, "columns", "rows")
-                cells = PASS.read(drawing, "stamp_square", "stamp_tiles")
-                paint = kernel_in(code.select(columns + rows == 8, *cells))
-                code.call(paint, VOID, band, drawing, made, stamp)
+            with code.when(made > 0):
+                stamp = _find_stamp(band, drawing, made)
+                with code.when(stamp == 0):
+                    code.call(kernel_in(walk), VOID, band, drawing, made, kernel_in(sample))
+                with code.when(stamp != 0):
+                    columns, rows = STAMP.read(stamp, "columns", "rows")
+                    cells = PASS.read(drawing, "stamp_square", "stamp_tiles")
+                    paint = kernel_in(code.select(columns + rows == 8, *cells))
+                    code.call(paint, VOID, band, drawing, made, stamp)
         BAND.write(band, next_chunk=code.constant(I32, 0))
     return code.text()
 
@@ -69,10 +70,8 @@ def _find_stamp(band: Value, drawing: Value, count: Value) -> Value:
     stamps, stamp_count = PASS.read(drawing, "stamps", "stamp_count")
     with code.when(stamp_count > 0):
         quads = instance_arrays(band, Quad._fields)
-        # Rows that are not drawn have no width, so look at both ends.
-        first, last = quads.get("width", code.constant(I64, 0)), quads.get("width", count - 1)
-        wider: Lanes = code.select(first > last, first, last)
-        width = clamp(wider + 0.5, 0, stamp_count.to(FLOAT) - 1).to(I32)
+        first = code.search(count, lambda index: quads.get("width", index) != 0)
+        width = clamp(quads.get("width", first) + 0.5, 0, stamp_count.to(FLOAT) - 1).to(I32)
         candidate = stamps.at(width * STAMP.size)
         tile_count, height = STAMP.read(candidate, "tile_count", "height")
         with code.when(tile_count > 0):
@@ -129,7 +128,9 @@ def quad_producer(machine: Machine, names: tuple[str, ...], fades_out: bool, bac
         if backward:
             fields = {name: value.pick(reversed(range(LANES))) for name, value in fields.items()}
         quads.put(made - LANES - row if backward else row, fields)
-    code.leave(made)
+    # A chunk with nothing to draw should not have a painter compiled for it.
+    first = code.search(made, lambda index: quads.get("width", index) != 0)
+    code.leave(code.select(first == made, 0, made))
     return code.text()
 
 

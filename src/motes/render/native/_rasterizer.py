@@ -6,23 +6,15 @@ import functools
 import itertools
 from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
 
 from motes._scene import Scene
 from motes.compiler._rows import address_of
 from motes.render._passes import View
 from motes.render._targets import Format, Pixels
-from motes.render.native._memory import BAND, BAND_BYTES
-from motes.render.native._plans import Plan, Planner, kernel, painting_recipe, run
-from motes.render.native._produce import driver
-from motes.render.native._stamps import aligned
+from motes.render.native._memory import BAND, new_workspace
+from motes.render.native._plans import Plan, Planner, painting_recipe, run
 from motes.render.native._threads import Bands
-
-
-def new_workspace() -> NDArray[Any]:
-    """Room for a `BAND` and all that follows it."""
-    return aligned(np.zeros(BAND_BYTES, np.uint8))
 
 
 class NativeRasterizer:
@@ -40,10 +32,7 @@ class NativeRasterizer:
 
     def warm_up(self, scene: Scene, format: Format) -> None:
         """Compile every kernel that the scene may come to need."""
-        kernel(driver).compile()
-        for recipe in itertools.chain(*self._plan(scene, format).recipes):
-            for each in recipe.kernels:
-                each.compile()
+        self._plan(scene, format).compile()
 
     def draw(self, scene: Scene, view: View, threads: int | None, pixels: Pixels) -> None:
         words, format, left, top = pixels

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from motes.compiler._jit import Machine
 from motes.images._blend import BLENDS
+from motes.render._texture import Texture
 from motes.render.native._blocks import (
     HALVES,
     ONE,
@@ -26,10 +27,11 @@ from motes.render.native._memory import BLOCK, PASS, QUEUE
 _LOW_WORDS = range(0, 16, 2)
 
 
-def sampled_texels(texels: NDArray[np.uint8], white: bool) -> NDArray[np.uint8]:
+def sampled_texels(texture: Texture) -> NDArray[np.uint8]:
     """Texels as the painter reads them. A white one holds the alphas of a whole 2x2 square."""
-    if not white:
-        return np.ascontiguousarray(texels)
+    texels = texture.texels
+    if not texture.white:
+        return texels
     alpha, squares = texels[..., 3], np.zeros(texels.shape, np.uint8)
     for byte, (x, y) in enumerate(((0, 0), (1, 0), (0, 1), (1, 1))):
         squares[:, :-1, :-1, byte] = alpha[
@@ -47,7 +49,7 @@ def sampler(machine: Machine, ink: Ink) -> str:
         upper, lower, color = BLOCK.read(block, "upper", "lower", "color")
         pixels, tint = load_block(upper, lower), tint_of(color, ink)
         named = ink.blend in BLENDS
-        colors = _sample(texels, per_row, block, named, ink.white)
+        colors = _sample(texels, per_row, block, named, ink)
         if named:
             pixels = blend_block(pixels, colors, tint, ink)
         else:
@@ -57,9 +59,7 @@ def sampler(machine: Machine, ink: Ink) -> str:
     return code.text()
 
 
-def _sample(
-    texels: Value, per_row: Value, block: Value, weighted: bool, white: bool
-) -> list[Value]:
+def _sample(texels: Value, per_row: Value, block: Value, weighted: bool, ink: Ink) -> list[Value]:
     """Halves of bilinear texels."""
     across, down, weight = (
         each.view(I16) for each in BLOCK.read(block, "across", "down", "weight")
@@ -72,7 +72,7 @@ def _sample(
         doubled = words.view(I8).pick(byte for byte in bytes_ for _ in range(2))
         return doubled.view(I16).shift_in_zeros(1)
 
-    if white:
+    if ink.white:
         squares = texels.gather(I32, indices)
         upper, lower = (
             fractions(squares, [4 * pixel + row + side for pixel in range(8) for side in (0, 1)])
@@ -83,7 +83,7 @@ def _sample(
         return to_channels(scale(value, weight) if weighted else value, _LOW_WORDS)
 
     halves = []
-    lefts = [8 * pixel + channel for pixel in range(4) for channel in range(4)]
+    lefts = [8 * pixel + channel for pixel in range(4) for channel in ink.format.channels]
     rights = [byte + 4 for byte in lefts]
     for number, half in enumerate(HALVES):
         pairs = [

@@ -30,7 +30,7 @@ from motes.render.native._blocks import (
     tint_of,
     to_channels,
 )
-from motes.render.native._ir import FLOAT, I16, I32, I64, LANES, POINTER, VOID, Function, Value
+from motes.render.native._ir import I16, I32, I64, LANES, POINTER, VOID, Function, Value
 from motes.render.native._memory import (
     BAND,
     LARGEST_STAMP,
@@ -39,6 +39,7 @@ from motes.render.native._memory import (
     STAMP,
     Chunk,
     Prepared,
+    aligned,
     instance_arrays,
 )
 
@@ -52,7 +53,8 @@ _COLOR_ORDER = [8 * block + pixel for block in (0, 1) for half in HALVES for pix
 class Stamps:
     """A texture's stamps, for each width at which it has a level in the sprite's proportions."""
 
-    def __init__(self, texture: Texture, texels: NDArray[np.uint8]) -> None:
+    def __init__(self, texture: Texture, channels: list[int]) -> None:
+        texels = texture.texels
         full_width, full_height = len(texture.across) - 1, len(texture.down) - 1
         self._arrays: list[NDArray[Any]] = []
         records = []
@@ -63,7 +65,7 @@ class Stamps:
             small = height <= LARGEST_STAMP and len(texels) * width * height <= _MOST_TEXELS
             level = texels[:, top : top + rows, left : left + columns]
             if (columns, rows, rest) == (width, height, 0) and small and level.any():
-                records.append(self._cut(level[..., :1] if texture.white else level))
+                records.append(self._cut(level[..., [3] if texture.white else channels]))
             else:
                 records.append(bytes(STAMP.size))
         self.count = len(records)
@@ -81,7 +83,7 @@ class Stamps:
         for index, (x, y) in enumerate(_SHIFTS):
             shifted[:, index, pixels[y : y + rows, x : x + columns]] = kept << 7 | kept >> 1
 
-        inked, split = shifted.any(axis=(0, 1, 3)), wide // 16 * 16
+        inked, split = shifted.max(axis=(0, 1, 3)) > 0, wide // 16 * 16
         strips = pixels[:, :split].reshape(-1, 16)
         squares = pixels[:, split:].reshape(high // 4, 4, -1, 4).swapaxes(1, 2).reshape(-1, 16)
         strips, squares = (each[inked[each].any(axis=1)] for each in (strips, squares))
@@ -97,14 +99,6 @@ class Stamps:
         )
 
 
-def aligned(array: NDArray[Any]) -> NDArray[Any]:
-    """A copy that starts on a cache line."""
-    room = np.empty(array.nbytes + 64, np.uint8)
-    copy = np.ndarray(array.shape, array.dtype, room, -address_of(room) % 64)
-    copy[...] = array
-    return copy
-
-
 def stamp_painter(machine: Machine, ink: Ink, smooth: bool, one_square: bool) -> str:
     """`kernel(band, pass, count, stamp)` paints a chunk of quads that all fit the stamp."""
     code = Function(machine, "kernel", VOID, POINTER, POINTER, I64, POINTER)
@@ -114,8 +108,7 @@ def stamp_painter(machine: Machine, ink: Ink, smooth: bool, one_square: bool) ->
         stamp, "tiles", "places", "frame_bytes", "strip_count", "tile_count"
     )
     chunk = Chunk(band, count)
-    with chunk.prepare() as index:
-        chunk.keep(*_prepare(band, stamp, index, smooth))
+    _prepare(chunk, band, stamp, smooth)
 
     def fetch(quad: Prepared) -> None:
         for row in range(4):
@@ -148,39 +141,35 @@ def stamp_painter(machine: Machine, ink: Ink, smooth: bool, one_square: bool) ->
     return code.text()
 
 
-def _prepare(
-    band: Value, stamp: Value, index: Value, smooth: bool
-) -> tuple[Value, dict[str, Value]]:
+def _prepare(chunk: Chunk, band: Value, stamp: Value, smooth: bool) -> None:
     arrays = instance_arrays(band, Quad._fields)
-    quad = Quad(*(arrays.get(name, index, LANES) for name in Quad._fields))
     corner_x, corner_y, columns, rows = STAMP.read(stamp, "corner_x", "corner_y", "columns", "rows")
-    x, y = quad.x + corner_x, quad.y + corner_y
-    if not smooth:
-        x, y = -np.floor(NUDGE + 0.5 - x), -np.floor(NUDGE + 0.5 - y)
-    left, top = np.floor(x).to(I32), np.floor(y).to(I32)
-    across, down = x - left.to(FLOAT), y - top.to(FLOAT)
+    clip = Box(*(side.spread() for side in BAND.read(band, *Box._fields)))
+    last_left, last_top = clip.right - columns, clip.bottom - rows  # that do not overhang
+    first_left, first_top = clip.left - columns, clip.top - rows  # that do not touch
+    pitch = BAND.read(band, "pitch")[0].to(I32).spread()
+    with chunk.prepare() as index:
+        quad = Quad(*(arrays.get(name, index, LANES) for name in Quad._fields))
+        x, y = quad.x + corner_x, quad.y + corner_y
+        if not smooth:
+            x, y = -np.floor(NUDGE + 0.5 - x), -np.floor(NUDGE + 0.5 - y)
+        across, down = x - np.floor(x), y - np.floor(y)
+        left, top = np.floor(x).to(I32), np.floor(y).to(I32)
 
-    strength = quad.alpha * ONE
-    lower = strength * down
-    upper = strength - lower
-    shares = (upper - upper * across, upper * across, lower - lower * across, lower * across)
-    weights = [share.to(I32) for share in shares]  # rounded down, so that no sum can overflow
+        strength = quad.alpha * ONE
+        lower = strength * down
+        upper = strength - lower
+        shares = (upper - upper * across, upper * across, lower - lower * across, lower * across)
+        weights = [share.to(I32) for share in shares]  # rounded down, so that no sum can overflow
 
-    clip = Box(*BAND.read(band, *Box._fields))
-    touches = (left > clip.left - columns) & (left < clip.right)
-    touches &= (top > clip.top - rows) & (top < clip.bottom)
-    # Any negative distance to an edge sets the sign bit.
-    margins = left - clip.left | clip.right - columns - left
-    margins |= top - clip.top | clip.bottom - rows - top
-    offset = top * BAND.read(band, "pitch")[0].to(I32) + left * 4
-    return touches & (quad.width > 0), {
-        "offset": offset | margins >> 31,
-        "left": left,
-        "top": top,
-        "color": quad.color,
-        "frame": quad.frame,
-        **{f"weight{i}": weight | weight << 16 for i, weight in enumerate(weights)},
-    }
+        touches = (
+            (left > first_left) & (left < clip.right) & (top > first_top) & (top < clip.bottom)
+        )
+        # Any negative distance to an edge sets the sign bit.
+        margins = left - clip.left | last_left - left | top - clip.top | last_top - top
+        kept = {"offset": top * pitch + left * 4 | margins >> 31, "left": left, "top": top}
+        kept |= {f"weight{i}": weight | weight << 16 for i, weight in enumerate(weights)}
+        chunk.keep(touches & (quad.width > 0), {**kept, "color": quad.color, "frame": quad.frame})
 
 
 def _paint_tile(
@@ -221,5 +210,5 @@ def _copy_overlap(band: Value, stamp: Value, quad: Prepared, *, back: bool) -> N
         copy = band.at(SCRATCH).at((y - top) * SCRATCH_PITCH - left * 4)
         source, destination = (copy, real) if back else (real, copy)
         with code.loop(first, end, 4) as x:  # this takes up to 3 pixels from beside the stamp too
-            inside = np.fmin(x, clip.right - 4)
+            inside = code.select(x < clip.right - 4, x, clip.right - 4)
             destination.at(inside, I32).store(source.at(inside, I32).load(I32.times(4)))

@@ -13,7 +13,7 @@ from queue import SimpleQueue
 
 MOST_THREADS = 64
 _AUTOMATIC_THREADS = 4  # each thread visits every particle, so many more gain little
-_WORTH_SHARING = 300e-6  # seconds; waking a thread takes a good part of this
+_WORTH_SHARING = 250e-6  # seconds; waking a thread takes a good part of this
 _EASING = 0.2
 
 
@@ -55,7 +55,8 @@ class _Team:
         self._draw = draw
         self._waiting = set(range(count))
         self._locks = [threading.Lock() for _ in range(count)]
-        self.seconds = [0.0] * count
+        self._began = time.perf_counter()
+        self.finishes = [0.0] * count  # in seconds from the start, waking up included
         self.errors: list[Exception] = []
 
     def take(self, number: int) -> None:
@@ -63,12 +64,11 @@ class _Team:
         with self._locks[number]:
             if number in self._waiting:
                 self._waiting.discard(number)
-                start = time.perf_counter()
                 try:
                     self._draw(number)
                 except Exception as error:
                     self.errors.append(error)
-                self.seconds[number] = time.perf_counter() - start
+                self.finishes[number] = time.perf_counter() - self._began
 
     def help(self) -> None:
         for number in reversed(range(1, len(self._locks))):
@@ -116,8 +116,8 @@ class Bands:
             team.dismiss()  # even after an interrupt, nothing may draw once this has returned
         if team.errors:
             raise team.errors[0]
-        self._note_work(sum(team.seconds))
-        self._rebalance(team.seconds)
+        self._note_work(sum(team.finishes))
+        self._rebalance(team.finishes)
 
     def _note_work(self, seconds: float) -> None:
         # One slow drawing, such as the one that compiles, should not start threads by itself.
