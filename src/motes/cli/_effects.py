@@ -70,7 +70,7 @@ def render(
     Whatever you leave out is chosen to suit the effect.
     """
     pixels, middle, color = parse_size(size), parse_point(center), parse_color(background)
-    effect = open_effect(source, kinds, image, flip_y)
+    effect = open_effect(source, load_options(kinds, image, flip_y))
     _protect_source(source, output, format)
     with progress_bar(output) as progress:
         motes.export(
@@ -100,7 +100,10 @@ def _protect_source(source: str, output: str, format: str | None) -> None:
 
 def play(
     source: Source,
-    size: Annotated[str, typer.Option(metavar="WxH", help="The window's size.")] = "960x600",
+    size: Annotated[str | None, typer.Option(metavar="WxH", help="The window's size.")] = None,
+    seconds: Annotated[
+        float | None, typer.Option(metavar="S", help="Close after this long.")
+    ] = None,
     background: Background = None,
     seed: Seed = None,
     kinds: Kinds = None,
@@ -108,15 +111,16 @@ def play(
     flip_y: FlipY = None,
 ) -> None:
     """Show an effect in a window, and reload it whenever its file is saved."""
+    pixels, color = parse_size(size), parse_color(background)
+    options = load_options(kinds, image, flip_y)
+    effect = open_effect(source, options)
+    file = None if is_preset(source) else Path(source)
+
     from motes.cli._player import Player
 
-    player = Player(seed=seed)
-    player.size = parse_size(size) or player.size
-    player.title, player.backdrop = f"{source} - motes", parse_color(background)
-    player.effect = open_effect(source, kinds, image, flip_y)
-    if not is_preset(source):
-        player.file, player.options = Path(source), load_options(kinds, image, flip_y)
-    player.run()
+    player = Player(effect, file, options, color)
+    player.title, player.size, player.seed = f"{source} - motes", pixels or player.size, seed
+    player.run(seconds)
 
 
 def edit(
@@ -145,7 +149,7 @@ def convert(
     """Save a preset, or another engine's effect, as a motes effect file."""
     if output.suffix.lower() != ".toml":
         raise ValueError(f"convert writes .toml files, not {output}; for pictures, use render")
-    motes.save(open_effect(source, kinds, image, flip_y), output)
+    motes.save(open_effect(source, load_options(kinds, image, flip_y)), output)
     say(f"Wrote {output}")
 
 
@@ -166,6 +170,6 @@ def info(
     if source is None:
         lines = motes.presets()
     else:
-        lines = [source, *describe_effect(open_effect(source, kinds, image, flip_y))]
+        lines = [source, *describe_effect(open_effect(source, load_options(kinds, image, flip_y)))]
     for line in lines:
         say(line)

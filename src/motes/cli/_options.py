@@ -76,14 +76,12 @@ def load_options(kinds: Path | None, image: str | None, flip_y: bool | None) -> 
     return {name: value for name, value in options.items() if value is not None}
 
 
-def open_effect(
-    source: str, kinds: Path | None, image: str | None, flip_y: bool | None
-) -> motes.Effect:
+def open_effect(source: str, options: dict[str, Any]) -> motes.Effect:
     if not is_preset(source):
-        return motes.load(source, **load_options(kinds, image, flip_y))
-    if flip_y is not None:
+        return motes.load(source, **options)
+    if "flip_y" in options:
         raise ValueError(f"--flip-y is for imported files, and {source} is a preset")
-    return motes.preset(source) if image is None else motes.preset(source, image=image)
+    return motes.preset(source, **{"image": options["image"]} if "image" in options else {})
 
 
 def parse_size(text: str | None) -> tuple[int, int] | None:

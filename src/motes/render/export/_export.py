@@ -15,7 +15,7 @@ from motes.params._domain import Domain, finite
 from motes.render._camera import Camera
 from motes.render._canvas import Canvas
 from motes.render.export._formats import Format, Progress, as_size, check_time, choose_format
-from motes.render.export._framing import moments_in, survey
+from motes.render.export._framing import ASSET_FRINGE, VIEWING_FRINGE, moments_in, survey
 from motes.render.export._movie import Frame
 from motes.render.export._reels import Reel, loop_of
 from motes.render.export._timing import timing_of
@@ -92,13 +92,14 @@ def export(
         chosen.check_size(chosen.length(seconds or 0, fps), size or (1, 1))
         make_reel, length = _animation(effect, seed, chosen, fps, seconds, start, loop)
 
-    found = survey(make_reel(), moments_in((length - 1) / fps) if length > 1 else [0])
+    margin, fringe = (0.04, VIEWING_FRINGE) if chosen.for_viewing else (0, ASSET_FRINGE)
+    found = survey(make_reel(), moments_in((length - 1) / fps) if length > 1 else [0], fringe)
     if not any(found.extent):
         warn("no particle is visible in the time exported, so the picture is blank")
     longest = chosen.longest
     if chosen.name == "sheet":
         longest = min(longest, _USUAL_SHEET_SIDE // math.ceil(math.sqrt(length)) - 4)
-    size, camera = found.view(size, longest, 0.03 if chosen.for_viewing else 0, zoom, middle)
+    size, camera = found.view(size, longest, margin, zoom, middle)
     chosen.check_size(length, size)
     color = color or (Color(*found.backdrop) if chosen.for_viewing else Color(0, 0, 0, 0))
     frames = _frames(make_reel(), Canvas(*size, color), camera, length, fps)

@@ -24,13 +24,15 @@ from motes.vector import Vec2
 
 Size = tuple[int, int]
 
+ASSET_FRINGE, VIEWING_FRINGE = 1, 14
+"""The opacity, out of 255, of the faint edge of a particle that may fall outside the frame."""
 NIGHT = (9, 11, 24)
 DAY = (226, 232, 240)
 
 _MOMENTS = 60
 _LONGEST_LOOK = 60.0  # seconds
 _MOST_MARKS = 4000  # from one pass at one moment
-_FAINTEST = 3 / 255
+_FAINTEST = 2  # out of 255
 _STRAY_SHARE = 0.004  # of the ink, on each side, may be too far out to frame
 _STRAY_REACH = 0.2  # how far the frame stretches for strays, as a share of its extent
 
@@ -77,12 +79,12 @@ def moments_in(seconds: float) -> list[float]:
     return [min(seconds, _LONGEST_LOOK) * k / _MOMENTS for k in range(_MOMENTS + 1)]
 
 
-def survey(reel: Reel, moments: Iterable[float]) -> Survey:
+def survey(reel: Reel, moments: Iterable[float], fringe: float = VIEWING_FRINGE) -> Survey:
     """Play a reel through, and look at it at each of the moments."""
     seen, fullness = [], {}
     for time in moments:
         reel.wind_to(time)
-        marks = np.concatenate([np.empty((6, 0)), *_marks_in(reel)], axis=1)
+        marks = np.concatenate([np.empty((6, 0)), *_marks_in(reel, fringe)], axis=1)
         fullness[time] = _fullness(marks)
         seen.append(marks)
     left, right, top, bottom, ink, brightness = np.concatenate(seen, axis=1)
@@ -112,26 +114,29 @@ def frame_survey(found: Survey, size: Size) -> Camera:
     return found.view(size, 0, 0.05, min(zoom, 1))[1]
 
 
-def _marks_in(reel: Reel) -> Iterator[NDArray[np.float64]]:
+def _marks_in(reel: Reel, fringe: float) -> Iterator[NDArray[np.float64]]:
     for take in reel.takes:
         view = view_of(False, 0, take.world._fraction, None)
         for _, scene in take.world._current_scenes():
             for layer in scene.layers:
                 for drawing in passes_of(layer) if layer.rows.count else ():
-                    yield _marks_of(instances_of(layer.rows, drawing, view), drawing)
+                    yield _marks_of(instances_of(layer.rows, drawing, view), drawing, fringe)
 
 
-def _marks_of(shapes: Instance, drawing: Pass) -> NDArray[np.float64]:
+def _marks_of(shapes: Instance, drawing: Pass, fringe: float) -> NDArray[np.float64]:
     """Rows of left, right, top, bottom, ink and brightness, for the shapes that can be seen."""
     stride = max(math.ceil(len(shapes.x) / _MOST_MARKS), 1)
     shapes = select(shapes, slice(None, None, stride))
-    radius, whiteness = _appearance(drawing.sprite)
+    radii, whiteness = _appearance(drawing.sprite)
     if isinstance(shapes, Quad):
         along, across, alpha = abs(shapes.width) / 2, shapes.height / 2, shapes.alpha
         cos, sin = abs(np.cos(turn := np.radians(shapes.rotation))), abs(np.sin(turn))
     else:
         along, across, alpha = shapes.length / 2, shapes.width / 2, shapes.alpha * shapes.opacity
         cos, sin = abs(shapes.cos), abs(shapes.sin)
+    # Faint particles pile up, so the heart of each one counts however faint it is.
+    peak = len(radii) - 1
+    radius = radii[np.ceil(np.minimum(fringe / np.maximum(alpha, 1e-6), peak / 4)).astype(int)]
     reach_x, reach_y = (
         np.minimum(along * a + across * b, np.hypot(along * a, across * b) * radius)
         for a, b in ((cos, sin), (sin, cos))
@@ -144,24 +149,20 @@ def _marks_of(shapes: Instance, drawing: Pass) -> NDArray[np.float64]:
         brightness = np.ones_like(ink)
     x, y = shapes.x, shapes.y
     marks = np.array([x - reach_x, x + reach_x, y - reach_y, y + reach_y, ink, brightness], float)
-    return marks[:, (alpha >= _FAINTEST) & np.isfinite(marks).all(axis=0)]
+    return marks[:, (alpha * peak >= _FAINTEST) & np.isfinite(marks).all(axis=0)]
 
 
 @functools.lru_cache(maxsize=16)
-def _appearance(sprite: Sprite) -> tuple[float, float]:
-    """How far out it is visible, where 1 is the middle of an edge, and how bright, from 0 to 1."""
+def _appearance(sprite: Sprite) -> tuple[NDArray[np.float64], float]:
+    """How far out each alpha reaches, where 1 is the middle of an edge; and how bright it is."""
     stride = max(max(sprite.width, sprite.height) // 128, 1)
     texels = sprite.frames[:, ::stride, ::stride]
     alpha = texels[..., 3]
-    if not alpha.any():
-        return 0.0, 1.0
-    rows, columns = np.nonzero(alpha.max(axis=0))
-    down, across = (
-        (abs(2 * index + 1 - side) + 1) / side
-        for index, side in zip((rows, columns), alpha.shape[1:], strict=True)
-    )
-    whiteness = np.average(texels[..., :3].max(axis=-1), weights=alpha) / 255
-    return float(np.hypot(down, across).max()), float(whiteness)
+    down, across = ((abs(2 * np.arange(side) + 1 - side) + 1) / side for side in alpha.shape[1:])
+    radii = np.zeros(int(alpha.max()) + 1)
+    np.maximum.at(radii, alpha.max(axis=0), np.hypot(down[:, None], across))
+    whiteness = np.average(texels[..., :3].max(axis=-1), weights=alpha + 1e-9) / 255
+    return np.maximum.accumulate(radii[::-1])[::-1], float(whiteness)
 
 
 def _span(

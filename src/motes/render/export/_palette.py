@@ -49,7 +49,8 @@ class Palette:
 
     def indices(self, words: Words, thresholds: NDArray[np.uint8]) -> NDArray[np.uint8]:
         near, far, share = self._mixes.take(words, axis=0).T
-        return np.where(share > thresholds, far, near)
+        indices: NDArray[np.uint8] = np.where(share > thresholds, far, near)
+        return indices
 
 
 def _channels(words: Words) -> Colors:

@@ -1,0 +1,22 @@
+"""Small complete programs, each a `Sketch` in one file. `motes demo` runs them."""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from motes.sketch import Sketch
+
+_SUMMARIES = {
+    "fountain": "Particles fall and fade; a click adds another emitter.",
+    "fireworks": "Each click makes a burst.",
+    "timing": "One motion at 15, 60 and 144 Hz; timers, pause and slow motion.",
+    "dodge": "A game: follow the mouse, and keep clear of the red balls.",
+    "gallery": "Browse the presets.",
+}
+
+
+def _load(name: str) -> type[Sketch]:
+    sketch: type[Sketch] = getattr(import_module(f"{__name__}.{name}"), name.capitalize())
+    return sketch
