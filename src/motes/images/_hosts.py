@@ -25,7 +25,7 @@ def host_pixels(image: Any) -> Pixels:
         return _pyglet_image(image.get_image_data())[::-1]
     if hasattr(image, "_vertex_order"):
         return _arcade_texture(image)
-    if hasattr(image, "swizzle") and not hasattr(image, "layers") and len(image.size) == 2:
+    if type(image).__name__.endswith(("Texture", "Texture2D")):
         return _gl_texture(image)[::-1]
     hint = ": pass its .texture or .image" if type(image).__name__.endswith("Sprite") else ""
     raise TypeError(f"image must be an image or a 2D texture, not a {type(image).__name__}{hint}")
@@ -39,10 +39,12 @@ def _frames(images: list[Any]) -> Pixels:
 
 
 def _pyglet_image(data: Any) -> Pixels:
-    """Bottom row first. pyglet's own conversion would fill a missing alpha with red."""
-    letters = data.format
-    stored = np.frombuffer(data.get_bytes(letters, data.width * len(letters)), np.uint8)
-    stored = stored[: data.height * data.width * len(letters)].reshape(data.height, data.width, -1)
+    """Bottom row first. pyglet's own conversions garble padded rows, and fill alpha with red."""
+    letters = data._current_format
+    buffer = data.get_bytes(letters)
+    pitch = data._current_pitch  # which that call changes for a region
+    shape, strides = (data.height, data.width, len(letters)), (abs(pitch), len(letters), 1)
+    stored = np.ndarray(shape, np.uint8, buffer, 0, strides)[:: 1 if pitch > 0 else -1]
     pixels = np.zeros((data.height, data.width, 4), np.uint8)
     pixels[..., 3] = 255
     for position, letter in enumerate(letters):

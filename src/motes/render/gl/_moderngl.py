@@ -19,8 +19,8 @@ from motes.render.gl._painter import Painter
 _devices: weakref.WeakKeyDictionary[Any, Device] = weakref.WeakKeyDictionary()
 
 _NOT_CURRENT = (
-    "this ModernGL context is not current: draw inside `with context:`, or make a new context if"
-    " its window has been closed"
+    "this ModernGL context is not current on this thread: draw inside `with context:`, or make a"
+    " new context if its window has been closed"
 )
 
 

@@ -1,0 +1,89 @@
+"""Real OpenGL contexts, made without a display. Each fixture leaves no context current."""
+
+import gc
+import os
+
+import pytest
+
+from gl.pictures import SIZE, without_gl
+
+
+@pytest.fixture(scope="session")
+def new_context():
+    """Makes a standalone ModernGL context, which becomes current."""
+
+    def make():
+        import moderngl
+
+        return moderngl.create_context(standalone=True, backend="egl")
+
+    try:
+        make().release()
+    except Exception as error:
+        without_gl(error)
+    return make
+
+
+@pytest.fixture(scope="module")
+def lasting_context(new_context):
+    context = new_context()
+    yield context
+    context.release()
+
+
+@pytest.fixture
+def context(lasting_context):
+    lasting_context.__enter__()
+    yield lasting_context
+    lasting_context.__enter__()
+    error = lasting_context.error
+    lasting_context.__exit__(None, None, None)
+    assert error == "GL_NO_ERROR"
+
+
+@pytest.fixture
+def framebuffer(context):
+    framebuffer = context.simple_framebuffer(SIZE)
+    framebuffer.use()  # or ModernGL would clear it through the last test's scissor
+    return framebuffer
+
+
+@pytest.fixture(scope="session")
+def pyglet(new_context):
+    import pyglet
+
+    pyglet.options["headless"], pyglet.options["shadow_window"] = True, False
+    return pyglet
+
+
+@pytest.fixture
+def new_window(pyglet):
+    windows = []
+
+    def make(size=SIZE, kind=None):
+        deep = pyglet.gl.Config(red_size=8, green_size=8, blue_size=8)  # headless, it would be 565
+        windows.append(kind(*size) if kind else pyglet.window.Window(*size, config=deep))
+        return windows[-1]
+
+    yield make
+    gc.collect()  # pyglet deletes its objects in whichever context it believes to be current
+    for window in windows:
+        window.close()
+
+
+@pytest.fixture
+def window(new_window):
+    return new_window()
+
+
+@pytest.fixture(scope="session")
+def arcade(pyglet):
+    os.environ["ARCADE_HEADLESS"] = "True"
+    import arcade
+
+    return arcade
+
+
+@pytest.fixture
+def arcade_window(arcade, new_window):
+    return new_window(kind=arcade.Window)
