@@ -1,0 +1,113 @@
+"""Numbers, vectors, colours and `Value`s as plain data, and back."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from motes._spelling import suggest
+from motes.color import Color
+from motes.formats._errors import MAX_DEPTH, EffectError, brief
+from motes.params._domain import Value, describe, finite
+from motes.values import Choice, Curve, Gradient, Mix, Normal, Range
+from motes.values._curves import _even_times
+from motes.values._mixes import Product, Sum
+
+Place = tuple[str | int, ...]
+"""The keys and indices that lead to something in the data."""
+
+_CURVE_OPTIONS = {"seconds": None, "speed": None, "repeat": False, "ease": "linear"}
+_FORMS: dict[str, tuple[type[Any], tuple[str, ...]]] = {
+    "range": (Range, ()),
+    "normal": (Normal, ()),
+    "choice": (Choice, ("weights",)),
+    "curve": (Curve, ("at", *_CURVE_OPTIONS)),
+    "gradient": (Gradient, ("at", *_CURVE_OPTIONS)),
+    "mix": (Mix, ("by",)),
+    "sum": (Sum, ()),
+    "product": (Product, ()),
+}
+"""The key that holds each value's parts, and the other keys that may stand beside it."""
+
+
+class PlacedError(EffectError):
+    """A mistake at a known place in the data."""
+
+    def __init__(self, cause: str, place: Place = ()) -> None:
+        steps = [f"[{step + 1}]" if isinstance(step, int) else f".{step:.40}" for step in place]
+        super().__init__(f"{''.join(steps)[1:]}: {cause}" if place else cause)
+        self.place = place
+
+
+def write_quantity(value: Any) -> Any:
+    """Raises TypeError for what has no form in a file."""
+    if isinstance(value, float):
+        return int(value) if value.is_integer() and abs(value) < 1e15 else value
+    if isinstance(value, int | str):
+        return value
+    if isinstance(value, Color) and (text := describe(value)).startswith("'#"):
+        return text.strip("'")
+    if isinstance(value, tuple):
+        return [write_quantity(part) for part in value]
+    for key, (cls, _) in _FORMS.items():
+        if type(value) is cls:
+            parts = value._parts[:2] if cls is Mix else value._parts
+            fields = {key: parts, **_options(value)}
+            return {name: write_quantity(field) for name, field in fields.items()}
+    raise TypeError(value)
+
+
+def _options(value: Value) -> dict[str, Any]:
+    if isinstance(value, Curve):
+        even = value.times == _even_times(len(value.times), value.ease)
+        options = {name: getattr(value, name) for name in _CURVE_OPTIONS}
+        unusual = {name: v for name, v in options.items() if v != _CURVE_OPTIONS[name]}
+        return unusual if even else {"at": value.times} | unusual
+    if isinstance(value, Choice) and value.weights:
+        return {"weights": value.weights}
+    return {"by": value.by} if isinstance(value, Mix) else {}
+
+
+def read_quantity(data: Any, place: Place) -> Any:
+    """What comes back is still to be checked by its parameter."""
+    if len(place) > MAX_DEPTH:
+        raise ValueError(f"the nesting is deeper than the limit of {MAX_DEPTH}")
+    if isinstance(data, list):
+        return tuple(read_quantity(item, (*place, index)) for index, item in enumerate(data))
+    if not isinstance(data, Mapping):
+        return data
+    key = next((name for name in data if name in _FORMS), None)
+    if key is None:
+        name = next(iter(data), "")
+        raise PlacedError(f"unknown value {brief(name)}{suggest(name[:80], _FORMS)}", place)
+    cls, allowed = _FORMS[key]
+    for name in data:
+        if name != key and name not in allowed:
+            message = f"a {key} has no option {brief(name)}{suggest(name[:80], allowed)}"
+            raise PlacedError(message, (*place, name))
+    options = {name: read_quantity(item, (*place, name)) for name, item in data.items()}
+    parts = options.pop(key)
+    if not isinstance(parts, tuple):
+        raise TypeError(f"{key} takes a list, as in {key} = [0, 1], not {brief(data[key])}")
+    if issubclass(cls, Curve):
+        return _curve(cls, parts, options)
+    if cls is not Choice and len(parts) != 2:
+        raise ValueError(f"a {key} has two parts, not {len(parts)}")
+    if cls is Mix and "by" not in options:
+        raise ValueError("a mix needs `by`, the share of its second part")
+    if not isinstance(options.get("weights", ()), tuple):
+        raise TypeError("weights must be a list of numbers")
+    return cls(*parts, **options)
+
+
+def _curve(cls: type[Curve], stops: tuple[Any, ...], options: dict[str, Any]) -> Curve:
+    if not isinstance(options.get("repeat", False), bool):
+        raise TypeError(f"repeat must be true or false, not {brief(options['repeat'])}")
+    if "at" not in options:
+        return cls(*stops, **options)
+    times = options.pop("at")
+    if not isinstance(times, tuple) or len({finite(t, "at") for t in times}) != len(times):
+        raise ValueError("at must be a list of different times from 0 to 1")
+    if len(times) != len(stops):
+        raise ValueError(f"there are {len(stops)} stops, but at has {len(times)} times")
+    return cls(dict(zip(times, stops, strict=True)), **options)

@@ -1,0 +1,107 @@
+"""A file being loaded: its bytes, the images around it, and what could not be reproduced."""
+
+from __future__ import annotations
+
+import io
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from motes.formats._errors import MAX_BYTES, EffectError, brief
+from motes.images._sprite import MAX_SIDE, Sprite, as_sprite
+from motes.simulation._looks import Flipbook
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+# Pillow hands some other formats to outside programs.
+_IMAGE_FORMATS = "PNG JPEG MPO TIFF GIF BMP DIB WEBP TGA PPM QOI PCX ICO DDS AVIF PSD"
+
+Stamp = tuple[int, int, int] | None
+
+
+class BadImageError(Exception):
+    """An image is missing or damaged, which an effect survives."""
+
+
+def stamp_of(path: Path) -> Stamp:
+    """Changes whenever the file is saved."""
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return None
+    return status.st_mtime_ns, status.st_size, status.st_ino
+
+
+class Source:
+    def __init__(self, path: Path, image: Sprite | Flipbook | None = None) -> None:
+        self.path, self.folder = path, path.parent
+        self.image = image
+        """The caller's replacement for the file's own images."""
+        self.notes: dict[str, None] = {}
+        self.stamps: dict[Path, Stamp] = {}
+        """Every file that the result depends on, as it was just before it was read."""
+
+    def note(self, message: str) -> None:
+        """Record a warning, which is given if the whole file loads."""
+        self.notes[message] = None
+
+    def depend_on(self, path: Path) -> bool:
+        """Returns whether there is such a file."""
+        return self.stamps.setdefault(path, stamp_of(path)) is not None and path.is_file()
+
+    def read(self, path: Path) -> bytes:
+        self.depend_on(path)
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+        if len(data) > MAX_BYTES:
+            raise EffectError(f"the file is larger than the limit of {MAX_BYTES >> 20} MB")
+        return data
+
+    def find(self, name: str) -> Path | None:
+        """A file that another editor named: by a path on its author's machine, in any case."""
+        base = name.replace("\\", "/").rpartition("/")[2]
+        if base and self.depend_on(self.folder / base):
+            return self.folder / base
+        return next((path for path in self.siblings() if path.name.lower() == base.lower()), None)
+
+    def siblings(self, *suffixes: str) -> list[Path]:
+        if not hasattr(self, "_siblings"):
+            self._siblings: list[Path] = []
+            with suppress(OSError):
+                self._siblings = sorted(path for path in self.folder.iterdir() if path.is_file())
+        return [path for path in self._siblings if not suffixes or path.suffix.lower() in suffixes]
+
+    def sprite(self, path: Path) -> Sprite:
+        if not self.depend_on(path):
+            raise BadImageError("is missing")
+        with opened_image(path, path.name):
+            return as_sprite(path)
+
+    def soft_dot(self, name: str, trouble: object) -> Sprite:
+        self.note(f"the image {brief(name)} {trouble}, so a soft dot stands in for it")
+        return as_sprite("dot")
+
+
+@contextmanager
+def opened_image(file: Path | bytes, name: str) -> Iterator[Image]:
+    """An image of an allowed size. Any failure to decode it in the block is a `BadImageError`."""
+    from PIL import Image
+
+    too_large = f"the image {brief(name)} is larger than the limit of {MAX_SIDE}x{MAX_SIDE} pixels"
+    try:
+        with warnings.catch_warnings(action="ignore"):  # about metadata, mostly
+            with Image.open(io.BytesIO(file) if isinstance(file, bytes) else file) as image:
+                if max(image.size) > MAX_SIDE:
+                    raise EffectError(too_large)
+                if image.format not in _IMAGE_FORMATS.split():
+                    raise OSError(image.format)
+                yield image
+    except Image.DecompressionBombError:
+        raise EffectError(too_large) from None
+    except EffectError:
+        raise
+    except Exception as error:  # Pillow's decoders raise nearly every kind on damaged data
+        raise BadImageError("is damaged or of an unknown format") from error

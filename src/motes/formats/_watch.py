@@ -1,0 +1,103 @@
+"""Playing a file, and playing it again whenever it is saved."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from motes.compiler._errors import TraceError, warn
+from motes.formats._errors import EffectError, EffectWarning
+from motes.formats._files import load_source, open_source
+from motes.formats._source import Stamp, stamp_of
+from motes.images._sprite import SpriteSource
+from motes.simulation._effect import Effect, Playback
+from motes.simulation._looks import Flipbook
+from motes.simulation._simulation import Simulation
+from motes.vector import _Pair
+
+_INTERVAL = 0.2
+
+
+class Watch:
+    """A file that is playing and is being watched, as `watch` returns it."""
+
+    effect: Effect
+    """The last version that loaded."""
+    playback: Playback
+    """That version, playing. A new one takes over its position, rotation and scale."""
+    error: EffectError | None
+    """Why the file as it now stands does not load; None if it does."""
+
+    def __init__(
+        self,
+        world: Simulation,
+        path: Path,
+        at: _Pair,
+        kinds: Iterable[type],
+        image: SpriteSource | Flipbook | None,
+        flip_y: bool | None,
+    ) -> None:
+        self._world, self._path, self._image, self._flip_y = world, path, image, flip_y
+        self._kinds = [kinds] if isinstance(kinds, type) else list(kinds)
+        self._stamps: dict[Path, Stamp] = {}
+        self.effect, self.error = self._load(), None
+        self.playback = world.play(self.effect, at)
+        self._stopped = False
+        self._timer = world.clock.schedule_interval(lambda dt: self.poll(), _INTERVAL)
+
+    def _load(self) -> Effect:
+        source = open_source(self._path, self._image)
+        self._image = source.image
+        try:
+            return load_source(source, self._kinds, self._flip_y)
+        finally:
+            self._stamps = source.stamps
+
+    def poll(self) -> bool:
+        """Look at the file and its images now. Returns whether a new version began to play.
+
+        The world does this as it steps, so call it only while the world stands still.
+        """
+        if self._stopped or all(stamp_of(path) == was for path, was in self._stamps.items()):
+            return False
+        old = self.playback
+        try:
+            effect = self._load()
+            playback = self._world.play(
+                effect, old.position, rotation=old.rotation, scale=old.scale
+            )
+        except (ValueError, TraceError) as error:
+            known = isinstance(error, EffectError)
+            self.error = EffectError(str(error) if known else f"{self._path}: {error}")
+            warn(f"{self.error} (the last good version plays on)", EffectWarning)
+            return False
+        self._world.remove(old)
+        self.effect, self.playback, self.error = effect, playback, None
+        return True
+
+    def stop(self) -> None:
+        """Stop watching and end the effect's births. Its particles live on."""
+        self._stopped = True
+        self._timer.cancel()
+        self.playback.stop()
+
+
+def watch(
+    world: Simulation,
+    path: str | os.PathLike[str],
+    at: _Pair = (0, 0),
+    *,
+    kinds: Iterable[type] = (),
+    image: SpriteSource | Flipbook | None = None,
+    flip_y: bool | None = None,
+) -> Watch:
+    """Play an effect file, and start it afresh whenever it or one of its images is saved.
+
+    The world checks five times in each simulated second, without threads. A file that is bad at
+    the start raises `EffectError`. A later mistake gives an `EffectWarning` and sets the handle's
+    `error`, and the last good version plays on. The keywords are those of `load`.
+    """
+    if not isinstance(world, Simulation):
+        raise TypeError(f"watch takes a World and then a path, not {world!r}")
+    return Watch(world, Path(path), at, kinds, image, flip_y)
