@@ -26,7 +26,7 @@ Fragments = Iterator[tuple[NDArray[np.intp], NDArray[np.float32]]]
 """Batches of the indices of pixels, and the share of each that a sprite leaves showing."""
 
 
-def speck_of(quads: Quad, drawing: Pass) -> NDArray[np.float32] | None:
+def speck_of(quads: Quad, drawing: Pass) -> NDArray[Any] | None:
     """The opacity of the sprite's texels, if these quads can be drawn as specks."""
     if drawing.blend != "alpha" or not drawing.smooth or len(quads.x) < _FEWEST:
         return None
