@@ -1,5 +1,6 @@
 import copy
 import math
+import operator
 import pickle
 
 import numpy as np
@@ -12,7 +13,7 @@ from motes import Vec2
 # pygame's Vector2 is the independent answer; each case maps two vectors to a vector or a number.
 CASES = {
     "arithmetic": (lambda a, b: -(a + b * 2 - (1, 2)) / 4 + 3 * a, None),
-    "reflected": (lambda a, b: (1, 2) + a - ((5, 6) - b), None),
+    "reflected": (lambda a, b: operator.add((1, 2), a) - ((5, 6) - b), None),
     "length": (lambda a, b: a.length() + b.length_squared(), None),
     "dot": (lambda a, b: a.dot(b), None),
     "cross": (lambda a, b: a.cross(b), None),

@@ -2,8 +2,8 @@
 
     i64 run(ptr jobs, ptr slots, i32 job_count, ptr events, i32 event_capacity)
 
-returns twice the number of events, plus one if any job was flagged. Columns are padded, so the
-last vector of a job may run past its last row.
+returns twice the number of events, plus one if any job was flagged. Updates visit aligned vectors,
+so the first may start before a job's first row; the last may run into the padding.
 """
 
 from __future__ import annotations
@@ -167,20 +167,22 @@ class _KernelWriter(Lowering):
             self.write(f"""
               %fits = icmp sle i64 {pending}, %free
               %rows = select i1 %fits, i64 {pending}, i64 %free
+              %row_zero = add i64 %after, 0
               %begin = add i64 %after, 0
               %target = add i64 %after, 0""")
         else:
             # Once most of the spare room is in front, this pass also moves the rows back.
             self.write(f"""
               %rows = add i64 {count}, 0
-              %begin = add i64 {start}, 0
+              %row_zero = add i64 {start}, 0
+              %begin = and i64 {start}, {-LANES}
               %large = icmp sge i64 {count}, {_SLIDE_FROM}
               %ample = mul i64 %free, 3
               %roomy = icmp sle i64 {start}, %ample
               %slides = and i1 %large, %roomy
-              %target = select i1 %slides, i64 {start}, i64 0""")
+              %target = select i1 %slides, i64 %begin, i64 0""")
         self.write("""
-              %end = add i64 %begin, %rows
+              %end = add i64 %row_zero, %rows
               %any = icmp sgt i64 %rows, 0
               br i1 %any, label %prepare, label %next_job""")
         self.begin("prepare")
@@ -191,6 +193,7 @@ class _KernelWriter(Lowering):
             offset = self.let(f"mul i64 {stride}, {position}")
             self._offsets[column] = self.let(f"getelementptr i32, ptr %columns, i64 {offset}")
         self.lower(node for node in self._graph.nodes if not node.varies)
+        self._row_count = self.splat(self.let("trunc i64 %rows to i32"))
         self.write("br label %vector")
 
     def compute_vector(self) -> None:
@@ -199,14 +202,14 @@ class _KernelWriter(Lowering):
               %from = phi i64 [%begin, %prepare], [%from.next, %stored]
               %to = phi i64 [%target, %prepare], [%to.next, %stored]
               %first = phi i64 [%target, %prepare], [%first.next, %stored]""")
-        left = self.splat(self.let(f"trunc i64 {self.let('sub i64 %end, %from')} to i32"))
-        self.active = self.widen(self.compare("slt", INTS, _LANE_NUMBERS, left))
+        done = self.splat(self.let(f"trunc i64 {self.let('sub i64 %from, %row_zero')} to i32"))
+        index = self.let(f"add {INTS} {done}, {_LANE_NUMBERS}")
+        self.active = self.widen(self.compare("ult", INTS, index, self._row_count))
         for node in self._graph.nodes:
             if node.op == "load":
                 self.values[node] = self.from_words(self._load(node.detail), node.type)
             elif node.op == "index":
-                done = self.splat(self.let(f"trunc i64 {self.let('sub i64 %from, %begin')} to i32"))
-                self.values[node] = self.let(f"add {INTS} {done}, {_LANE_NUMBERS}")
+                self.values[node] = index
             elif node.varies:
                 self.lower([node])
 

@@ -139,12 +139,16 @@ class Rows:
     def _reallocate(self, content: NDArray[np.int32], room: int) -> None:
         # An odd number of cache lines per column keeps columns out of each other's cache sets.
         stride = (-(-(room + PADDING) // 16) | 1) * 16
-        words = np.zeros((len(self.layout), stride), np.int32)
+        size = len(self.layout) * stride
+        block = np.zeros(size + 15, np.int32)
+        address = address_of(block)
+        skipped = -address % 64  # vectors that straddle cache lines are much slower to store
+        words = block[skipped // 4 : skipped // 4 + size].reshape(-1, stride)
         count = content.shape[1]
         if count:
             words[:, :count] = content
         self.words = words
-        self._addresses[COLUMNS_ADDRESS] = address_of(words)
+        self._addresses[COLUMNS_ADDRESS] = address + skipped
         self.ints[STRIDE], self.ints[START], self.ints[COUNT] = stride, 0, count
 
 

@@ -62,6 +62,7 @@ class Declared:
     _params: ClassVar[dict[str, Param[Any, Any]]] = {}
     _derived: ClassVar[dict[str, Derived[Any]]] = {}
     _nesting: ClassVar[tuple[str, ...]] = ()  # the parameters that may hold other objects
+    _affected: ClassVar[dict[str, tuple[str, ...]]] = {}  # each parameter and what it feeds
     _packed_names: ClassVar[tuple[str, ...]] = ()
 
     _values: dict[str, Any]
@@ -85,6 +86,10 @@ class Declared:
                         if param is not attribute and getattr(cls, name) is attribute:
                             setattr(cls, name, param)
         cls._params = params
+        cls._affected = {
+            name: (name, *(d.name for d in cls._derived.values() if name in d.sources))
+            for name in params
+        }
         cls._nesting = tuple(
             name
             for name, param in params.items()
@@ -187,7 +192,7 @@ class Declared:
 
     def _forget(self, name: str) -> None:
         """Drop whatever was worked out from a parameter."""
-        for entry in [name, *[d.name for d in self._derived.values() if name in d.sources]]:
+        for entry in self._affected[name]:
             self._computed.pop(entry, None)
             if self._parts.pop(entry, None) is not None:
                 vars(self)["_packed"] = None
@@ -239,7 +244,8 @@ class Declared:
 
     def _pack(self) -> Packed:
         if (packed := self._packed) is None:
-            parts = [self._part(name) for name in self._packed_names]
+            known = self._parts
+            parts = [known.get(name) or self._part(name) for name in self._packed_names]
             packed = vars(self)["_packed"] = pack(_read_declared, type(self), parts=parts)
         return packed
 

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import math
-from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from motes.color import Color, as_color
@@ -21,7 +21,7 @@ LARGEST = 3e38
 """A little under the largest float32."""
 
 
-class Value(ABC):
+class Value:
     """A quantity that differs between particles, or over time. Immutable.
 
     Values nest: a curve's stops can be ranges, a range's ends can be curves. Values of numbers
@@ -33,15 +33,15 @@ class Value(ABC):
     _changes: ClassVar[bool] = False  # whether it changes during a life, whatever its parts
 
     @property
-    @abstractmethod
-    def _parts(self) -> tuple[Any, ...]: ...
+    def _parts(self) -> tuple[Any, ...]:
+        raise NotImplementedError
 
-    @abstractmethod
     def _checked(self, domain: Domain, name: str) -> Value:
         """A copy whose parts have been checked against the domain."""
+        raise NotImplementedError
 
-    @abstractmethod
-    def _pack(self, domain: Domain) -> Packed: ...
+    def _pack(self, domain: Domain) -> Packed:
+        raise NotImplementedError
 
     def __eq__(self, other: object) -> bool:
         return type(other) is type(self) and repr(other) == repr(self)
@@ -90,6 +90,8 @@ def changes(value: Any) -> bool:
 
 
 def finite(value: Any, name: str) -> float:
+    if value.__class__ in (float, int) and -LARGEST <= value <= LARGEST:
+        return float(value)
     if type_of(value) in (None, "bool"):
         raise TypeError(f"{name} must be a number, not {value!r}")
     if not abs(value) <= LARGEST:
@@ -104,7 +106,7 @@ class Domain:
     high: float = math.inf
     hint: str = ""
 
-    @property
+    @cached_property
     def component(self) -> Domain:
         return Domain(float, 0, 255) if self.type is Color else replace(self, type=float)
 

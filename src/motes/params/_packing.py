@@ -8,6 +8,7 @@ from __future__ import annotations
 import struct
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, Protocol
+from weakref import WeakValueDictionary
 from zlib import crc32
 
 from numpy.typing import NDArray
@@ -16,9 +17,12 @@ from motes.compiler._rows import Type
 
 
 class Form:
-    """The structure of a value. Its own words, tables and links come before those of its parts."""
+    """The structure of a value. Its own words, tables and links come before those of its parts.
 
-    __slots__ = ("_hash", "_identity", "detail", "own", "parts", "read", "size")
+    Equal forms are one object, which makes them quick to compare.
+    """
+
+    __slots__ = ("__weakref__", "detail", "own", "parts", "read", "size")
 
     def __init__(
         self,
@@ -32,14 +36,15 @@ class Form:
         for part in parts:
             words, tables, links = words + part.size[0], tables + part.size[1], links + part.size[2]
         self.size: tuple[int, int, int] = words, tables, links
-        self._identity = read, detail, parts, own
-        self._hash = hash(self._identity)
 
-    def __hash__(self) -> int:
-        return self._hash
 
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Form) and self._identity == other._identity
+_interned: WeakValueDictionary[object, Form] = WeakValueDictionary()
+
+
+def _form(*identity: Any) -> Form:
+    if (form := _interned.get(identity)) is None:
+        form = _interned[identity] = Form(*identity)
+    return form
 
 
 class Packed(NamedTuple):
@@ -65,13 +70,13 @@ def pack(
     compared by them."""
     words = struct.pack(f"{len(floats)}f{len(ints)}i", *floats, *ints)
     own = len(floats) + len(ints), len(tables), len(links)
-    for part in parts:
-        words += part.words
-        tables += part.tables
-        links += part.links
-        follows_life |= part.follows_life
-    form = Form(read, detail, tuple([part.form for part in parts]), own)
-    return Packed(form, words, tables, links, follows_life)
+    forms: tuple[Form, ...] = ()
+    if parts:
+        forms, more_words, more_tables, more_links, follow = zip(*parts, strict=True)
+        words += b"".join(more_words)
+        tables, links = sum(more_tables, tables), sum(more_links, links)
+        follows_life |= any(follow)
+    return Packed(_form(read, detail, forms, own), words, tables, links, follows_life)
 
 
 class Source(Protocol):

@@ -24,7 +24,7 @@ COLUMNS = ("x", "y", "vx", "vy", "size", "id")
 NOBODY = 2**31 - 1
 """The key of a neighbour that is not there, which sorts after any other."""
 
-_CELL_BITS = 5  # a cell has 2**5 slots, more than half of them in use
+_CELL_BITS = 4  # a cell has 2**4 slots, more than half of them in use
 _NODES, _SLOTS = GRID_TABLE, GRID_TABLE + 1
 _NODE_WORDS = 5  # left, top, right, bottom, where it is split; node 0 has the depth and cell size
 _NAN = np.float32(np.nan).view(np.int32)
@@ -66,7 +66,7 @@ def _halve(bits: NDArray[np.int32], depth: int) -> tuple[NDArray[np.float32], ND
     rank_of[places] = np.arange(2 * count)
     on_other_axis = rank_of.take(places + count, mode="wrap")
     nodes = np.zeros((2 << depth, _NODE_WORDS), np.float32)
-    ranks = np.arange(count, dtype=np.int32)
+    ranks: NDArray[np.int32] = np.arange(count, dtype=np.int32)
     for level in range(depth + 1):
         ranks = ranks.reshape(1 << level, -1)
         twins = on_other_axis.take(ranks)
@@ -86,14 +86,14 @@ def _halve(bits: NDArray[np.int32], depth: int) -> tuple[NDArray[np.float32], ND
 
 
 class _Walk(NamedTuple):
-    """A place in a depth-first walk."""
+    """A place in a depth-first walk. Past the end, `node` is 0."""
 
     node: int
     height: int  # levels above the cells
     untried: int  # a bit for each level above the node: whether its other half is still to come
 
 
-_FINISHED = _Walk(0, 0, 0)
+_Keys = tuple[int, ...]
 
 
 class Search:
@@ -115,24 +115,25 @@ class Search:
     def value(self, column: str, key: int) -> Any:
         return self._read(column, (key & self._slots - 1) ^ self._home)
 
-    def nearest(self, count: int, after: int) -> tuple[int, ...]:
+    def nearest(self, count: int, after: int) -> _Keys:
         """The lowest keys above `after`, in order, filled up with `NOBODY`."""
 
-        def visit(_: int, state: tuple[_Walk, tuple[int, ...]]) -> tuple[_Walk, tuple[int, ...]]:
-            walk, keys = state
-            walk = self._next_cell(walk, keys[-1])
-            first = (walk.node << _CELL_BITS) - self._slots
-            keys = loop(
-                lambda place, keys: self._offer(first + place, keys, after),
-                keys,
-                cap=1 << _CELL_BITS,
-                count=where(walk.node == 0, 0, self._per_cell),
-            )
-            return _onward(walk), keys
+        def visit(_: int, state: tuple[_Walk, _Keys]) -> tuple[_Walk, _Keys]:
+            walk = self._next_cell(state[0], worst=state[1][-1])
+            return _onward(walk), self._scan(walk.node, state[1], after)
 
-        own_cell = _Walk(self._slots + self._home >> _CELL_BITS, 0, (1 << self._depth) - 1)
-        walk = where(self._own_slot < 0, _Walk(1, self._depth, 0), own_cell)
-        start = where(after == NOBODY, _FINISHED, walk), (NOBODY,) * count
+        # Starting from its own cell rules out most of the rest at once.
+        listed, wanted = self._own_slot >= 0, after != NOBODY
+        cell = self._slots + self._home >> _CELL_BITS
+        keys = self._scan(where(listed & wanted, cell, 0), (NOBODY,) * count, after)
+
+        def note(height: int, untried: int) -> int:
+            promising = self._look_at(cell >> height ^ 1, height)[0] < keys[-1]
+            return untried | where(promising, 1 << height, 0)
+
+        untried = loop(note, 0, cap=31, count=where(listed & wanted, self._depth, 0))
+        root = _Walk(where(wanted, 1, 0), self._depth, 0)
+        start = where(listed, _onward(_Walk(cell, 0, untried)), root), keys
         return loop(visit, start, cap=MAX_LOOP, until=lambda state: state[0].node == 0)[1]
 
     def _read(self, column: str, slot: int) -> Any:
@@ -144,34 +145,40 @@ class Search:
         key = apply("to_bits", "float", square) & -self._slots | rank
         return where(square <= self._reach, key, NOBODY)
 
-    def _offer(self, slot: int, keys: tuple[int, ...], after: int) -> tuple[int, ...]:
-        offset = Vec2(self._read("x", slot), self._read("y", slot)) - self._position
-        key = self._key(offset, slot ^ self._home)
-        key = where((key > after) & (slot != self._own_slot), key, NOBODY)
-        return tuple(
-            minimum(held, maximum(key, keys[place - 1]) if place else key)
-            for place, held in enumerate(keys)
+    def _scan(self, cell: int, keys: _Keys, after: int) -> _Keys:
+        """Merge a cell's particles into the sorted keys. Node 0 has none."""
+
+        def insert(place: int, keys: _Keys) -> _Keys:
+            slot = (cell << _CELL_BITS) - self._slots + place
+            offset = Vec2(self._read("x", slot), self._read("y", slot)) - self._position
+            key = self._key(offset, slot ^ self._home)
+            key = where((key > after) & (slot != self._own_slot), key, NOBODY)
+            return tuple(map(minimum, keys, [key, *(maximum(key, held) for held in keys)]))
+
+        return loop(insert, keys, cap=1 << _CELL_BITS, count=where(cell == 0, 0, self._per_cell))
+
+    def _look_at(self, node: int, height: int) -> tuple[int, int]:
+        """The lowest key that a node could hold, and which of its halves is the nearer."""
+        (x, y), span = self._position, height + _CELL_BITS
+        left, top, right, bottom, split = (
+            self._row.read(_NODES, node * _NODE_WORDS + word, "float")
+            for word in range(_NODE_WORDS)
         )
+        gap = Vec2(_gap(x, left, right), _gap(y, top, bottom))
+        lowest_rank = (node << span ^ self._slots ^ self._home) >> span << span
+        along = where(bottom - top > right - left, y, x)
+        side = where(along == split, self._home >> span - 1 & 1, where(along > split, 1, 0))
+        return self._key(gap, lowest_rank), side
 
     def _next_cell(self, walk: _Walk, worst: int) -> _Walk:
         """The first cell from here on that could hold a key below `worst`."""
-        x, y = self._position
 
         def advance(_: int, state: tuple[_Walk, bool]) -> tuple[_Walk, bool]:
             node, height, untried = walk = state[0]
-            left, top, right, bottom, split = (
-                self._row.read(_NODES, node * _NODE_WORDS + word, "float")
-                for word in range(_NODE_WORDS)
-            )
-            gap = Vec2(_gap(x, left, right), _gap(y, top, bottom))
-            span = height + _CELL_BITS
-            lowest_rank = (node << span ^ self._slots ^ self._home) >> span << span
-            promising = self._key(gap, lowest_rank) < worst
-            along = where(bottom - top > right - left, y, x)
-            side = where(along == split, self._home >> span - 1 & 1, where(along > split, 1, 0))
+            lowest, side = self._look_at(node, height)
             inner = where(height == 0, walk, _Walk(node * 2 + side, height - 1, untried * 2 + 1))
-            walk = where(promising, inner, _onward(walk))
-            return walk, promising & (height == 0) | (walk.node == 0)
+            walk = where(lowest < worst, inner, _onward(walk))
+            return walk, (lowest < worst) & (height == 0) | (walk.node == 0)
 
         return loop(advance, (walk, False), cap=MAX_LOOP, until=lambda state: state[1])[0]
 
@@ -185,4 +192,4 @@ def _onward(walk: _Walk) -> _Walk:
     node, height, untried = walk
     climb = (apply("to_bits", "float", untried & -untried) >> 23) - 127  # its trailing zeros
     following = _Walk(node >> climb ^ 1, height + climb, untried >> climb ^ 1)
-    return where(untried == 0, _FINISHED, following)
+    return where(untried == 0, _Walk(0, 0, 0), following)

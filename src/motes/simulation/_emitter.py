@@ -15,7 +15,7 @@ from motes.params._domain import Domain, describe, finite
 from motes.params._param import Linkable
 from motes.simulation._behavior import Behavior
 from motes.simulation._columns import Columns
-from motes.simulation._kinds import Particle, StandardParticle
+from motes.simulation._kinds import EMITTER_NAMES, Particle, StandardParticle
 from motes.simulation._particles import Particles, to_columns
 from motes.simulation._plan import Plan
 from motes.simulation._program import AT_ONCE, Births
@@ -34,10 +34,24 @@ _UNPLACED = Placement()
 
 
 def as_point(value: Any, name: str) -> Vec2:
+    if value.__class__ in (tuple, Vec2) and len(value) == 2:  # the usual case, in a hurry
+        return tuple.__new__(Vec2, (finite(value[0], name), finite(value[1], name)))
     point = Domain(Vec2).check(value, name)
     if not isinstance(point, Vec2):
         raise TypeError(f"{name} must be a constant, not {value!r}")
     return point
+
+
+class _Yielding:
+    """A method or property of `Emitter` that gives way to a kind's parameter of its name."""
+
+    def __init__(self, name: str, member: Any) -> None:
+        self._name, self._member = name, member
+
+    def __get__(self, emitter: Emitter | None, owner: Any = None) -> Any:
+        if emitter is not None and self._name in emitter._kind._params:
+            return emitter._kind._values[self._name]
+        return self._member.__get__(emitter, owner)
 
 
 class Emitter(Linkable, TypedEmitter):
@@ -85,23 +99,22 @@ class Emitter(Linkable, TypedEmitter):
 
     # Parameters
 
-    def __getattribute__(self, name: str) -> Any:
-        get = object.__getattribute__
+    def __getattr__(self, name: str) -> Any:
         if name[0] == "_":
-            return get(self, name)
-        if name in (kind := get(self, "_kind"))._params:
-            return kind._values[name]
-        if name in _OWN and name not in _CONVERTED:
-            return get(self, "_settings")._values[name]
-        if not hasattr(type(self), name):
-            raise AttributeError(_unknown(type(kind), name, vars(Emitter)))
-        return get(self, name)
+            raise AttributeError(name)
+        if name in self._kind._params:
+            return self._kind._values[name]
+        if name in _OWN:
+            return self._settings._values[name]
+        raise AttributeError(_unknown(type(self._kind), name, vars(Emitter)))
 
     def __setattr__(self, name: str, value: Any) -> None:
         if name in self._kind._params:
             self._kind._set(name, value)
-        elif name[0] == "_" or isinstance(getattr(type(self), name, None), property):
+        elif name[0] == "_":
             object.__setattr__(self, name, value)
+        elif isinstance(member := getattr(type(self), name, None), property):
+            member.__set__(self, value)
         elif name in _OWN:
             self._settings._set(name, value)
         else:
@@ -336,7 +349,9 @@ class Emitter(Linkable, TypedEmitter):
         return f"# At birth\n{plan.graph(AT_ONCE)}\n\n# At each step\n{plan.graph('step')}"
 
 
-_CONVERTED = frozenset(_OWN.keys() & vars(Emitter).keys())
+for _name, _member in list(vars(Emitter).items()):
+    if _name[0] != "_" and _name not in EMITTER_NAMES:
+        setattr(Emitter, _name, _Yielding(_name, _member))
 _NO_FIELDS = Columns([Particle], 0, False)
 Emitter.__doc__ = f"{Emitter.__doc__}\n" + "\n".join(
     f"    {name}: {param.__doc__}" for name, param in (_OWN | StandardParticle._params).items()

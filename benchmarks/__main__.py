@@ -1,0 +1,51 @@
+"""Run the benchmarks and print their table."""
+
+import argparse
+
+from benchmarks import memory, report, speed
+
+SPEED = {
+    measure.__name__: measure
+    for measure in (
+        speed.bursts,
+        speed.update,
+        speed.sprites,
+        speed.emitters,
+        speed.million,
+        speed.start,
+        speed.play,
+        speed.jitter,
+        speed.fallback,
+        speed.libraries,
+        speed.limits,
+        speed.presets,
+    )
+}
+MEMORY = {"memory": memory.memory, "soak": memory.soak}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
+    parser.add_argument("only", nargs="*", help=f"any of {', '.join(SPEED | MEMORY)}; default all")
+    parser.add_argument("--write", action="store_true", help="update docs/performance.md")
+    arguments = parser.parse_args()
+    chosen = arguments.only or [*SPEED, *MEMORY]
+    if unknown := set(chosen) - {*SPEED, *MEMORY}:
+        parser.error(f"no benchmark is named {', '.join(sorted(unknown))}")
+    rows = []
+    print(report.hardware(), report.HEADER, sep="\n\n")
+    for name in filter(chosen.__contains__, SPEED):
+        for row in SPEED[name]():
+            print(row, flush=True)
+            rows.append(row)
+    if arguments.write and set(chosen) >= set(SPEED):
+        report.write("speed", "\n".join([report.hardware(), "", report.HEADER, *map(str, rows)]))
+        (report.DOCS / "images" / "performance.svg").write_text(report.chart(rows))
+    for name in filter(chosen.__contains__, MEMORY):
+        text = "\n".join(f"- {line}" for line in MEMORY[name]())
+        print(text, flush=True)
+        if arguments.write:
+            report.write(name, text)
+
+
+main()
