@@ -43,7 +43,7 @@ class Flock(Behavior):
         8, type=int, min=1, max=MAX_LIMIT, description="How many of the nearest it heeds."
     )
     speed: Param[float | None, NumberValue | None] = Param(
-        120, min=0, unit="px/s", description="The speed that it returns to; None leaves it free."
+        120, min=0, unit="px/s", optional=True, description="It returns to this, unless None."
     )
 
     def update(self, p: Mote, dt: float) -> None:

@@ -27,7 +27,7 @@ _TYPICAL_SLOPE = 2.42  # the root mean square of the noise's slope in a plane
 class RadialForce(Behavior):
     """Accelerates each particle away from, and around, where the emitter was at its birth.
 
-    A particle exactly at that place feels neither.
+    With `space="local"` the centre moves with the emitter. A particle on it feels neither.
     """
 
     radial: Param[float, NumberValue] = Param(0, unit="px/s^2", description="Positive is outward.")
@@ -43,7 +43,7 @@ class RadialForce(Behavior):
         p.center = p.origin
 
     def update(self, p: Mote, dt: float) -> None:
-        outward = (midpoint(p, dt) - p.center).normalize()
+        outward = (midpoint(p, dt) - (p.origin if p.local else p.center)).normalize()
         push = outward * self.radial + quarter_turn(outward) * self.tangential
         if self.forward is not None:
             stopping = -p.velocity.length() / maximum(dt, _TINY)
@@ -133,6 +133,7 @@ class Orbit(Behavior):
     phase = Field(0.0)
     last_speed = Field(0.0)
     last_radius = Field(0.0)
+    last_heading = Field(0.0)
     _swirl = Field((0.0, 0.0), shared=True)
 
     def spawn(self, p: Mote) -> None:
@@ -153,13 +154,16 @@ class Orbit(Behavior):
         p._swirl = self._tangent(arm)
 
     def update(self, p: Mote, dt: float) -> None:
-        center = where(self.follow, p.origin, p.center)
+        center = p.origin if p.local else where(self.follow, p.origin, p.center)
         turn = (p.last_speed + self.speed) * 0.5 * dt
         p.last_speed = self.speed
         if self.radius is None:
             arm = (p.position - center).rotate(turn)
             p.velocity, p._swirl = p.velocity.rotate(turn), self._tangent(arm)
         else:
+            if p.local:  # `spawn` cannot note the heading, which may then be a shape's normal
+                turn += where(p.age > dt * 1.001, p.heading - p.last_heading, 0.0)
+                p.last_heading = p.heading
             p.phase = (p.phase + turn) % 360
             outward = Vec2.from_angle(p.phase)
             arm = outward * self.radius

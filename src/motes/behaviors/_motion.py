@@ -16,16 +16,12 @@ def relative_param() -> Param[bool, bool]:
     return Param(False, description="Place it relative to the emitter, rather than in the world.")
 
 
-def travel(p: Mote) -> Vec2:
-    return p.position - p.previous_position
-
-
 def midpoint(p: Mote, dt: float) -> Vec2:
     """Where the particle is halfway through the step.
 
     Sampling a force here makes `p.accelerate` a leapfrog step, so orbits keep their energy.
     """
-    return p.position - travel(p) + p.previous_velocity * (dt * 0.5)
+    return p.position - p.travel + p.previous_velocity * (dt * 0.5)
 
 
 class Frame:

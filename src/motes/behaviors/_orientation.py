@@ -22,23 +22,29 @@ class _Facing(Behavior):
     _swirl = Field((0.0, 0.0), shared=True)
 
     def spawn(self, p: Mote) -> None:
-        self._face(p, p.velocity * p._pace + p._swirl)
+        self._face(p)
 
     def collide(self, p: Mote, dt: float) -> None:
-        self.spawn(p)
+        self._face(p)
 
     def on_contact(self, p: Mote) -> None:
-        self.spawn(p)
+        self._face(p)
 
-    def _face(self, p: Mote, motion: Vec2) -> None:
-        p.rotation = _turned(p.rotation, motion, 0.0)
+    def _face(self, p: Mote) -> None:
+        _turn(p, 0.0)
 
 
-def _turned(rotation: float, motion: Vec2, offset: float) -> float:
-    """The heading nearest to `rotation`, as drawing between steps must not spin the long way."""
+def _motion(p: Mote) -> Vec2:
+    motion: Vec2 = p.velocity * p._pace + p._swirl
+    return motion
+
+
+def _turn(p: Mote, offset: float) -> None:
+    """By at most half a turn, as drawing between steps must not spin the long way round."""
+    motion = _motion(p)
     heading = motion.angle + offset
-    heading += floor((rotation - heading) * (1 / 360) + 0.5) * 360
-    return where(motion.length_squared() > 1e-6, heading, rotation)
+    heading += floor((p.rotation - heading) * (1 / 360) + 0.5) * 360
+    p.rotation = where(motion.length_squared() > 1e-6, heading, p.rotation)
 
 
 @typed_keywords
@@ -49,8 +55,8 @@ class AlignToVelocity(_Facing):
         0, unit="deg", description="Added to the heading: 90 suits an image that points up."
     )
 
-    def _face(self, p: Mote, motion: Vec2) -> None:
-        p.rotation = _turned(p.rotation, motion, self.offset)
+    def _face(self, p: Mote) -> None:
+        _turn(p, self.offset)
 
 
 @typed_keywords
@@ -64,7 +70,7 @@ class Stretch(_Facing):
         None, min=1, description="The longest it gets, as a multiple of the size."
     )
 
-    def _face(self, p: Mote, motion: Vec2) -> None:
-        super()._face(p, motion)
-        stretch = 1 + maximum(self.amount, 0.0) * motion.length()
+    def _face(self, p: Mote) -> None:
+        super()._face(p)
+        stretch = 1 + maximum(self.amount, 0.0) * _motion(p).length()
         p.stretch = stretch if self.limit is None else minimum(stretch, self.limit)

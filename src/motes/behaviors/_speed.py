@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from motes.behaviors._motion import Frame, midpoint, relative_param, travel
+from motes.behaviors._motion import Frame, midpoint, relative_param
 from motes.math import maximum
 from motes.params._declared import typed_keywords
 from motes.params._param import NumberValue, Param, VectorValue
@@ -39,7 +39,7 @@ class MaxSpeed(Behavior):
     speed: Param[float, NumberValue] = Param(300, min=0, unit="px/s", description="The limit.")
 
     def update(self, p: Mote, dt: float) -> None:
-        limit, moved = maximum(self.speed, 0.0), travel(p)
+        limit, moved = maximum(self.speed, 0.0), p.travel
         p.velocity = p.velocity.limit(limit)
         p.position += moved.limit(limit * dt) - moved
 
@@ -61,6 +61,6 @@ class SpeedOverLife(Behavior):
         p._pace = p.last_factor = self.factor
 
     def update(self, p: Mote, dt: float) -> None:
-        mean, moved = (p.last_factor + self.factor) * 0.5, travel(p)
+        mean, moved = (p.last_factor + self.factor) * 0.5, p.travel
         p.position = p.position - moved + moved * mean
         p._pace = p.last_factor = self.factor
