@@ -6,13 +6,23 @@ from collections.abc import Callable
 from typing import Any
 
 from motes import Effect
-from motes._presets._celebration import fireworks
+from motes._presets._celebration import confetti, fireworks
+from motes._presets._combustion import explosion, fire, smoke, sparks, thruster
+from motes._presets._life import bubbles, fireflies, flock
 from motes._presets._overrides import override
+from motes._presets._weather import dust, rain, snow
+from motes._presets._wonders import galaxy, magic, portal
 from motes._spelling import suggest
 
 __all__ = ["preset", "presets"]
 
-RECIPES: dict[str, Callable[[], Effect]] = {recipe.__name__: recipe for recipe in (fireworks,)}
+RECIPES: dict[str, Callable[[], Effect]] = {
+    recipe.__name__: recipe
+    for recipe in (
+        *(fireworks, fire, smoke, explosion, sparks, rain, snow, confetti),
+        *(magic, portal, galaxy, fireflies, bubbles, thruster, dust, flock),
+    )
+}
 
 
 def presets() -> list[str]:
@@ -21,7 +31,17 @@ def presets() -> list[str]:
 
 
 def preset(name: str, /, **overrides: Any) -> Effect:
-    """A fresh copy of a ready-made effect, placed about the origin, for `world.play`."""
+    """A fresh copy of a ready-made effect, placed about the origin, for `world.play`.
+
+    Overrides are `Emitter` keywords. They go to the main emitter, `effect[name]`, except these:
+
+    color: repaints the whole effect, keeping its highlights, shadows and fades. A `Gradient` or
+        other value instead replaces the main emitter's colour.
+    position, heading, delay: move, turn or postpone the whole effect.
+    duration, loop, prewarm, autostart: are set on every emitter that is not a sub-emitter.
+    layer, visible, smooth, target: are set on every emitter.
+    behaviors: are added to the main emitter's own.
+    """
     if not isinstance(name, str):
         raise TypeError(f"preset takes a name such as 'fire', not {name!r}")
     if name not in RECIPES:

@@ -2,11 +2,92 @@
 
 from __future__ import annotations
 
+import copy
+from collections.abc import Callable
 from typing import Any
 
-from motes import Effect, Emitter
+from motes import Choice, Color, Curve, Effect, Emitter, Mix, Range, SubEmitter
+from motes._spelling import suggest
+
+_LOOKS = ("layer", "visible", "smooth", "target")
+_SCHEDULE = ("duration", "loop", "prewarm", "autostart")
+_OFFSETS = ("heading", "position", "delay")
 
 
 def override(effect: Effect, main: Emitter, overrides: dict[str, Any]) -> None:
-    for name, value in overrides.items():
-        setattr(main, name, value)
+    """Change `effect` as `preset` describes."""
+    known = [name for name in (*main.params._params, *main.settings._params) if name != "params"]
+    for name in overrides:
+        if name not in known:
+            raise TypeError(f"a preset has no parameter {name!r}{suggest(name, known)}")
+    emitters = effect.emitters
+    links = [b for emitter in emitters for b in emitter.behaviors if isinstance(b, SubEmitter)]
+    roots = [emitter for emitter in emitters if all(link.child is not emitter for link in links)]
+    feeds = [link for link in links if link.child is main]
+
+    # A curve needs its span: the duration before a curve in rate, and no curves before no lifetime.
+    first = (*_SCHEDULE, *_OFFSETS)
+    for name in (*first, *[n for n in known if n not in (*first, "lifetime")], "lifetime"):
+        if name not in overrides:
+            continue
+        value = overrides[name]
+        if name in _LOOKS or name in _SCHEDULE:
+            for emitter in emitters if name in _LOOKS else roots:
+                setattr(emitter, name, value)
+        elif name in _OFFSETS:
+            _offset(roots, name, getattr(Emitter(**{name: value}), name))
+        elif name == "color":
+            _paint(emitters, main, Emitter(color=value).color)
+        elif name == "behaviors":
+            main.behaviors.extend(Emitter(behaviors=value).behaviors)
+        elif name == "burst" and feeds:
+            feeds[0].count = value
+        else:
+            setattr(main, name, value)
+
+
+def _offset(roots: list[Emitter], name: str, amount: Any) -> None:
+    for emitter in roots:
+        setattr(emitter, name, getattr(emitter, name) + amount)
+        if name == "heading":
+            emitter.position = emitter.position.rotate(amount)
+
+
+def _paint(emitters: tuple[Emitter, ...], main: Emitter, color: Any) -> None:
+    """The strongest colour becomes `color`; the others stay as much paler or darker than it."""
+    if not isinstance(color, Color):
+        main.color, main.inherit_color = color, False
+        return
+    painted = [emitter for emitter in emitters if not emitter.inherit_color]
+    originals: list[Color] = []
+    for emitter in painted:
+        _map_colors(emitter.color, lambda old: originals.append(old) or old)
+    purest = max(map(_saturation, originals))
+    brightest = max(max(old[:3]) for old in originals)
+
+    def repaint(old: Color) -> Color:
+        share = min(_saturation(old) / (0.8 * purest), 1)
+        light = max(old[:3]) / brightest
+        red, green, blue = (round((255 + (new - 255) * share) * light) for new in color[:3])
+        return Color(red, green, blue, round(old.a * color.a / 255))
+
+    for emitter in painted:
+        emitter.color = _map_colors(emitter.color, repaint)
+
+
+def _saturation(color: Color) -> float:
+    return 1 - min(color[:3]) / max(*color[:3], 1)
+
+
+def _map_colors(value: Any, change: Callable[[Color], Color]) -> Any:
+    if isinstance(value, Curve):
+        curve = copy.copy(value)
+        vars(curve)["values"] = tuple(_map_colors(stop, change) for stop in value.values)
+        return curve
+    if isinstance(value, Choice):
+        return Choice(*(_map_colors(one, change) for one in value.options), weights=value.weights)
+    if isinstance(value, Range):
+        return Range(_map_colors(value.lo, change), _map_colors(value.hi, change))
+    if isinstance(value, Mix):
+        return Mix(_map_colors(value.a, change), _map_colors(value.b, change), value.by)
+    return change(Color(*value))
