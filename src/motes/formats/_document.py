@@ -48,7 +48,8 @@ _TEXT = (str, Sprite, Emitter)  # for these "none" could be a real value, so Non
 
 def _built_in() -> dict[str, type[Declared]]:
     found = {}
-    for home, names in import_module("motes")._HOMES.items():
+    homes = {"behaviors._births": "Displace Fan FramesInTurn", "behaviors._paths": "Drive Weave"}
+    for home, names in (import_module("motes")._HOMES | homes).items():
         if home.startswith(("behaviors", "shapes", "simulation")):
             try:
                 module = import_module(f"motes.{home}")

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import codecs
 import os
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -73,10 +75,34 @@ def load_source(source: Source, kinds: Iterable[type], flip_y: bool | None) -> E
 def _parse(content: bytes, source: Source, kinds: list[type], flip_y: bool | None) -> Effect:
     if not content.strip():
         raise EffectError("the file is empty")
-    format = _FORMATS.get(source.path.suffix.lower())
-    if format == "toml":
-        return read_toml(content, source, kinds)
+    match _FORMATS.get(source.path.suffix.lower()) or _recognise(content):
+        case "toml":
+            return read_toml(content, source, kinds)
+        case "xml":
+            from motes.formats._xml import read_xml
+
+            return read_xml(content, source, flip_y)
+        case "libgdx":
+            from motes.formats._libgdx import read_libgdx
+
+            return read_libgdx(content, source)
+        case "pixi":
+            from motes.formats._pixi import read_pixi
+
+            return read_pixi(content, source)
     raise EffectError(f"not an effect file: motes reads {', '.join(_FORMATS)}")
+
+
+def _recognise(content: bytes) -> str | None:
+    """Games give these files all sorts of endings: .xml, .txt, .pfx, .fx, or none."""
+    start = content[:4096].removeprefix(codecs.BOM_UTF8).lstrip()
+    if start.startswith((b"<", b"bplist")):
+        return "xml"
+    if start.startswith(b"{"):
+        return "pixi"
+    if b"- Delay -" in start:
+        return "libgdx"
+    return "toml" if re.search(rb"^format *=", start, re.MULTILINE) else None
 
 
 def save(effect: Effect | Emitter, path: str | os.PathLike[str]) -> None:

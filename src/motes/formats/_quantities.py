@@ -9,7 +9,7 @@ from motes._spelling import suggest
 from motes.color import Color
 from motes.formats._errors import MAX_DEPTH, EffectError, brief
 from motes.params._domain import Value, describe, finite
-from motes.values import Choice, Curve, Gradient, Mix, Normal, Range
+from motes.values import Choice, Curve, Gradient, Mix, Normal, PerCycle, Range
 from motes.values._curves import _even_times
 from motes.values._mixes import Product, Sum
 
@@ -24,6 +24,7 @@ _FORMS: dict[str, tuple[type[Any], tuple[str, ...]]] = {
     "curve": (Curve, ("at", *_CURVE_OPTIONS)),
     "gradient": (Gradient, ("at", *_CURVE_OPTIONS)),
     "mix": (Mix, ("by",)),
+    "per_cycle": (PerCycle, ()),
     "sum": (Sum, ()),
     "product": (Product, ()),
 }
@@ -49,6 +50,8 @@ def write_quantity(value: Any) -> Any:
         return text.strip("'")
     if isinstance(value, tuple):
         return [write_quantity(part) for part in value]
+    if isinstance(value, PerCycle):
+        return {"per_cycle": write_quantity(value.value)}
     for key, (cls, _) in _FORMS.items():
         if type(value) is cls:
             parts = value._parts[:2] if cls is Mix else value._parts
@@ -87,6 +90,8 @@ def read_quantity(data: Any, place: Place) -> Any:
             raise PlacedError(message, (*place, name))
     options = {name: read_quantity(item, (*place, name)) for name, item in data.items()}
     parts = options.pop(key)
+    if cls is PerCycle:
+        return PerCycle(parts)
     if not isinstance(parts, tuple):
         raise TypeError(f"{key} takes a list, as in {key} = [0, 1], not {brief(data[key])}")
     if issubclass(cls, Curve):

@@ -120,7 +120,7 @@ class _Companions:
             with suppress(ValueError):  # on another drive
                 name = Path(os.path.relpath(origin, self.path.parent.resolve())).as_posix()
                 return f"./{name}" if name in RECIPES else name
-        parts = getattr(sprite, "parts", ())
+        parts = sprite.parts
         if len(parts or sprite.frames) > MAX_FRAMES:
             raise EffectError(f"an image has more frames than the limit of {MAX_FRAMES:,}")
         names = [self.image(part) for part in parts] or list(map(self.png, sprite.frames))

@@ -1,0 +1,174 @@
+"""The images of foreign files: embedded, beside the file, or cut from a sprite sheet."""
+
+from __future__ import annotations
+
+import base64
+import json
+import re
+import zlib
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from pathlib import Path, PurePosixPath
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from motes.formats._errors import MAX_FRAMES, EffectError, brief
+from motes.formats._source import BadImageError, Source
+from motes.formats._translating import Entries
+from motes.images._sprite import MAX_SIDE, MAX_TEXELS, Sprite
+
+_MAX_UNPACKED = 4 * MAX_TEXELS + 2**20  # the largest image, uncompressed, and its headers
+_SUFFIXES = ("", ".png", ".jpg", ".jpeg", ".webp")
+_MAX_SHEET_BYTES = 2**22
+
+
+def unpacked(text: str) -> bytes:
+    """An embedded image's file: base64, and perhaps compressed."""
+    try:
+        data = base64.b64decode(text + "==")
+        if not data.startswith((b"\x1f\x8b", b"\x78")):
+            return data
+        stream, pieces, total = zlib.decompressobj(zlib.MAX_WBITS | 32), [], 0
+        while piece := stream.decompress(data, 2**24):
+            data, total = stream.unconsumed_tail, total + len(piece)
+            if total > _MAX_UNPACKED:
+                raise EffectError(
+                    f"the embedded image unpacks to more than the limit of {MAX_SIDE}x{MAX_SIDE} pixels"
+                )
+            pieces.append(piece)
+        return b"".join(pieces)
+    except EffectError:
+        raise
+    except (ValueError, zlib.error):
+        raise BadImageError("is embedded, but damaged") from None
+
+
+def resized(sprite: Sprite, width: int, height: int) -> Sprite:
+    from PIL import Image
+
+    if (width, height) == (sprite.width, sprite.height):
+        return sprite
+    if len(sprite.frames) * width * height > MAX_TEXELS or max(width, height) > MAX_SIDE:
+        raise EffectError(f"the images come to more than the limit of {MAX_SIDE}x{MAX_SIDE} pixels")
+    frames = [Image.fromarray(frame).resize((width, height)) for frame in sprite.frames]
+    return Sprite(np.stack(frames))
+
+
+class _Region(NamedTuple):
+    """A frame of a sprite sheet, before any turn that packed it."""
+
+    sheet: str
+    box: tuple[int, int, int, int]  # x, y, width, height
+    turns: int  # anticlockwise quarter turns that set it upright
+    margin: tuple[int, int]  # what was trimmed from the left and the top
+    size: tuple[int, int]  # before trimming
+
+
+class Textures:
+    """Finds images by name: a file beside the effect, or else a frame of a sheet beside it."""
+
+    def __init__(self, source: Source, sheet_suffix: str) -> None:
+        self._source, self._sheet_suffix = source, sheet_suffix
+        self._found: dict[str, Sprite | None] = {}
+        self._texels = 0
+
+    def all(self, names: Sequence[str]) -> list[Sprite | None]:
+        """None stands for one that is missing or damaged, which has had its warning."""
+        if len(names) > MAX_FRAMES:
+            raise EffectError(f"there are more frames than the limit of {MAX_FRAMES:,}")
+        for name in names:
+            if name not in self._found:
+                try:
+                    self._found[name] = self._read(name)
+                except BadImageError as trouble:
+                    self._source.soft_dot(name, trouble)
+                    self._found[name] = None
+        return [self._found[name] for name in names]
+
+    def _read(self, name: str) -> Sprite:
+        for suffix in _SUFFIXES:
+            if path := self._source.find(name + suffix):
+                return self._source.sprite(path)
+        base = PurePosixPath(name.replace("\\", "/"))
+        for key in (name, base.name, f"{name}.png", base.stem):
+            if key in self._regions:
+                return self._cut(self._regions[key])
+        raise BadImageError("is missing")
+
+    @cached_property
+    def _regions(self) -> dict[str, _Region]:
+        regions: dict[str, _Region] = {}
+        read = _json_regions if self._sheet_suffix == ".json" else _atlas_regions
+        for path in self._source.siblings(self._sheet_suffix):
+            try:
+                if path.stat().st_size <= _MAX_SHEET_BYTES:
+                    regions = dict(read(path)) | regions
+            except (OSError, ValueError, LookupError, RecursionError):
+                continue  # most files beside an effect are not sheets
+        return regions
+
+    def _cut(self, region: _Region) -> Sprite:
+        if (path := self._source.find(region.sheet)) is None:
+            raise BadImageError(f"is in the sheet {brief(region.sheet)}, which is missing")
+        self._found[f"/{region.sheet}"] = sheet = self._source.sprite(path)  # so it is read once
+        (x, y, width, height), (left, top) = region.box, region.margin
+        self._texels += abs(region.size[0] * region.size[1])
+        if max(region.size) > MAX_SIDE or self._texels > MAX_TEXELS:
+            raise EffectError(
+                f"the frames come to more than the limit of {MAX_SIDE}x{MAX_SIDE} pixels"
+            )
+        across, down = (height, width) if region.turns % 2 else (width, height)
+        pixels = np.rot90(sheet.frames[0, y : y + down, x : x + across], region.turns)
+        fits = left + width <= region.size[0] and top + height <= region.size[1]
+        if (
+            min(x, y, left, top, width - 1, height - 1) < 0
+            or not fits
+            or pixels.shape[:2] != (height, width)
+        ):
+            raise BadImageError(f"lies outside its sheet {brief(region.sheet)}")
+        frame = np.zeros((1, region.size[1], region.size[0], 4), np.uint8)
+        frame[0, top : top + height, left : left + width] = pixels
+        return Sprite(frame)
+
+
+def _json_regions(path: Path) -> Iterator[tuple[str, _Region]]:
+    """TexturePacker's JSON, as a hash or an array."""
+
+    def whole(entries: Entries, names: str) -> Any:
+        return tuple(int(entries.number(name)) for name in names)
+
+    sheet = Entries(json.loads(path.read_bytes()))
+    image = sheet.inner("meta").text("image", path.stem + ".png")
+    frames = sheet.get("frames")
+    if isinstance(frames, dict):
+        named = {name: Entries(frame) for name, frame in frames.items()}
+    else:
+        named = {frame.text("filename"): frame for frame in sheet.each("frames")}
+    for name, frame in named.items():
+        box, margin = (
+            whole(frame.inner("frame"), "xywh"),
+            whole(frame.inner("spriteSourceSize"), "xy"),
+        )
+        size = whole(frame.inner("sourceSize"), "wh") if "sourceSize" in frame else box[2:]
+        yield name, _Region(image, box, int(frame.flag("rotated")), margin, size)
+
+
+def _atlas_regions(path: Path) -> Iterator[tuple[str, _Region]]:
+    """libGDX's texture atlas, old or new: pages, each a file name and then named regions."""
+    for page in re.split(r"\n\s*\n", path.read_text("utf-8-sig", "replace").strip()):
+        blocks: list[tuple[str, dict[str, str]]] = []
+        for line in page.splitlines():
+            key, colon, value = line.partition(":")
+            if colon:
+                blocks[-1][1][key.strip()] = value.strip()
+            else:
+                blocks.append((line.strip(), {}))
+        for name, fields in reversed(blocks[1:]):  # of several with one name, the first counts
+            bounds = fields.get("bounds") or f"{fields['xy']},{fields['size']}"
+            x, y, width, height = map(int, bounds.split(","))
+            old = f"{fields.get('offset', '0,0')},{fields.get('orig', f'{width},{height}')}"
+            left, bottom, across, down = map(int, fields.get("offsets", old).split(","))
+            turns = -1 if fields.get("rotate") in ("true", "90") else 0
+            margin = left, down - height - bottom
+            yield name, _Region(blocks[0][0], (x, y, width, height), turns, margin, (across, down))
