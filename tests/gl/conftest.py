@@ -4,7 +4,6 @@ import gc
 import os
 
 import pytest
-
 from gl.pictures import SIZE, without_gl
 
 

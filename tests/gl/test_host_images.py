@@ -2,9 +2,9 @@
 
 import numpy as np
 import pytest
+from gl.pictures import CORNERS, clear_window, on_window, read_window, still
 from PIL import Image
 
-from gl.pictures import CORNERS, clear_window, on_window, read_window, still
 from motes import Emitter
 from motes.images._sprite import as_sprite
 

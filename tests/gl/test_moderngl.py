@@ -9,7 +9,6 @@ import threading
 
 import numpy as np
 import pytest
-
 from gl.pictures import (
     CLEAR,
     CORNERS,
@@ -24,6 +23,7 @@ from gl.pictures import (
     touched,
     world_of,
 )
+
 from motes import Effect, Emitter, Glow, Trail, World
 from motes.render.gl import _moderngl
 from motes.render.gl._probe import describe_gl
@@ -125,6 +125,7 @@ def test_odd_state_neither_changes_the_picture_nor_is_changed(pyglet, own_contex
     shader = "#version 330\nvoid main() { gl_Position = vec4(9); }"
     context.vertex_array(context.program(shader), []).render(vertices=3)
     raw(context, "glBindBuffer", 0x88EC, context.buffer(reserve=4).glo)  # pixels to unpack
+    raw(context, "glPrimitiveRestartIndex", 1)
     for name, value in {0x0CF2: 3, 0x0CF3: 2, 0x0CF4: 1, 0x0CF5: 8}.items():
         raw(context, "glPixelStorei", name, value)
 
@@ -145,7 +146,7 @@ def test_alpha_and_add_share_one_call_whatever_the_sprites(context, framebuffer,
         spray(blend="src_alpha/one", smooth=False),
     )
     world.draw(framebuffer)
-    calls = count_calls(monkeypatch, context, "DrawArraysInstanced")
+    calls = count_calls(monkeypatch, context, "DrawElementsInstanced")
     world.draw(framebuffer)
     assert len(calls) == 1
     world.emitters[2].emit(1)

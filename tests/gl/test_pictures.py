@@ -4,8 +4,6 @@ import itertools
 
 import numpy as np
 import pytest
-
-import motes
 from gl.pictures import (
     CLEAR,
     CORNERS,
@@ -20,6 +18,8 @@ from gl.pictures import (
     upright,
     world_of,
 )
+
+import motes
 from motes import Camera, Canvas, Emitter, Flipbook, Glow, Range, Stretch, Trail, World
 from motes.images._blend import BLENDS, FACTORS
 
@@ -53,7 +53,7 @@ def test_each_preset_in_either_convention(context, name):
     framebuffer = context.simple_framebuffer(size)
     down, up = World(seed=3), World(seed=3, y_up=True)
     down.play(motes.preset(name), at=(240, 200))
-    up.play(motes.preset(name), at=(240, 160))
+    up.play(motes.preset(name), at=(240, -200))  # the mirror image, so it meets the same turbulence
     compared = 0
     for steps in (10, 25, 70):
         for world in (down, up):
@@ -63,7 +63,7 @@ def test_each_preset_in_either_convention(context, name):
         if touched(expected).sum() >= 20:
             compared += 1
             assert error_between(on_framebuffer(down, framebuffer), expected) < 2
-            assert error_between(on_framebuffer(up, framebuffer), expected) < 2
+            assert error_between(on_framebuffer(up, framebuffer, Camera((0, -360))), expected) < 2
     assert compared
 
 

@@ -4,8 +4,6 @@ import gc
 
 import numpy as np
 import pytest
-from PIL import Image
-
 from gl.pictures import (
     BACKGROUND,
     CORNERS,
@@ -21,6 +19,8 @@ from gl.pictures import (
     upright,
     world_of,
 )
+from PIL import Image
+
 from motes import Camera
 
 LARGE = CORNERS.repeat(4, axis=0).repeat(4, axis=1)

@@ -6,6 +6,8 @@ import ctypes
 import itertools
 from typing import NamedTuple
 
+import numpy as np
+
 from motes._scene import Scene
 from motes.compiler._rows import address_of
 from motes.render.gl import _functions as gl
@@ -13,10 +15,15 @@ from motes.render.gl._atlas import Atlas
 from motes.render.gl._batches import Batch, Plan, Planner, Words
 from motes.render.gl._framing import Framing
 from motes.render.gl._functions import Functions, Loader
-from motes.render.gl._shaders import ATLAS_UNIT, WORDS_UNIT, Program
+from motes.render.gl._shaders import ATLAS_UNIT, GROUP, WORDS_UNIT, Program
 
-# The shaders soften edges themselves, and multisampling would thin them a second time.
-_SWITCHES = ((gl.BLEND, 1), (gl.DEPTH_TEST, 0), (gl.CULL_FACE, 0), (gl.MULTISAMPLE, 0))
+_SWITCHES = (
+    (gl.BLEND, 1),
+    (gl.DEPTH_TEST, 0),
+    (gl.CULL_FACE, 0),
+    (gl.PRIMITIVE_RESTART, 0),
+    (gl.MULTISAMPLE, 0),  # the shaders soften edges, and this would thin them a second time
+)
 _FACTORS = (gl.BLEND_SRC_RGB, gl.BLEND_DST_RGB, gl.BLEND_SRC_ALPHA, gl.BLEND_DST_ALPHA)
 _EQUATIONS = (gl.BLEND_EQUATION_RGB, gl.BLEND_EQUATION_ALPHA)
 
@@ -46,8 +53,11 @@ class Device:
         self._programs: dict[str, Program] = {}
         self._vertex_array = call.new(call.GenVertexArrays)
         self._buffer, self._buffer_texture = call.new(call.GenBuffers), call.new(call.GenTextures)
-        self._mark = next(_marks)
+        self._indices, self._mark = call.new(call.GenBuffers), next(_marks)
+        corners = np.add.outer(np.arange(GROUP) * 4, (0, 1, 2, 2, 1, 3)).astype("u2").tobytes()
         with _Borrowed(self):
+            call.BindBuffer(gl.ELEMENT_ARRAY_BUFFER, self._indices)
+            call.BufferData(gl.ELEMENT_ARRAY_BUFFER, len(corners), corners, gl.STATIC_DRAW)
             call.VertexAttribDivisor(0, self._mark)
             call.ActiveTexture(gl.TEXTURE0 + WORDS_UNIT)
             call.TexBuffer(gl.TEXTURE_BUFFER, gl.R32I, self._buffer)
@@ -68,7 +78,8 @@ class Device:
 
     def owned(self) -> Owned:
         textures = [self._buffer_texture, *(page.name for page in self._atlas.pages)]
-        return Owned(textures, [self._buffer], [each.name for each in self._programs.values()])
+        programs = [program.name for program in self._programs.values()]
+        return Owned(textures, [self._buffer, self._indices], programs)
 
     def warm_up(self, scene: Scene) -> None:
         """Upload the scene's sprites and link its shaders."""
@@ -105,10 +116,11 @@ class Device:
             program.framing = framing
             call.UniformMatrix4fv(program.to_clip, 1, False, framing.to_clip)
             call.UniformMatrix4fv(program.from_window, 1, False, framing.from_window)
-        call.Uniform3i(program.passes, batch.first, batch.last, plan.passes)
+        call.Uniform4i(program.passes, batch.first, batch.last, plan.passes, batch.instances)
         call.BindTexture(gl.TEXTURE_2D, page)
         call.BlendFuncSeparate(source, destination, gl.ONE, gl.ONE_MINUS_SRC_ALPHA)
-        call.DrawArraysInstanced(gl.TRIANGLE_STRIP, 0, 4, batch.instances)
+        indices, groups = 6 * min(batch.instances, GROUP), -(-batch.instances // GROUP)
+        call.DrawElementsInstanced(gl.TRIANGLES, indices, gl.UNSIGNED_SHORT, None, groups)
 
     def _program(self, variant: str) -> Program:
         if variant not in self._programs:

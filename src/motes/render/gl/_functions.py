@@ -15,7 +15,7 @@ from typing import Any, TypeAlias
 Loader: TypeAlias = Callable[[str], "int | None"]
 """Gives the address of a function of the current context, from its name."""
 
-ZERO, ONE, TRIANGLE_STRIP = 0, 1, 5
+ONE, TRIANGLES, PRIMITIVE_RESTART = 1, 4, 0x8F9D
 ONE_MINUS_SRC_COLOR, ONE_MINUS_SRC_ALPHA = 0x0301, 0x0303
 DST_COLOR, ONE_MINUS_DST_COLOR, SRC1_COLOR, FUNC_ADD = 0x0306, 0x0307, 0x88F9, 0x8006
 BLEND, BLEND_EQUATION_RGB, BLEND_EQUATION_ALPHA = 0x0BE2, 0x8009, 0x883D
@@ -26,6 +26,7 @@ DRAW_FRAMEBUFFER, DRAW_FRAMEBUFFER_BINDING = 0x8CA9, 0x8CA6
 UNPACK_ROW_LENGTH, UNPACK_SKIP_ROWS, UNPACK_SKIP_PIXELS, UNPACK_ALIGNMENT = range(0x0CF2, 0x0CF6)
 PIXEL_UNPACK_BUFFER, PIXEL_UNPACK_BUFFER_BINDING = 0x88EC, 0x88EF
 ARRAY_BUFFER, ARRAY_BUFFER_BINDING, STREAM_DRAW = 0x8892, 0x8894, 0x88E0
+ELEMENT_ARRAY_BUFFER, STATIC_DRAW, UNSIGNED_SHORT = 0x8893, 0x88E4, 0x1403
 VERTEX_ARRAY_BINDING, VERTEX_ATTRIB_ARRAY_DIVISOR = 0x85B5, 0x88FE
 TEXTURE0, ACTIVE_TEXTURE, SAMPLER_BINDING = 0x84C0, 0x84E0, 0x8919
 TEXTURE_2D, TEXTURE_BINDING_2D, MAX_TEXTURE_SIZE = 0x0DE1, 0x8069, 0x0D33
@@ -53,7 +54,9 @@ _SIGNATURES = {  # the result, then the arguments
         *("BlendEquationSeparate", "PixelStorei", "Uniform1i", "VertexAttribDivisor"),
     ),
     "-iii": ("TexBuffer", "TexParameteri"),
-    "-iiii": ("BlendFuncSeparate", "DrawArraysInstanced", "Scissor", "Uniform3i", "Viewport"),
+    "-iiii": ("BlendFuncSeparate", "Scissor", "Viewport"),
+    "-iiiii": ("Uniform4i",),
+    "-iiipi": ("DrawElementsInstanced",),
     "-ibbbb": ("ColorMaski",),
     "-ip": ("DeleteTextures", "GenBuffers", "GenTextures", "GenVertexArrays", "GetIntegerv"),
     "-iip": ("GetProgramiv", "GetVertexAttribiv"),

@@ -7,6 +7,9 @@ single call can draw quads and ribbons of many sprites and blends:
 2. for each pass, where its instances start within the fourth part;
 3. for each pass, a `Record`;
 4. the instances, each a `Quad` or a `Segment`.
+
+What OpenGL counts as one instance is a `GROUP` of these, as four vertices are too few to fill a
+vector unit.
 """
 
 from __future__ import annotations
@@ -20,6 +23,7 @@ from motes.render.gl import _functions as gl
 from motes.render.gl._functions import Functions
 
 ATLAS_UNIT, WORDS_UNIT = 0, 1
+GROUP = 64
 
 
 class Record(NamedTuple):
@@ -54,6 +58,7 @@ _CONSTANTS = f"""
 {_offsets("SEGMENT", Segment._fields)}
 const float NUDGE = {NUDGE}, JOINT_NUDGE = {_JOINT_NUDGE};
 const float JOINT_SHARPNESS = {float(_JOINT_SHARPNESS)};
+const int GROUP = {GROUP};
 const float BLOCKY_QUAD = 0.0, SMOOTH_QUAD = 1.0, RIBBON = 2.0;
 """
 
@@ -72,7 +77,7 @@ _VERTEX = """
 uniform isamplerBuffer words;
 uniform sampler2D atlas;
 uniform mat4 to_clip;
-uniform ivec3 passes;  // the first and the last of this call, and how many the buffer holds
+uniform ivec4 passes;  // the first and last of this call; how many in all; this call's instances
 
 int whole(int at) { return texelFetch(words, at).r; }
 float real(int at) { return intBitsToFloat(whole(at)); }
@@ -93,7 +98,8 @@ vec4 level_map(float texels_per_unit, vec2 level) {
 }
 
 void main() {
-    int instance = whole(passes.x) + gl_InstanceID, pass = passes.x, last = passes.y;
+    int number = gl_InstanceID * GROUP + (gl_VertexID >> 2);
+    int instance = whole(passes.x) + min(number, passes.w - 1), pass = passes.x, last = passes.y;
     while (pass < last) {
         int middle = (pass + last + 1) / 2;
         if (whole(middle) <= instance) pass = middle; else last = middle - 1;
@@ -151,7 +157,8 @@ void main() {
 #endif
 
     // The margin covers the snapping of vertices to the rasteriser's grid.
-    vec2 local = (vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0 - 1.0) * (reach + 0.07);
+    vec2 local = (vec2(gl_VertexID & 1, gl_VertexID >> 1 & 1) * 2.0 - 1.0) * (reach + 0.07);
+    if (number >= passes.w) local = vec2(0.0);  // the rest of the last group
     vec2 point = frame.xy + local.x * frame.zw + local.y * vec2(-frame.w, frame.z);
     gl_Position = to_clip * vec4(point, 0.0, 1.0);
 }

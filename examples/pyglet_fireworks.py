@@ -1,0 +1,30 @@
+"""Fireworks wherever you click, in a pyglet window."""
+
+import pyglet
+
+import motes
+
+window = pyglet.window.Window(960, 600, "motes in pyglet", resizable=True)
+pyglet.gl.glClearColor(0.035, 0.043, 0.094, 1)
+label = pyglet.text.Label("Click anywhere", 16, 16)
+
+world = motes.World(y_up=True)
+fireworks = motes.preset("fireworks")
+world.warm_up(fireworks, target=window)
+world.play(fireworks, at=(480, 360))
+
+
+@window.event
+def on_mouse_press(x, y, button, modifiers):
+    world.play(fireworks, at=(x, y))
+
+
+@window.event
+def on_draw():
+    window.clear()
+    world.draw(window)
+    label.draw()
+
+
+pyglet.clock.schedule_interval(world.update, 1 / 60)
+pyglet.app.run()
