@@ -1,0 +1,1 @@
+"""What the editor does, without Qt: the document, its history, and the running preview."""

@@ -1,0 +1,181 @@
+"""The effect that is being edited: its history, its file, and the user's own kinds."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import motes
+from motes.editor.model._problems import REFUSALS
+from motes.editor.model._recipe import Address, Node, Recipe
+from motes.simulation._behavior import Behavior
+
+SUFFIX = ".toml"
+MAX_UNDO = 1000
+
+
+class Step(NamedTuple):
+    recipe: Recipe
+    label: str  # of the edit that led to it
+
+
+def words(name: str) -> str:
+    """A parameter's name as a label."""
+    text = name.replace("_", " ").strip()
+    return text[:1].upper() + text[1:]
+
+
+class Document:
+    """An edit that the engine would refuse raises its error, and changes nothing."""
+
+    def __init__(self, recipe: Recipe, kinds: Iterable[type[Behavior]] = ()) -> None:
+        self.kinds = tuple(kinds)
+        self.listeners: list[Callable[[], object]] = []
+        self.path: Path | None = None
+        """The motes file that it is saved in."""
+        self.imported: Path | None = None
+        """The other engine's file that it came from, which is never written."""
+        self.name = "Untitled"
+        self.notes: list[str] = []
+        """What loading warned of."""
+        self._steps, self._at = [Step(recipe, "")], 0
+        self._saved: Recipe | None = recipe
+        self._held_at: int | None = None
+
+    @classmethod
+    def open(cls, source: str | Path, kinds: Iterable[type[Behavior]] = ()) -> Document:
+        """From a file of any supported format or, if there is no such file, a preset."""
+        path, kinds = Path(source), tuple(kinds)
+        if isinstance(source, str) and not path.is_file() and path.stem == source:
+            return cls.of_preset(source, kinds)
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always")
+            document = cls(Recipe.of(motes.load(path, kinds=kinds)), kinds)
+        document.notes = [str(warning.message) for warning in caught]
+        document.name = path.stem
+        if path.suffix.lower() == SUFFIX:
+            document.path = path.absolute()
+        else:
+            document.imported = path.absolute()
+        return document
+
+    @classmethod
+    def of_preset(cls, name: str, kinds: Iterable[type[Behavior]] = ()) -> Document:
+        document = cls(Recipe.of(motes.preset(name)), kinds)
+        document.name = name
+        return document
+
+    @property
+    def recipe(self) -> Recipe:
+        return self._steps[self._at].recipe
+
+    def _announce(self) -> None:
+        for listener in list(self.listeners):
+            listener()
+
+    # Editing
+
+    def set(self, address: Address, value: Any) -> None:
+        name = next(step for step in reversed(address) if isinstance(step, str))
+        self.commit(self.recipe.with_value(address, value), f"Change {words(name).lower()}")
+
+    def commit(self, recipe: Recipe, label: str) -> None:
+        if recipe == self.recipe:
+            return
+        recipe.build_emitters()
+        base = self._at if self._held_at is None else self._held_at
+        del self._steps[base + 1 :]
+        if recipe != self._steps[base].recipe:  # else a drag came back to where it began
+            self._steps.append(Step(recipe, label))
+        if self._held_at is None:
+            del self._steps[: -MAX_UNDO - 1]
+        self._at = len(self._steps) - 1
+        self._announce()
+
+    def hold(self, held: bool) -> None:
+        """While held, as during a drag, edits add up to one step of the history."""
+        self._held_at = self._at if held else None
+
+    @property
+    def undo_label(self) -> str | None:
+        return self._steps[self._at].label if self._at else None
+
+    @property
+    def redo_label(self) -> str | None:
+        return self._steps[self._at + 1].label if self._at + 1 < len(self._steps) else None
+
+    def undo(self) -> None:
+        self._go(self._at - 1)
+
+    def redo(self) -> None:
+        self._go(self._at + 1)
+
+    def _go(self, index: int) -> None:
+        if self._held_at is None and 0 <= index < len(self._steps):
+            self._at = index
+            step = self._steps[index]
+            with suppress(*REFUSALS):  # values that the new classes refuse keep the old ones
+                self._steps[index] = step._replace(recipe=_rebound(step.recipe, self.kinds))
+            self._announce()
+
+    def use_kinds(self, kinds: Iterable[type[Behavior]]) -> None:
+        """Swap the user's classes for new ones of the same names. This is not an edit."""
+        kinds, step = tuple(kinds), self._steps[self._at]
+        self._steps[self._at] = step._replace(recipe=_rebound(step.recipe, kinds))
+        self.kinds = kinds
+        self._announce()
+
+    # The file
+
+    @property
+    def modified(self) -> bool:
+        if self._saved is None:
+            return True
+        return self.recipe is not self._saved and _unbound(self.recipe) != _unbound(self._saved)
+
+    def mark_unsaved(self) -> None:
+        self._saved = None
+
+    def refuse_overwriting(self, path: Path) -> None:
+        source = self.imported
+        if source is not None and path.exists() and source.exists() and path.samefile(source):
+            raise ValueError(
+                f"{path.name} is the imported file, which is never overwritten; choose another name"
+            )
+
+    def save(self, path: Path) -> None:
+        self.refuse_overwriting(path)
+        if path.suffix.lower() != SUFFIX:
+            raise ValueError(f"a motes file's name ends in {SUFFIX}, which {path.name} does not")
+        motes.save(self.recipe.build(), path)
+        self.path, self.name, self._saved = path.absolute(), path.stem, self.recipe
+        self._announce()
+
+
+def _is_users(value: Any) -> bool:
+    return isinstance(value, Node) and value.cls.__module__.partition(".")[0] != "motes"
+
+
+def _rebound(recipe: Recipe, kinds: tuple[type[Behavior], ...]) -> Recipe:
+    named = {kind.__name__: kind for kind in kinds}
+
+    def rebind(value: Any) -> Any:
+        if not _is_users(value) or not issubclass(value.cls, Behavior):
+            return value
+        if value.cls.__name__ not in named:
+            raise ValueError(f"the effect uses {value.cls.__name__}, which is no longer defined")
+        return Node(named[value.cls.__name__], value.values)
+
+    rebound = recipe.mapped(rebind)
+    if rebound == recipe:
+        return recipe
+    rebound.build_emitters()
+    return rebound
+
+
+def _unbound(recipe: Recipe) -> Recipe:
+    """For comparing: the user's classes by name only, as a file has them."""
+    return recipe.mapped(lambda v: (v.cls.__name__, v.values) if _is_users(v) else v)

@@ -1,0 +1,193 @@
+"""The outlines and the draggable points of an emitter, its shapes and its behaviours."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from motes.editor.model._document import words
+from motes.editor.model._quantities import typical
+from motes.editor.model._recipe import Address, Node, Recipe
+from motes.params._table import Table
+from motes.shapes import Line, Mask, Polygon, Polyline, Rect, Shape
+from motes.simulation._behavior import Behavior
+from motes.vector import Vec2
+
+_MOST_CORNERS = 200  # beyond this, a polygon is only moved whole
+_HEADING_ARM = 46  # screen pixels
+
+Move = Callable[[Vec2], dict[str, Any]]
+"""The parameters to set for a handle to be at a point."""
+
+
+class Frame(NamedTuple):
+    """Where an object's own coordinates lie in the effect's."""
+
+    origin: Vec2 = Vec2(0, 0)
+    turn: float = 0
+
+    def outward(self, point: Vec2) -> Vec2:
+        return self.origin + point.rotate(self.turn)
+
+    def inward(self, point: Vec2) -> Vec2:
+        return Vec2(*(round(axis) + 0.0 for axis in (point - self.origin).rotate(-self.turn)))
+
+
+@dataclass(frozen=True)
+class Handle:
+    label: str
+    role: str  # "emitter", "turn", "place" or "size"
+    address: Address
+    frame: Frame
+    local: Vec2
+    move: Move
+
+    @property
+    def point(self) -> Vec2:
+        return self.frame.outward(self.local)
+
+    def dragged(self, recipe: Recipe, point: Vec2) -> Recipe:
+        """The recipe with this handle at a point, to the nearest pixel."""
+        for name, value in self.move(self.frame.inward(point)).items():
+            recipe = recipe.with_value((*self.address, name), value)
+        return recipe
+
+
+@dataclass
+class Overlay:
+    outlines: list[list[Vec2]] = field(default_factory=list)
+    handles: list[Handle] = field(default_factory=list)
+
+
+class _Grip(NamedTuple):
+    names: tuple[str, ...]  # which must all be constants for it to be offered
+    role: str
+    point: Vec2
+    move: Move
+
+
+def overlay_of(recipe: Recipe, selected: int | None, zoom: float = 1) -> Overlay:
+    """Every emitter's position, and all else of the selected one, whose handles come last."""
+    overlay = Overlay()
+    for key in sorted(recipe.emitters, key=lambda key: key == selected):
+        node = recipe.emitters[key]
+        position, heading = node["position"], node["heading"]
+        if key == selected:
+            _add_parts(overlay, node, key, Frame(position, heading))
+            arm = Vec2.from_angle(heading, _HEADING_ARM / zoom)
+            turn = Handle("Heading", "turn", (key,), Frame(position), arm, _turned)
+            overlay.handles.insert(0, turn)
+        if key == selected or not recipe.parents(key):
+            place = _setting("position")
+            overlay.handles.append(
+                Handle(recipe.title(key), "emitter", (key,), Frame(), position, place)
+            )
+    return overlay
+
+
+def _turned(point: Vec2) -> dict[str, Any]:
+    return {"heading": round(point.angle)}
+
+
+def _setting(name: str) -> Move:
+    return lambda point: {name: point}
+
+
+def _add_parts(overlay: Overlay, emitter: Node, key: int, own: Frame) -> None:
+    frame = own
+    for address, node in emitter.walk((key,)):
+        if issubclass(node.cls, Behavior):  # which is followed by its own shapes
+            frame = own if "relative" in node.cls._params and node["relative"] is True else Frame()
+        elif address == (key, "shape"):
+            frame = own
+        if not issubclass(node.cls, Behavior | Shape):
+            continue
+        for item in _features(node):
+            if isinstance(item, list):
+                overlay.outlines.append([frame.outward(point) for point in item])
+            elif all(isinstance(node[name], float | Vec2 | Table) for name in item.names):
+                label = f"{node.cls.__name__}: {', '.join(map(words, item.names)).lower()}"
+                overlay.handles.append(
+                    Handle(label, item.role, address, frame, item.point, item.move)
+                )
+
+
+def _features(node: Node) -> Iterator[list[Vec2] | _Grip]:
+    """Any point in px can be dragged, and any `radius` about the first, in a user's class too."""
+    params = node.cls._params
+
+    def read(name: str) -> Any:
+        return typical(node[name], params[name].type)
+
+    if issubclass(node.cls, Rect):
+        yield from _rectangle(Vec2(read("x"), read("y")), Vec2(read("w"), read("h")))
+        return
+    if issubclass(node.cls, Polygon | Polyline):
+        yield from _chain(node["points"], read("offset"), issubclass(node.cls, Polygon))
+        return
+    points = {
+        name: read(name)
+        for name, param in params.items()
+        if param.type is Vec2 and param.unit == "px" and not param._many and node[name] is not None
+    }
+    for name, point in points.items():
+        yield _Grip((name,), "place", point, _setting(name))
+    if issubclass(node.cls, Line):
+        a, b = points["a"], points["b"]
+        yield [a, b]
+        half = (b - a) / 2
+        yield _Grip(("a", "b"), "size", a + half, lambda to: {"a": to - half, "b": to + half})
+    elif issubclass(node.cls, Mask):
+        size = Vec2(*reversed(node["tiles"].shape)) * read("cell")
+        yield _box(points["position"] - size / 2 * node["centered"], size)
+    for name, degrees in (("radius", 45), ("inner_radius", 135)):
+        if points and name in params and params[name].type is float and node[name] is not None:
+            yield from _circle(next(iter(points.values())), name, read(name), degrees)
+
+
+def _circle(center: Vec2, name: str, radius: float, degrees: float) -> Iterator[list[Vec2] | _Grip]:
+    yield [center + Vec2.from_angle(step * 5, radius) for step in range(73)]
+    point = center + Vec2.from_angle(degrees, radius)
+    yield _Grip((name,), "size", point, lambda to: {name: round((to - center).length())})
+
+
+def _box(corner: Vec2, size: Vec2) -> list[Vec2]:
+    return [corner + size * share for share in ((0, 0), (1, 0), (1, 1), (0, 1), (0, 0))]
+
+
+def _rectangle(corner: Vec2, size: Vec2) -> Iterator[list[Vec2] | _Grip]:
+    corners = _box(corner, size)
+    yield corners
+
+    def stretched_from(fixed: Vec2) -> Move:
+        def move(to: Vec2) -> dict[str, Any]:
+            w, h = to - fixed
+            return {"x": min(to.x, fixed.x), "y": min(to.y, fixed.y), "w": abs(w), "h": abs(h)}
+
+        return move
+
+    for index, point in enumerate(corners[:4]):
+        yield _Grip(("x", "y", "w", "h"), "size", point, stretched_from(corners[(index + 2) % 4]))
+    half = size / 2
+    yield _Grip(
+        ("x", "y"), "place", corner + half, lambda to: dict(zip("xy", to - half, strict=True))
+    )
+
+
+def _chain(table: Table, offset: Vec2, closed: bool) -> Iterator[list[Vec2] | _Grip]:
+    points = [Vec2(*point) + offset for point in table]
+    yield points + points[:1] * closed
+
+    def corner(index: int) -> Move:
+        def move(to: Vec2) -> dict[str, Any]:
+            array = table.array.copy()
+            array[index] = to - offset
+            return {"points": array}
+
+        return move
+
+    for index, point in enumerate(points if len(points) <= _MOST_CORNERS else ()):
+        yield _Grip(("points",), "size", point, corner(index))
+    middle = Vec2(*table.array.mean(axis=0).round().tolist())
+    yield _Grip(("offset",), "place", middle + offset, lambda to: {"offset": to - middle})

@@ -1,0 +1,180 @@
+"""Edits to the list of emitters and to their behaviours. Each is one step of the history."""
+
+from __future__ import annotations
+
+import itertools
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+from motes.behaviors._sub_emitters import SubEmitter
+from motes.editor.model._catalog import needs_emitter, new_node
+from motes.editor.model._document import Document
+from motes.editor.model._recipe import Address, Node, Recipe, Ref, freeze
+from motes.params._declared import Declared
+from motes.simulation._emitter import Emitter
+from motes.simulation._kinds import StandardParticle
+from motes.simulation._settings import Settings
+from motes.values import Curve, Range
+
+
+def _starter(name: str, y_up: bool = False) -> Node:
+    middle = 90 if y_up else -90
+    emitter = Emitter(
+        name=name,
+        rate=60,
+        lifetime=1.5,
+        angle=Range(middle - 20, middle + 20),
+        speed=Range(80, 140),
+        alpha=Curve(1, 0),
+    )
+    node: Node = freeze(emitter._settings, {})
+    return node
+
+
+def blank() -> Recipe:
+    """One emitter that shows something."""
+    return Recipe({0: _starter("emitter")})
+
+
+def _unused_name(recipe: Recipe, wanted: str) -> str:
+    taken = {node["name"] for node in recipe.emitters.values()}
+    stem = re.sub(r" \d+$", "", wanted)
+    names = itertools.chain([wanted], (f"{stem} {number}" for number in itertools.count(2)))
+    return next(name for name in names if name not in taken)
+
+
+def _inserted(recipe: Recipe, node: Node, after: int | None) -> tuple[Recipe, int]:
+    key, items = max(recipe.emitters, default=-1) + 1, list(recipe.emitters.items())
+    index = len(items) if after is None else list(recipe.emitters).index(after) + 1
+    items.insert(index, (key, node.with_value("name", _unused_name(recipe, node["name"]))))
+    return replace(recipe, emitters=dict(items)), key
+
+
+def add_emitter(document: Document, kind: type[Declared] = StandardParticle) -> int:
+    """Returns the new emitter's key, as the other ways of making one do."""
+    node = _starter("emitter", document.recipe.y_up)
+    if kind is not StandardParticle:  # whose own defaults say how it should look
+        node = Node(Settings, {"name": kind.__name__.lower(), "rate": node["rate"]})
+        node = node.with_value("params", new_node(kind, next(iter(document.recipe.emitters), None)))
+    recipe, key = _inserted(document.recipe, node, None)
+    document.commit(recipe, "Add emitter")
+    return key
+
+
+def duplicate_emitter(document: Document, key: int) -> int:
+    recipe = document.recipe
+    node = recipe.emitters[key].with_value("name", recipe.title(key))
+    recipe, twin = _inserted(recipe, node, key)
+    document.commit(recipe, "Duplicate emitter")
+    return twin
+
+
+def add_sub_emitter(document: Document, parent: int, cls: type[Declared] = SubEmitter) -> int:
+    """Add a new emitter, and to the parent a behaviour that refers to it."""
+    name = f"{document.recipe.title(parent)} child"
+    sparks = Emitter(name=name, lifetime=0.5, speed=Range(20, 60), size=6, alpha=Curve(1, 0))
+    recipe, child = _inserted(document.recipe, freeze(sparks._settings, {}), parent)
+    link = new_node(cls, child)
+    if cls is SubEmitter:
+        link = link.with_value("count", 5)
+    address = parent, "behaviors"
+    document.commit(recipe.with_value(address, (*recipe[address], link)), "Add sub-emitter")
+    return child
+
+
+def remove_emitter(document: Document, key: int) -> None:
+    """Behaviours that cannot do without it go too."""
+    recipe, gone = document.recipe, Ref(key)
+
+    def unlink(value: Any) -> Any:
+        if not isinstance(value, Node):
+            return value
+        if value.cls is Settings:
+            kept = tuple(item for item in value["behaviors"] if key not in item.links())
+            return value.with_value("behaviors", kept)
+        for name, held in value.given().items():
+            if held == gone and value.cls._params[name].optional:
+                value = value.with_value(name, None)
+        return value
+
+    others = {other: node for other, node in recipe.emitters.items() if other != key}
+    remaining = replace(recipe, emitters=others).mapped(unlink)
+    for parent in remaining.parents(key):
+        raise ValueError(f"{recipe.title(key)} is needed by the kind of {recipe.title(parent)}")
+    document.commit(remaining, "Delete emitter")
+
+
+def rename_emitter(document: Document, key: int, name: str) -> None:
+    recipe, name = document.recipe, name.strip()
+    if name and name != recipe[key, "name"] and _unused_name(recipe, name) != name:
+        raise ValueError(f"another emitter is already named {name!r}")
+    document.commit(recipe.with_value((key, "name"), name), "Rename emitter")
+
+
+def _moved(items: Iterable[Any], source: int, target: int) -> list[Any]:
+    moved = list(items)
+    moved.insert(max(target, 0), moved.pop(source))
+    return moved
+
+
+def move_emitter(document: Document, source: int, target: int) -> None:
+    emitters = dict(_moved(document.recipe.emitters.items(), source, target))
+    document.commit(replace(document.recipe, emitters=emitters), "Reorder emitters")
+
+
+def change_kind(document: Document, key: int, kind: type[Declared]) -> None:
+    """Keeps the values that the new kind has a parameter for and accepts."""
+    recipe = document.recipe
+    node = new_node(kind, next((other for other in recipe.emitters if other != key), None))
+    for name, value in recipe[key, "params"].given().items():
+        try:
+            node = node.with_value(name, value)
+        except (KeyError, TypeError, ValueError):
+            continue
+    document.commit(recipe.with_value((key, "params"), node), "Change kind")
+
+
+def _set_behaviors(document: Document, key: int, behaviors: Iterable[Node], label: str) -> None:
+    document.commit(document.recipe.with_value((key, "behaviors"), tuple(behaviors)), label)
+
+
+def add_behavior(document: Document, key: int, cls: type[Declared]) -> None:
+    if needs_emitter(cls):
+        add_sub_emitter(document, key, cls)
+    else:
+        behaviors = (*document.recipe[key, "behaviors"], new_node(cls))
+        _set_behaviors(document, key, behaviors, f"Add {cls.__name__}")
+
+
+def remove_behavior(document: Document, key: int, index: int) -> None:
+    behaviors = list(document.recipe[key, "behaviors"])
+    removed = behaviors.pop(index)
+    _set_behaviors(document, key, behaviors, f"Remove {removed.cls.__name__}")
+
+
+def move_behavior(document: Document, key: int, source: int, target: int) -> None:
+    behaviors = _moved(document.recipe[key, "behaviors"], source, target)
+    _set_behaviors(document, key, behaviors, "Reorder behaviours")
+
+
+def set_y_up(document: Document, y_up: bool) -> None:
+    document.commit(replace(document.recipe, y_up=y_up), "Change y axis")
+
+
+def set_parameter(document: Document, owner: Address, name: str, value: Any) -> None:
+    """As `Document.set`; and `along_normal` changes an untouched angle, as its keyword does."""
+    recipe, key = document.recipe, owner[0]
+    kind = recipe[key, "params"]
+    standard = kind.cls._params.get("angle") is StandardParticle._params["angle"]
+    if (
+        (*owner[1:], name) == ("along_normal",)
+        and value
+        and standard
+        and "angle" not in kind.values
+    ):
+        recipe = recipe.with_value((key, name), True).with_value((key, "params", "angle"), 0)
+        document.commit(recipe, "Launch along the normal")
+    else:
+        document.set((*owner, name), value)

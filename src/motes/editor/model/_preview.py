@@ -1,0 +1,270 @@
+"""A recipe running in a real world, which takes up edits as it plays and can be scrubbed."""
+
+from __future__ import annotations
+
+import math
+import time
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from motes._world import World
+from motes.editor.model._problems import explain
+from motes.editor.model._quantities import bounds
+from motes.editor.model._recipe import Node, Recipe, thaw
+from motes.params._declared import Declared
+from motes.render._camera import Camera
+from motes.render._canvas import Canvas
+from motes.simulation._effect import Effect, Playback
+from motes.simulation._emitter import Emitter
+from motes.simulation._snapshot import Snapshot
+
+STEP = 1 / 60
+ENDLESS_LENGTH = 20.0
+MAX_LENGTH = 600.0
+
+_CHECKPOINT_STEPS = 30
+_CHECKPOINT_PARTICLES = 3_000_000
+_REPLAY_BUDGET = 0.025  # seconds that an edit may add to a frame while playing
+_REST = 0.25  # seconds of nothing before a finished effect plays again
+_FLOWING = frozenset({"position", "heading", "rate", "per_pixel", "name"})
+"""Edits that look best when they only affect what is born next."""
+
+
+def natural_length(recipe: Recipe) -> float:
+    """Seconds by which the effect has finished, or infinity."""
+    ends: dict[int, float] = {}
+
+    def most(value: Any) -> float:
+        return math.inf if value is None else bounds(value)[1]
+
+    def end_of(key: int) -> float:
+        if key not in ends:
+            node = recipe.emitters[key]
+            flow = most(node["duration"]) if most(node["rate"]) or node["per_pixel"] else 0.0
+            if node["limit"] is not None and (slowest := bounds(node["rate"])[0]) > 0:
+                flow = min(flow, node["limit"] / slowest)
+            for burst in node["bursts"]:
+                repeats = burst["every"] * (most(burst["times"]) - 1) if burst["every"] else 0
+                flow = max(flow, min(burst["at"] + repeats, most(node["duration"])))
+            if node["loop"] and node["duration"] is not None:
+                flow = math.inf
+            births = max([most(node["delay"]) + flow, *map(end_of, recipe.parents(key))])
+            ends[key] = births + most(node["params"]["lifetime"])
+        return ends[key]
+
+    return max(map(end_of, recipe.emitters), default=math.inf)
+
+
+class Preview:
+    """What a user's own code raises ends up in `error`, and stops only the preview."""
+
+    def __init__(self, recipe: Recipe, seed: int = 1) -> None:
+        self.playing, self.looping, self.speed = True, True, 1.0
+        self.chosen_length: float | None = None
+        self.error = self.warning = ""
+        self.emitters: dict[int, Emitter] = {}
+        self._seed = seed
+        self._hidden: frozenset[int] = frozenset()
+        self._world: World | None = None
+        self._playback: Playback | None = None
+        self._checkpoints: dict[int, Snapshot] = {}
+        self._saved_particles = self._steps = 0
+        self._step_cost = 0.0
+        self._exact = True  # whether playing from the start would give what is here now
+        self._replay_due = False
+        self._adopt(recipe)
+        self._rebuild()
+
+    @property
+    def time(self) -> float:
+        return self._steps * STEP
+
+    @property
+    def length(self) -> float:
+        """The seconds that the timeline spans."""
+        if self.chosen_length is not None:
+            return self.chosen_length
+        if self._natural == math.inf:
+            return ENDLESS_LENGTH
+        return min(math.ceil((self._natural + _REST) * 4) / 4, MAX_LENGTH)
+
+    @property
+    def seed(self) -> int:
+        return self._seed
+
+    @seed.setter
+    def seed(self, seed: int) -> None:
+        self._seed = seed
+        self._rebuild()
+
+    def count(self) -> int:
+        return sum(map(len, self.emitters.values()))
+
+    @contextmanager
+    def _guarded(self) -> Iterator[None]:
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always")
+            try:
+                yield
+            except (Exception, SystemExit) as error:
+                self.error, self._world, self.emitters = explain(error), None, {}
+        if caught:
+            self.warning = str(caught[-1].message)
+
+    # Edits
+
+    def _adopt(self, recipe: Recipe) -> None:
+        self._recipe, self._natural = recipe, natural_length(recipe)
+
+    def show(self, recipe: Recipe) -> None:
+        """Go on from the same moment with an edited recipe."""
+        before = self._recipe
+        if recipe is before:
+            return
+        self._adopt(recipe)
+        if self._world is None or _cast(before) != _cast(recipe):
+            self._rebuild()
+            return
+        changed: set[str] = set()
+        with self._guarded():
+            for key, node in recipe.emitters.items():
+                changed |= self._apply(self.emitters[key]._settings, before.emitters[key], node)
+        if self._world is None:  # some values are only valid together
+            self._rebuild()
+            return
+        self._exact = False
+        self._show_and_hide()
+        prewarm = max((node["prewarm"] for node in recipe.emitters.values()), default=0)
+        affordable = (self._steps + prewarm / STEP) * self._step_cost < _REPLAY_BUDGET
+        self._replay_due |= not self.playing or (affordable and not changed <= _FLOWING)
+
+    def _apply(self, live: Declared, old: Node, new: Node) -> set[str]:
+        """Set what differs on a running object. Returns the names of what was set."""
+        changed: set[str] = set()
+        for name in new.cls._params if new is not old else ():
+            was, now = old[name], new[name]
+            if was is now or was == now:
+                continue
+            if _same_class(was, now):
+                changed |= self._apply(live._values[name], was, now)
+            elif type(was) is type(now) is tuple and _same_classes(was, now):
+                for item in zip(live._values[name], was, now, strict=True):
+                    changed |= self._apply(*item)
+            else:
+                live._set(name, thaw(now, self.emitters.__getitem__))
+                changed.add(name)
+        return changed
+
+    def _rebuild(self) -> None:
+        self.error = self.warning = ""
+        steps, self._steps = self._steps, 0
+        with self._guarded():
+            built = self._recipe.build_emitters()
+            effect = Effect(*built.values(), y_up=self._recipe.y_up)
+            self._world = World(self._seed, STEP, y_up=effect.y_up)
+            self._playback = self._world.play(effect)
+            copies = dict(zip(effect.emitters, self._playback.emitters, strict=True))
+            self.emitters = {key: copies[emitter] for key, emitter in built.items()}
+            self._mark_start(self._world)
+        self.seek(steps * STEP)
+
+    def hide(self, keys: frozenset[int]) -> None:
+        """Leave these emitters out of the picture; they still run."""
+        self._hidden = keys
+        self._show_and_hide()
+
+    def _show_and_hide(self) -> None:
+        for key, emitter in self.emitters.items():
+            visible = self._recipe.emitters[key]["visible"] and key not in self._hidden
+            if emitter._settings.visible != visible:
+                emitter._settings.visible = visible
+
+    # Time
+
+    def advance(self, dt: float) -> None:
+        """Let a frame of real time pass."""
+        if self._replay_due:
+            self.seek(self.time)
+        if not self.playing or self._world is None:
+            return
+        if self.time >= self.length - STEP / 2:
+            if self.looping:
+                self.seek(0)
+            else:
+                self.playing = False
+            return
+        world, began = self._world, time.perf_counter()
+        with self._guarded():
+            before = world._steps
+            world.update(min(min(dt, 0.1) * self.speed, self.length - self.time))
+            self._stepped(world, world._steps - before, began)
+
+    def set_playing(self, playing: bool) -> None:
+        """Playing from the end starts again."""
+        if playing and self.time >= self.length - STEP / 2:
+            self.seek(0)
+        self.playing = playing
+
+    def step(self, steps: int) -> None:
+        self.playing = False
+        self.seek(self.time + steps * STEP)
+
+    def seek(self, seconds: float) -> None:
+        """Show exactly what playing from the start shows at this time, to the nearest step."""
+        goal = round(min(max(seconds, 0), self.length) / STEP)
+        world, playback, self._replay_due = self._world, self._playback, False
+        if world is None or playback is None:
+            return
+        with self._guarded():
+            if not self._exact:
+                playback.seek(0)
+                self._mark_start(world)
+            # Stopping short of the goal leaves a step to take, which ends any interpolation.
+            nearest = max(step for step in self._checkpoints if step < goal or step == 0)
+            if not nearest <= self._steps < goal:
+                world.restore(self._checkpoints[nearest])
+                self._steps = nearest
+            self._show_and_hide()
+            while self._steps < goal:
+                steps, began = min(goal - self._steps, _CHECKPOINT_STEPS), time.perf_counter()
+                world.step(steps)
+                self._stepped(world, steps, began)
+
+    def _mark_start(self, world: World) -> None:
+        self._steps, self._exact = 0, True
+        self._checkpoints, self._saved_particles = {0: world.snapshot()}, len(world)
+
+    def _stepped(self, world: World, steps: int, began: float) -> None:
+        if not steps:
+            return
+        self._steps += steps
+        cost = (time.perf_counter() - began) / steps
+        # A step that compiled is no guide to the next, so the estimate rises slowly.
+        self._step_cost = min(cost, self._step_cost * 1.2 + 1e-5)
+        due = self._steps >= next(reversed(self._checkpoints)) + _CHECKPOINT_STEPS
+        if self._exact and due and self._saved_particles < _CHECKPOINT_PARTICLES:
+            self._checkpoints[self._steps] = world.snapshot()
+            self._saved_particles += len(world)
+
+    # The picture
+
+    def draw(self, canvas: Canvas, camera: Camera) -> None:
+        if (world := self._world) is not None:
+            with self._guarded():
+                world.draw(canvas, camera)
+
+
+def _cast(recipe: Recipe) -> object:
+    """What a running effect cannot take up without being played afresh."""
+    nodes = recipe.emitters.items()
+    return recipe.y_up, [(key, node["params"].cls, node.links()) for key, node in nodes]
+
+
+def _same_class(a: Any, b: Any) -> bool:
+    return isinstance(a, Node) and isinstance(b, Node) and a.cls is b.cls
+
+
+def _same_classes(a: tuple[Any, ...], b: tuple[Any, ...]) -> bool:
+    return len(a) == len(b) and all(map(_same_class, a, b))

@@ -1,0 +1,186 @@
+"""A recipe as Python source that builds the same effect."""
+
+from __future__ import annotations
+
+import base64
+import builtins
+import io
+import keyword
+import re
+import sys
+import textwrap
+import zlib
+from collections import defaultdict
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+import motes
+from motes.editor.model._recipe import Node, Recipe, Ref
+from motes.images._sprite import Sprite
+from motes.params._domain import Value, describe
+from motes.params._table import Table
+from motes.simulation._effect import Effect
+from motes.simulation._emitter import Emitter
+from motes.simulation._kinds import StandardParticle
+from motes.values import Choice, Curve
+from motes.values._curves import _even_times
+from motes.values._mixes import Product, Sum
+
+_WIDTH = 80
+_LONGEST_LITERAL = 256  # entries of a table
+
+_UNPACK = '''def unpack(text):
+    """An array, from its compressed .npy file."""
+    return numpy.load(io.BytesIO(zlib.decompress(base64.b64decode(text))))
+'''
+
+
+def as_python(recipe: Recipe) -> str:
+    """A module that leaves the effect in the variable `effect`."""
+    return _Writer(recipe).module()
+
+
+def _bracketed(opening: str, items: Iterable[str], closing: str) -> str:
+    items = list(items)
+    line = f"{opening}{', '.join(items)}{closing}"
+    if len(line) <= _WIDTH and "\n" not in line:
+        return line
+    if all(len(item) < 24 and "=" not in item for item in items):
+        kept_whole = " ".join(f"{item},".replace(" ", "\0") for item in items)
+        body = textwrap.fill(kept_whole, _WIDTH, break_on_hyphens=False).replace("\0", " ")
+    else:
+        body = "\n".join(f"{item}," for item in items)
+    return f"{opening}\n{textwrap.indent(body, '    ')}\n{closing}"
+
+
+class _Writer:
+    def __init__(self, recipe: Recipe) -> None:
+        self._recipe = recipe
+        self._imports: defaultdict[str, set[str]] = defaultdict(set)
+        self._taken = {"effect", "unpack", "numpy", "io", "zlib", "base64"}
+        self._taken |= {*dir(builtins), *keyword.kwlist}
+        self._variables: dict[int, str] = {}
+        self._arrays: dict[int, str] = {}
+        self._data: list[str] = []
+        self._statements: list[str] = []
+
+    def module(self) -> str:
+        arguments = [self._emitter(key) for key in self._recipe.emitters]
+        last = f"effect = {self._call(Effect, arguments + ['y_up=True'] * self._recipe.y_up)}"
+        imports = [
+            f"from {module} import " + re.sub(r"^\((.*)\)$", r"\1", _bracketed("(", sorted(n), ")"))
+            for module, n in sorted(self._imports.items())
+        ]
+        head = ["\n".join(imports)]
+        if self._data:
+            modules = "import base64\nimport io\nimport zlib\n\nimport numpy"
+            head = [modules, *head, f"\n{_UNPACK}", *self._data]
+        return "\n\n".join([*head, *self._statements, last]) + "\n"
+
+    def _class(self, cls: type[Any]) -> str:
+        name, module = cls.__name__, cls.__module__
+        if name in motes.__all__ and getattr(motes, name) is cls:
+            module = "motes"
+        elif module.startswith("_motes_file_"):
+            module = Path(str(sys.modules[module].__file__)).stem
+        self._imports[module].add(name)
+        return name
+
+    def _call(self, cls: type[Any], arguments: Iterable[str]) -> str:
+        return _bracketed(f"{self._class(cls)}(", arguments, ")")
+
+    def _variable(self, wanted: str) -> str:
+        stem = re.sub(r"[^a-z0-9]+", "_", wanted.lower()).strip("_")[:40]
+        stem = stem if stem[:1].isalpha() else f"emitter_{stem}".rstrip("_")
+        name, number = stem, 1
+        while name in self._taken:
+            number += 1
+            name = f"{stem}_{number}"
+        self._taken.add(name)
+        return name
+
+    def _keywords(self, values: dict[str, Any]) -> list[str]:
+        return [f"{name}={self._source(value)}" for name, value in values.items()]
+
+    def _emitter(self, key: int) -> str:
+        if key in self._variables:
+            return self._variables[key]
+        own = self._recipe.emitters[key].given()
+        kind: Node = own.pop("params")
+        params = kind.given()
+        if own.get("along_normal") and "angle" in kind.cls._params:
+            params["angle"] = kind["angle"]  # which would otherwise default to 0
+        shadowed = {name: own.pop(name) for name in list(own) if name in kind.cls._params}
+        last = {"behaviors": own.pop("behaviors")} if "behaviors" in own else {}
+        arguments = [] if kind.cls is StandardParticle else [self._class(kind.cls)]
+        call = self._call(Emitter, arguments + self._keywords(own | params | last))
+        variable = self._variables[key] = self._variable(self._recipe.title(key))
+        later = [f"{variable}.settings.{name} = {self._source(v)}" for name, v in shadowed.items()]
+        self._statements.append("\n".join([f"{variable} = {call}", *later]))
+        return variable
+
+    def _source(self, value: Any) -> str:
+        if isinstance(value, Ref):
+            return self._emitter(value.key)
+        if isinstance(value, Node):
+            return self._call(value.cls, self._keywords(value.given()))
+        if isinstance(value, Value):
+            return self._value(value)
+        if isinstance(value, Sprite):
+            return self._sprite(value)
+        if isinstance(value, Table):
+            return self._call(Table, [self._table(value)])
+        if type(value) is tuple:
+            items = [self._source(item) for item in value]
+            if all(isinstance(item, float | Value) for item in value) and len(value) > 1:
+                return _bracketed("(", items, ")")
+            return _bracketed("[", items, "]")
+        if isinstance(value, str) and '"' not in value and "'" not in value:
+            return f'"{repr(value)[1:-1]}"'
+        return describe(value).replace("'", '"') if isinstance(value, tuple) else describe(value)
+
+    def _value(self, value: Value) -> str:
+        parts = [self._source(part) for part in value._parts]
+        if isinstance(value, Sum | Product) and isinstance(value.a, Value):
+            return f"({parts[0]} {'+' if isinstance(value, Sum) else '*'} {parts[1]})"
+        if isinstance(value, Choice) and value.weights:
+            parts += self._keywords({"weights": value.weights})
+        if isinstance(value, Curve):
+            if value.times != _even_times(len(parts), value.ease):
+                stops = (f"{describe(t)}: {v}" for t, v in zip(value.times, parts, strict=True))
+                parts = [_bracketed("{", stops, "}")]
+            usual = {"seconds": None, "speed": None, "repeat": False, "ease": "linear"}
+            options = {name: getattr(value, name) for name in usual}
+            parts += self._keywords({n: v for n, v in options.items() if v != usual[n]})
+        return self._call(type(value), parts)
+
+    def _sprite(self, sprite: Sprite) -> str:
+        if sprite.source is not None:
+            return self._source(str(sprite.source))
+        if sprite.parts:
+            return self._source(sprite.parts)
+        return self._packed(sprite, sprite.frames, "pixels")
+
+    def _table(self, table: Table) -> str:
+        def literal(entries: Any) -> str:
+            if isinstance(entries, list):
+                return _bracketed("[", map(literal, entries), "]")
+            return repr(entries)
+
+        if table.array.size > _LONGEST_LITERAL:
+            return self._packed(table, table.array, "table")
+        return literal(table.array.tolist())
+
+    def _packed(self, owner: object, array: NDArray[Any], wanted: str) -> str:
+        if id(owner) not in self._arrays:
+            file = io.BytesIO()
+            np.save(file, array)
+            text = base64.b64encode(zlib.compress(file.getvalue())).decode()
+            lines = "".join(f'    "{text[at : at + 92]}"\n' for at in range(0, len(text), 92))
+            self._arrays[id(owner)] = self._variable(wanted)
+            self._data.append(f"{self._arrays[id(owner)]} = unpack(\n{lines})")
+        return self._arrays[id(owner)]

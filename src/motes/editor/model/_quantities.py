@@ -1,0 +1,302 @@
+"""The forms that a number, vector or colour can take, and how to go from one to another."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from motes.color import WHITE, Color
+from motes.math import clamp, lerp
+from motes.params._domain import Value
+from motes.params._param import Param
+from motes.values import Choice, Curve, Gradient, Mix, Normal, Range
+from motes.values._mixes import Product, Sum
+from motes.vector import Vec2
+
+QUANTITIES = (float, Vec2, Color)
+
+_USUAL_REACH = {"px": 200, "px/s": 500, "px/s^2": 1000, "deg": 360, "deg/s": 720, "s": 5, "1/s": 10}
+_WIDEST_SLIDER = 400
+
+
+@dataclass(frozen=True)
+class Slot:
+    """What one control may hold: a parameter, or a part of a parameter's value."""
+
+    type: type[Any]
+    min: float = -math.inf
+    max: float = math.inf
+    unit: str = ""
+    optional: bool = False
+    constant: bool = False
+    at_birth: bool = False
+    many: bool = False
+    reach: float = 10
+    """How far a slider goes where the limits do not say."""
+    param: Param[Any, Any] | None = None
+
+    @classmethod
+    def of(cls, param: Param[Any, Any]) -> Slot:
+        reach = _USUAL_REACH.get(param.unit, 2)
+        if param.max > 1e5 and param.max < math.inf and param.unit in ("", "1/s"):
+            reach = 200  # only counts of particles have so high a limit
+        elif param.type is int:
+            reach = 20
+        if isinstance(param.default, float):
+            reach = max(reach, min(abs(param.default) * 2, 1e4))
+        limits = param.min, param.max, param.unit
+        options = param.optional, param.constant, param.at_birth, param._many
+        return cls(param.type, *limits, *options, reach, param)
+
+    @property
+    def inner(self) -> Slot:
+        """For an item of a list, an end of a range or a stop of a curve."""
+        return replace(self, optional=False, many=False)
+
+    @property
+    def component(self) -> Slot:
+        if self.type is Color:
+            return Slot(float, 0, 255, constant=self.constant, at_birth=self.at_birth)
+        return replace(self.inner, type=float)
+
+    def slider_span(self, *numbers: float) -> tuple[float, float]:
+        """The limits if they are close together, else a usual stretch that holds the numbers."""
+        if 0 < self.max - self.min <= _WIDEST_SLIDER and self.unit != "s":
+            return self.min, self.max
+        reach = max([self.reach, *(round_up(abs(number) * 1.001) for number in numbers)])
+        if self.min >= 0:
+            return self.min, min(self.max, max(reach, self.min * 2))
+        return max(self.min, -reach), min(self.max, reach)
+
+    def limited(self, number: float) -> float:
+        return float(clamp(number, self.min, self.max))
+
+
+def round_up(number: float) -> float:
+    """The least of 1, 2, 5, 10, 20, ... or their tenths that is no less than the number."""
+    if number <= 0:
+        return 0
+    power = 10.0 ** math.floor(math.log10(number))
+    return next(power * factor for factor in (1, 2, 5, 10, 20) if power * factor >= number)
+
+
+def snapped(number: float, span: float) -> float:
+    """Without the digits that dragging across `span` could not have meant."""
+    return round(number, math.ceil(2.3 - math.log10(span))) + 0.0
+
+
+FORMS = {
+    "none": "None",
+    "constant": "Constant",
+    "range": "Random range",
+    "curve": "Curve",
+    "curves": "Between two curves",
+    "normal": "Bell curve",
+    "choice": "Random choice",
+    "components": "Each component apart",
+    "mix": "Mix of two",
+    "product": "Multiply by...",
+    "sum": "Add...",
+}
+
+_FORM_OF_CLASS = {
+    Range: "range",
+    Curve: "curve",
+    Gradient: "curve",
+    Normal: "normal",
+    Choice: "choice",
+    Mix: "mix",
+    Product: "product",
+    Sum: "sum",
+    tuple: "components",
+    type(None): "none",
+}
+
+
+def form_of(value: Any) -> str:
+    if isinstance(value, Range) and isinstance(value.lo, Curve) and isinstance(value.hi, Curve):
+        return "curves"
+    return _FORM_OF_CLASS.get(type(value), "constant")
+
+
+def forms_for(slot: Slot) -> list[str]:
+    refused = set() if slot.optional else {"none"}
+    refused |= {"components"} if slot.type is float else {"normal", "product", "sum"}
+    if slot.at_birth:
+        refused |= {"curve", "curves"}
+    if slot.constant:
+        refused |= FORMS.keys() - {"none", "constant"}
+    return [form for form in FORMS if form not in refused]
+
+
+def typical(value: Any, kind: type[Any], share: float = 0.5) -> Any:
+    """One constant to stand for a value: `share` of the way across its ranges, curves at birth."""
+    if type(value) is tuple:
+        return kind(*(typical(part, float, share) for part in value))
+    if not isinstance(value, Value):
+        return value
+    if isinstance(value, Mix):
+        a, b = typical(value.a, kind, share), typical(value.b, kind, share)
+        return lerp(a, b, typical(value.by, float))
+    parts = [typical(part, kind, share) for part in value._parts]
+    if isinstance(value, Range):
+        return lerp(parts[0], parts[1], share)
+    if isinstance(value, Sum | Product):
+        return sum(parts) if isinstance(value, Sum) else math.prod(parts)
+    return parts[0]
+
+
+def bounds(value: Any) -> tuple[float, float]:
+    """The least and the most that a number can be; three deviations for a bell curve."""
+    if not isinstance(value, Value):
+        return value, value
+    parts = [bounds(part) for part in value._parts]
+    if isinstance(value, Normal):
+        ends = [parts[0][0] - 3 * parts[1][1], parts[0][1] + 3 * parts[1][1]]
+    elif isinstance(value, Sum | Product):
+        ends = [a + b if isinstance(value, Sum) else a * b for a in parts[0] for b in parts[1]]
+    else:
+        ends = [end for part in (parts[:2] if isinstance(value, Mix) else parts) for end in part]
+    return min(ends), max(ends)
+
+
+def plain_value(slot: Slot) -> Any:
+    """A constant to start from, where there was nothing."""
+    if slot.type is Color:
+        return WHITE
+    if slot.type is Vec2:
+        return Vec2(slot.limited(0), slot.limited(0))
+    return slot.limited({"px": 20, "px/s": 100, "px/s^2": 100}.get(slot.unit, 1))
+
+
+def _two_ends(value: Any, slot: Slot) -> tuple[Any, Any]:
+    """Two constants that differ if they can, taken from the value as far as it has them."""
+    if isinstance(value, Range | Curve | Choice):
+        return typical(value._parts[0], slot.type), typical(value._parts[-1], slot.type)
+    middle = _constant(value, slot)
+    return middle, middle
+
+
+def _constant(value: Any, slot: Slot) -> Any:
+    constant = plain_value(slot) if value is None else typical(value, slot.type)
+    return slot.limited(constant) if slot.type is float else constant
+
+
+def _spread(number: float, slot: Slot) -> float:
+    low, high = slot.slider_span(number)
+    return snapped(abs(number) / 4 or (high - low) / 20, abs(number) or high - low)
+
+
+def converted(value: Any, form: str, slot: Slot) -> Any:
+    """The value in another form, and as like what it was as that form allows."""
+    if form == form_of(value):
+        return value
+    middle, (first, last) = _constant(value, slot), _two_ends(value, slot)
+    whole = middle if value is None else value
+    curve = Gradient if slot.type is Color else Curve
+    match form:
+        case "none":
+            return None
+        case "constant":
+            return middle
+        case "range":
+            if slot.type is float and first == last:
+                spread = _spread(middle, slot)
+                first, last = slot.limited(middle - spread), slot.limited(middle + spread)
+            return Range(*sorted((first, last))) if slot.type is float else Range(first, last)
+        case "curve":
+            if isinstance(value, Range) and isinstance(value.lo, Curve):
+                return value.lo
+            return curve(middle, middle) if slot.type is float else curve(first, last)
+        case "curves":
+            if isinstance(value, Curve):
+                return Range(value, value)
+            return Range(curve(first, first), curve(last, last))
+        case "normal":
+            return Normal(middle, abs(last - first) / 4 or _spread(middle, slot))
+        case "choice":
+            return Choice(first, last)
+        case "components":
+            return (Range(first[0], last[0]), *middle[1:])
+        case "mix":
+            return Mix(whole, middle, Range(0.0, 1.0))
+        case "product":
+            return Product(whole, Range(0.8, 1.2) if slot.at_birth else Curve(1.0, 1.0))
+    return Sum(whole, Range(0.0, _spread(middle, slot)))
+
+
+class Part(NamedTuple):
+    label: str
+    slot: Slot
+    value: Any
+
+
+def parts_of(value: Any, slot: Slot) -> list[Part]:
+    """What a value other than a curve is made of."""
+    inner, share = slot.inner, Slot(float, 0, 1, at_birth=slot.at_birth)
+    free = replace(inner, min=-math.inf, max=math.inf)
+    layout: list[tuple[str, Slot]]
+    if isinstance(value, tuple):
+        names = ("X", "Y") if slot.type is Vec2 else ("Red", "Green", "Blue", "Opacity")
+        return [Part(n, slot.component, part) for n, part in zip(names, value, strict=True)]
+    if isinstance(value, Range):
+        layout = [("From", inner), ("To", inner)]
+    elif isinstance(value, Normal):
+        layout = [("Mean", inner), ("Deviation", replace(free, min=0))]
+    elif isinstance(value, Mix):
+        layout = [("From", inner), ("To", inner), ("Share", share)]
+    elif isinstance(value, Product):
+        layout = [("Value", free), ("Times", replace(free, unit="", reach=2))]
+    elif isinstance(value, Sum):
+        layout = [("Value", free), ("Plus", free)]
+    else:
+        layout = [(f"Option {index + 1}", inner) for index in range(len(value._parts))]
+    return [Part(*entry, part) for entry, part in zip(layout, value._parts, strict=True)]
+
+
+def with_part(value: Any, index: int, part: Any) -> Any:
+    """The value with one part replaced, and the very same objects for the others."""
+    parts = list(value if isinstance(value, tuple) else value._parts)
+    parts[index] = part
+    if isinstance(value, tuple):
+        return tuple(parts)
+    if isinstance(value, Choice):
+        return Choice(*parts, weights=value.weights)
+    if isinstance(value, Curve):
+        return with_stops(value, dict(zip(value.times, parts, strict=True)))
+    return type(value)(*parts)
+
+
+def with_stops(curve: Curve, stops: dict[float, Any] | None = None, **changes: Any) -> Curve:
+    """The curve with other stops or options. Stops keep their times when the ease changes."""
+    options = {name: getattr(curve, name) for name in ("seconds", "speed", "repeat", "ease")}
+    stops = dict(zip(curve.times, curve.values, strict=True)) if stops is None else stops
+    return type(curve)(stops, **options | changes)
+
+
+def with_stop_moved(curve: Curve, index: int, time: float, value: Any) -> tuple[Curve, int]:
+    """Also gives the stop's new index. One that lands on another's time keeps its own."""
+    stops = dict(zip(curve.times, curve.values, strict=True))
+    del stops[curve.times[index]]
+    time = curve.times[index] if time in stops else time
+    moved = with_stops(curve, stops | {time: value})
+    return moved, moved.times.index(time)
+
+
+def flattened(curve: Curve, kind: type[Any], share: float = 0.5) -> Curve:
+    """A curve of constants, which can be called, to draw for one whose stops may vary."""
+    stops = {t: typical(v, kind, share) for t, v in zip(curve.times, curve.values, strict=True)}
+    return Curve(stops, ease=curve.ease)
+
+
+def parse_number(text: str, unit: str = "") -> float:
+    """A number as people type it: perhaps with its unit, a decimal comma or a true minus sign."""
+    bare = text.strip().removesuffix(unit).strip().replace("\N{MINUS SIGN}", "-")
+    whole, comma, decimals = bare.partition(",")
+    if comma and len(decimals) == 3 and whole.lstrip("+-") not in ("", "0"):
+        raise ValueError(f"{text!r} is ambiguous: type {whole}{decimals} or {whole}.{decimals}")
+    try:
+        return float(bare.replace(",", "."))
+    except ValueError:
+        raise ValueError(f"{text!r} is not a number") from None

@@ -1,0 +1,63 @@
+"""A copy of unsaved work, kept in a folder of its own in case the editor does not close."""
+
+from __future__ import annotations
+
+import json
+import shutil
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import motes
+from motes._atomic import replacing
+from motes.editor.model._document import Document
+from motes.editor.model._recipe import Recipe
+from motes.images._sprite import Sprite
+from motes.simulation._behavior import Behavior
+
+
+class Recovery:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._effect, self._about = folder / "effect.toml", folder / "about.json"
+        self._kept: Recipe | None = None
+
+    @property
+    def has_work(self) -> bool:
+        return self._about.is_file()
+
+    def keep(self, document: Document) -> None:
+        """Hold the document if it has unsaved changes, and nothing otherwise."""
+        if not document.modified:
+            self.discard()
+        elif document.recipe is not self._kept:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            motes.save(document.recipe.build(), self._effect)
+            about = {"name": document.name, "path": document.path, "imported": document.imported}
+            with replacing(self._about) as temporary:
+                temporary.write_text(json.dumps(about, default=str), "utf-8")
+            self._kept = document.recipe
+
+    def restore(self, kinds: Iterable[type[Behavior]] = ()) -> Document:
+        """The kept document, unsaved. It needs nothing in the folder."""
+        about, kinds = json.loads(self._about.read_bytes()), tuple(kinds)
+        folder = self.folder.resolve()
+
+        def detached(value: Any) -> Any:
+            if not isinstance(value, Sprite):
+                return value
+            if isinstance(value.source, Path) and value.source.is_relative_to(folder):
+                return replace(value, source=None)
+            return replace(value, parts=tuple(map(detached, value.parts))) if value.parts else value
+
+        document = Document(Document.open(self._effect, kinds).recipe.mapped(detached), kinds)
+        document.name = about["name"]
+        document.path = about["path"] and Path(about["path"])
+        document.imported = about["imported"] and Path(about["imported"])
+        document.mark_unsaved()
+        return document
+
+    def discard(self) -> None:
+        self._kept = None
+        shutil.rmtree(self.folder, ignore_errors=True)

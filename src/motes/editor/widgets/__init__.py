@@ -1,0 +1,1 @@
+"""The editor's window and controls, in Qt."""

@@ -1,0 +1,282 @@
+"""The basic controls: a slider that can be typed in, a switch, a picker and a colour swatch."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QRect, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPaintEvent
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QColorDialog,
+    QLineEdit,
+    QMenu,
+    QPushButton,
+    QSizePolicy,
+)
+
+from motes.color import Color
+from motes.editor.model._quantities import Slot, parse_number, snapped
+from motes.editor.widgets import _theme as theme
+
+_UNIT_SIGNS = {"deg": "°", "deg/s": "°/s", "px/s^2": "px/s²", "1/s": "/s"}
+_DRAG_FROM = 3  # pixels; a shorter move is a click
+_DRAG_WIDTH = 240  # pixels that cross a slider's whole span, however narrow it is drawn
+
+
+def unit_sign(unit: str) -> str:
+    return _UNIT_SIGNS.get(unit, unit)
+
+
+def number_text(number: float) -> str:
+    return f"{number:.0f}" if 1e4 <= abs(number) < 1e10 else f"{number:.4g}"
+
+
+class NumberField(QLineEdit):
+    """Drag it as a slider (Shift for fine), click to type, or use the up and down keys.
+
+    It reports only what the user changes, so rounding for display never alters a value.
+    """
+
+    edited = Signal(float)
+    held = Signal(bool)
+    refused = Signal(str)
+
+    def __init__(self, slot: Slot, prefix: str = "", bar: bool = True) -> None:
+        super().__init__()
+        self.slot, self._prefix, self._bar = slot, prefix, bar
+        self.number: float = 0
+        self._span = slot.slider_span()
+        self._grip: float | None = None  # the pointer's last x, while the button is down
+        self._dragged: float | None = None
+        self.setObjectName("number")
+        self.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.setFixedHeight(theme.CONTROL_HEIGHT)
+        self.setMinimumWidth(44)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+        self.setAcceptDrops(False)
+        self._rest()
+
+    def show_number(self, number: float) -> None:
+        self.number = number
+        if self._dragged is None and not self._span[0] <= number <= self._span[1]:
+            self._span = self.slot.slider_span(number)
+        if self.isReadOnly():
+            self._rest()
+        elif not self.isModified():
+            self._start_typing()
+
+    def caption(self) -> tuple[str, str]:
+        """The number and the unit, as they are shown while not being typed."""
+        unit = unit_sign(self.slot.unit)
+        return number_text(self.number), unit if unit[:1] in "°" else f" {unit}"
+
+    def _rest(self) -> None:
+        self.setReadOnly(True)
+        self.setCursor(Qt.CursorShape.SizeHorCursor)
+        self.setText(number_text(self.number))
+        self.update()
+
+    def _start_typing(self) -> None:
+        self.setReadOnly(False)
+        self.setCursor(Qt.CursorShape.IBeamCursor)
+        self.setText(f"{self.number:.10g}")
+        self.selectAll()
+
+    def _finish_typing(self) -> None:
+        text, typed = self.text(), self.isModified()
+        self._rest()
+        if typed:
+            try:
+                number = parse_number(text.removesuffix(unit_sign(self.slot.unit)), self.slot.unit)
+            except ValueError as error:
+                self.refused.emit(str(error))
+            else:
+                self.edited.emit(number)
+
+    def _offer(self, number: float, span: float) -> None:
+        rounded = round(number) if self.slot.type is int else snapped(number, span)
+        self.edited.emit(self.slot.limited(rounded))
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        if self.isReadOnly():
+            self._start_typing()
+        super().focusInEvent(event)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        self._finish_typing()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key = event.key()
+        if key in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape):
+            self.setModified(self.isModified() and key != Qt.Key.Key_Escape)
+            self._finish_typing()
+            self.clearFocus()
+        elif key in (Qt.Key.Key_Up, Qt.Key.Key_Down):
+            span = self._span[1] - self._span[0]
+            step = 1 if self.slot.type is int else snapped(span / 100, span)
+            self.setModified(False)
+            self._offer(self.number + (step if key == Qt.Key.Key_Up else -step), span)
+        else:
+            super().keyPressEvent(event)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if not self.isReadOnly():
+            super().mousePressEvent(event)
+        elif event.button() == Qt.MouseButton.LeftButton:
+            self._grip = event.position().x()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._grip is None:
+            if not self.isReadOnly():
+                super().mouseMoveEvent(event)
+            return
+        moved = event.position().x() - self._grip
+        if self._dragged is None:
+            if abs(moved) < _DRAG_FROM:
+                return
+            self.window().setFocus()  # which completes any typing, as a step of its own
+            self._dragged = self.number
+            self.held.emit(True)
+        fine = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+        span = (self._span[1] - self._span[0]) * (0.1 if fine else 1)
+        self._grip += moved
+        self._dragged = self.slot.limited(self._dragged + moved * span / _DRAG_WIDTH)
+        self._offer(self._dragged, span)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._grip is None:
+            super().mouseReleaseEvent(event)
+        elif self._dragged is None:
+            self.setFocus(Qt.FocusReason.MouseFocusReason)
+            self._start_typing()
+        else:
+            self._dragged = None
+            self.held.emit(False)
+            self.show_number(self.number)
+        self._grip = None
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with theme.smooth_painter(self) as painter:
+            box, (low, high) = QRectF(self.rect()), self._span
+            theme.fill_rounded(painter, box, theme.WELL)
+            if self.isReadOnly():
+                if self._bar and high > low:
+                    ends = sorted((min(max(0, low), high), self.number))
+                    left, right = ((end - low) / (high - low) * box.width() for end in ends)
+                    painter.setClipRect(QRectF(left, 0, right - left, box.height()))
+                    theme.fill_rounded(painter, box, theme.FILL)
+                    painter.setClipping(False)
+                if self.underMouse():
+                    painter.setPen(QColor(theme.LINE))
+                    painter.setBrush(Qt.BrushStyle.NoBrush)
+                    painter.drawRoundedRect(box.adjusted(0.5, 0.5, -0.5, -0.5), 4, 4)
+                width = self.fontMetrics().horizontalAdvance
+                number, unit = self.caption()
+                runs = [(f"{self._prefix} " * bool(self._prefix), theme.MUTED)]
+                runs += [(number, theme.TEXT if self.isEnabled() else theme.FAINT)]
+                if sum(width(text) for text, _ in runs) + width(unit) < box.width() - 4:
+                    runs.append((unit, theme.MUTED))
+                x = max((box.width() - sum(width(text) for text, _ in runs)) / 2, 2)
+                for text, color in runs:
+                    painter.setPen(QColor(color))
+                    painter.drawText(box.adjusted(x, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, text)
+                    x += width(text)
+                return
+        super().paintEvent(event)
+
+
+class Switch(QAbstractButton):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setCheckable(True)
+        self.setFixedSize(32, theme.CONTROL_HEIGHT)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        on = self.isChecked() and self.isEnabled()
+        with theme.smooth_painter(self) as painter:
+            if self.hasFocus():
+                theme.fill_rounded(painter, QRectF(0, 3, 32, 18), theme.TEXT, 9)
+            theme.fill_rounded(painter, QRectF(1, 4, 30, 16), theme.ACCENT if on else theme.LINE, 8)
+            knob = QRectF(17 if self.isChecked() else 3, 6, 12, 12)
+            theme.fill_rounded(painter, knob, theme.WELL if on else theme.MUTED, 6)
+
+
+class Picker(QPushButton):
+    """Shows a choice and opens a menu of the others. The wheel scrolls past it."""
+
+    def __init__(self, fill: Callable[[QMenu], object]) -> None:
+        super().__init__()
+        self.setObjectName("picker")
+        self.setAutoDefault(False)
+        self.setFixedHeight(theme.CONTROL_HEIGHT)
+        self.setIconSize(QSize(18, 18))
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setMenu(theme.lazy_menu(self, fill))
+
+    def show_text(self, text: str) -> None:
+        self.setText(theme.plain_caption(text))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        with theme.smooth_painter(self) as painter:
+            theme.icon("down").paint(painter, QRect(self.width() - 18, 6, 12, 12))
+
+
+def qcolor(color: Color) -> QColor:
+    return QColor(*(round(channel) for channel in color))
+
+
+class Swatch(QAbstractButton):
+    """A colour, which opens a picker that reports each colour tried. Cancelling puts it back."""
+
+    edited = Signal(object)
+    held = Signal(bool)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.color = Color(0, 0, 0)
+        self.setFixedHeight(theme.CONTROL_HEIGHT)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.clicked.connect(self.pick)
+
+    def show_color(self, color: Color) -> None:
+        self.color = color
+        self.update()
+
+    def pick(self) -> None:
+        before, dialog = self.color, QColorDialog(self.window())
+        dialog.setOption(QColorDialog.ColorDialogOption.ShowAlphaChannel)
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.setCurrentColor(qcolor(before))
+
+        def tried(color: QColor) -> None:
+            channels = color.red(), color.green(), color.blue(), color.alpha()
+            self.edited.emit(Color(*map(float, channels)))
+
+        def finished(accepted: int) -> None:
+            if not accepted:
+                self.edited.emit(before)
+            self.held.emit(False)
+
+        dialog.currentColorChanged.connect(tried)
+        dialog.finished.connect(finished)
+        self.held.emit(True)
+        dialog.open()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        color, box = qcolor(self.color), QRectF(self.rect())
+        with theme.smooth_painter(self) as painter:
+            theme.fill_rounded(painter, box, theme.checkers())
+            theme.fill_rounded(painter, box, color)
+            light = (0.3 * color.red() + 0.6 * color.green()) * color.alphaF() > 110
+            painter.setPen(QColor(theme.VOID if light else theme.TEXT))
+            text = color.name() + f"{color.alpha():02x}" * (color.alpha() < 255)
+            painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)

@@ -1,0 +1,106 @@
+"""The gallery of presets to start from."""
+
+from __future__ import annotations
+
+from PySide6.QtCore import QRectF, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QBrush, QIcon, QImage, QPainter, QPixmap
+from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem, QPushButton, QWidget
+
+import motes
+from motes._presets import RECIPES
+from motes._world import World
+from motes.editor.model._catalog import summary
+from motes.editor.model._document import words
+from motes.editor.model._operations import blank
+from motes.editor.widgets import _theme as theme
+from motes.editor.widgets._viewport import image_of
+from motes.render._canvas import Canvas
+from motes.render.export._framing import survey_effect
+
+_TILE = QSize(156, 104)
+_DENSITY = 2
+BLANK = ""
+
+_thumbnails: dict[str, QIcon] = {}
+
+
+def _tile(picture: QImage | None) -> QIcon:
+    pixmap = QPixmap(_TILE * _DENSITY)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        theme.fill_rounded(
+            painter, QRectF(pixmap.rect()), QBrush(picture) if picture else theme.VOID, 12
+        )
+    tile = QIcon(pixmap)
+    tile.addPixmap(pixmap, QIcon.Mode.Selected)  # or Qt would tint it
+    return tile
+
+
+def _thumbnail(name: str) -> QIcon:
+    effect = blank().build() if name == BLANK else motes.preset(name)
+    size, found = (_TILE.width() * _DENSITY, _TILE.height() * _DENSITY), survey_effect(effect)
+    world, canvas = World(0), Canvas(*size, theme.VOID)
+    world.play(effect)
+    world.step(round(found.fullest * 60))
+    world.draw(canvas, found.view(size, 0, 0.02)[1])
+    return _tile(image_of(canvas._words).copy())
+
+
+class Gallery(QDialog):
+    """Thumbnails are drawn by the engine, one at a time, while it is open."""
+
+    chosen = Signal(str)
+    browsed = Signal()
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("New effect")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.names = [BLANK, *motes.presets()]
+        self.tiles = QListWidget()
+        self.tiles.setViewMode(QListWidget.ViewMode.IconMode)
+        self.tiles.setMovement(QListWidget.Movement.Static)
+        self.tiles.setResizeMode(QListWidget.ResizeMode.Adjust)
+        self.tiles.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
+        self.tiles.setIconSize(_TILE)
+        self.tiles.setGridSize(_TILE + QSize(14, 36))
+        for name in self.names:
+            item = QListWidgetItem(_thumbnails.get(name) or _tile(None), words(name) or "Blank")
+            item.setSizeHint(_TILE + QSize(10, 32))
+            self.tiles.addItem(item)
+        self.about = theme.label(style="muted", wrap=True)
+        browse, start = QPushButton("Open a file..."), QPushButton("Start")
+        start.setDefault(True)
+        heading = theme.label("Start from a preset", "title")
+        buttons = theme.across(self.about, browse, start, gap=8)
+        buttons.setStretchFactor(self.about, 1)
+        self.setLayout(theme.down(heading, self.tiles, buttons, gap=12, margin=18))
+        self.resize(self.tiles.gridSize().width() * 6 + 56, min(parent.height() - 40, 560))
+        self.tiles.currentRowChanged.connect(self._describe)
+        self.tiles.setCurrentRow(0)
+        self.tiles.doubleClicked.connect(self._start)
+        start.clicked.connect(self._start)
+        browse.clicked.connect(self.reject)
+        browse.clicked.connect(self.browsed)
+        self._timer = QTimer(self, interval=20)
+        self._timer.timeout.connect(self._draw_another)
+        self._timer.start()
+        self.finished.connect(self._timer.stop)
+
+    def _describe(self, row: int) -> None:
+        name = self.names[row]
+        self.about.setText(summary(RECIPES[name]) if name else "One plain emitter to build on.")
+
+    def _start(self) -> None:
+        name = self.names[self.tiles.currentRow()]
+        self.accept()
+        self.chosen.emit(name)
+
+    def _draw_another(self) -> None:
+        for row, name in enumerate(self.names):
+            if name not in _thumbnails:
+                _thumbnails[name] = _thumbnail(name)
+                self.tiles.item(row).setIcon(_thumbnails[name])
+                return
+        self._timer.stop()

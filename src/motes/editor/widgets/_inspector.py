@@ -1,0 +1,188 @@
+"""The selected emitter's parameters, laid out from their declarations."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QFrame, QMenu, QScrollArea, QTabBar, QWidget
+
+from motes.editor.model import _catalog as catalog
+from motes.editor.model import _operations as operations
+from motes.editor.model._recipe import Address, Node
+from motes.editor.widgets import _theme as theme
+from motes.editor.widgets._controls import Picker
+from motes.editor.widgets._rows import Form, Row
+from motes.editor.widgets._session import Session
+from motes.params._declared import Declared
+from motes.simulation._behavior import Behavior
+from motes.simulation._kinds import Particle, StandardParticle
+from motes.simulation._settings import Settings
+
+TABS = ("Emitter", "Motion", "Look", "Behaviours")
+
+_SETTINGS = {
+    "Births": "rate burst bursts per_pixel",
+    "Place": "position heading shape emit_from along_normal space",
+    "Timing": "delay duration loop limit prewarm autostart",
+    "Inheritance": "inherit_velocity inherit_color",
+    "Effects": "trail glow",
+    "Drawing": "visible layer order smooth",
+}
+_IN_LISTS = ("params", "behaviors", "name")
+_IDLE_HELP = (
+    "Drag a number to change it, or click it to type. "
+    "The button beside it makes it a range or a curve."
+)
+
+
+class Group(NamedTuple):
+    title: str
+    within: Address  # relative to the emitter
+    cls: type[Declared]
+    names: tuple[str, ...]
+
+
+def groups_for(tab: str, emitter: Node) -> list[Group]:
+    """Every parameter is in exactly one group of one tab."""
+    kind = emitter["params"].cls
+
+    def own(title: str, names: Iterable[str] | None = None) -> Group:
+        return Group(title, (), Settings, tuple(names or _SETTINGS[title].split()))
+
+    def of_kind(title: str, names: Iterable[str]) -> Group:
+        return Group(title, ("params",), kind, tuple(names))
+
+    looks = [n for n, param in kind._params.items() if param._owner is Particle and n != "lifetime"]
+    motion = [n for n, param in kind._params.items() if param._owner is StandardParticle]
+    if tab == "Emitter":
+        placed = {*_IN_LISTS, *" ".join(_SETTINGS.values()).split()}
+        rest = [n for n, p in Settings._params.items() if n not in placed and p.type is not object]
+        groups = [*map(own, ("Births", "Place", "Timing", "Inheritance")), own("Limits", rest)]
+    elif tab == "Motion":
+        added = [name for name in kind._params if name not in ("lifetime", *looks, *motion)]
+        groups = [of_kind(kind.__name__, added), of_kind("Life and motion", ["lifetime", *motion])]
+    elif tab == "Look":
+        groups = [of_kind("Sprite", looks), own("Effects"), own("Drawing")]
+    else:
+        return [
+            Group(node.cls.__name__, ("behaviors", index), node.cls, tuple(node.cls._params))
+            for index, node in enumerate(emitter["behaviors"])
+        ]
+    return [group for group in groups if group.names]
+
+
+def fill_behaviors(session: Session, menu: QMenu) -> None:
+    """Every behaviour that can be added to the selected emitter."""
+
+    def add(key: int, cls: type[Declared]) -> None:
+        if session.attempt(lambda: operations.add_behavior(session.document, key, cls)):
+            session.behavior_chosen.emit(len(session.document.recipe[key, "behaviors"]) - 1)
+
+    if session.key is not None:
+        for cls in catalog.classes_for(Behavior, session.document.kinds):
+            action = functools.partial(add, session.key, cls)
+            theme.add_item(menu, cls.__name__, action, tip=catalog.summary(cls))
+
+
+class Inspector(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.forms: list[tuple[Group, Form]] = []
+        self._shown: object = None
+        self.tabs = QTabBar()
+        self.tabs.setDrawBase(False)
+        self.tabs.setUsesScrollButtons(False)
+        self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        for name in TABS:
+            self.tabs.addTab(name)
+        self.scroller = QScrollArea()
+        self.scroller.setWidgetResizable(True)
+        self.scroller.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.scroller.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        self.help = theme.label(_IDLE_HELP, "help", wrap=True)
+        self.help.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.help.setFixedHeight(self.fontMetrics().lineSpacing() * 3 + 16)
+        self.setLayout(theme.down(self.tabs, self.scroller, self.help, gap=0))
+        self.setMinimumWidth(350)
+        self.tabs.currentChanged.connect(self.refresh)
+        session.changed.connect(self.refresh)
+        session.described.connect(lambda text: self.help.setText(text or _IDLE_HELP))
+        session.behavior_chosen.connect(self._reveal)
+        self.refresh()
+
+    def refresh(self) -> None:
+        session, tab = self.session, TABS[self.tabs.currentIndex()]
+        groups = [] if session.emitter is None else groups_for(tab, session.emitter)
+        if (shown := (session.document, session.key, tab, groups)) != self._shown:
+            self._shown = shown
+            self._lay_out(tab, groups)
+        for group, form in self.forms:
+            form.show_node(session.document.recipe[(session.key, *group.within)])
+
+    def _lay_out(self, tab: str, groups: list[Group]) -> None:
+        session, page = self.session, theme.down(gap=0)
+        self.forms = []
+        if tab == "Motion" and session.emitter is not None:
+            page.addWidget(self._kind_chooser(session.emitter))
+        for group in groups:
+            commit = functools.partial(self._commit, (session.key, *group.within))
+            form = Form(group.cls, group.names, commit, functools.partial(Row, session, 0))
+            self.forms.append((group, form))
+            about = catalog.summary(group.cls) if tab == "Behaviours" else ""
+            notes = [theme.label(about, "muted", wrap=True)] if about else []
+            page.addWidget(_section(theme.label(group.title, "heading"), *notes, form))
+        if session.emitter is None:
+            page.addWidget(_section(theme.label("Add an emitter to begin.", "muted")))
+        elif tab == "Behaviours":
+            adder = Picker(functools.partial(fill_behaviors, session))
+            adder.setIcon(theme.icon("add"))
+            adder.show_text("Add a force, a collision or a sub-emitter")
+            page.addWidget(_section(adder))
+        page.addStretch(1)
+        if (old := self.scroller.takeWidget()) is not None:
+            old.deleteLater()  # it may hold the control whose signal led here
+        self.scroller.setWidget(theme.boxed(page))
+
+    def _kind_chooser(self, emitter: Node) -> QWidget:
+        session, key, kind = self.session, self.session.key, emitter["params"].cls
+
+        def choose(cls: type[Declared]) -> None:
+            if key is not None and cls is not kind:
+                session.attempt(lambda: operations.change_kind(session.document, key, cls))
+
+        def fill(menu: QMenu) -> None:
+            for cls in catalog.classes_for(Particle, session.document.kinds):
+                action, tip = functools.partial(choose, cls), catalog.summary(cls)
+                theme.add_item(menu, cls.__name__, action, tip=tip, current=cls is kind)
+
+        self.kind, title = Picker(fill), theme.label("Kind", "heading")
+        self.kind.show_text(kind.__name__)
+        title.setFixedWidth(108)
+        line = theme.across(title, self.kind)
+        line.setContentsMargins(0, 0, theme.CONTROL_HEIGHT + 4, 0)
+        return _section(theme.boxed(line))
+
+    def _commit(self, address: Address, node: Node, name: str) -> None:
+        operations.set_parameter(self.session.document, address, name, node[name])
+
+    def _reveal(self, index: int) -> None:
+        self.tabs.setCurrentIndex(TABS.index("Behaviours"))
+
+        def scroll() -> None:
+            if index < len(self.forms) and (section := self.forms[index][1].parentWidget()):
+                self.scroller.verticalScrollBar().setValue(section.y())
+
+        QTimer.singleShot(30, self, scroll)  # once the page has been laid out
+
+
+def _section(*widgets: Any) -> QFrame:
+    frame, layout = QFrame(), theme.down(*widgets, gap=7)
+    frame.setObjectName("section")
+    layout.setContentsMargins(12, 10, 0, 11)
+    frame.setLayout(layout)
+    return frame

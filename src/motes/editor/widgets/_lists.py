@@ -1,0 +1,276 @@
+"""The list of emitters and the list of the selected emitter's behaviours."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import QEvent, QObject, QRect, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QDropEvent, QHelpEvent, QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtWidgets import (
+    QListWidget,
+    QListWidgetItem,
+    QMenu,
+    QStyledItemDelegate,
+    QToolButton,
+    QToolTip,
+    QWidget,
+)
+
+from motes.editor.model import _catalog as catalog
+from motes.editor.model import _operations as operations
+from motes.editor.model._recipe import Recipe
+from motes.editor.widgets import _theme as theme
+from motes.editor.widgets._inspector import fill_behaviors
+from motes.editor.widgets._session import Session
+from motes.simulation._kinds import Particle, StandardParticle
+
+_ROW_HEIGHT = 28
+_SWITCH_WIDTH = 22
+
+
+class Rows(QListWidget):
+    """A list that only asks for its rows to be moved or removed; the document decides."""
+
+    moved = Signal(int, int)
+    removed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("rows")
+        self.setDragDropMode(QListWidget.DragDropMode.InternalMove)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setMouseTracking(True)
+
+    def show_texts(self, texts: list[str], current: int, editable: bool = False) -> None:
+        self.blockSignals(True)
+        while self.count() > len(texts):
+            self.takeItem(self.count() - 1)
+        while self.count() < len(texts):
+            item = QListWidgetItem(self)
+            item.setSizeHint(QSize(0, _ROW_HEIGHT))
+            if editable:
+                item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
+        for row, text in enumerate(texts):
+            self.item(row).setText(text)
+        self.setCurrentRow(current)
+        self.blockSignals(False)
+        self.viewport().update()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        y = event.position().y() - self.visualItemRect(self.item(0)).top()
+        gap, source = min(max(round(y / _ROW_HEIGHT), 0), self.count()), self.currentRow()
+        event.setDropAction(Qt.DropAction.IgnoreAction)  # or Qt would remove the row itself
+        self.stopAutoScroll()
+        self.setState(QListWidget.State.NoState)
+        self.moved.emit(source, gap - (gap > source))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
+            self.removed.emit()
+        else:
+            super().keyPressEvent(event)
+
+
+class _ListPanel(QWidget):
+    """A titled list, with buttons to reorder and remove."""
+
+    def __init__(
+        self, session: Session, title: str, adder: QToolButton, *more: QToolButton
+    ) -> None:
+        super().__init__()
+        self.session, self.rows, self.adder = session, Rows(), adder
+        self.up = theme.tool_button("up", "Move up", lambda: self._shift(-1))
+        self.down = theme.tool_button("down", "Move down", lambda: self._shift(1))
+        self.delete = theme.tool_button("delete", "Delete", self._remove_current)
+        self._needing_a_row = (self.delete, *more)
+        heading = theme.across(theme.label(title, "heading"), None, adder)
+        heading.setContentsMargins(3, 0, 0, 0)
+        buttons = theme.across(*more, None, self.up, self.down, self.delete, gap=2)
+        self.setLayout(theme.down(heading, self.rows, buttons, margin=8))
+        self.rows.moved.connect(lambda a, b: session.attempt(lambda: self.reorder(a, b)))
+        self.rows.removed.connect(self._remove_current)
+        self.rows.currentRowChanged.connect(self._enable_buttons)
+        session.changed.connect(self.refresh)
+
+    def refresh(self) -> None:
+        raise NotImplementedError
+
+    def reorder(self, source: int, target: int) -> None:
+        raise NotImplementedError
+
+    def remove(self, row: int) -> None:
+        raise NotImplementedError
+
+    def _shift(self, by: int) -> None:
+        self.rows.moved.emit(self.rows.currentRow(), self.rows.currentRow() + by)
+
+    def _remove_current(self) -> None:
+        if (row := self.rows.currentRow()) >= 0:
+            self.session.attempt(lambda: self.remove(row))
+
+    def _enable_buttons(self) -> None:
+        row = self.rows.currentRow()
+        self.up.setEnabled(row > 0)
+        self.down.setEnabled(0 <= row < self.rows.count() - 1)
+        for button in self._needing_a_row:
+            button.setEnabled(row >= 0)
+
+
+class _EmitterRow(QStyledItemDelegate):
+    """Draws a name, a live count, and the switches that solo and hide."""
+
+    def __init__(self, session: Session, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._session = session
+
+    def initStyleOption(self, option: Any, index: Any) -> None:
+        super().initStyleOption(option, index)
+        option.text = ""
+
+    def paint(self, painter: QPainter, option: Any, index: Any) -> None:
+        super().paint(painter, option, index)
+        session, box, recipe = self._session, QRect(option.rect), self._session.document.recipe
+        if index.row() >= len(recipe.emitters):
+            return
+        key, middle = list(recipe.emitters)[index.row()], box.center().y() - 7
+        solo, hidden = key in session.solo, key in session.hidden
+        switches = [
+            theme.icon("hidden" if hidden else "shown", theme.ACCENT if hidden else theme.FAINT),
+            theme.icon("solo", theme.ACCENT if solo else theme.FAINT),
+        ]
+        for place, switch in enumerate(switches, 1):
+            switch.paint(painter, QRect(box.right() - place * _SWITCH_WIDTH, middle, 16, 16))
+        box.adjust(8, 0, -2 * _SWITCH_WIDTH - 6, 0)
+        if recipe.parents(key):
+            theme.icon("child", theme.FAINT).paint(painter, QRect(box.left(), middle + 1, 14, 14))
+            box.adjust(18, 0, 0, 0)
+        count, metrics = f"{len(session.preview.emitters.get(key, ())):,}", option.fontMetrics
+        centred, right = Qt.AlignmentFlag.AlignVCenter, Qt.AlignmentFlag.AlignRight
+        painter.setPen(QColor(theme.FAINT))
+        painter.drawText(box, centred | right, count)
+        room = box.width() - metrics.horizontalAdvance(count) - 6
+        name = metrics.elidedText(" ".join(index.data().split()), Qt.TextElideMode.ElideRight, room)
+        painter.setPen(QColor(theme.FAINT if key in session.unseen else theme.TEXT))
+        painter.drawText(box, centred, name)
+
+
+class EmitterList(_ListPanel):
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        adder = theme.tool_button("add", "Add an emitter", self._add)
+        twin = theme.tool_button("copy", "Duplicate", self.duplicate)
+        child = theme.tool_button("child", "Add a sub-emitter", self.add_child)
+        super().__init__(session, "Emitters", adder, twin, child)
+        self.twin, self.child = twin, child
+        self._kinds = theme.lazy_menu(self, self._fill_kinds)
+        self.rows.setItemDelegate(_EmitterRow(session, self.rows))
+        self.rows.viewport().installEventFilter(self)
+        self.rows.currentRowChanged.connect(lambda row: row >= 0 and session.select(self._key(row)))
+        self.rows.itemChanged.connect(self._renamed)
+        self.refresh()
+
+    @property
+    def _recipe(self) -> Recipe:
+        return self.session.document.recipe
+
+    def _key(self, row: int) -> int:
+        return list(self._recipe.emitters)[row]
+
+    def refresh(self) -> None:
+        keys, key = list(self._recipe.emitters), self.session.key
+        current = -1 if key is None else keys.index(key)
+        self.rows.show_texts([self._recipe.title(key) for key in keys], current, editable=True)
+        self._enable_buttons()
+
+    def _made(self, make: Callable[..., int], *arguments: Any) -> None:
+        self.session.attempt(lambda: self.session.select(make(self.session.document, *arguments)))
+
+    def _add(self) -> None:
+        if any(issubclass(kind, Particle) for kind in self.session.document.kinds):
+            self._kinds.popup(self.adder.mapToGlobal(self.adder.rect().bottomLeft()))
+        else:
+            self.add()
+
+    def add(self) -> None:
+        self._made(operations.add_emitter, StandardParticle)
+
+    def _fill_kinds(self, menu: QMenu) -> None:
+        for cls in catalog.classes_for(Particle, self.session.document.kinds):
+            add = functools.partial(self._made, operations.add_emitter, cls)
+            theme.add_item(menu, cls.__name__, add, tip=catalog.summary(cls))
+
+    def duplicate(self) -> None:
+        if self.session.key is not None:
+            self._made(operations.duplicate_emitter, self.session.key)
+
+    def add_child(self) -> None:
+        if self.session.key is not None:
+            self._made(operations.add_sub_emitter, self.session.key)
+
+    def rename(self) -> None:
+        if self.session.key is not None:
+            self.rows.editItem(self.rows.currentItem())
+
+    def _renamed(self, item: QListWidgetItem) -> None:
+        key, name = self._key(self.rows.row(item)), item.text()
+        self.session.attempt(lambda: operations.rename_emitter(self.session.document, key, name))
+        self.refresh()
+
+    def reorder(self, source: int, target: int) -> None:
+        operations.move_emitter(self.session.document, source, target)
+
+    def remove(self, row: int) -> None:
+        operations.remove_emitter(self.session.document, self._key(row))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Gives the two switches at the end of each row their clicks and tooltips."""
+        presses = (QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonDblClick)
+        if isinstance(event, QMouseEvent) and event.type() in presses:
+            point = event.position().toPoint()
+        elif isinstance(event, QHelpEvent):
+            point = event.pos()
+        else:
+            return False
+        row = self.rows.indexAt(point).row()
+        place = (self.rows.viewport().width() - 4 - point.x()) // _SWITCH_WIDTH
+        if row < 0 or place > 1:
+            return False
+        if isinstance(event, QHelpEvent):
+            tip = "Show only this" if place == 1 else "Hide this"
+            QToolTip.showText(event.globalPos(), f"{tip} in the preview; the file is not affected")
+        else:
+            keys = self.session.solo if place == 1 else self.session.hidden
+            self.session.toggle(keys, self._key(row))
+        return True
+
+
+class BehaviorList(_ListPanel):
+    def __init__(self, session: Session) -> None:
+        fill = functools.partial(fill_behaviors, session)
+        super().__init__(session, "Behaviours", theme.menu_button("add", "Add a behaviour", fill))
+        self.rows.clicked.connect(lambda index: session.behavior_chosen.emit(index.row()))
+        session.behavior_chosen.connect(self.rows.setCurrentRow)
+        self.refresh()
+
+    def refresh(self) -> None:
+        emitter, recipe = self.session.emitter, self.session.document.recipe
+        texts = [
+            " \N{RIGHTWARDS ARROW} ".join(
+                [f" {node.cls.__name__}", *map(recipe.title, node.links())]
+            )
+            for node in (emitter["behaviors"] if emitter else ())
+        ]
+        self.rows.show_texts(texts, min(self.rows.currentRow(), len(texts) - 1))
+        self.adder.setEnabled(emitter is not None)
+        self._enable_buttons()
+
+    def reorder(self, source: int, target: int) -> None:
+        if self.session.key is not None:
+            operations.move_behavior(self.session.document, self.session.key, source, target)
+            self.rows.setCurrentRow(target)
+
+    def remove(self, row: int) -> None:
+        if self.session.key is not None:
+            operations.remove_behavior(self.session.document, self.session.key, row)

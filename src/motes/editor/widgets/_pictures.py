@@ -1,0 +1,183 @@
+"""The image and flipbook pickers, and the editor of tables."""
+
+from __future__ import annotations
+
+import functools
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, QLineF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QColor, QIcon, QImage, QPainter, QPaintEvent, QPixmap
+from PySide6.QtWidgets import QDialog, QFileDialog, QMenu, QTableView, QWidget
+
+from motes.editor.model._document import words
+from motes.editor.model._quantities import parse_number
+from motes.editor.model._recipe import Node
+from motes.editor.widgets import _theme as theme
+from motes.editor.widgets._fields import PickerEditor
+from motes.images._builtin import RECIPES
+from motes.images._sprite import Sprite, as_sprite
+from motes.params._table import Table
+from motes.simulation._looks import Flipbook
+
+IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".bmp", ".webp", ".tga", ".tif", ".tiff")
+IMAGE_FILTER = f"Images (*{' *'.join(IMAGE_SUFFIXES)});;All files (*)"
+
+
+@functools.lru_cache(maxsize=32)
+def picture_of(sprite: Sprite) -> QImage:
+    """The first frame."""
+    pixels, rgba = sprite.frames[0].tobytes(), QImage.Format.Format_RGBA8888
+    return QImage(pixels, sprite.width, sprite.height, rgba).copy()
+
+
+def _fitted(size: QSizeF, box: QRectF) -> QRectF:
+    fitted = QRectF(box.topLeft(), size.scaled(box.size(), Qt.AspectRatioMode.KeepAspectRatio))
+    fitted.moveCenter(box.center())
+    return fitted
+
+
+@functools.lru_cache(maxsize=32)
+def _icon_of(sprite: Sprite) -> QIcon:
+    pixmap, picture = QPixmap(36, 36), picture_of(sprite)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        painter.drawImage(_fitted(QSizeF(picture.size()), QRectF(pixmap.rect())), picture)
+    return QIcon(pixmap)
+
+
+class Sheet(QWidget):
+    """A flipbook's image, with the cuts between its cells."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.book = Node(Flipbook)
+        self.setFixedHeight(96)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        picture, columns, rows = (
+            picture_of(self.book["image"]),
+            self.book["columns"],
+            self.book["rows"],
+        )
+        box = _fitted(QSizeF(picture.size()), QRectF(self.rect()).adjusted(6, 6, -6, -6))
+        with theme.smooth_painter(self) as painter:
+            theme.fill_rounded(painter, QRectF(self.rect()), theme.WELL, 5)
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+            painter.drawImage(box, picture)
+            painter.setPen(QColor(theme.COOL))
+            for x in np.linspace(box.left(), box.right(), columns + 1):
+                painter.drawLine(QLineF(x, box.top(), x, box.bottom()))
+            for y in np.linspace(box.top(), box.bottom(), rows + 1):
+                painter.drawLine(QLineF(box.left(), y, box.right(), y))
+
+
+class ImageEditor(PickerEditor):
+    def fill(self, menu: QMenu) -> None:
+        for name in RECIPES:
+            sprite = as_sprite(name)
+            pick = functools.partial(as_sprite, name)
+            self.option(
+                menu, words(name), pick, picture=_icon_of(sprite), current=sprite is self.value
+            )
+        menu.addSeparator()
+        tip = "Several files become frames, in the order of their names."
+        theme.add_item(menu, "Image files...", self._browse, theme.icon("open"), tip)
+        if self.slot.param is not None and self.slot.param._nests:
+            tip = "Cut this image into cells, or say how its frames play."
+            book = Node(Flipbook, {"image": self.value})
+            self.option(
+                menu, "Make a flipbook", lambda: book, picture=theme.icon("flipbook"), tip=tip
+            )
+
+    def _browse(self) -> None:
+        near = (
+            self.value.source if isinstance(self.value.source, Path) else self.session.document.path
+        )
+        folder = str(near.parent) if near else ""
+        paths, _ = QFileDialog.getOpenFileNames(
+            self.inline, "Choose an image", folder, IMAGE_FILTER
+        )
+        if paths:
+            self.offer(lambda: as_sprite(sorted(paths, key=lambda path: (len(path), path))))
+
+    def refresh(self) -> None:
+        sprite = self.value
+        if sprite.source is None:
+            frames = f", {len(sprite.frames)} frames" * (len(sprite.frames) > 1)
+            name = f"{sprite.width}\N{MULTIPLICATION SIGN}{sprite.height}{frames}"
+        else:
+            name = sprite.source.name if isinstance(sprite.source, Path) else words(sprite.source)
+        self.inline.show_text(f" {name}")
+        self.inline.setIcon(_icon_of(sprite))
+
+
+class _Cells(QAbstractTableModel):
+    """A table's entries; a third dimension is laid out along the rows."""
+
+    def __init__(self, editor: TableEditor, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._editor = editor
+        self._height = len(editor.value)
+        self._width = int(np.prod(editor.value.shape[1:]))
+
+    def rowCount(self, parent: Any = None) -> int:
+        return self._height
+
+    def columnCount(self, parent: Any = None) -> int:
+        return self._width
+
+    def flags(self, index: Any) -> Qt.ItemFlag:
+        return super().flags(index) | Qt.ItemFlag.ItemIsEditable
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
+        if role != Qt.ItemDataRole.DisplayRole:
+            return None
+        if orientation == Qt.Orientation.Vertical:
+            return str(section)
+        return ", ".join(map(str, np.unravel_index(section, self._editor.value.shape[1:] or 1)))
+
+    def data(self, index: Any, role: int = 0) -> Any:
+        if role not in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.EditRole):
+            return None
+        entry = self._editor.value._array.flat[index.row() * self._width + index.column()]
+        return str(entry)
+
+    def setData(self, index: Any, value: Any, role: int = 0) -> bool:
+        def changed() -> Table:
+            array, number = self._editor.value.array.copy(), parse_number(value)
+            if array.dtype.kind != "f" and array.dtype.type(number) != number:
+                raise ValueError(f"this table holds {array.dtype} entries, which {value} is not")
+            array.flat[index.row() * self._width + index.column()] = number
+            return Table(array)
+
+        if value != self.data(index, Qt.ItemDataRole.EditRole):
+            self._editor.offer(changed)
+        return True
+
+
+class TableEditor(PickerEditor):
+    def fill(self, menu: QMenu) -> None:
+        theme.add_item(menu, "Edit entries...", self._edit, theme.icon("grid"))
+        theme.add_item(menu, "Load a .npy file...", self._load, theme.icon("open"))
+
+    def _edit(self) -> None:
+        dialog, view = QDialog(self.inline.window()), QTableView()
+        dialog.setWindowTitle("Table")
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.setLayout(theme.down(view, margin=8))
+        dialog.resize(520, 360)
+        view.setModel(_Cells(self, view))
+        dialog.open()
+
+    def _load(self) -> None:
+        path, _ = QFileDialog.getOpenFileName(
+            self.inline, "Load a table", "", "NumPy arrays (*.npy)"
+        )
+        if path:
+            self.offer(lambda: Table(np.lib.format.open_memmap(path, mode="r")))
+
+    def refresh(self) -> None:
+        self.inline.show_text("Table " + "\N{MULTIPLICATION SIGN}".join(map(str, self.value.shape)))

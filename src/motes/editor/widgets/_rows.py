@@ -1,0 +1,433 @@
+"""A row for any value, chosen by its declaration; and the editors that are made of more rows."""
+
+from __future__ import annotations
+
+import functools
+import math
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QContextMenuEvent, QEnterEvent
+from PySide6.QtWidgets import QFrame, QLabel, QMenu, QToolButton, QWidget
+
+from motes.color import Color
+from motes.editor.model import _catalog as catalog
+from motes.editor.model import _quantities as quantities
+from motes.editor.model._document import words
+from motes.editor.model._quantities import FORMS, QUANTITIES, Slot, form_of, with_part
+from motes.editor.model._recipe import Node
+from motes.editor.widgets import _fields as fields
+from motes.editor.widgets import _theme as theme
+from motes.editor.widgets._controls import NumberField, Picker, Switch, unit_sign
+from motes.editor.widgets._curves import CurveEditor
+from motes.editor.widgets._fields import Commit, Editor, RowMaker
+from motes.editor.widgets._pictures import ImageEditor, Sheet, TableEditor
+from motes.editor.widgets._session import Session
+from motes.images._blend import check_blend
+from motes.images._sprite import Sprite
+from motes.params._declared import Declared
+from motes.params._domain import Value
+from motes.params._param import Param
+from motes.params._table import Table
+from motes.simulation._emitter import Emitter
+from motes.simulation._looks import Flipbook
+from motes.values import Choice, Curve, Range
+
+_LABEL_WIDTH = 108
+_INDENT = 10
+_PAGE = 12  # items of a long list that have rows at one time
+
+
+def help_for(param: Param[Any, Any]) -> str:
+    facts = [unit_sign(param.unit)] * bool(param.unit)
+    facts += [f"at least {param.min:,.10g}"] * (param.min > -math.inf)
+    facts += [f"at most {param.max:,.10g}"] * (param.max < math.inf)
+    facts += ["read at birth"] * (param.at_birth and param._in_kernel)
+    heading = f"{param.name}  ({', '.join(facts)})" if facts else param.name
+    return f"{heading}\n{param.description.replace('`', '')}".strip()
+
+
+class Row(QWidget):
+    """A label, the editor that suits the value, and a button that changes the value's form."""
+
+    def __init__(
+        self, session: Session, depth: int, lead: str | QWidget, slot: Slot, commit: Commit
+    ) -> None:
+        super().__init__()
+        self.session, self.slot, self.commit, self._depth = session, slot, commit, depth
+        self.value: Any = None
+        self.editor: Editor | None = None
+        self.help = ""
+        self.reset: Callable[[], None] | None = None
+        self.remove: Callable[[], None] | None = None
+        width = max(_LABEL_WIDTH - depth * _INDENT, 56)
+        if isinstance(lead, str):
+            text, lead = lead, theme.label(style="muted")
+            lead.setText(lead.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, width))
+        self.lead = lead
+        lead.setFixedSize(width, theme.CONTROL_HEIGHT)
+        self.button: QToolButton = theme.menu_button("more", "Change its form", self._fill_menu)
+        policy = self.button.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        self.button.setSizePolicy(policy)
+        self._line = theme.across(lead, None, self.button)
+        self._line.setStretch(1, 0)
+        self._below = QFrame()
+        self._below.setObjectName("nested")
+        self._inside = theme.down()
+        self._inside.setContentsMargins(_INDENT - 1, 0, 0, 2)
+        self._below.setLayout(self._inside)
+        self.setLayout(theme.down(self._line, self._below))
+
+    def show_value(self, value: Any) -> None:
+        self.value, kind = value, _editor_for(value, self.slot)
+        if self.editor is None or type(self.editor) is not kind:
+            self.editor = self._install(kind)
+        self.editor.value = value
+        self.editor.refresh()
+        picture = self._form if self.slot.type in QUANTITIES and self._forms else "more"
+        plain = picture in ("constant", "none", "more")
+        self.button.setIcon(theme.icon(picture, theme.FAINT if plain else theme.COOL))
+        self.button.setVisible(bool(self._forms) or self.remove is not None)
+
+    def show_customised(self, customised: bool) -> None:
+        if isinstance(self.lead, QLabel) and (self.lead.objectName() == "muted") == customised:
+            self.lead.setObjectName("" if customised else "muted")
+            self.lead.setStyleSheet(f"color: {theme.TEXT if customised else theme.MUTED}")
+
+    def _install(self, kind: type[Editor]) -> Editor:
+        for widget in (self.editor.inline, self.editor.block) if self.editor else ():
+            if widget is not None:
+                theme.dispose(widget)
+        nested = functools.partial(Row, self.session, self._depth + 1)
+        editor = kind(self.session, self.slot, self.commit, nested)
+        if isinstance(editor, fields.AbsentEditor):
+            editor.others = self._fill_menu
+        if editor.inline is not None:
+            self._line.insertWidget(1, editor.inline, 1)
+        if editor.block is not None:
+            self._inside.addWidget(editor.block)
+        self._below.setVisible(editor.block is not None)
+        return editor
+
+    @property
+    def _form(self) -> str:
+        if self.slot.type in QUANTITIES and not self.slot.many:
+            return form_of(self.value)
+        return "none" if self.value is None else "constant"
+
+    @property
+    def _forms(self) -> list[str]:
+        """Those that the value can take, or nothing if there is no choice to make here."""
+        slot = self.slot
+        if slot.type in QUANTITIES and not slot.many:
+            forms = quantities.forms_for(slot)
+            return forms if len(forms) > 1 else []
+        own_choice = issubclass(slot.type, Declared) and not slot.many
+        return ["none", "constant"] if slot.optional and not own_choice else []
+
+    def _fill_menu(self, menu: QMenu) -> None:
+        for form in self._forms:
+            change = functools.partial(self.session.attempt, functools.partial(self._convert, form))
+            theme.add_item(menu, FORMS[form], change, theme.icon(form), current=form == self._form)
+        menu.addSeparator()
+        for text, picture, action in (
+            ("Reset", "undo", self.reset),
+            ("Remove", "delete", self.remove),
+        ):
+            if action is not None:
+                attempt = functools.partial(self.session.attempt, action)
+                theme.add_item(menu, text, attempt, theme.icon(picture))
+
+    def _convert(self, form: str) -> None:
+        if form == self._form:
+            return
+        if self.slot.type not in QUANTITIES or self.slot.many:
+            keys = self.session.document.recipe.emitters
+            other = next((key for key in keys if key != self.session.key), None)
+            self.commit(None if form == "none" else catalog.first_value(self.slot, other))
+            return
+        value = quantities.converted(self.value, form, self.slot)
+        try:
+            self.commit(value)
+        except ValueError:
+            if not isinstance(value, Curve):
+                raise
+            self.commit(quantities.with_stops(value, seconds=2))  # there is no life to span
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        menu = QMenu(self.window())
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._fill_menu(menu)
+        menu.popup(event.globalPos())
+
+    def enterEvent(self, event: QEnterEvent) -> None:
+        if self.help:
+            self.session.described.emit(self.help)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        if self.help:
+            self.session.described.emit(next((row.help for row in self._above() if row.help), ""))
+
+    def _above(self) -> Iterable[Row]:
+        widget = self.parentWidget()
+        while widget is not None:
+            if isinstance(widget, Row):
+                yield widget
+            widget = widget.parentWidget()
+
+
+class Form(QWidget):
+    """A row for each of a class's parameters."""
+
+    def __init__(
+        self,
+        cls: type[Declared],
+        names: Iterable[str],
+        commit: Callable[[Node, str], None],
+        row: RowMaker,
+    ) -> None:
+        super().__init__()
+        self.node, self._commit = Node(cls), commit
+        self.rows: dict[str, Row] = {}
+        for name in names:
+            param = cls._params[name]
+            made = self.rows[name] = row(
+                words(name), Slot.of(param), functools.partial(self._set, name)
+            )
+            made.help = help_for(param)
+            made.lead.setToolTip(theme.plain_tip(made.help))
+            made.setAccessibleName(name)
+            if not param.required:
+                made.reset = functools.partial(self._reset, name)
+        self.setLayout(theme.down(*self.rows.values()))
+
+    def _set(self, name: str, value: Any) -> None:
+        self._commit(self.node.with_value(name, value), name)
+
+    def _reset(self, name: str) -> None:
+        self._set(name, self.node.default(name))
+
+    def show_node(self, node: Node) -> None:
+        self.node = node
+        for name, row in self.rows.items():
+            row.show_value(node[name])
+            row.show_customised(name in node.values)
+
+
+class NodeEditor(Editor):
+    """A shape, a trail, a burst or a flipbook: which class it is, and that class's parameters."""
+
+    block: QWidget
+
+    def build(self) -> None:
+        self.form: Form | None = None
+        self.sheet, self.picker, self.switch = Sheet(), Picker(self._fill), Switch()
+        self.switch.clicked.connect(self._flip)
+        self.classes = [] if self.slot.type is Sprite else catalog.classes_for(self.slot.type)
+        self.inline = theme.boxed(theme.across(self.switch, self.picker, None))
+        self.inline.layout().setStretchFactor(self.picker, 1000)  # type: ignore[union-attr]
+        self.switch.setVisible(len(self.classes) == 1 and self.slot.optional)
+        self.picker.setVisible(len(self.classes) != 1)
+        self.block = theme.boxed(theme.down(self.sheet))
+        self.sheet.setVisible(self.slot.type is Sprite)
+
+    def _flip(self) -> None:
+        self.offer(lambda: None if self.value else catalog.new_node(self.classes[0]))
+        self.refresh()
+
+    def _fill(self, menu: QMenu) -> None:
+        if self.slot.type is Sprite:
+            self.option(menu, "Plain image", lambda: self.value["image"])
+        if self.slot.optional:
+            self.option(menu, "None", lambda: None, current=self.value is None)
+        for cls in self.classes:
+            current = self.value is not None and self.value.cls is cls
+            make = functools.partial(self._as, cls)
+            self.option(menu, cls.__name__, make, tip=catalog.summary(cls), current=current)
+
+    def _as(self, cls: type[Declared]) -> Node:
+        node: Node = self.value
+        return node if node is not None and node.cls is cls else catalog.new_node(cls)
+
+    def refresh(self) -> None:
+        node = self.value
+        self.switch.setChecked(node is not None)
+        self.picker.show_text("None" if node is None else node.cls.__name__)
+        if self.form is not None and (node is None or self.form.node.cls is not node.cls):
+            theme.dispose(self.form)
+            self.form = None
+        self.block.parentWidget().setVisible(node is not None)  # type: ignore[union-attr]
+        if node is None:
+            return
+        if self.form is None:
+            self.form = Form(
+                node.cls, node.cls._params, lambda node, _: self.commit(node), self.row
+            )
+            self.block.layout().addWidget(self.form)  # type: ignore[union-attr]
+        self.form.show_node(node)
+        if node.cls is Flipbook:
+            self.sheet.book = node
+            self.sheet.update()
+
+
+class PartsEditor(Editor):
+    """A value made of other values, with a row for each."""
+
+    inline: QWidget
+    block: QWidget
+
+    def build(self) -> None:
+        self.rows: list[Row] = []
+        self._layout: list[tuple[str, Slot]] = []
+        self.caption = theme.label(style="muted")
+        self.add = theme.tool_button("add", "Add one", lambda: self.offer(self.lengthened))
+        self.inline = theme.boxed(theme.across(self.caption, None, self.add))
+        self.block = theme.boxed(theme.down())
+
+    def parts(self) -> list[quantities.Part]:
+        return quantities.parts_of(self.value, self.slot)
+
+    def lengthened(self) -> Any:
+        raise NotImplementedError
+
+    def new_row(self, index: int, part: quantities.Part) -> Row:
+        row: Row = self.row(part.label, part.slot, functools.partial(self.replace, index))
+        return row
+
+    def replace(self, index: int, part: Any) -> None:
+        self.commit(with_part(self.value, index, part))
+
+    def refresh(self) -> None:
+        self.show_parts(self.parts())
+        self.caption.setText(FORMS[form_of(self.value)].removesuffix("..."))
+        self.add.hide()
+
+    def show_parts(self, parts: list[quantities.Part]) -> None:
+        if (layout := [(part.label, part.slot) for part in parts]) != self._layout:
+            for row in self.rows:
+                theme.dispose(row)
+            self._layout = layout
+            self.rows = [self.new_row(index, part) for index, part in enumerate(parts)]
+            for row in self.rows:
+                self.block.layout().addWidget(row)  # type: ignore[union-attr]
+        for row, part in zip(self.rows, parts, strict=True):
+            row.show_value(part.value)
+
+
+class ChoiceEditor(PartsEditor):
+    """Each option has its weight where its label would be."""
+
+    value: Choice
+
+    @property
+    def weights(self) -> list[float]:
+        return list(self.value.weights or [1.0] * len(self.value.options))
+
+    def lengthened(self) -> Choice:
+        options, weights = self.value.options, self.value.weights
+        return Choice(*options, options[-1], weights=weights and (*weights, weights[-1]))
+
+    def _weighted(self, index: int, weight: float) -> Choice:
+        return Choice(*self.value.options, weights=with_part(tuple(self.weights), index, weight))
+
+    def _remove(self, index: int) -> None:
+        options, weights = list(self.value.options), self.weights
+        del options[index], weights[index]
+        self.commit(Choice(*options, weights=self.value.weights and weights))
+
+    def new_row(self, index: int, part: quantities.Part) -> Row:
+        weighted = functools.partial(self._weighted, index)
+        weight = self.number(Slot(float, 0, reach=5), weighted, prefix="weight")
+        row: Row = self.row(weight, part.slot, functools.partial(self.replace, index))
+        row.remove = functools.partial(self._remove, index)
+        return row
+
+    def refresh(self) -> None:
+        self.show_parts(self.parts())
+        self.caption.setText(FORMS["choice"])
+        for row, weight in zip(self.rows, self.weights, strict=True):
+            assert isinstance(row.lead, NumberField)
+            row.lead.show_number(weight)
+
+
+class ListEditor(PartsEditor):
+    """Bursts, or a polygon's points. A long list shows a page at a time."""
+
+    def build(self) -> None:
+        super().build()
+        self.first = 0
+        self.turners = [
+            theme.tool_button("back", "Earlier items", lambda: self._turn(-_PAGE)),
+            theme.tool_button("forward", "Later items", lambda: self._turn(_PAGE)),
+        ]
+        for button in reversed(self.turners):
+            self.inline.layout().insertWidget(2, button)  # type: ignore[union-attr]
+
+    def _turn(self, by: int) -> None:
+        self.first = max(self.first + by, 0)
+        self.refresh()
+
+    def parts(self) -> list[quantities.Part]:
+        shown = range(self.first, min(self.first + _PAGE, len(self.value)))
+        return [quantities.Part(f"#{i + 1}", self.slot.inner, self.value[i]) for i in shown]
+
+    def lengthened(self) -> tuple[Any, ...]:
+        self.first = len(self.value) // _PAGE * _PAGE
+        return *self.value, self.value[-1] if self.value else catalog.first_value(self.slot.inner)
+
+    def replace(self, index: int, part: Any) -> None:
+        super().replace(self.first + index, part)
+
+    def _remove(self, index: int) -> None:
+        self.commit((*self.value[: self.first + index], *self.value[self.first + index + 1 :]))
+
+    def new_row(self, index: int, part: quantities.Part) -> Row:
+        row = super().new_row(index, part)
+        row.remove = functools.partial(self._remove, index)
+        return row
+
+    def refresh(self) -> None:
+        count = len(self.value)
+        self.first = min(self.first, max(count - 1, 0) // _PAGE * _PAGE)
+        self.show_parts(self.parts())
+        self.caption.setText(f"{count} item{'s' * (count != 1)}" if count else "None")
+        self.block.parentWidget().setVisible(count > 0)  # type: ignore[union-attr]
+        for button in self.turners:
+            button.setVisible(count > _PAGE)
+
+
+_BY_TYPE: dict[type[Any], type[Editor]] = {
+    bool: fields.SwitchEditor,
+    int: fields.NumberEditor,
+    Sprite: ImageEditor,
+    Table: TableEditor,
+    Emitter: fields.LinkEditor,
+}
+
+
+def _editor_for(value: Any, slot: Slot) -> type[Editor]:
+    if isinstance(value, Node) or (issubclass(slot.type, Declared) and not slot.many):
+        return NodeEditor
+    if value is None:
+        return fields.AbsentEditor if slot.type is not object else fields.OpaqueEditor
+    if slot.many:
+        return ListEditor
+    if isinstance(value, Curve | Choice):
+        return CurveEditor if isinstance(value, Curve) else ChoiceEditor
+    if isinstance(value, Range) and type(value.lo) is type(value.hi) is slot.type:
+        compact = {float: fields.PairEditor, Color: fields.ColorRangeEditor}
+        return compact.get(slot.type, PartsEditor)
+    if slot.type in QUANTITIES:
+        if isinstance(value, Value) or type(value) is tuple:
+            return PartsEditor
+        constant = {float: fields.NumberEditor, Color: fields.ColorEditor}
+        return constant.get(slot.type, fields.PairEditor)
+    if slot.type is str and slot.param is not None:
+        if slot.param._convert is check_blend:
+            return fields.BlendEditor
+        return fields.ChoicesEditor if slot.param.choices else fields.TextEditor
+    return _BY_TYPE.get(
+        type(value) if isinstance(value, Sprite | Table) else slot.type, fields.OpaqueEditor
+    )

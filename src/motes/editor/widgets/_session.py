@@ -1,0 +1,77 @@
+"""What the panels share: the document, its preview, and what is selected."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject, Signal
+
+from motes.editor.model._document import Document
+from motes.editor.model._preview import Preview
+from motes.editor.model._problems import explain
+from motes.editor.model._recipe import Node
+
+
+class Session(QObject):
+    changed = Signal()
+    """The recipe, the selection or what is hidden."""
+    opened = Signal()
+    ticked = Signal()
+    refused = Signal(str)
+    told = Signal(str)
+    described = Signal(str)
+    behavior_chosen = Signal(int)
+
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.open(document)
+
+    def open(self, document: Document) -> None:
+        self.document, self.preview = document, Preview(document.recipe)
+        self.key: int | None = None
+        self.hidden: set[int] = set()
+        self.solo: set[int] = set()
+        document.listeners.append(self._refresh)
+        self._refresh()
+        self.opened.emit()
+
+    @property
+    def emitter(self) -> Node | None:
+        return None if self.key is None else self.document.recipe.emitters[self.key]
+
+    @property
+    def unseen(self) -> frozenset[int]:
+        keys = self.document.recipe.emitters.keys()
+        return frozenset(keys - self.solo if self.solo else self.hidden)
+
+    def _refresh(self) -> None:
+        emitters = self.document.recipe.emitters
+        if self.key not in emitters:
+            self.key = next(iter(emitters), None)
+        self.hidden &= emitters.keys()
+        self.solo &= emitters.keys()
+        self.preview.show(self.document.recipe)
+        self.preview.hide(self.unseen)
+        self.changed.emit()
+
+    def select(self, key: int) -> None:
+        if key != self.key:
+            self.key = key
+            self._refresh()
+
+    def toggle(self, keys: set[int], key: int) -> None:
+        """Put an emitter in, or take it out of, `hidden` or `solo`."""
+        keys ^= {key}
+        self._refresh()
+
+    def hold(self, held: bool) -> None:
+        self.document.hold(held)
+
+    def attempt(self, action: Callable[[], object]) -> bool:
+        """Do something that may be refused, and if it is, say why."""
+        try:
+            action()
+        except (Exception, SystemExit) as error:  # a user's own class may raise anything
+            self.refused.emit(explain(error))
+            return False
+        return True

@@ -1,0 +1,240 @@
+"""The live picture, with its camera, its backdrop and the handles that can be dragged."""
+
+from __future__ import annotations
+
+import math
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
+from PySide6.QtWidgets import QWidget
+
+from motes.editor.model._handles import Handle, Overlay, overlay_of
+from motes.editor.model._quantities import round_up
+from motes.editor.model._recipe import Recipe
+from motes.editor.widgets import _theme as theme
+from motes.editor.widgets._session import Session
+from motes.render._camera import Camera
+from motes.render._canvas import Canvas
+from motes.render.export._framing import survey_effect
+from motes.vector import Vec2
+
+_ZOOMS = 0.02, 32
+_REACH = 10  # pixels from a handle within which it is hit
+
+
+def image_of(words: NDArray[np.int32]) -> QImage:
+    """A view of opaque pixels, such as a canvas's."""
+    height, width = words.shape
+    return QImage(words.data, width, height, QImage.Format.Format_RGBX8888)
+
+
+class Viewport(QWidget):
+    """`center` is the point in the middle, in the coordinates of a world whose y points down."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.center, self.zoom = Vec2(0, -60), 1.0
+        self.color = QColor(theme.VOID)
+        self.screenshot: QImage | None = None
+        self.screenshot_center = Vec2(0, 0)
+        self.shows_grid = self.shows_handles = True
+        self.draw_seconds = 0.0
+        self._canvas = Canvas(1, 1, "black")
+        self._backdrop: tuple[object, NDArray[np.int32]] = None, self._canvas._words
+        self._overlay: tuple[object, Overlay] = None, Overlay()
+        self._hovered: Handle | None = None
+        self._grab: tuple[Handle, Recipe, Vec2, QPointF] | None = None
+        self._pointer: QPointF | None = None  # while panning
+        self.setMinimumSize(240, 160)
+        self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        session.ticked.connect(self.update)
+
+    # The camera
+
+    @property
+    def _flip(self) -> tuple[int, int]:
+        return 1, -1 if self.session.document.recipe.y_up else 1
+
+    @property
+    def _middle(self) -> Vec2:
+        return Vec2(self.width() / 2, self.height() / 2)
+
+    def _on_screen(self, point: Vec2) -> QPointF:
+        return QPointF(*((point - self.center) * self.zoom + self._middle))
+
+    def place_of(self, point: Vec2) -> QPointF:
+        """Where a point of the effect is in this widget."""
+        return self._on_screen(point * self._flip)
+
+    def fit(self, largest: float = 1) -> None:
+        """Frame the effect. If it cannot run, the preview says why."""
+        with suppress(Exception):
+            found = survey_effect(self.session.document.recipe.build(), self.session.preview.seed)
+            sides = zip(self._middle * 1.7, found.extent, strict=True)
+            zoom = min(largest, *(side / max(extent, 1) for side, extent in sides))
+            self.center, self.zoom = found.center, max(zoom, _ZOOMS[0])
+
+    def zoom_by(self, factor: float, about: QPointF | None = None) -> None:
+        arm = Vec2(about.x(), about.y()) - self._middle if about else Vec2(0, 0)
+        zoom = min(max(self.zoom * factor, _ZOOMS[0]), _ZOOMS[1])
+        self.center, self.zoom = self.center + arm / self.zoom - arm / zoom, zoom
+
+    def load_screenshot(self, path: str | Path) -> None:
+        image = QImage(str(path))
+        if image.isNull():
+            raise ValueError(f"{path} cannot be read as an image")
+        self.screenshot, self.screenshot_center = image, Vec2(*map(round, self.center))
+
+    # The pointer
+
+    @property
+    def overlay(self) -> Overlay:
+        session = self.session
+        if not self.shows_handles:
+            return Overlay()
+        state = session.document.recipe, session.key, self.zoom
+        if self._overlay[0] != state:
+            self._overlay, self._hovered = (state, overlay_of(*state)), None
+        return self._overlay[1]
+
+    def _handle_at(self, point: QPointF) -> Handle | None:
+        """The nearest; of several in one place, the last."""
+        gaps = [(theme.distance(self.place_of(h.point), point), h) for h in self.overlay.handles]
+        gap, handle = min(reversed(gaps), key=lambda pair: pair[0], default=(math.inf, None))
+        return handle if gap <= _REACH else None
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self.zoom_by(1.0015 ** event.angleDelta().y(), event.position())
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self._grab is not None:
+            return
+        left = event.button() == Qt.MouseButton.LeftButton
+        if left and (handle := self._handle_at(event.position())) is not None:
+            self.session.select(handle.address[0])
+            self._grab = handle, self.session.document.recipe, handle.point, event.position()
+            self.session.hold(True)
+        else:
+            self._pointer = event.position()
+            self.setCursor(Qt.CursorShape.ClosedHandCursor)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._grab is not None:
+            handle, recipe, start, pressed = self._grab
+            moved = (event.position() - pressed) / self.zoom
+            point, document = start + Vec2(moved.x(), moved.y()) * self._flip, self.session.document
+            label = f"Drag {handle.label}"
+            self.session.attempt(lambda: document.commit(handle.dragged(recipe, point), label))
+        elif self._pointer is not None:
+            moved, self._pointer = (event.position() - self._pointer) / self.zoom, event.position()
+            if self.screenshot and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+                self.screenshot_center += (moved.x(), moved.y())
+            else:
+                self.center -= (moved.x(), moved.y())
+        else:
+            self._hovered, shapes = self._handle_at(event.position()), Qt.CursorShape
+            self.setCursor(shapes.SizeAllCursor if self._hovered else shapes.ArrowCursor)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._grab is not None:
+            self.session.hold(False)
+        self._grab = self._pointer = None
+        self.mouseMoveEvent(event)
+
+    # Painting
+
+    def _backdrop_pixels(self, ratio: float) -> NDArray[np.int32]:
+        """Particles are drawn straight onto this, so that every blend mode is true."""
+        picture = self.screenshot and (self.screenshot.cacheKey(), self.screenshot_center)
+        state = (
+            self._canvas.size,
+            self.center,
+            self.zoom,
+            self.color.rgb(),
+            picture,
+            self.shows_grid,
+        )
+        if self._backdrop[0] != state:
+            image = QImage(*self._canvas.size, QImage.Format.Format_RGBX8888)
+            image.setDevicePixelRatio(ratio)
+            image.fill(self.color)
+            with QPainter(image) as painter:
+                if self.screenshot is not None:
+                    box = QRectF(QPointF(), QSizeF(self.screenshot.size()) * self.zoom)
+                    box.moveCenter(self._on_screen(self.screenshot_center))
+                    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, self.zoom < 2)
+                    painter.drawImage(box, self.screenshot)
+                elif self.shows_grid:
+                    self._paint_grid(painter)
+            pixels = np.frombuffer(image.constBits(), np.int32).reshape(self._canvas._words.shape)
+            self._backdrop = state, pixels.copy()
+        return self._backdrop[1]
+
+    def _paint_grid(self, painter: QPainter) -> None:
+        every, ink = round_up(40 / self.zoom), 0 if self.color.lightness() > 128 else 255
+        low, high = (self.center + self._middle / self.zoom * side for side in (-1, 1))
+        for axis in (0, 1):
+            for line in range(math.ceil(low[axis] / every), math.floor(high[axis] / every) + 1):
+                painter.setPen(QColor(ink, ink, ink, 8 if line else 22))
+                at = self._on_screen(Vec2(line * every, line * every))
+                across = QLineF(0, at.y(), self.width(), at.y())
+                painter.drawLine(across if axis else QLineF(at.x(), 0, at.x(), self.height()))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        ratio = self.devicePixelRatioF()
+        size = math.ceil(self.width() * ratio), math.ceil(self.height() * ratio)
+        if self._canvas.size != size:
+            self._canvas = Canvas(*size, "black")
+        np.copyto(self._canvas._words, self._backdrop_pixels(ratio))
+        camera = Camera(self.center * self._flip - self._middle / self.zoom, self.zoom * ratio)
+        began = time.perf_counter()
+        self.session.preview.draw(self._canvas, camera)
+        self.draw_seconds = time.perf_counter() - began
+        with QPainter(self) as painter:
+            target = QRectF(0, 0, size[0] / ratio, size[1] / ratio)
+            painter.drawImage(target, image_of(self._canvas._words))
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            self._paint_overlay(painter)
+
+    def _paint_overlay(self, painter: QPainter) -> None:
+        overlay, faint = self.overlay, QColor(theme.COOL)
+        faint.setAlpha(170)
+        painter.setPen(QPen(faint, 1))
+        for outline in overlay.outlines:
+            painter.drawPolyline([self.place_of(point) for point in outline])
+        for handle in overlay.handles:
+            self._paint_handle(painter, handle)
+        if (handle := self._hovered) is not None:
+            box = QRectF(0, 0, self.fontMetrics().horizontalAdvance(handle.label) + 14, 22)
+            box.moveTopLeft(self.place_of(handle.point) + QPointF(12, 12))
+            theme.fill_rounded(painter, box, theme.RAISED)
+            painter.setPen(QColor(theme.TEXT))
+            painter.drawText(box, Qt.AlignmentFlag.AlignCenter, handle.label)
+
+    def _paint_handle(self, painter: QPainter, handle: Handle) -> None:
+        at, selected = self.place_of(handle.point), handle.address[0] == self.session.key
+        color = QColor(
+            "white" if handle is self._hovered else theme.COOL if selected else theme.FAINT
+        )
+        painter.setPen(QPen(QColor(theme.VOID), 1))
+        painter.setBrush(color)
+        if handle.role == "size":
+            painter.drawRect(QRectF(at.x() - 3.5, at.y() - 3.5, 7, 7))
+        elif handle.role == "place":
+            painter.drawEllipse(at, 4.5, 4.5)
+        elif handle.role == "turn":
+            painter.drawEllipse(at, 3, 3)
+            painter.setPen(QPen(color, 1, Qt.PenStyle.DotLine))
+            painter.drawLine(self.place_of(handle.frame.origin), at)
+        else:
+            painter.setBrush(QColor(0, 0, 0, 70))
+            painter.setPen(QPen(color, 1.6))
+            painter.drawEllipse(at, *(7, 7) if selected else (4, 4))
