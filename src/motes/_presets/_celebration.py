@@ -8,6 +8,7 @@ from motes import (
     Emitter,
     Glow,
     Gradient,
+    Normal,
     Range,
     SubEmitter,
     Trail,
@@ -77,18 +78,22 @@ def fireworks() -> Effect:
 
 def confetti() -> Effect:
     """A party popper: paper and streamers shoot up, then tumble and flutter down."""
+
+    def beat(a: float, b: float, *periods: float) -> Choice:
+        return Choice(*(Curve(a, b, a, seconds=s, repeat=True, ease="smooth") for s in periods))
+
     colors = Choice("#ff4d6d", "#ffc233", "#2fd180", "#2aa9ff", "#a866ff", "#ff8ad4")
-    tumble = Choice(*(Curve(1, 0.1, 1, seconds=s, repeat=True) for s in (0.23, 0.31, 0.4, 0.55)))
     paper = Emitter(
-        name="confetti", burst=200, angle=Range(-122, -58), speed=Range(120, 980), drag=Range(3, 4.2),
-        gravity=(0, 330), lifetime=Range(2.2, 3.4), image="square", size=Range(7, 11),
-        height=tumble * 6.5, rotation=Range(0, 360), spin=Range(-400, 400), color=colors,
-        alpha=Curve({0.85: 1, 1: 0}), behaviors=[Turbulence(170, scale=45, speed=1.5)],
+        name="confetti", burst=220, angle=Normal(-90, 21), speed=Range(300, 1250), drag=Range(3.6, 5),
+        gravity=(beat(-260, 260, 0.7, 0.9, 1.3), 330), lifetime=Range(2.2, 3.4), image="square",
+        size=Range(7, 11), height=beat(7, 1, 0.22, 0.29, 0.37, 0.5), rotation=Range(0, 360),
+        spin=Range(-400, 400), color=colors, alpha=Curve({0.85: 1, 1: 0}),
+        behaviors=[Turbulence(110, scale=45, speed=1.5)],
     )
     streamers = Emitter(
-        name="streamers", burst=12, angle=Range(-120, -60), speed=Range(450, 950), drag=3.4,
-        gravity=(0, 380), lifetime=Range(2, 3), image="disc", size=3, color=colors,
-        alpha=Curve({0.8: 1, 1: 0}), trail=Trail(0.55, 16, end_width=0.7, end_alpha=0.8),
-        behaviors=[Turbulence(1100, scale=14, speed=2)],
+        name="streamers", burst=12, angle=Range(-125, -55), speed=Range(600, 1100), drag=3.6,
+        gravity=(beat(-2300, 2300, 0.25, 0.3, 0.36), 380), lifetime=Range(2, 3), image="disc",
+        size=3, color=colors, alpha=Curve({0.8: 1, 1: 0}),
+        trail=Trail(0.53, 32, end_width=0.6, end_alpha=0.8),
     )
     return Effect(streamers, paper)

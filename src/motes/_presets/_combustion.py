@@ -12,7 +12,9 @@ from motes import (
     Gradient,
     Line,
     Normal,
+    Polyline,
     Range,
+    Stretch,
     SubEmitter,
     Trail,
     Turbulence,
@@ -25,87 +27,112 @@ from motes import (
 def fire() -> Effect:
     """A camp fire, with licking flames, embers and a little smoke. The point is its base."""
     light = Emitter(
-        name="light", position=(0, -40), rate=12, lifetime=0.5, image="glow", size=Range(220, 320),
-        color="#ff5a14", alpha=Curve(0, 0.13, 0), blend="add",
+        name="light", position=(0, -55), rate=12, lifetime=0.5, image="glow", size=Range(240, 340),
+        color="#ff6414", alpha=Curve(0, 0.11, 0),
     )
     smoke = Emitter(
-        name="smoke", position=(0, -90), rate=12, angle=Range(-100, -80), speed=Range(50, 80),
-        lifetime=Range(1.4, 2), image="smoke", size=Curve(45, 110), rotation=Range(0, 360),
-        spin=Range(-40, 40), color="#4d4a4a", alpha=Curve({0: 0, 0.3: 0.25, 1: 0}),
+        name="smoke", position=(0, -60), rate=11, angle=Range(-102, -78), speed=Range(75, 110),
+        lifetime=Range(1.5, 2.1), image="smoke", size=Curve(30, 120), rotation=Range(0, 360),
+        spin=Range(-50, 50), color="#555050", alpha=Curve({0.1: 0, 0.4: 0.2, 1: 0}),
+        behaviors=[Turbulence(30)],
     )
+    draught = [
+        Attractor((0, -120), 330, relative=True), Turbulence(Curve(150, 750), scale=55, speed=3),
+        AlignToVelocity(Range(-14, 14)),
+    ]
     core = Emitter(
-        name="core", inherit_velocity=1, gravity=(0, -330), drag=1, lifetime=Range(0.35, 0.65),
-        image="wisp", size=Curve(40, 74, 40), color=Gradient("#ffc878", "#ff9a28", "#ff5a0a"),
-        alpha=Curve(0, 0.5, 0.3, 0), blend="add",
-        behaviors=[
-            Attractor((0, -110), 150, relative=True), Turbulence(260, scale=60, speed=3),
-            AlignToVelocity(Range(-25, 25)),
-        ],
+        name="core", inherit_velocity=1, gravity=(0, -330), drag=1.6, lifetime=Range(0.35, 0.8),
+        image="wisp", size=Curve(36, 92, 70), height=Curve(44, 52, 16), blend="add",
+        color=Gradient("#ffaa96", "#ff8c46", "#ff6414"), alpha=Curve(0, 0.36, 0.36, 0.25, 0),
+        behaviors=draught,
     )
     flames = Emitter(
-        name="fire", rate=110, shape=Line((-30, 0), (30, 0)), angle=-90, speed=Range(15, 70),
-        gravity=(0, -330), drag=1, lifetime=Range(0.5, 0.95), image="wisp",
-        size=Curve(44, 84, 70, 30), color=Gradient("#ff8a14", "#f5560a", "#c82808", "#701408"),
-        alpha=Curve({0: 0, 0.15: 0.8, 0.7: 0.6, 1: 0}), order="newest_first",
-        behaviors=[*core.behaviors, SubEmitter(core, on="birth")],
+        name="fire", rate=90, shape=Polyline([(-40, -22), (-16, -4), (16, -4), (40, -22)]), angle=-90,
+        speed=Range(30, 110), gravity=(0, -330), drag=1.6, lifetime=Range(0.5, 1), image="wisp",
+        size=Curve(40, 100, 95, 45), height=Curve(50, 70, 48, 10), order="newest_first",
+        color=Gradient("#f0640a", "#f5640a", "#eb460a", "#b4280a"),
+        alpha=Curve({0: 0, 0.12: 0.7, 0.75: 0.7, 1: 0}),
+        behaviors=[*draught, SubEmitter(core, on="birth")],
     )
     embers = Emitter(
-        name="embers", position=(0, -20), rate=14, shape=Circle((0, 0), 24), angle=Range(-115, -65),
-        speed=Range(60, 160), gravity=(0, -130), drag=1.4, lifetime=Range(0.9, 1.9),
-        size=Range(2.5, 4.5) * Curve(1, 1, 0), color=Gradient("#ffe9a0", "#ff9420", "#e03c0a"),
-        trail=Trail(0.07), glow=Glow(5, 0.4), behaviors=[Turbulence(300, scale=50, speed=1.5)],
+        name="embers", position=(0, -30), rate=14, shape=Circle((0, 0), 24), angle=Range(-115, -65),
+        speed=Range(60, 160), gravity=(0, -150), drag=1.4, lifetime=Range(0.9, 1.9), image="orb",
+        size=Range(9, 17) * Curve(1, 1, 0), color=Gradient("#ffe9a0", "#ffb43c", "#ff6414"),
+        behaviors=[Turbulence(240, scale=50, speed=1.5), Stretch(0.006)],
     )
     return Effect(light, smoke, flames, embers)
 
 
 def smoke() -> Effect:
-    """A billowing column that leans with the wind and thins out."""
-    billows = Emitter(
-        name="smoke", rate=34, shape=Circle((0, 0), 6), angle=Range(-102, -78), speed=Range(70, 115),
-        gravity=(12, -38), drag=0.7, lifetime=Range(2.4, 3.6), image="puff",
-        size=Range(0.7, 1.2) * Curve({0: 14, 0.25: 58, 1: 135}), rotation=Range(-40, 40),
-        spin=Range(-22, 22), color=Range("#666a73", "#a4a8b0"),
-        alpha=Curve({0: 0, 0.04: 0.85, 0.4: 0.45, 0.75: 0.12, 1: 0}),
-        behaviors=[Turbulence(22, scale=70)],
+    """A billowing column that leans with the wind and frays into wisps."""
+    wind, eddies = (26, -48), Turbulence(Curve(25, 60), scale=60)
+    haze = Emitter(
+        name="haze", inherit_velocity=1, speed=Range(0, 22), gravity=wind, drag=0.8,
+        lifetime=Range(2.6, 4), image="smoke", size=Range(0.7, 1.2) * Curve(25, 110, 165),
+        rotation=Range(0, 360), spin=Range(-35, 35), color=Range("#70747d", "#b4b8c0"),
+        alpha=Curve(0, 0.5, 0.3, 0.12, 0), behaviors=[eddies],
     )
-    return Effect(billows)
+    billows = Emitter(
+        name="smoke", rate=22, shape=Circle((0, 0), 5), angle=Range(-106, -78), speed=Range(75, 125),
+        gravity=wind, drag=0.8, lifetime=Range(1.7, 2.7), image="puff",
+        size=Range(0.65, 1.2) * Curve({0: 14, 0.3: 56, 1: 100}), rotation=Range(-40, 40),
+        spin=Range(-28, 28), color=Range("#666a73", "#b4b8c0"),
+        alpha=Curve({0: 0, 0.04: 0.95, 0.35: 0.7, 0.7: 0.2, 1: 0}),
+        behaviors=[eddies, SubEmitter(haze, on="birth")],
+    )
+    return Effect(haze, billows)
 
 
 def explosion() -> Effect:
     """A flash, a shock wave, a fireball that cools to smoke, and burning debris."""
-    smoke = Emitter(
-        name="smoke", burst=26, speed=Range(90, 400), drag=4.5, gravity=(0, -70),
-        lifetime=Range(1.2, 2.1), image="puff", rotation=Range(-50, 50), spin=Range(-30, 30),
-        size=Range(0.7, 1.2) * Curve({0: 20, 0.15: 85, 1: 125}),
-        color=Gradient({0.05: "#e8641e", 0.25: "#5c4a45", 1: "#5a5858"}),
-        alpha=Curve({0: 0, 0.08: 0.9, 0.4: 0.6, 1: 0}),
-    )
-    fireball = Emitter(
-        name="explosion", burst=34, speed=Range(30, 380), drag=5.5, gravity=(0, -90),
-        lifetime=Range(0.45, 0.95), image="puff", rotation=Range(0, 360), spin=Range(-70, 70),
-        size=Range(0.6, 1.15) * Curve({0: 25, 0.2: 78, 1: 92}), alpha=Curve({0.55: 1, 1: 0}),
-        color=Gradient({0: "#fffbe0", 0.15: "#ffc83c", 0.4: "#ff6e14", 0.7: "#8c2810", 1: "#3c2c28"}),
-    )
-    heat = Emitter(
-        name="heat", burst=26, speed=Range(20, 330), drag=5.5, gravity=(0, -90),
-        lifetime=Range(0.35, 0.85), image="smoke", rotation=Range(0, 360), spin=Range(-90, 90),
-        size=Curve(40, 100, ease="out_cubic"), color=Gradient("#ffd890", "#ff8c1e", "#c83205"),
-        alpha=Curve(0.7, 0.55, 0), blend="add",
-    )
-    debris = Emitter(
-        name="debris", burst=60, speed=Range(200, 820), drag=3.2, gravity=(0, 240),
-        lifetime=Range(0.4, 1.4), size=Range(3, 6) * Curve(1, 0.8, 0), trail=Trail(0.1),
-        color=Gradient("#fff2b4", "#ffa028", "#e6460f"), glow=Glow(4, 0.4),
+    flash = Emitter(
+        name="flash", burst=1, lifetime=0.6, image="glow", size=Curve(300, 560, ease="out_cubic"),
+        color=Gradient("#ffd28c", "#ff7820", "#ff5a14"), alpha=Curve(1, 0, ease="out_cubic"),
     )
     wave = Emitter(
-        name="wave", burst=1, lifetime=0.4, image="ring", size=Curve(30, 420, ease="out_cubic"),
-        color="#ffc88c", alpha=Curve(0.8, 0, ease="out"),
+        name="wave", burst=1, lifetime=0.32, image="ring", size=Curve(30, 400, ease="out"),
+        color=Gradient("#ffe6b4", "#ff8c3c"), alpha=Curve(1, 0, ease="out_cubic"),
     )
-    flash = Emitter(
-        name="flash", burst=2, lifetime=0.35, image="glow", size=Curve(260, 520, ease="out"),
-        color=Gradient("#ffffff", "#ff9632", "#ff5a14"), alpha=Curve(1, 0, ease="out"), blend="add",
+    smoke = Emitter(
+        name="smoke", burst=30, speed=Range(90, 400), drag=4.5, gravity=(0, -90),
+        lifetime=Range(1.2, 2.2), image="smoke", rotation=Range(0, 360), spin=Range(-35, 35),
+        size=Range(0.7, 1.2) * Curve({0: 20, 0.15: 100, 1: 160}),
+        color=Gradient({0.05: "#c8501e", 0.25: "#4b413e", 1: "#646262"}),
+        alpha=Curve({0: 0, 0.12: 0.95, 0.4: 0.55, 1: 0}),
     )
-    return Effect(wave, smoke, debris, fireball, heat, flash)
+    streaks = Emitter(
+        name="streaks", speed=Range(0, 16), gravity=(0, -25), lifetime=Range(0.35, 1), image="smoke",
+        size=Curve(11, 34, ease="out"), rotation=Range(0, 360), alpha=Curve(1, 0.5, 0.2, 0),
+        color=Gradient({0: "#ffe68c", 0.12: "#ff8220", 0.4: "#5a504d"}),
+    )
+    shards = Emitter(
+        name="shards", burst=11, speed=Range(480, 780), drag=3, gravity=(0, 260),
+        lifetime=Range(0.25, 0.5), image="orb", size=Curve(34, 12), color="#ffd264",
+        behaviors=[SubEmitter(streaks, on="life", rate=Curve(170, 50))],
+    )
+    debris = Emitter(
+        name="debris", burst=70, speed=Range(200, 820), drag=3.2, gravity=(0, 240),
+        lifetime=Range(0.4, 1.5), size=Range(3, 6) * Curve(1, 0.8, 0), trail=Trail(0.1, 3),
+        color=Gradient("#fff2b4", "#ffb43c", "#ff6414"),
+    )
+    fireball = Emitter(
+        name="explosion", burst=44, speed=Range(60, 420), drag=6, gravity=(0, -100),
+        lifetime=Range(0.45, 1.2), image="puff", rotation=Range(-60, 60), spin=Range(-70, 70),
+        size=Range(0.5, 1.1) * Curve({0: 25, 0.2: 70, 1: 88}), alpha=Curve({0.5: 1, 1: 0}),
+        color=Gradient({0: "#ffc878", 0.1: "#ff8c28", 0.36: "#e6500f", 0.62: "#50322a"}),
+    )
+    heat = Emitter(
+        name="heat", burst=32, speed=Range(80, 400), drag=6, gravity=(0, -100),
+        lifetime=Range(0.35, 1), image="smoke", rotation=Range(0, 360), spin=Range(-90, 90),
+        size=Range(0.6, 1.1) * Curve(40, 90, ease="out_cubic"), alpha=Curve(0.6, 0.5, 0),
+        color=Gradient("#ffc896", "#ff8232", "#e63c0a"), blend="add",
+    )
+    blast = Emitter(
+        name="blast", burst=16, speed=Range(450, 1000), drag=9, lifetime=0.17, image="wisp",
+        size=Curve(90, 190), height=Curve(70, 25), color=Gradient("#fff0c8", "#ffa032"),
+        alpha=Curve(1, 1, 0), behaviors=[AlignToVelocity()],
+    )
+    return Effect(flash, wave, smoke, streaks, shards, debris, blast, fireball, heat)
 
 
 def sparks() -> Effect:
@@ -135,25 +162,26 @@ def sparks() -> Effect:
 def thruster() -> Effect:
     """A rocket's jet, pointing down from the point. Move and turn it to leave an exhaust trail."""
     exhaust = Emitter(
-        name="exhaust", position=(0, 95), rate=45, angle=Range(80, 100), speed=Range(160, 260),
-        drag=2.2, lifetime=Range(0.7, 1.3), image="smoke", size=Curve(22, 85, ease="out"),
-        rotation=Range(0, 360), spin=Range(-90, 90), alpha=Curve({0: 0, 0.15: 0.35, 1: 0}),
-        color=Gradient({0: "#ff9646", 0.3: "#78747a"}),
-    )
-    plume = Emitter(
-        name="thruster", rate=220, space="local", angle=Range(87, 93), speed=Range(480, 620),
-        lifetime=Range(0.16, 0.3), image="wisp", size=Curve(30, 80, 60), height=Curve(34, 54, 26),
-        rotation=Range(82, 98), color=Gradient("#3c78ff", "#7864ff", "#ff783c", "#f0460f"),
-        alpha=Curve({0: 0.2, 0.1: 0.7, 0.6: 0.6, 1: 0}),
-    )
-    core = Emitter(
-        name="core", rate=300, space="local", angle=Range(89, 91), speed=Range(500, 600),
-        lifetime=Range(0.1, 0.2), size=Curve(20, 44, 36), height=Curve(26, 20, 6), rotation=90,
-        color=Gradient("#8cc8ff", "#64a0ff", "#ffb478"), alpha=Curve(0.6, 0.5, 0), blend="add",
-        glow=Glow(4, 0.06),
+        name="exhaust", position=(0, 50), rate=45, angle=Range(83, 97), speed=Range(280, 420),
+        drag=1.6, lifetime=Range(0.7, 1.3), image="smoke", size=Curve(14, 90),
+        rotation=Range(0, 360), spin=Range(-90, 90), alpha=Curve({0.1: 0, 0.3: 0.26, 1: 0}),
+        color=Gradient({0.1: "#ff9646", 0.45: "#827e84"}), behaviors=[Turbulence(160, scale=50)],
     )
     sparks = Emitter(
-        name="sparks", position=(0, 30), rate=30, angle=Normal(90, 8), speed=Range(350, 650), drag=2,
-        lifetime=Range(0.25, 0.55), size=Curve(3.5, 0), color="#ffb446", trail=Trail(0.04),
+        name="sparks", position=(0, 30), rate=40, angle=Normal(90, 9), speed=Range(350, 650), drag=2,
+        lifetime=Range(0.25, 0.55), size=Curve(4, 3, 0), color="#ffb446", trail=Trail(0.04, 2),
+    )
+    plume = Emitter(
+        name="thruster", position=(0, 8), rate=220, space="local", angle=Range(87, 93),
+        speed=Range(520, 660), lifetime=Range(0.18, 0.33), image="wisp", size=Curve(30, 95, 70),
+        height=Curve(44, 62, 26), rotation=Range(82, 98), glow=Glow(2.4, 0.04),
+        color=Gradient("#2864ff", "#3c64ff", "#a05af0", "#ff7832", "#f05014"),
+        alpha=Curve({0: 0.5, 0.1: 0.7, 0.7: 0.6, 1: 0}),
+    )
+    core = Emitter(  # swells and pinches at fixed distances, as shock diamonds do
+        name="core", position=(0, 6), rate=360, space="local", angle=Range(89.3, 90.7), speed=600,
+        lifetime=0.22, size=26, height=Curve(26, 22, 8, 20, 6, 16, 4, 11, 2), rotation=90,
+        color=Gradient("#96d2ff", "#78b4ff", "#ffc88c"), blend="add",
+        alpha=Range(0.6, 1) * Curve(0.6, 0.5, 0.15, 0.6, 0.1, 0.6, 0.1, 0.5, 0),
     )
     return Effect(exhaust, sparks, plume, core)

@@ -9,7 +9,7 @@ from motes import (
     Effect,
     Emitter,
     Flock,
-    Glow,
+    Gradient,
     Line,
     Range,
     Rect,
@@ -23,51 +23,61 @@ from motes import (
 
 
 def fireflies() -> Effect:
-    """Fireflies that wander and blink over 480x280 px."""
-    blink = Choice(
-        *(Curve(0.15, 1, 0.8, 0.15, seconds=s, repeat=True, ease="smooth") for s in (1.1, 1.7, 2.6))
+    """Fireflies that wander and blink over 480x280 px. They are already out as it starts."""
+
+    def blink(lit: str) -> Gradient:
+        return Gradient(lit + "00", lit, lit, lit + "20", lit, lit, lit + "00", ease="smooth")
+
+    lanterns = Emitter(
+        name="lanterns", lifetime=0.12, size=9, alpha=Curve(0.3, 0), blend="add", inherit_color=True,
     )
     flies = Emitter(
-        name="fireflies", rate=12, shape=Rect(-220, -120, 440, 240), prewarm=3, speed=Range(10, 40),
-        drag=1, lifetime=Range(3, 6), size=Range(5, 11), color=Range("#a5e022", "#ffd52e"),
-        alpha=blink * Curve({0: 0, 0.15: 1, 0.8: 1, 1: 0}), glow=Glow(7, 0.6),
-        trail=Trail(0.7, width=0.45, alpha=0.4), behaviors=[Turbulence(55, scale=45, speed=0.8)],
+        name="fireflies", rate=9, shape=Rect(-220, -120, 440, 240), prewarm=3, speed=Range(10, 40),
+        drag=1, lifetime=Range(2.5, 5), image="orb", size=Range(28, 56),
+        color=Range(blink("#82d737"), blink("#f5be37")), trail=Trail(1, width=0.25, alpha=0.4),
+        behaviors=[Turbulence(70, scale=35, speed=0.8), SubEmitter(lanterns, on="life", rate=60)],
     )
     distant = flies.copy()
-    distant.name, distant.rate, distant.size, distant.trail = "distant", 18, Range(2, 4), None
+    distant.name, distant.rate, distant.size, distant.trail = "distant", 18, Range(9, 19), None
+    distant.behaviors = [Turbulence(35, scale=35, speed=0.8)]
     return Effect(distant, flies)
 
 
 def bubbles() -> Effect:
-    """Bubbles that wobble up from the point, and pop."""
+    """Bubbles that wobble up from the point, jostle and pop."""
     spray = Emitter(
-        name="spray", shape=Circle((0, 0), 11), emit_from="edge", along_normal=True,
-        speed=Range(40, 110), drag=7, lifetime=Range(0.15, 0.3), size=Curve(4, 0), color="#6ec3f0",
+        name="spray", shape=Circle((0, 0), 12), emit_from="edge", along_normal=True,
+        speed=Range(50, 130), drag=7, lifetime=Range(0.15, 0.3), size=Curve(4, 0), color="#6ec3f0",
     )
     large = Emitter(
-        name="bubbles", rate=11, shape=Line((-24, 0), (24, 0)), angle=Range(-135, -45),
-        speed=Range(30, 100), gravity=(0, Range(-150, -90)), drag=1.5, lifetime=Range(2, 3.4),
-        image="bubble", size=(12 + Range(0, 7) * Range(1, 7)) * Curve({0: 0, 0.1: 0.8, 0.97: 1, 1: 1.2}),
-        color=Choice("#5ab9f0", "#78d2eb", "#96aaff", weights=(3, 3, 1)),
-        behaviors=[Turbulence(50, scale=60), SubEmitter(spray, count=9)],
+        name="bubbles", rate=9, shape=Line((-30, 0), (30, 0)), angle=Range(-150, -30),
+        speed=Range(40, 120), gravity=(0, Range(-160, -100)), drag=1.5, lifetime=Range(2, 3.4),
+        image="bubble", color=Choice("#5ab9f5", "#6ed7f0", "#9ba5ff", weights=(3, 3, 1)),
+        size=(14 + Range(0, 7) * Range(1, 7)) * Curve({0: 0, 0.15: 0.8, 0.97: 1, 1: 1.2}),
+        behaviors=[
+            Flock(80, separation=0.16, alignment=0, cohesion=0, speed=None),
+            Turbulence(50, scale=60), SubEmitter(spray, count=10),
+        ],
     )
     fizz = Emitter(
-        name="fizz", rate=30, shape=large.shape, angle=Range(-130, -50), speed=Range(10, 60),
-        gravity=(0, Range(-150, -70)), drag=2, lifetime=Range(1.5, 3.5), image="bubble",
-        size=Range(3, 8), color="#6ec3f0", alpha=Curve(1, 1, 0), behaviors=[Turbulence(70, scale=30)],
+        name="fizz", rate=30, shape=large.shape, angle=Range(-150, -30), speed=Range(10, 110),
+        gravity=(0, Range(-190, -90)), drag=2, lifetime=Range(1.5, 3.5), image="bubble",
+        size=Range(3, 9), color="#6ec3f0", alpha=Curve({0: 0, 0.05: 1, 0.8: 1, 1: 0}),
+        behaviors=[Turbulence(70, scale=30)],
     )
     return Effect(fizz, large)
 
 
 def flock() -> Effect:
     """Swallows that gather, split and wheel about the point until they are removed."""
-    wings = Choice(*(Curve(1, 0.45, 1, seconds=s, repeat=True) for s in (0.24, 0.29, 0.35, 0.43)))
+    wings = Choice(*(Curve(1, 0.5, 1, seconds=s, repeat=True) for s in (0.24, 0.29, 0.35, 0.43)))
     birds = Emitter(
-        name="flock", burst=170, shape=Circle((0, 0), 140), speed=110, lifetime=None, image="bird",
-        size=Range(12, 17), height=wings * 19, color=Range("#3c5a96", "#8cb4e6"),
+        name="flock", burst=110, shape=Circle((0, 0), 150), speed=120, lifetime=None, prewarm=1.5,
+        image="bird", size=Range(15, 21), height=wings * 24, color=Range("#4669b4", "#96bef0"),
         behaviors=[
-            Flock(42, separation=1.2, cohesion=0.6, speed=Range(105, 135)),
-            Attractor((0, 0), 150, relative=True), Turbulence(70, scale=160), AlignToVelocity(),
+            Flock(52, separation=1, alignment=0.8, cohesion=0.5, limit=6, speed=Range(100, 135)),
+            Attractor((0, 0), 150, relative=True), Turbulence(110, scale=60, speed=1),
+            AlignToVelocity(),
         ],
     )
     return Effect(birds)

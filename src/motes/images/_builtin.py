@@ -72,6 +72,12 @@ def _glow(x: Plane, y: Plane) -> Plane:
     return (1 + (radius / 0.42) ** 2) ** -1.5 * _ramp(1, 0.3, radius)
 
 
+def _orb(x: Plane, y: Plane) -> Plane:
+    """A small, solid light in a wide halo, which keeps its colour on a pale background."""
+    radius = np.hypot(x, y)
+    return _ramp(0.2, 0.06, radius) + 0.62 * np.exp(-2.6 * radius) * _ramp(1, 0.25, radius)
+
+
 def _spark(x: Plane, y: Plane) -> Plane:
     body = _ramp(-1.05, 0.55, x) * _ramp(1, 0.55, x)
     width = 0.14 + 0.3 * body
@@ -150,7 +156,7 @@ def _bird(x: Plane, y: Plane) -> Plane:
 
 def _bubble(x: Plane, y: Plane) -> Plane:
     radius = np.hypot(x, y)
-    film = 0.06 + 0.3 * radius**4 + 0.5 * radius**18
+    film = 0.07 + 0.36 * radius**4 + 0.6 * radius**14
     u, v = (x + y) * 0.5**0.5, (x - y) * 0.5**0.5
     shine = _ramp(1, 0.45, np.hypot((radius - 0.64) / 0.13, v / 0.27)) * (u < 0)
     bounce = 0.4 * _bell(radius - 0.78, 0.055) * _ramp(0.5, 0.8, u)
@@ -189,6 +195,7 @@ RECIPES = {
     "flame": Recipe(_flame, 64, 64, 32),
     "bubble": Recipe(_bubble, 128, 128, 32),
     "flake": Recipe(_flake, 64, 64, 16),
+    "orb": Recipe(_orb, 64, 64, 32),
     "puff": Recipe(_puff, 128, 128, 64),
     "wisp": Recipe(_wisp, 128, 128, 64),
     "bird": Recipe(_bird, 64, 64, 16),
