@@ -3,11 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from motes.color import Color
 from motes.params._declared import Declared
-from motes.vector import Vec2
+from motes.params._domain import values_within
+from motes.shapes._sweeps import Hit, Path
+from motes.vector import Vec2, _Pair
+
+Random = Callable[[], float]
+Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
 
 
 class Sample(NamedTuple):
@@ -17,10 +26,89 @@ class Sample(NamedTuple):
 
 
 class Shape(Declared):
-    """The base of all shapes."""
+    """The base of all shapes. Their parameters are attributes, and can change at any time."""
 
     _is_family = True
+    _has_inside: ClassVar[bool] = True
 
-    def _sample(self, random: Callable[[], float], edge: bool) -> Sample:
+    @classmethod
+    def _coerce(cls, value: Any) -> Any:
+        """A copy of a pygame Rect or FRect as a `Rect`; anything else as it is."""
+        if not hasattr(value, "colliderect") or isinstance(value, type):
+            return value
+        from motes.shapes._rect import Rect
+
+        x, y, w, h = value
+        return Rect(min(x, x + w), min(y, y + h), abs(w), abs(h))
+
+    def contains(self, point: _Pair) -> bool:
+        """Whether a point is in the shape or on its edge. This works in a behaviour too."""
+        self._require_constants("contains")
+        if not hasattr(point, "__len__") or len(point) != 2:
+            raise TypeError(f"contains takes a point such as (10, 20), not {point!r}")
+        found: bool = self._contains(Vec2(*point))
+        return found
+
+    def overlaps(self, other: Any) -> bool:
+        """Whether two shapes overlap, by more than just touching. One must be a Circle or Rect."""
+        other = as_shape(other, "overlaps")
+        self._require_constants("overlaps")
+        for first, second in ((self, other), (other, self)):
+            if (found := first._overlaps(second)) is not None:
+                return found
+        kinds = f"{type(self).__name__} and {type(other).__name__}"
+        raise TypeError(f"overlaps needs one of the two shapes to be a Circle or Rect, not {kinds}")
+
+    def _require_constants(self, purpose: str) -> None:
+        for name, value in self._values.items():  # which is empty inside a behaviour
+            if any(True for _ in values_within(value)):
+                raise TypeError(
+                    f"{purpose} needs a shape of plain numbers, but this "
+                    f"{type(self).__name__}'s {name} differs between particles: {value!r}"
+                )
+
+    # These run in kernels.
+
+    @property
+    def _anchor(self) -> Vec2:
+        """A point that moves as the whole shape does."""
+        raise NotImplementedError
+
+    def _sample(self, random: Random, edge: bool) -> Sample:
         """A point spread evenly over the area, or along the edge."""
         raise NotImplementedError
+
+    def _contains(self, point: Vec2) -> Any:
+        raise NotImplementedError
+
+    def _is_clear(self, path: Path) -> Any:
+        """A cheap test that holds for most paths that miss, and for none that hit."""
+        raise NotImplementedError
+
+    def _sweep(self, path: Path) -> Hit:
+        """Where a path first meets the surface."""
+        raise NotImplementedError
+
+    # These run in plain Python.
+
+    def _overlaps(self, other: Shape) -> bool | None:
+        """None if it is for the other shape to say."""
+        return None
+
+    def _meets_circles(self, x: Floats, y: Floats, radius: Floats) -> Flags:
+        raise NotImplementedError
+
+    def _meets_box(self, low: Vec2, high: Vec2) -> bool:
+        raise NotImplementedError
+
+
+def as_shape(value: Any, purpose: str) -> Shape:
+    """A shape of plain numbers, for a query."""
+    shape = Shape._coerce(value)
+    if not isinstance(shape, Shape):
+        raise TypeError(
+            f"{purpose} takes a shape, such as Circle(center, radius), Rect(x, y, w, h) "
+            f"or a pygame Rect, not {value!r}"
+        )
+    shape._require_constants(purpose)
+    return shape

@@ -1,0 +1,215 @@
+"""One particle's move through all of an emitter's surfaces, the earliest contact first.
+
+The move is swept as a straight chord. Its acceleration gives the time and the velocity of each
+contact, and what a contact changes in the velocity is carried on to the end of the move.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import reduce
+from typing import Any, NamedTuple
+
+from motes.math import clamp, loop, maximum, minimum, sqrt, where
+from motes.shapes import Shape
+from motes.shapes._sweeps import NEVER, ROUNDING, TINY, Hit, Path, negate
+from motes.vector import Vec2
+
+MAX_CONTACTS = 4
+_MAX_ROUNDS = 2 * MAX_CONTACTS  # getting out of a shape takes a round, but is not a contact
+_JAMMED = 3  # rounds in a row
+_LEAST_SKIN = 2e-4
+
+
+class Material(NamedTuple):
+    restitution: float
+    friction: float
+    radius: float
+    kills: Any
+
+
+class Surface(NamedTuple):
+    shape: Shape
+    inside: bool
+    material: Material
+    scale: Vec2  # with `offset`, takes a particle's position to the shape's coordinates
+    offset: Vec2
+    moved: Vec2  # since the last step, in the particle's coordinates
+
+    def path(self, start: Vec2, end: Vec2, up: Vec2) -> Path:
+        scale, offset = self.scale, self.offset
+        blur = _LEAST_SKIN + (abs(offset.x) + abs(offset.y)) * ROUNDING
+        start, end = start * scale + offset, end * scale + offset
+        return Path(start, end, self.material.radius * scale.x, self.inside, up * scale, blur)
+
+    def sweep(self, start: Vec2, end: Vec2, up: Vec2) -> Hit:
+        hit = self.shape._sweep(self.path(start, end, up))
+        shrink = Vec2(1 / self.scale.x, 1 / self.scale.y)
+        normal = hit.normal * (1.0, where(shrink.y < 0, -1.0, 1.0))
+        point = (hit.point - self.offset) * shrink
+        return hit._replace(point=point, normal=normal, skin=hit.skin * shrink.x)
+
+
+class Touch(NamedTuple):
+    point: Vec2
+    normal: Vec2
+    speed: float
+
+
+class Move(NamedTuple):
+    start: Vec2  # as far as it is known to be free
+    end: Vec2
+    velocity: Vec2  # at the end
+    acceleration: Vec2  # less what the surfaces that it rests on take up
+    lags: tuple[Vec2, ...]  # for each surface, how far it has yet to move
+    touches: tuple[Touch, ...]  # the first few that are worth reporting
+    done: Any
+    dead: Any = False
+    support: Vec2 = Vec2()  # the normal of the last surface met, if it rests on that
+    touched: int = 0
+    contacts: int = 0
+    stalls: int = 0  # rounds in a row that took it nowhere
+
+
+class _Rebound(NamedTuple):
+    end: Vec2
+    velocity: Vec2
+    approach: float  # the speed along the normal at the contact
+    late: float  # the seconds from the contact to the end of the step
+    rests: Any
+    sticks: Any
+
+
+class Solver(NamedTuple):
+    surfaces: Sequence[Surface]
+    acceleration: Vec2
+    dt: float
+
+    def solve(self, start: Vec2, end: Vec2, velocity: Vec2, alive: Any, touches: int) -> Move:
+        up = -self.acceleration
+        near = alive & False
+        for surface in self.surfaces:
+            near |= negate(surface.shape._is_clear(surface.path(start + surface.moved, end, up)))
+        lags = tuple(surface.moved for surface in self.surfaces)
+        blank = (Touch(Vec2(), Vec2(), 0.0),) * touches
+        move = Move(start, end, velocity, self.acceleration, lags, blank, negate(near & alive))
+        move = loop(self._round, move, cap=_MAX_ROUNDS, until=lambda move: move.done)
+        return move._replace(end=where(move.done, move.end, move.start))
+
+    def _round(self, _: int, move: Move) -> Move:
+        # Squeezed between two shapes, a particle enters the one that moves, never the still one.
+        squeezed = (move.stalls >= _JAMMED) | (move.contacts >= MAX_CONTACTS)
+        found = []
+        for which, (surface, lag) in enumerate(zip(self.surfaces, move.lags, strict=True)):
+            hit = surface.sweep(move.start + lag, move.end, -self.acceleration)
+            if not surface.material.kills:
+                hit = hit._replace(time=where(squeezed & _moves(lag), NEVER, hit.time))
+            found.append((hit, surface.material, lag, which))
+        first = reduce(lambda a, b: where(b[0].time < a[0].time, b, a), found)
+        move = move._replace(done=first[0].time >= NEVER)
+        return loop(lambda _, move: self._meet(move, *first), move, cap=1, until=lambda m: m.done)
+
+    def _meet(self, move: Move, hit: Hit, material: Material, lag: Vec2, which: int) -> Move:
+        normal, buried, share = hit.normal, hit.time < 0, maximum(hit.time, 0.0)
+        height = (move.start + lag - hit.point).dot(normal)
+        dies = (negate(buried) | (height < -hit.skin)) & material.kills
+        rebound = self._rebound(move, hit, material, height)
+        place = where(buried, move.start, hit.point - lag * (1 - share))
+
+        # Resting and sliding are contacts too, but of no interest to a game.
+        pressure = maximum(-self.acceleration.dot(normal), 0.0) * self.dt
+        strikes = (rebound.approach > pressure) & ((height > hit.skin * 2) | negate(rebound.rests))
+        reported = dies | (strikes & negate(buried | hit.glides))
+        touch = Touch(
+            place - normal * where(buried, 0.0, material.radius), normal, rebound.approach
+        )
+        touches = [where(move.touched == k, touch, old) for k, old in enumerate(move.touches)]
+        stalled = (move.end - move.start).length() * share <= hit.skin * 4
+        move = move._replace(
+            touches=tuple(touches),
+            touched=move.touched + reported,
+            stalls=where(stalled, move.stalls + 1, 0),
+        )
+        at_contact = move.velocity - move.acceleration * rebound.late
+        killed = move._replace(end=place, velocity=at_contact, dead=True, done=True)
+        freed, bounced = self._free(move, hit, lag, which), self._bounce(move, hit, lag, rebound)
+        return where(dies, killed, where(buried, freed, bounced))
+
+    def _free(self, move: Move, hit: Hit, lag: Vec2, which: int) -> Move:
+        """Take a shape that holds the particle to have just moved over it.
+
+        The push is then swept like any move, and cannot force it through another shape.
+        """
+        way_out = hit.point + hit.normal * hit.skin - move.start
+        return move._replace(
+            end=where(move.stalls > 1, move.start + way_out, move.end + way_out - lag),
+            velocity=where(move.stalls >= _JAMMED, Vec2(), move.velocity),
+            lags=tuple(where(which == k, way_out, other) for k, other in enumerate(move.lags)),
+        )
+
+    def _bounce(self, move: Move, hit: Hit, lag: Vec2, rebound: _Rebound) -> Move:
+        normal, left = hit.normal, 1 - hit.time
+        travel = (move.end - move.start) * hit.time
+        start, spent = move.start + travel, move.contacts + 1 >= MAX_CONTACTS
+        held = (rebound.rests & rebound.sticks) | self._is_wedged(move, normal, travel, rebound)
+        held |= spent & (move.stalls >= _JAMMED)
+        stays = held | spent | (_moves(lag) & (move.stalls > 1) & (move.contacts > 0))
+        borne = normal * where(rebound.rests, minimum(move.acceleration.dot(normal), 0.0), 0.0)
+        return move._replace(
+            start=start,
+            end=where(stays, start + lag * left, rebound.end),  # staying, it goes with the shape
+            velocity=where(held, Vec2(), rebound.velocity),
+            acceleration=move.acceleration - borne,
+            support=where(rebound.rests, normal, Vec2()),
+            lags=tuple(other * left for other in move.lags),
+            contacts=move.contacts + 1,
+            done=spent & negate(_moves(lag)),
+        )
+
+    def _rebound(self, move: Move, hit: Hit, material: Material, height: float) -> _Rebound:
+        """Go back from the end of the move to the contact, and on again with the new velocity."""
+        normal, skin, dt = hit.normal, hit.skin, self.dt
+        clearance = (move.end - hit.point).dot(normal)
+        depth = maximum(where(height < skin * 2, height, 0.0) - clearance, 0.0)
+        rising, lift = move.velocity.dot(normal), move.acceleration.dot(normal)
+        struck = sqrt(maximum(rising * rising + 2 * lift * depth, 0.0))
+        late = where(hit.glides, dt, clamp(2 * depth / maximum(struck - rising, TINY), 0.0, dt))
+        approach = maximum(lift * late - rising, 0.0)
+        leaving = approach * where(hit.glides, 0.0, material.restitution)
+        impact = approach + leaving
+        clearance_after, rising_after = clearance + impact * late, rising + impact
+
+        # A hop that would be over within the step, or no higher than the skin, is not made.
+        falls_back = (clearance_after <= skin * 2) & (rising_after <= abs(rising) * 1e-4)
+        too_low = (leaving * leaving < lift * skin * -4) & (rising < 0)
+        rests = falls_back | too_low | hit.glides
+        bearing = where(rests, -rising_after, 0.0)
+        raised = where(rests, skin, maximum(clearance_after, skin)) - clearance
+
+        # Friction takes at most its share of the impact at once, and of the bearing over time.
+        tangent = Vec2(-normal.y, normal.x)
+        tangent = tangent * where(move.velocity.dot(tangent) < 0, -1.0, 1.0)
+        sliding = move.velocity.dot(tangent)
+        sliding_then = sliding - move.acceleration.dot(tangent) * late
+        at_once = clamp(sliding_then, 0.0, material.friction * impact)
+        loss = minimum(at_once + material.friction * maximum(bearing, 0.0), sliding)
+        # A curved wall turns the particle, but does no work on it.
+        energy = maximum(move.velocity.length_squared() + 2 * lift * raised, 0.0)
+        onward = maximum(where(hit.glides, sqrt(energy), sliding) - loss, 0.0)
+        end = move.end + normal * raised - tangent * ((at_once + loss) * 0.5 * late)
+        velocity = normal * (rising_after + bearing) + tangent * onward
+        sticks = (loss >= sliding) & (abs(sliding_then) * late <= skin) & (material.friction > 0)
+        return _Rebound(end, velocity, approach, late, rests, sticks)
+
+    def _is_wedged(self, move: Move, normal: Vec2, travel: Vec2, rebound: _Rebound) -> Any:
+        """Whether it is pressed into the angle between this surface and the one that it rests on."""
+        support, up, dt = move.support, -self.acceleration, self.dt
+        turn = support.cross(normal)
+        between = (support.cross(up) * turn > 0) & (up.cross(normal) * turn > 0)
+        step_gain = up.length() * dt
+        stops = (rebound.rests & (support.dot(normal) < 0)) | (move.velocity.length() <= step_gain)
+        return between & stops & (travel.length() <= step_gain * dt)
+
+
+def _moves(lag: Vec2) -> Any:
+    return (lag.x != 0) | (lag.y != 0)
