@@ -111,8 +111,9 @@ class Solver(NamedTuple):
 
     def _meet(self, move: Move, hit: Hit, material: Material, lag: Vec2, which: int) -> Move:
         normal, buried, share = hit.normal, hit.time < 0, maximum(hit.time, 0.0)
-        height = (move.start + lag - hit.point).dot(normal)
-        dies = (negate(buried) | (height < -hit.skin)) & material.kills
+        gap = move.start + lag - hit.point
+        height = gap.dot(normal)
+        dies = (negate(buried) | (gap.length() > hit.skin)) & material.kills
         rebound = self._rebound(move, hit, material, height)
         place = where(buried, move.start, hit.point - lag * (1 - share))
 
@@ -194,7 +195,8 @@ class Solver(NamedTuple):
         at_once = clamp(sliding_then, 0.0, material.friction * impact)
         loss = minimum(at_once + material.friction * maximum(bearing, 0.0), sliding)
         # A curved wall turns the particle, but does no work on it.
-        energy = maximum(move.velocity.length_squared() + 2 * lift * raised, 0.0)
+        work = self.acceleration.dot(normal) * raised
+        energy = maximum(move.velocity.length_squared() + 2 * work, 0.0)
         onward = maximum(where(hit.glides, sqrt(energy), sliding) - loss, 0.0)
         end = move.end + normal * raised - tangent * ((at_once + loss) * 0.5 * late)
         velocity = normal * (rising_after + bearing) + tangent * onward
@@ -202,7 +204,7 @@ class Solver(NamedTuple):
         return _Rebound(end, velocity, approach, late, rests, sticks)
 
     def _is_wedged(self, move: Move, normal: Vec2, travel: Vec2, rebound: _Rebound) -> Any:
-        """Whether it is pressed into the angle between this surface and the one that it rests on."""
+        """Whether it is pressed into the angle between this surface and its support."""
         support, up, dt = move.support, -self.acceleration, self.dt
         turn = support.cross(normal)
         between = (support.cross(up) * turn > 0) & (up.cross(normal) * turn > 0)

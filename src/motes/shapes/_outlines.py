@@ -76,7 +76,7 @@ def _strips(edges: Floats, levels: Floats) -> tuple[Floats, Floats]:
         )
     strip = runs(first, last - first)
     x0, y0, x1, y1 = np.repeat(edges, last - first, axis=0).T[:, :, None]
-    y = levels[strip[:, None] + (0, 1)]
+    y = levels[np.stack([strip, strip + 1], axis=1)]
     x = x0 + (x1 - x0) * ((y - y0) / (y1 - y0))
     order = np.lexsort((x.sum(axis=1), strip))
     return y[order], x[order]

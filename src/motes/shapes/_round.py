@@ -68,7 +68,9 @@ class Circle(Shape):
         return (x - self.center.x) ** 2 + (y - self.center.y) ** 2 < (radius + self.radius) ** 2
 
     def _meets_box(self, low: Vec2, high: Vec2) -> bool:
-        return _distance_to_box(self.center, low, high) < self.radius
+        x, y = self.center
+        within = low.x < x < high.x and low.y < y < high.y
+        return within or _distance_to_box(self.center, low, high) < self.radius
 
 
 @typed_keywords
