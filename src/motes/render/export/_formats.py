@@ -90,7 +90,7 @@ FORMATS = {
     format.name: format
     for format in (
         # Viewers slow down any GIF frame that is shorter than 2/100 s.
-        Format("gif", (".gif",), write_gif, True, 640, fps=25, max_fps=50, passes=2),
+        Format("gif", (".gif",), write_gif, True, 560, fps=25, max_fps=50, passes=2),
         Format("png", (".png",), _pictures.write_png),
         Format("apng", (".apng", ".png"), _pictures.write_apng, longest=640),
         Format("webp", (".webp",), _pictures.write_webp, longest=640, max_fps=60),

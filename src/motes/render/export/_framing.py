@@ -29,6 +29,7 @@ ASSET_FRINGE, VIEWING_FRINGE = 1, 14
 NIGHT = (9, 11, 24)
 DAY = (226, 232, 240)
 
+_EDGES = 3  # pixels of each side are kept for the soft edges of particles
 _MOMENTS = 60
 _LONGEST_LOOK = 60.0  # seconds
 _MOST_MARKS = 4000  # from one pass at one moment
@@ -59,12 +60,11 @@ class Survey(NamedTuple):
         extent = (
             self.extent + Vec2(abs(off_x), abs(off_y)) * 2 if any(self.extent) else Vec2(60, 60)
         )
-        border = max(extent) * margin + 1
-        width, height = extent.x + 2 * border, extent.y + 2 * border
+        width, height = (side + 2 * margin * max(extent) for side in extent)
         if size is None:
-            zoom = zoom or min(longest / max(width, height), 1)
-            size = _even(width * zoom), _even(height * zoom)
-        zoom = zoom or min(size[0] / width, size[1] / height)
+            zoom = zoom or min((longest - _EDGES) / max(width, height), 1)
+            size = _even(width * zoom + _EDGES), _even(height * zoom + _EDGES)
+        zoom = zoom or min(max(size[0] - _EDGES, 1) / width, max(size[1] - _EDGES, 1) / height)
         # On whole pixels, so that pixel art stays sharp.
         left, top = center * zoom - Vec2(*size) / 2
         return size, Camera((round(left) / zoom, round(top) / zoom), zoom)

@@ -13,8 +13,8 @@ Colors = NDArray[np.float32]
 _SAMPLE = 12_000
 _REFINEMENTS = 6
 _FLAT_SHARE = 0.01  # a colour as common as this is a background or a fill, and is kept exactly
-_UNSEEN_ERROR = 1.9  # levels; closer than this, dithering would only make the file larger
-_CHUNK = 4096
+_UNSEEN_ERROR = 1.5  # levels; closer than this, dithering would only make the file larger
+_CHUNK = 512  # colours whose distances fit the cache
 
 
 def thresholds(width: int, height: int) -> NDArray[np.uint8]:
@@ -33,7 +33,8 @@ class Palette:
     """
 
     def __init__(self, counts: NDArray[np.int64], size: int) -> None:
-        words = np.flatnonzero(counts).astype(np.uint32) if counts.any() else np.zeros(1, np.uint32)
+        used = np.flatnonzero(counts != 0)
+        words = used.astype(np.uint32) if len(used) else np.zeros(1, np.uint32)
         colors = _channels(words)
         entries = colors if len(words) <= size else _choose(colors, counts[words], size)
         self.entries = entries.astype(np.uint8)

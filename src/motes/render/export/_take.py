@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 import math
+import weakref
 
 from motes._world import World
 from motes.clock._fixed_step import TOLERANCE
 from motes.simulation._effect import Effect
+from motes.simulation._plan import Plans
 
 STEP = 1 / 60
 """A default world's, whatever the frame rate, so that an export shows what a game would."""
+
+_plans: weakref.WeakKeyDictionary[Effect, Plans] = weakref.WeakKeyDictionary()
 
 
 class Take:
@@ -19,11 +23,14 @@ class Take:
         self, effect: Effect, seed: int, births: tuple[float, float] | None = None
     ) -> None:
         self.world = World(seed, STEP, y_up=effect.y_up)
+        self.world._plans = _plans.setdefault(effect, self.world._plans)  # trace it only once
         silent = effect.copy()
         for emitter in silent.emitters:  # an effect is run several times, and not in its game
             for name in ("on_finished", "on_contact", "on_death", "target"):
                 setattr(emitter.settings, name, None)
         self.playback = self.world.play(silent)
+        # A child emitter that a behaviour names as a global is not copied, and must be set free.
+        weakref.finalize(self, self.world.remove, self.playback).atexit = False
         self._steps = 0
         self._last_birth = math.inf
         if births is not None:
