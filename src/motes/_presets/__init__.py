@@ -33,7 +33,8 @@ def presets() -> list[str]:
 def preset(name: str, /, **overrides: Any) -> Effect:
     """A fresh copy of a ready-made effect, placed about the origin, for `world.play`.
 
-    Overrides are `Emitter` keywords. They go to the main emitter, `effect[name]`, except these:
+    Overrides are `Emitter` keywords. One goes to the main emitter, `effect[name]`, and to any
+    other that the recipe gives the same value, except these:
 
     color: repaints the whole effect, keeping its highlights, shadows and fades. A `Gradient` or
         other value instead replaces the main emitter's colour.

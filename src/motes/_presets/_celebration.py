@@ -22,7 +22,7 @@ from motes import (
 def fireworks() -> Effect:
     """A rocket bursts at the point, and two smaller ones beside it; the trails end in crackle."""
     sphere = 1 - Range(0, 1) * Range(0, 0.9)  # seen flat, a shell is densest at its rim
-    gold = Gradient("#fff6d8", "#ffc04d", "#f07820")
+    gold = Gradient("#fff0c8", "#ffd264", "#ff9628")
     glitter = Emitter(
         name="glitter", speed=Range(0, 22), gravity=(0, 45), lifetime=Range(0.3, 1),
         size=Range(2, 4.5), color=gold, alpha=Curve(1, 0.4, 1, 0.3, 1, 0),
@@ -33,13 +33,13 @@ def fireworks() -> Effect:
         color=Range("#fff6d8", "#ffb53d"), glow=Glow(1.5, 0.4),
     )
     heat = Emitter(  # flies with each star, and makes it white-hot
-        name="heat", inherit_velocity=1, drag=2, gravity=(0, 60), lifetime=1.3, size=Curve(6, 4),
-        color="#ffeedd", alpha=Curve(0.6, 0.9, 0.7, 0), blend="add", trail=Trail(0.25, 4, 0.6),
+        name="heat", inherit_velocity=1, drag=2, gravity=(0, 60), lifetime=1.4, size=Curve(4, 5, 4),
+        color="#ffeedd", alpha=Curve(0.25, 0.9, 0.8, 0), blend="add", trail=Trail(0.2, 2, 0.5),
     )
     stars = Emitter(
         name="fireworks", speed=380 * sphere, drag=2, gravity=(0, 60), lifetime=Range(1.4, 2.1),
         size=Curve(6, 6, 4), alpha=Curve({0.8: 1, 1: 0.4}), inherit_color=True,
-        trail=Trail(0.8, 6, width=0.75, end_width=0.3), glow=Glow(6, 0.25),
+        trail=Trail(0.8, 6, width=0.75, end_width=0.3), glow=Glow(5, 0.2),
         behaviors=[
             SubEmitter(heat, on="birth"), SubEmitter(glitter, on="life", rate=Curve(0, 5, 12)),
             SubEmitter(crackle, count=4, chance=0.6),
@@ -48,12 +48,12 @@ def fireworks() -> Effect:
     small = stars.copy()
     small.name, small.speed, small.behaviors = "small", 200 * sphere, stars.behaviors
     heart = Emitter(
-        name="heart", speed=190 * sphere, drag=3, gravity=(0, 40), lifetime=Range(0.7, 1.3),
-        size=Curve(5, 4, 0), color=gold, trail=Trail(0.4, 4), glow=Glow(4, 0.3),
+        name="heart", speed=170 * sphere, drag=2.4, gravity=(0, 50), lifetime=Range(1.2, 1.8),
+        size=Curve(5, 5, 4, 0), color=gold, trail=Trail(0.6, 4, width=0.7),
     )
     flash = Emitter(
-        name="flash", lifetime=1.4, image="glow", size=Curve(260, 640, ease="out_cubic"),
-        alpha=Curve({0: 1, 0.15: 0.3, 1: 0}), blend="add", inherit_color=True,
+        name="flash", lifetime=1.3, image="glow", size=Curve(260, 520, ease="out_cubic"),
+        alpha=Curve({0: 1, 0.15: 0.35, 1: 0}), inherit_color=True,
     )
 
     def rocket(name: str, at: float, angle: float, shell: Emitter, colors: Choice) -> Emitter:
@@ -70,9 +70,9 @@ def fireworks() -> Effect:
 
     return Effect(
         flash, stars, small, heart, heat, glitter, crackle,
-        rocket("rocket", 0, -90, stars, Choice("#ff2d5e", "#1e96ff", "#a046ff", "#ff37c8")),
-        rocket("left", 0.45, -115, small, Choice("#14d278", "#14c8dc")),
-        rocket("right", 0.8, -65, small, Choice("#ff7814", "#ffaa14")),
+        rocket("rocket", 0, -90, stars, Choice("#ff2d6e", "#3c8cff", "#be46ff")),
+        rocket("left", 0.45, -115, small, Choice("#14d278", "#14c8dc", "#6ed21e")),
+        rocket("right", 0.8, -65, small, Choice("#ff7814", "#ffaa14", "#ff4628")),
     )
 
 
@@ -84,10 +84,10 @@ def confetti() -> Effect:
 
     colors = Choice("#ff4d6d", "#ffc233", "#2fd180", "#2aa9ff", "#a866ff", "#ff8ad4")
     paper = Emitter(
-        name="confetti", burst=220, angle=Normal(-90, 21), speed=Range(300, 1250), drag=Range(3.6, 5),
-        gravity=(beat(-260, 260, 0.7, 0.9, 1.3), 330), lifetime=Range(2.2, 3.4), image="square",
-        size=Range(7, 11), height=beat(7, 1, 0.22, 0.29, 0.37, 0.5), rotation=Range(0, 360),
-        spin=Range(-400, 400), color=colors, alpha=Curve({0.85: 1, 1: 0}),
+        name="confetti", burst=220, angle=Normal(-90, 21), speed=Range(300, 1250),
+        drag=Range(3.6, 5), gravity=(beat(-260, 260, 0.7, 0.9, 1.3), 330), lifetime=Range(2.2, 3.4),
+        image="square", size=Range(7, 11), height=beat(7, 1, 0.22, 0.29, 0.37, 0.5),
+        rotation=Range(0, 360), spin=Range(-400, 400), color=colors, alpha=Curve({0.85: 1, 1: 0}),
         behaviors=[Turbulence(110, scale=45, speed=1.5)],
     )
     streamers = Emitter(

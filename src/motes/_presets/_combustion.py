@@ -8,11 +8,9 @@ from motes import (
     Curve,
     Effect,
     Emitter,
-    Glow,
     Gradient,
     Line,
     Normal,
-    Polyline,
     Range,
     Stretch,
     SubEmitter,
@@ -47,7 +45,7 @@ def fire() -> Effect:
         behaviors=draught,
     )
     flames = Emitter(
-        name="fire", rate=90, shape=Polyline([(-40, -22), (-16, -4), (16, -4), (40, -22)]), angle=-90,
+        name="fire", rate=90, shape=Line((-35, -8), (35, -8)), angle=-90,
         speed=Range(30, 110), gravity=(0, -330), drag=1.6, lifetime=Range(0.5, 1), image="wisp",
         size=Curve(40, 100, 95, 45), height=Curve(50, 70, 48, 10), order="newest_first",
         color=Gradient("#f0640a", "#f5640a", "#eb460a", "#b4280a"),
@@ -73,8 +71,8 @@ def smoke() -> Effect:
         alpha=Curve(0, 0.5, 0.3, 0.12, 0), behaviors=[eddies],
     )
     billows = Emitter(
-        name="smoke", rate=22, shape=Circle((0, 0), 5), angle=Range(-106, -78), speed=Range(75, 125),
-        gravity=wind, drag=0.8, lifetime=Range(1.7, 2.7), image="puff",
+        name="smoke", rate=22, shape=Circle((0, 0), 5), angle=Range(-106, -78),
+        speed=Range(75, 125), gravity=wind, drag=0.8, lifetime=Range(1.7, 2.7), image="puff",
         size=Range(0.65, 1.2) * Curve({0: 14, 0.3: 56, 1: 100}), rotation=Range(-40, 40),
         spin=Range(-28, 28), color=Range("#666a73", "#b4b8c0"),
         alpha=Curve({0: 0, 0.04: 0.95, 0.35: 0.7, 0.7: 0.2, 1: 0}),
@@ -101,8 +99,9 @@ def explosion() -> Effect:
         alpha=Curve({0: 0, 0.12: 0.95, 0.4: 0.55, 1: 0}),
     )
     streaks = Emitter(
-        name="streaks", speed=Range(0, 16), gravity=(0, -25), lifetime=Range(0.35, 1), image="smoke",
-        size=Curve(11, 34, ease="out"), rotation=Range(0, 360), alpha=Curve(1, 0.5, 0.2, 0),
+        name="streaks", speed=Range(0, 16), gravity=(0, -25), lifetime=Range(0.35, 1),
+        image="smoke", size=Curve(11, 34, ease="out"), rotation=Range(0, 360),
+        alpha=Curve(1, 0.5, 0.2, 0),
         color=Gradient({0: "#ffe68c", 0.12: "#ff8220", 0.4: "#5a504d"}),
     )
     shards = Emitter(
@@ -128,35 +127,39 @@ def explosion() -> Effect:
         color=Gradient("#ffc896", "#ff8232", "#e63c0a"), blend="add",
     )
     blast = Emitter(
-        name="blast", burst=16, speed=Range(450, 1000), drag=9, lifetime=0.17, image="wisp",
-        size=Curve(90, 190), height=Curve(70, 25), color=Gradient("#fff0c8", "#ffa032"),
-        alpha=Curve(1, 1, 0), behaviors=[AlignToVelocity()],
+        name="blast", burst=16, speed=Range(450, 1000), drag=9, lifetime=0.17, image="spark",
+        size=Curve(90, 200), height=Curve(40, 6), color=Gradient("#fffae6", "#ffbe46"),
+        alpha=Curve(1, 1, 0), behaviors=[AlignToVelocity(180)],
     )
     return Effect(flash, wave, smoke, streaks, shards, debris, blast, fireball, heat)
 
 
 def sparks() -> Effect:
-    """A shower from a grinder or a welder, which bounces on a floor 120 px below and splits."""
-    cooling = Gradient({0: "#fffbe6", 0.15: "#ffd05a", 0.55: "#ff8c1e", 1: "#c8320a"})
+    """A welder's shower of sparks, which split, and bounce on a floor 120 px below the point."""
+    cooling = Gradient({0: "#fff5d2", 0.2: "#ffd264", 0.65: "#ffa028", 1: "#f05a14"})
+    light = Emitter(
+        name="light", rate=30, lifetime=0.1, image="glow", size=Range(110, 240), color="#ff8c28",
+        alpha=Curve(0.25, 0.1),
+    )
     splinters = Emitter(
-        name="splinters", speed=Range(50, 190), inherit_velocity=0.4, drag=3,
-        lifetime=Range(0.1, 0.28), size=Curve(3, 1), color=cooling, trail=Trail(0.06),
+        name="splinters", speed=Range(90, 260), inherit_velocity=0.4, drag=3,
+        lifetime=Range(0.1, 0.28), size=Curve(3, 1.5), color=cooling, trail=Trail(0.08, 2),
     )
     shower = Emitter(
-        name="sparks", rate=Curve(260, 60, 330, 120, 40, 260, seconds=1.1, repeat=True),
-        angle=Normal(-90, 38), speed=Range(90, 440), gravity=(0, 760), drag=0.7,
-        lifetime=Range(0.4, 1.7), size=Range(2.5, 4.5) * Curve(1, 1, 0.5), color=cooling,
-        trail=Trail(0.07, 4), glow=Glow(6, 0.22),
+        name="sparks", rate=Curve(420, 90, 520, 200, 60, 420, seconds=1, repeat=True),
+        angle=Normal(-90, 50), speed=Range(160, 560), gravity=(0, 900), drag=1,
+        lifetime=Range(0.25, 1.4), image="orb", size=Range(8, 16) * Curve(1, 1, 0.5), color=cooling,
+        trail=Trail(0.1, 3, width=0.8, end_width=0.4),
         behaviors=[
-            Bounce(Line((-2000, 120), (2000, 120)), Range(0.2, 0.5), 0.1, relative=True),
+            Bounce(Line((-2000, 120), (2000, 120)), Range(0.25, 0.55), 0.1, relative=True),
             SubEmitter(splinters, count=5, chance=0.25),
         ],
     )
     arc = Emitter(
-        name="arc", rate=40, lifetime=0.08, image="star", size=Range(30, 95), rotation=Range(0, 90),
-        color="#ffdc96", alpha=Curve(1, 0.3), blend="add", glow=Glow(2.2, 0.25),
+        name="arc", rate=30, lifetime=0.07, image="star", size=Range(40, 100),
+        rotation=Range(0, 90), color="#ffe6be", alpha=Curve(0.9, 0.3), blend="add",
     )
-    return Effect(shower, arc)
+    return Effect(light, shower, arc)
 
 
 def thruster() -> Effect:
@@ -168,13 +171,14 @@ def thruster() -> Effect:
         color=Gradient({0.1: "#ff9646", 0.45: "#827e84"}), behaviors=[Turbulence(160, scale=50)],
     )
     sparks = Emitter(
-        name="sparks", position=(0, 30), rate=40, angle=Normal(90, 9), speed=Range(350, 650), drag=2,
-        lifetime=Range(0.25, 0.55), size=Curve(4, 3, 0), color="#ffb446", trail=Trail(0.04, 2),
+        name="sparks", position=(0, 30), rate=40, angle=Normal(90, 9), speed=Range(350, 650),
+        drag=2, lifetime=Range(0.25, 0.55), size=Curve(4, 3, 0), color="#ffb446",
+        trail=Trail(0.04, 2),
     )
     plume = Emitter(
         name="thruster", position=(0, 8), rate=220, space="local", angle=Range(87, 93),
         speed=Range(520, 660), lifetime=Range(0.18, 0.33), image="wisp", size=Curve(30, 95, 70),
-        height=Curve(44, 62, 26), rotation=Range(82, 98), glow=Glow(2.4, 0.04),
+        height=Curve(44, 62, 26), rotation=Range(82, 98),
         color=Gradient("#2864ff", "#3c64ff", "#a05af0", "#ff7832", "#f05014"),
         alpha=Curve({0: 0.5, 0.1: 0.7, 0.7: 0.6, 1: 0}),
     )
@@ -184,4 +188,8 @@ def thruster() -> Effect:
         color=Gradient("#96d2ff", "#78b4ff", "#ffc88c"), blend="add",
         alpha=Range(0.6, 1) * Curve(0.6, 0.5, 0.15, 0.6, 0.1, 0.6, 0.1, 0.5, 0),
     )
-    return Effect(exhaust, sparks, plume, core)
+    light = Emitter(
+        name="light", position=(0, 50), rate=30, space="local", lifetime=0.1, image="glow",
+        size=Range(110, 150), height=Range(220, 280), color="#3c6eff", alpha=0.2,
+    )
+    return Effect(light, exhaust, sparks, plume, core)

@@ -23,16 +23,17 @@ from motes import (
 
 
 def fireflies() -> Effect:
-    """Fireflies that wander and blink over 480x280 px. They are already out as it starts."""
+    """Fireflies that wander and blink over 480x280 px."""
 
     def blink(lit: str) -> Gradient:
         return Gradient(lit + "00", lit, lit, lit + "20", lit, lit, lit + "00", ease="smooth")
 
     lanterns = Emitter(
-        name="lanterns", lifetime=0.12, size=9, alpha=Curve(0.3, 0), blend="add", inherit_color=True,
+        name="lanterns", lifetime=0.12, size=7, alpha=Curve(0.3, 0), blend="add",
+        inherit_color=True,
     )
     flies = Emitter(
-        name="fireflies", rate=9, shape=Rect(-220, -120, 440, 240), prewarm=3, speed=Range(10, 40),
+        name="fireflies", rate=9, burst=12, shape=Rect(-220, -120, 440, 240), speed=Range(10, 40),
         drag=1, lifetime=Range(2.5, 5), image="orb", size=Range(28, 56),
         color=Range(blink("#82d737"), blink("#f5be37")), trail=Trail(1, width=0.25, alpha=0.4),
         behaviors=[Turbulence(70, scale=35, speed=0.8), SubEmitter(lanterns, on="life", rate=60)],
@@ -72,8 +73,9 @@ def flock() -> Effect:
     """Swallows that gather, split and wheel about the point until they are removed."""
     wings = Choice(*(Curve(1, 0.5, 1, seconds=s, repeat=True) for s in (0.24, 0.29, 0.35, 0.43)))
     birds = Emitter(
-        name="flock", burst=110, shape=Circle((0, 0), 150), speed=120, lifetime=None, prewarm=1.5,
-        image="bird", size=Range(15, 21), height=wings * 24, color=Range("#4669b4", "#96bef0"),
+        name="flock", burst=110, shape=Circle((0, 0), 150), along_normal=True,
+        angle=Range(30, 110), speed=120, lifetime=None, image="bird", size=Range(15, 21),
+        height=wings * 24, alpha=Curve(0, 1, seconds=0.3), color=Range("#4669b4", "#96bef0"),
         behaviors=[
             Flock(52, separation=1, alignment=0.8, cohesion=0.5, limit=6, speed=Range(100, 135)),
             Attractor((0, 0), 150, relative=True), Turbulence(110, scale=60, speed=1),

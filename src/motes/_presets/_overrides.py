@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-import copy
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
-from motes import Choice, Color, Curve, Effect, Emitter, Mix, Range, SubEmitter
+from motes import Choice, Color, Effect, Emitter, Gradient, Range, SubEmitter
 from motes._spelling import suggest
+from motes.math import lerp
 
 _LOOKS = ("layer", "visible", "smooth", "target")
 _SCHEDULE = ("duration", "loop", "prewarm", "autostart")
 _OFFSETS = ("heading", "position", "delay")
+_NEARLY = 0.8  # colours with this share of the strongest's saturation count as strong too
+_LIGHT_STRENGTH = 0.7  # added light needs some of every channel, or it never builds up to white
 
 
 def override(effect: Effect, main: Emitter, overrides: dict[str, Any]) -> None:
@@ -23,6 +26,7 @@ def override(effect: Effect, main: Emitter, overrides: dict[str, Any]) -> None:
     emitters = effect.emitters
     links = [b for emitter in emitters for b in emitter.behaviors if isinstance(b, SubEmitter)]
     roots = [emitter for emitter in emitters if all(link.child is not emitter for link in links)]
+    defaults = Emitter()
     feeds = [link for link in links if link.child is main]
 
     # A curve needs its span: the duration before a curve in rate, and no curves before no lifetime.
@@ -43,7 +47,12 @@ def override(effect: Effect, main: Emitter, overrides: dict[str, Any]) -> None:
         elif name == "burst" and feeds:
             feeds[0].count = value
         else:
-            setattr(main, name, value)
+            # Emitters that move or look as one, such as a flame and its core, must stay together.
+            before = getattr(main, name)
+            shared = before != getattr(defaults, name)
+            for emitter in emitters:
+                if emitter is main or (shared and getattr(emitter, name) == before):
+                    setattr(emitter, name, value)
 
 
 def _offset(roots: list[Emitter], name: str, amount: Any) -> None:
@@ -60,19 +69,25 @@ def _paint(emitters: tuple[Emitter, ...], main: Emitter, color: Any) -> None:
         return
     painted = [emitter for emitter in emitters if not emitter.inherit_color]
     originals: list[Color] = []
+
+    def note(old: Color) -> Color:
+        originals.append(old)
+        return old
+
     for emitter in painted:
-        _map_colors(emitter.color, lambda old: originals.append(old) or old)
+        _map_colors(emitter.color, note)
     purest = max(map(_saturation, originals))
     brightest = max(max(old[:3]) for old in originals)
 
-    def repaint(old: Color) -> Color:
-        share = min(_saturation(old) / (0.8 * purest), 1)
-        light = max(old[:3]) / brightest
-        red, green, blue = (round((255 + (new - 255) * share) * light) for new in color[:3])
+    def repaint(strength: float, old: Color) -> Color:
+        share = min(_saturation(old) / (_NEARLY * purest), 1) * strength
+        light, grey = max(old[:3]) / brightest, max(color[:3])
+        red, green, blue = (round(lerp(grey, new, share) * light) for new in color[:3])
         return Color(red, green, blue, round(old.a * color.a / 255))
 
     for emitter in painted:
-        emitter.color = _map_colors(emitter.color, repaint)
+        strength = _LIGHT_STRENGTH if emitter.blend == "add" else 1
+        emitter.color = _map_colors(emitter.color, partial(repaint, strength))
 
 
 def _saturation(color: Color) -> float:
@@ -80,14 +95,11 @@ def _saturation(color: Color) -> float:
 
 
 def _map_colors(value: Any, change: Callable[[Color], Color]) -> Any:
-    if isinstance(value, Curve):
-        curve = copy.copy(value)
-        vars(curve)["values"] = tuple(_map_colors(stop, change) for stop in value.values)
-        return curve
+    if isinstance(value, Gradient):
+        stops = [_map_colors(stop, change) for stop in value.values]
+        return Gradient(dict(zip(value.times, stops, strict=True)), ease=value.ease)
     if isinstance(value, Choice):
         return Choice(*(_map_colors(one, change) for one in value.options), weights=value.weights)
     if isinstance(value, Range):
         return Range(_map_colors(value.lo, change), _map_colors(value.hi, change))
-    if isinstance(value, Mix):
-        return Mix(_map_colors(value.a, change), _map_colors(value.b, change), value.by)
     return change(Color(*value))

@@ -32,8 +32,11 @@ def rain() -> Effect:
     )
     drops = Emitter(
         name="rain", rate=180, shape=cloud, angle=100, speed=800, lifetime=Range(0.39, 0.475),
-        image="spark", size=Range(36, 64), height=Range(2.6, 4), color=water, alpha=Range(0.5, 0.95),
-        behaviors=[AlignToVelocity(), SubEmitter(ripples, chance=0.6), SubEmitter(splashes, count=5)],
+        image="spark", size=Range(36, 64), height=Range(2.6, 4), color=water,
+        alpha=Range(0.5, 0.95),
+        behaviors=[
+            AlignToVelocity(), SubEmitter(ripples, chance=0.6), SubEmitter(splashes, count=5),
+        ],
     )
     distant = Emitter(
         name="distant", rate=560, shape=cloud, angle=100, speed=Range(520, 600), lifetime=0.56,
@@ -49,14 +52,15 @@ def rain() -> Effect:
 
 
 def snow() -> Effect:
-    """Snow drifting down over 640x360 px, at three depths. It is already falling as it starts."""
+    """Snow drifting down over 640x360 px, at three depths."""
 
     def fall(name: str, rate: float, speed: float, image: str, size: Range, color: str) -> Emitter:
         return Emitter(
-            name=name, rate=rate, shape=Rect(-360, -240, 690, 380), prewarm=3, angle=80, speed=speed,
-            drag=1, gravity=(speed * 0.2, speed * Range(0.8, 1.2)), lifetime=Range(2.5, 4),
-            image=image, size=size, rotation=Range(0, 60), spin=Range(-50, 50),
-            color=Range(color, "#dcebff"), alpha=Curve({0: 0, 0.2: 1, 0.8: 1, 1: 0}),
+            name=name, rate=rate, burst=rate, shape=Rect(-360, -240, 690, 380), angle=80,
+            speed=speed, drag=1, gravity=(speed * 0.2, speed * Range(0.8, 1.2)),
+            lifetime=Range(2.5, 4), image=image, size=size, rotation=Range(0, 60),
+            spin=Range(-50, 50), color=Range(color, "#dcebff"),
+            alpha=Curve({0: 0, 0.2: 1, 0.8: 1, 1: 0}),
             behaviors=[Turbulence(speed * 0.5, scale=110)],
         )
 

@@ -28,9 +28,10 @@ def magic() -> Effect:
     """A spell: comets circle an orb, shedding stars and coloured mist. It suits a moving point."""
     twinkle = Curve({0: 0, 0.1: 1, 0.3: 0.4, 0.5: 0.9, 0.7: 0.3, 0.85: 0.5, 1: 0})
     mist = Emitter(
-        name="mist", rate=34, speed=Range(25, 85), drag=1, gravity=(0, -30), lifetime=Range(0.9, 1.6),
-        image="wisp", size=Curve(50, 160, ease="out"), rotation=Range(0, 360), spin=Range(40, 120),
-        color=Gradient("#1e8cff", "#6432ff", "#c828e6"), alpha=Curve(0, 0.5, 0.2, 0),
+        name="mist", rate=34, speed=Range(25, 85), drag=1, gravity=(0, -30),
+        lifetime=Range(0.9, 1.6), image="wisp", size=Curve(50, 160, ease="out"), rotation=Range(0, 360),
+        spin=Range(40, 120), color=Gradient("#1e8cff", "#6432ff", "#c828e6"),
+        alpha=Curve(0, 0.5, 0.2, 0),
     )
     stars = Emitter(
         name="magic", rate=24, per_pixel=0.25, speed=Range(15, 90), drag=1.2, gravity=(0, -25),
@@ -67,7 +68,7 @@ def portal() -> Effect:
     )
     rim = Emitter(
         name="rim", rate=230, lifetime=Range(0.4, 0.8), image="wisp", size=Range(55, 90), height=26,
-        color=Range("#32aaff", "#c86eff"), alpha=Curve(0, 0.42, 0), blend="add", glow=Glow(2.6, 0.07),
+        color=Range("#32aaff", "#c86eff"), alpha=Curve(0, 0.42, 0), blend="add",
         behaviors=[Orbit(Range(120, 220), radius=Normal(100, 2)), AlignToVelocity()],
     )
     streaks = Emitter(
@@ -75,7 +76,11 @@ def portal() -> Effect:
         color=Gradient("#c85aff", "#a0aaff", "#b4f5ff"),
         behaviors=[Orbit(Curve(60, 420, ease="in"), radius=Curve(Range(115, 165), 4, ease="in"))],
     )
-    return Effect(void, swirl, rim, streaks)
+    light = Emitter(
+        name="light", rate=5, space="local", lifetime=0.8, image="ring", size=Curve(236, 256),
+        color="#783cff", alpha=Curve(0, 0.35, 0), blend="add", glow=Glow(1.8, 0.35),
+    )
+    return Effect(light, void, swirl, rim, streaks)
 
 
 def galaxy() -> Effect:
@@ -91,12 +96,12 @@ def galaxy() -> Effect:
             prewarm=0.1, blend=blend, behaviors=[Orbit(12)], **look,
         )
 
-    cloud = {"image": "smoke", "rotation": Range(0, 360)}
+    cloud: dict[str, Any] = {"image": "smoke", "rotation": Range(0, 360)}
     star = 1.3 + Range(0, 1.5) * Range(0, 1.5)
     twinkle = Choice(*(Curve(1, 0.3, 1, seconds=s, repeat=True) for s in (1, 1.5, 3)))
     return Effect(
-        layer("halo", 4, 0, "alpha", size=500, color="#0f1040", alpha=0.7),
-        layer("gas", 150, 12, "alpha", shape=arms(23), size=Range(60, 115), alpha=0.1,
+        layer("halo", 3, 0, "alpha", size=500, color="#0f1040", alpha=0.85),
+        layer("gas", 110, 11, "alpha", shape=arms(23), size=Range(60, 110), alpha=0.14,
               color=Range("#1e50e6", "#6432c8"), **cloud),
         layer("arms", 200, 7, shape=arms(21), size=Range(22, 60), alpha=0.085,
               color=Range("#3c96ff", "#9678e6"), **cloud),

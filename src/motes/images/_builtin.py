@@ -33,7 +33,7 @@ def _noise(x: Plane, y: Plane, seed: int) -> Plane:
     def corner(right: int, below: int) -> Plane:
         mixed = ((column + right) * 73_856_093 ^ (row + below) * 19_349_663) + seed * 83_492_791
         mixed = ((mixed ^ mixed >> 13) & 0xFFFFFFF) * 1_274_126_177
-        return (mixed >> 16 & 0xFFFF) / 0xFFFF
+        return np.asarray((mixed >> 16 & 0xFFFF) / 0xFFFF)
 
     top = corner(0, 0) * (1 - across) + corner(1, 0) * across
     bottom = corner(0, 1) * (1 - across) + corner(1, 1) * across
@@ -54,7 +54,7 @@ def _dot(x: Plane, y: Plane) -> Plane:
 
 
 def _disc(x: Plane, y: Plane) -> Plane:
-    return np.clip((1 - np.hypot(x, y)) * x.size / 2 + 0.3, 0, 1)
+    return np.asarray(np.clip((1 - np.hypot(x, y)) * x.size / 2 + 0.3, 0, 1))
 
 
 def _square(x: Plane, y: Plane) -> Plane:
@@ -93,7 +93,7 @@ def _star(x: Plane, y: Plane) -> Plane:
     long = np.maximum(ray(x, y, 1, 0.15), ray(y, x, 1, 0.15))
     short = 0.55 * np.maximum(ray(u, v, 0.55, 0.09), ray(v, u, 0.55, 0.09))
     halo = _bell(radius, 0.2) + 0.3 * _ramp(0.8, 0, radius) ** 2
-    return 1 - (1 - long) * (1 - short) * (1 - np.minimum(halo, 1))
+    return np.asarray(1 - (1 - long) * (1 - short) * (1 - np.minimum(halo, 1)))
 
 
 def _smoke(x: Plane, y: Plane) -> tuple[Plane, Plane]:
@@ -120,7 +120,7 @@ def _puff(x: Plane, y: Plane) -> tuple[Plane, Plane]:
 
 
 def _wisp(x: Plane, y: Plane) -> Plane:
-    """Wavy sheets seen edge on, as in fire and thin smoke: sharp on one side, fading on the other."""
+    """A lick of flame: wavy sheets seen edge on, sharp on one side and fading on the other."""
     drift = _clouds(1.3 * x + 9, 1.6 * y + 4, 17) - 0.5
     total = 0.1 * _ramp(1, 0, np.hypot(x, 1.4 * y))
     for offset, phase, middle, side in (
@@ -160,7 +160,7 @@ def _bubble(x: Plane, y: Plane) -> Plane:
     u, v = (x + y) * 0.5**0.5, (x - y) * 0.5**0.5
     shine = _ramp(1, 0.45, np.hypot((radius - 0.64) / 0.13, v / 0.27)) * (u < 0)
     bounce = 0.4 * _bell(radius - 0.78, 0.055) * _ramp(0.5, 0.8, u)
-    return (film + 0.85 * shine + bounce) * _disc(x, y)
+    return np.asarray((film + 0.85 * shine + bounce) * _disc(x, y))
 
 
 def _flake(x: Plane, y: Plane) -> Plane:
@@ -170,7 +170,7 @@ def _flake(x: Plane, y: Plane) -> Plane:
 
     def gap(start: float, turn: float, length: float) -> Plane:
         along = np.clip((u - start) * np.cos(turn) + v * np.sin(turn), 0, length)
-        return np.hypot(u - start - along * np.cos(turn), v - along * np.sin(turn))
+        return np.asarray(np.hypot(u - start - along * np.cos(turn), v - along * np.sin(turn)))
 
     nearest = np.minimum.reduce([gap(0, 0, 0.9), gap(0.36, 0.9, 0.24), gap(0.62, 0.9, 0.2)])
     return _ramp(0.07, 0.035, nearest) + _ramp(0.22, 0.16, u) + 0.16 * _ramp(1, 0.2, radius)
