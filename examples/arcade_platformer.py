@@ -82,7 +82,7 @@ class Game(arcade.Window):
     def on_resize(self, width, height):
         self.camera.match_window()
 
-    def on_fixed_update(self, dt):
+    def move_player(self):
         player, was_standing = self.player, self.physics.can_jump()
         if not self.automatic:
             self.direction = (RIGHT in self.keys) - (LEFT in self.keys)
@@ -96,8 +96,9 @@ class Game(arcade.Window):
             self.world.play(DUST, at=(player.center_x, player.bottom))
 
     def on_update(self, dt):
+        self.move_player()
         self.camera.position = max(self.player.center_x, self.width / 2), self.height / 2
-        self.sparks.position = self.player.center_x, self.player.top
+        self.sparks.position = self.player.center_x, self.player.top - 8
         self.world.update(dt)
 
     def on_draw(self):

@@ -1,10 +1,18 @@
 """Real OpenGL contexts, made without a display. Each fixture leaves no context current."""
 
 import gc
+import importlib
 import os
 
 import pytest
 from gl.pictures import SIZE, without_gl
+
+
+def host(name):
+    try:
+        return importlib.import_module(name)
+    except ImportError as error:
+        without_gl(error)
 
 
 @pytest.fixture(scope="session")
@@ -49,8 +57,7 @@ def framebuffer(context):
 
 @pytest.fixture(scope="session")
 def pyglet(new_context):
-    import pyglet
-
+    pyglet = host("pyglet")
     pyglet.options["headless"], pyglet.options["shadow_window"] = True, False
     return pyglet
 
@@ -78,9 +85,7 @@ def window(new_window):
 @pytest.fixture(scope="session")
 def arcade(pyglet):
     os.environ["ARCADE_HEADLESS"] = "True"
-    import arcade
-
-    return arcade
+    return host("arcade")
 
 
 @pytest.fixture

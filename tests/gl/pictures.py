@@ -19,8 +19,8 @@ CORNERS[3:, :5], CORNERS[3:, 5:] = (0, 0, 255, 255), (255, 255, 0, 128)
 
 def without_gl(reason):
     if os.environ.get("MOTES_REQUIRE_GL") == "1":
-        pytest.fail(f"MOTES_REQUIRE_GL is set, but there is no headless OpenGL: {reason}")
-    pytest.skip(f"needs moderngl and headless OpenGL 3.3 through EGL: {reason}")
+        pytest.fail(f"MOTES_REQUIRE_GL is set, but an OpenGL test cannot run: {reason}")
+    pytest.skip(f"needs the hosts, and OpenGL 3.3 through EGL: {reason}")
 
 
 def spray(**settings):

@@ -30,7 +30,7 @@ def close(target):
     if pygame := sys.modules.get("pygame"):
         pygame.event.post(pygame.event.Event(pygame.QUIT))
     else:
-        sys.modules["pyglet"].clock.schedule_once(lambda _: target.close(), 0)
+        target.flip = target.close  # which the loop calls when this frame is complete
 
 
 def watched_draw(world, target):

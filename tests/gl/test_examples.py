@@ -19,10 +19,10 @@ HEADLESS = {"PYGLET_HEADLESS": "True", "ARCADE_HEADLESS": "True", "SDL_VIDEODRIV
 
 
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: path.stem)
-def test_example(new_context, example, tmp_path):
+def test_example(arcade, example, tmp_path):
     command = [sys.executable, HERE / "show_example.py", example, "15", tmp_path]
     result = subprocess.run(
-        command, env=os.environ | HEADLESS, capture_output=True, text=True, timeout=120
+        command, env=os.environ | HEADLESS, capture_output=True, text=True, timeout=90
     )
     assert result.returncode == 0, result.stderr
     assert "Traceback" not in result.stderr

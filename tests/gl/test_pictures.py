@@ -68,7 +68,7 @@ def test_each_preset_in_either_convention(context, name):
 
 
 def test_every_pair_of_blend_factors(framebuffer):
-    world = World(seed=1)
+    world = World(seed=1, engine="numpy")
     rows, columns = np.mgrid[10:110:20, 10:150:20]
     emitter = world.add(Emitter(image=SHEET[:14, :14], color=(200, 120, 90), alpha=0.7))
     emitter.emit(rows.size, at=np.stack([columns.ravel(), rows.ravel()], axis=1))

@@ -1,6 +1,11 @@
 """pyglet and arcade windows. A host's own sprite is the reference for where things belong."""
 
 import gc
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -17,6 +22,7 @@ from gl.pictures import (
     still,
     touched,
     upright,
+    without_gl,
     world_of,
 )
 from PIL import Image
@@ -152,15 +158,36 @@ def test_arcade_sprites_and_text_before_and_after(arcade, arcade_window):
     assert_unaffected(arcade_window, drawing(30), drawing(130))
 
 
-@pytest.mark.parametrize("y_up", [False, True])
-def test_a_resize(window, y_up):
-    """A headless window keeps its surface, so this one shrinks. Only pyglet is told."""
-    world = world_of(y_up=y_up)
-    world.draw(window)
-    window._width, window._height = 120, 90
-    window.get_framebuffer_size = window.get_size
-    window._on_internal_resize(120, 90)
-    assert error_between(on_window(world, window, (120, 90)), on_canvas(world, (120, 90))) < 1
+RESIZE = """
+import time, pyglet
+from gl.pictures import error_between, on_canvas, on_window, world_of
+
+window = pyglet.window.Window(160, 120, resizable=True)
+worlds = [world_of(y_up=y_up, engine="numpy") for y_up in (False, True)]
+for size in ((160, 120), (260, 200), (120, 90)):
+    window.set_size(*size)
+    for _ in range(3):  # the X server and the driver each take a moment to follow
+        time.sleep(0.02)
+        window.dispatch_events()
+        window.clear()
+        window.flip()
+    for world in worlds:
+        print(error_between(on_window(world, window, size), on_canvas(world, size)))
+"""
+
+
+def test_resizing_a_real_window(pyglet):
+    if not shutil.which("xvfb-run"):
+        without_gl("xvfb-run is not installed")
+    command = ["xvfb-run", "-a", "-s", "-screen 0 640x480x24", sys.executable, "-c", RESIZE]
+    environment = {name: value for name, value in os.environ.items() if "HEADLESS" not in name}
+    result = subprocess.run(
+        command, cwd=Path(__file__).parents[1], env=environment, capture_output=True, text=True
+    )
+    assert result.returncode == 0, result.stdout + result.stderr
+    errors = [float(error) for error in result.stdout.split()]
+    assert len(errors) == 6
+    assert max(errors) < 1
 
 
 def test_several_windows_and_closing_one(pyglet, new_window):

@@ -46,7 +46,7 @@ class Device:
 
     def __init__(self, load: Loader) -> None:
         self.call = call = Functions(load)
-        self.description = call.describe()
+        call.describe()  # raises if there is no context, or only an old one
         self._most_words = call.integer(gl.MAX_TEXTURE_BUFFER_SIZE)
         self._atlas = Atlas(call)
         self._planner = Planner(self._atlas)
@@ -68,7 +68,7 @@ class Device:
         OpenGL has no call for this. Vertex arrays are never shared, so ours bears a mark.
         """
         call = self.call
-        if not call.IsVertexArray(self._vertex_array):
+        if not (call.GetString(gl.VERSION) and call.IsVertexArray(self._vertex_array)):
             return False
         before, mark = call.integer(gl.VERTEX_ARRAY_BINDING), ctypes.c_int()
         call.BindVertexArray(self._vertex_array)

@@ -36,7 +36,7 @@ UNSIGNED_BYTE, RGBA, RGBA8, R32I = 0x1401, 0x1908, 0x8058, 0x8235
 FRAGMENT_SHADER, VERTEX_SHADER, LINK_STATUS, CURRENT_PROGRAM = 0x8B30, 0x8B31, 0x8B82, 0x8B8D
 RENDERER, VERSION = 0x1F01, 0x1F02
 
-_TYPES = {
+_TYPES: dict[str, Any] = {
     "i": ctypes.c_int,
     "b": ctypes.c_ubyte,
     "n": ctypes.c_ssize_t,
@@ -145,6 +145,7 @@ def system_loader() -> Loader:
     def load(name: str) -> int | None:
         if hasattr(library, name):
             return ctypes.cast(library[name], ctypes.c_void_p).value
-        return None if newer is None else newer(name.encode())
+        address: int | None = None if newer is None else newer(name.encode())
+        return address
 
     return load
