@@ -3,10 +3,24 @@ import math
 import numpy as np
 import pygame
 import pytest
-from collisions.scenes import FLOORS, SOLIDS, launch, points, velocities
+from collisions.scenes import FLOORS, SOLIDS, STAR, launch, points, velocities
 from pytest import approx
 
-from motes import Bounce, Circle, Effect, Emitter, Line, Mask, Polygon, Polyline, Range, Rect, World
+from motes import (
+    Behavior,
+    Bounce,
+    Circle,
+    Effect,
+    Emitter,
+    Line,
+    Mask,
+    Particle,
+    Polygon,
+    Polyline,
+    Range,
+    Rect,
+    World,
+)
 
 floors = pytest.mark.parametrize("floor", FLOORS.values(), ids=FLOORS)
 steps = pytest.mark.parametrize("step", [1 / 30, 1 / 60, 1 / 240])
@@ -154,6 +168,40 @@ def test_a_wedge_neither_leaks_nor_shakes(half_width, joined):
     assert np.abs(settled - (0, 100)).max() < 0.3
     assert points(emitter) == approx(settled, abs=0.002)
     assert np.abs(velocities(emitter)).max() < 0.01
+
+
+@pytest.mark.parametrize("distance", [0, 60_000])
+def test_a_shaken_outline_with_sharp_corners_holds_its_particles(distance):
+    corners, random = np.array(STAR) * 3 + distance, np.random.default_rng(6)
+    outline = Polyline([*corners, corners[0]])
+    at = random.uniform(135, 165, (600, 2)) + distance
+    velocity = random.normal(size=at.shape) * 10 ** random.uniform(0, 4, (len(at), 1))
+    bounce = Bounce(outline, Range(0, 1), friction=0.05)
+    world, emitter = launch([bounce], at, velocity, engine="native", gravity=(100, 900), size=0)
+    for frame in range(200):
+        outline.offset = 80 * math.sin(frame / 9), 60 * math.sin(frame / 5)
+        world.step()
+    assert len(emitter.hits(Polygon(corners, outline.offset))) == len(at)
+
+
+def test_particles_can_be_wrapped_round_after_the_sweep():
+    class Wrap(Behavior):
+        def collide(self, p, dt):
+            p.x %= 100
+
+    world, emitter = launch([Bounce(Line((50, -9), (50, 9))), Wrap()], (95, 0), (600, 0))
+    world.step(2)
+    assert points(emitter)[0] == approx((15, 0), abs=1e-3)
+
+
+def test_a_kind_that_moves_without_a_velocity_is_stopped_too():
+    class Creeper(Particle):
+        def update(self, p, dt):
+            p.position += (60 * dt, 120 * dt)
+
+    world, emitter = launch([Bounce(FLOORS["line"]())], (0, 90), kind=Creeper)
+    world.step(30)
+    assert points(emitter)[0] == approx((30, 100), abs=0.01)
 
 
 def test_separate_walls_reflect_like_one_box():

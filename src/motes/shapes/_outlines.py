@@ -97,7 +97,7 @@ def meet_circles(edges: Floats, x: Floats, y: Floats, radius: Floats, filled: bo
     order = order[np.argsort(y[order])]
     x, y, radius = x[order], y[order], radius[order]
     near, odd = np.zeros((2, len(order)), bool)
-    reach = np.sort(edges[:, 1::2], axis=1) + (-radius.max(), radius.max())
+    reach = np.sort(edges[:, 1::2], axis=1) + np.array([-1, 1]) * radius.max()
     spans = np.searchsorted(y, reach)
     busy = spans[:, 0] < spans[:, 1]
     for (x0, y0, x1, y1), span in zip(edges[busy].tolist(), spans[busy].tolist(), strict=True):

@@ -109,9 +109,10 @@ def sweep_face(
     hits = buried | (after < skin * 0.5)
     if span is not None:
         first, last, begin, end, end_skin = span
-        place = where(buried, first, first + (last - first) * touch)
+        graze = free_share(before - skin * 0.5, fall)
+        a, b = (first + (last - first) * where(buried, 0.0, share) for share in (graze, touch))
         seal = end_skin * where(buried, -0.25, 0.25)  # so that faces which meet leave no crack
-        hits = hits & (place >= begin - seal) & (place <= end + seal)
+        hits = hits & (maximum(a, b) >= begin - seal) & (minimum(a, b) <= end + seal)
     # Of two ways out, the shorter sorts first.
     time = where(buried, -1 - 1 / (1 - before), free_share(before - skin, fall))
     point = path.start + path.move * touch - normal * (before - fall * touch)
