@@ -159,7 +159,7 @@ class Preview:
 
     def _rebuild(self) -> None:
         self.error = self.warning = ""
-        steps, self._steps = self._steps, 0
+        steps = self._steps
         with self._guarded():
             built = self._recipe.build_emitters()
             effect = Effect(*built.values(), y_up=self._recipe.y_up)
@@ -169,6 +169,8 @@ class Preview:
             self.emitters = {key: copies[emitter] for key, emitter in built.items()}
             self._mark_start(self._world)
         self.seek(steps * STEP)
+        if self.error:  # once it is mended, it goes on from here
+            self._steps = steps
 
     def hide(self, keys: frozenset[int]) -> None:
         """Leave these emitters out of the picture; they still run."""

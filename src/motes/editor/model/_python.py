@@ -19,8 +19,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 import motes
+from motes.editor.model._quantities import contents
 from motes.editor.model._recipe import Node, Recipe, Ref
-from motes.images._sprite import Sprite
+from motes.images._sprite import Sprite, as_sprite
 from motes.params._domain import Value, describe
 from motes.params._table import Table
 from motes.simulation._effect import Effect
@@ -144,7 +145,7 @@ class _Writer:
         return describe(value).replace("'", '"') if isinstance(value, tuple) else describe(value)
 
     def _value(self, value: Value) -> str:
-        parts = [self._source(part) for part in value._parts]
+        parts = [self._source(part) for part in contents(value)]
         if isinstance(value, Sum | Product) and isinstance(value.a, Value):
             return f"({parts[0]} {'+' if isinstance(value, Sum) else '*'} {parts[1]})"
         if isinstance(value, Choice) and value.weights:
@@ -159,7 +160,9 @@ class _Writer:
         return self._call(type(value), parts)
 
     def _sprite(self, sprite: Sprite) -> str:
-        if sprite.source is not None:
+        if isinstance(sprite.source, Path) and sprite.frames is as_sprite("dot").frames:
+            return '"dot"'  # which stands in for a file that could not be read
+        if isinstance(sprite.source, str) or (sprite.source and sprite.source.is_file()):
             return self._source(str(sprite.source))
         if sprite.parts:
             return self._source(sprite.parts)

@@ -10,7 +10,8 @@ from motes.color import WHITE, Color
 from motes.math import clamp, lerp
 from motes.params._domain import Value
 from motes.params._param import Param
-from motes.values import Choice, Curve, Gradient, Mix, Normal, Range
+from motes.simulation._settings import Settings
+from motes.values import Choice, Curve, Gradient, Mix, Normal, PerCycle, Range
 from motes.values._mixes import Product, Sum
 from motes.vector import Vec2
 
@@ -35,6 +36,8 @@ class Slot:
     reach: float = 10
     """How far a slider goes where the limits do not say."""
     param: Param[Any, Any] | None = None
+    cyclic: bool = False
+    """Whether a curve here spans the emitter's duration rather than a particle's life."""
 
     @classmethod
     def of(cls, param: Param[Any, Any]) -> Slot:
@@ -47,7 +50,7 @@ class Slot:
             reach = max(reach, min(abs(param.default) * 2, 1e4))
         limits = param.min, param.max, param.unit
         options = param.optional, param.constant, param.at_birth, param._many
-        return cls(param.type, *limits, *options, reach, param)
+        return cls(param.type, *limits, *options, reach, param, param is Settings._params["rate"])
 
     @property
     def inner(self) -> Slot:
@@ -96,6 +99,7 @@ FORMS = {
     "choice": "Random choice",
     "components": "Each component apart",
     "mix": "Mix of two",
+    "cycle": "Per cycle",
     "product": "Multiply by...",
     "sum": "Add...",
 }
@@ -107,11 +111,20 @@ _FORM_OF_CLASS = {
     Normal: "normal",
     Choice: "choice",
     Mix: "mix",
+    PerCycle: "cycle",
     Product: "product",
     Sum: "sum",
     tuple: "components",
     type(None): "none",
 }
+
+
+def contents(value: Any) -> tuple[Any, ...]:
+    """The components of a tuple, or the parts of a `Value`."""
+    if isinstance(value, PerCycle):
+        return (value.value,)
+    parts: tuple[Any, ...] = value if isinstance(value, tuple) else value._parts
+    return parts
 
 
 def form_of(value: Any) -> str:
@@ -125,6 +138,8 @@ def forms_for(slot: Slot) -> list[str]:
     refused |= {"components"} if slot.type is float else {"normal", "product", "sum"}
     if slot.at_birth:
         refused |= {"curve", "curves"}
+    if slot.cyclic or (slot.param is not None and not slot.param._in_kernel):
+        refused.add("cycle")
     if slot.constant:
         refused |= FORMS.keys() - {"none", "constant"}
     return [form for form in FORMS if form not in refused]
@@ -139,7 +154,7 @@ def typical(value: Any, kind: type[Any], share: float = 0.5) -> Any:
     if isinstance(value, Mix):
         a, b = typical(value.a, kind, share), typical(value.b, kind, share)
         return lerp(a, b, typical(value.by, float))
-    parts = [typical(part, kind, share) for part in value._parts]
+    parts = [typical(part, kind, share) for part in contents(value)]
     if isinstance(value, Range):
         return lerp(parts[0], parts[1], share)
     if isinstance(value, Sum | Product):
@@ -151,7 +166,7 @@ def bounds(value: Any) -> tuple[float, float]:
     """The least and the most that a number can be; three deviations for a bell curve."""
     if not isinstance(value, Value):
         return value, value
-    parts = [bounds(part) for part in value._parts]
+    parts = [bounds(part) for part in contents(value)]
     if isinstance(value, Normal):
         ends = [parts[0][0] - 3 * parts[1][1], parts[0][1] + 3 * parts[1][1]]
     elif isinstance(value, Sum | Product):
@@ -192,6 +207,8 @@ def converted(value: Any, form: str, slot: Slot) -> Any:
     """The value in another form, and as like what it was as that form allows."""
     if form == form_of(value):
         return value
+    if isinstance(value, PerCycle) and form == form_of(value.value):
+        return value.value
     middle, (first, last) = _constant(value, slot), _two_ends(value, slot)
     whole = middle if value is None else value
     curve = Gradient if slot.type is Color else Curve
@@ -221,6 +238,8 @@ def converted(value: Any, form: str, slot: Slot) -> Any:
             return (Range(first[0], last[0]), *middle[1:])
         case "mix":
             return Mix(whole, middle, Range(0.0, 1.0))
+        case "cycle":
+            return PerCycle(whole)
         case "product":
             return Product(whole, Range(0.8, 1.2) if slot.at_birth else Curve(1.0, 1.0))
     return Sum(whole, Range(0.0, _spread(middle, slot)))
@@ -234,7 +253,7 @@ class Part(NamedTuple):
 
 def parts_of(value: Any, slot: Slot) -> list[Part]:
     """What a value other than a curve is made of."""
-    inner, share = slot.inner, Slot(float, 0, 1, at_birth=slot.at_birth)
+    inner, share = slot.inner, Slot(float, 0, 1, at_birth=slot.at_birth, cyclic=slot.cyclic)
     free = replace(inner, min=-math.inf, max=math.inf)
     layout: list[tuple[str, Slot]]
     if isinstance(value, tuple):
@@ -246,18 +265,20 @@ def parts_of(value: Any, slot: Slot) -> list[Part]:
         layout = [("Mean", inner), ("Deviation", replace(free, min=0))]
     elif isinstance(value, Mix):
         layout = [("From", inner), ("To", inner), ("Share", share)]
+    elif isinstance(value, PerCycle):
+        layout = [("Value", replace(inner, at_birth=False, cyclic=True))]
     elif isinstance(value, Product):
         layout = [("Value", free), ("Times", replace(free, unit="", reach=2))]
     elif isinstance(value, Sum):
         layout = [("Value", free), ("Plus", free)]
     else:
         layout = [(f"Option {index + 1}", inner) for index in range(len(value._parts))]
-    return [Part(*entry, part) for entry, part in zip(layout, value._parts, strict=True)]
+    return [Part(*entry, part) for entry, part in zip(layout, contents(value), strict=True)]
 
 
 def with_part(value: Any, index: int, part: Any) -> Any:
     """The value with one part replaced, and the very same objects for the others."""
-    parts = list(value if isinstance(value, tuple) else value._parts)
+    parts = list(contents(value))
     parts[index] = part
     if isinstance(value, tuple):
         return tuple(parts)

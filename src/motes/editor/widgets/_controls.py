@@ -20,6 +20,7 @@ from motes.editor.model._quantities import Slot, parse_number, snapped
 from motes.editor.widgets import _theme as theme
 
 _UNIT_SIGNS = {"deg": "°", "deg/s": "°/s", "px/s^2": "px/s²", "1/s": "/s"}
+_SMALLEST = QSize(44, theme.CONTROL_HEIGHT)  # so that controls in a row share it equally
 _DRAG_FROM = 3  # pixels; a shorter move is a click
 _DRAG_WIDTH = 240  # pixels that cross a slider's whole span, however narrow it is drawn
 
@@ -52,17 +53,22 @@ class NumberField(QLineEdit):
         self.setObjectName("number")
         self.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.setFixedHeight(theme.CONTROL_HEIGHT)
-        self.setMinimumWidth(44)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.setAcceptDrops(False)
         self._rest()
 
-    def show_number(self, number: float) -> None:
+    def sizeHint(self) -> QSize:
+        return _SMALLEST
+
+    minimumSizeHint = sizeHint
+
+    def show_number(self, number: float, *others: float) -> None:
+        """`others` are numbers beside this one that the slider's scale should also suit."""
         self.number = number
-        if self._dragged is None and not self._span[0] <= number <= self._span[1]:
-            self._span = self.slot.slider_span(number)
+        if self._dragged is None:
+            self._span = self.slot.slider_span(number, *others)
         if self.isReadOnly():
             self._rest()
         elif not self.isModified():
@@ -211,21 +217,40 @@ class Picker(QPushButton):
 
     def __init__(self, fill: Callable[[QMenu], object]) -> None:
         super().__init__()
-        self.setObjectName("picker")
+        self.caption, self._empty = "", False
         self.setAutoDefault(False)
         self.setFixedHeight(theme.CONTROL_HEIGHT)
-        self.setIconSize(QSize(18, 18))
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setMenu(theme.lazy_menu(self, fill))
 
-    def show_text(self, text: str) -> None:
-        self.setText(theme.plain_caption(text))
+    def sizeHint(self) -> QSize:
+        return _SMALLEST
+
+    minimumSizeHint = sizeHint
+
+    def show_text(self, text: str, empty: bool = False) -> None:
+        """`empty` dims it, for a choice of nothing."""
+        if (text, empty) != (self.caption, self._empty):
+            self.caption, self._empty = text, empty
+            self.setAccessibleDescription(text)
+            self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        super().paintEvent(event)
+        lit, box = self.underMouse() or self.hasFocus(), self.rect().adjusted(8, 0, -20, 0)
         with theme.smooth_painter(self) as painter:
+            theme.fill_rounded(painter, QRectF(self.rect()), theme.LINE if lit else theme.RAISED)
             theme.icon("down").paint(painter, QRect(self.width() - 18, 6, 12, 12))
+            if not self.icon().isNull():
+                self.icon().paint(painter, QRect(6, 3, 18, 18))
+                box.setLeft(30)
+            painter.setPen(
+                QColor(theme.MUTED if self._empty or not self.isEnabled() else theme.TEXT)
+            )
+            text = self.fontMetrics().elidedText(
+                self.caption, Qt.TextElideMode.ElideRight, box.width()
+            )
+            painter.drawText(box, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, text)
 
 
 def qcolor(color: Color) -> QColor:
@@ -242,10 +267,15 @@ class Swatch(QAbstractButton):
         super().__init__()
         self.color = Color(0, 0, 0)
         self.setFixedHeight(theme.CONTROL_HEIGHT)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.clicked.connect(self.pick)
+
+    def sizeHint(self) -> QSize:
+        return _SMALLEST
+
+    minimumSizeHint = sizeHint
 
     def show_color(self, color: Color) -> None:
         self.color = color

@@ -291,6 +291,10 @@ class CurveEditor(Editor):
         self.inline = theme.boxed(theme.across(self.driver, self.ease))
         self.block = theme.boxed(theme.down(self.stops, self.stop, *self.spans.values()))
 
+    @property
+    def _whole(self) -> str:
+        return "Duration" if self.slot.cyclic else "Life"
+
     def _edit(self, make: Callable[[], tuple[Curve, int]]) -> None:
         def edit() -> None:
             curve, selected = make()
@@ -318,7 +322,9 @@ class CurveEditor(Editor):
 
     def _fill_drivers(self, menu: QMenu) -> None:
         seconds, speed, repeat = self.value.seconds, self.value.speed, self.value.repeat
-        self._change(menu, "Over life", not (seconds or speed), seconds=None, speed=None)
+        self._change(
+            menu, f"Over {self._whole.lower()}", not (seconds or speed), seconds=None, speed=None
+        )
         self._change(menu, "Over seconds", bool(seconds), seconds=seconds or 1, speed=None)
         self._change(menu, "Over speed", bool(speed), seconds=None, speed=speed or 300)
         menu.addSeparator()
@@ -336,7 +342,7 @@ class CurveEditor(Editor):
         for name, row in self.spans.items():
             row.setVisible(getattr(curve, name) is not None)
             row.show_value(getattr(curve, name) or 1.0)
-        driver = "Seconds" if curve.seconds else "Speed" if curve.speed else "Life"
+        driver = "Seconds" if curve.seconds else "Speed" if curve.speed else self._whole
         self.driver.show_text(
             f"{driver} \N{CLOCKWISE OPEN CIRCLE ARROW}" if curve.repeat else driver
         )

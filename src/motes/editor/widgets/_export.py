@@ -54,7 +54,7 @@ class Options(Picker):
     def _fill(self, menu: QMenu) -> None:
         for text in self._options:
             theme.add_item(
-                menu, text, functools.partial(self.choose, text), current=text == self.text()
+                menu, text, functools.partial(self.choose, text), current=text == self.caption
             )
 
     def choose(self, text: str) -> None:

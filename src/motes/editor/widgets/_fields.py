@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
 from motes.editor.model._document import words
-from motes.editor.model._quantities import Slot, with_part
+from motes.editor.model._quantities import Slot, contents, with_part
 from motes.editor.model._recipe import Ref
 from motes.editor.widgets import _theme as theme
 from motes.editor.widgets._controls import NumberField, Picker, Swatch, Switch
@@ -101,13 +101,11 @@ class PairEditor(Editor):
         ]
         between = [theme.label("\N{EN DASH}", "muted")] * ends
         self.inline = theme.boxed(theme.across(self.fields[0], *between, self.fields[1], gap=3))
-        for field in self.fields:
-            self.inline.layout().setStretchFactor(field, 1)  # type: ignore[union-attr]
 
     def refresh(self) -> None:
-        numbers = self.value if isinstance(self.value, tuple) else self.value._parts
+        numbers = contents(self.value)
         for field, number in zip(self.fields, numbers, strict=True):
-            field.show_number(number)
+            field.show_number(number, *numbers)
 
 
 class ColorRangeEditor(Editor):
@@ -215,8 +213,7 @@ class AbsentEditor(PickerEditor):
         self.others(menu)
 
     def refresh(self) -> None:
-        self.inline.show_text("None")
-        self.inline.setStyleSheet(f"color: {theme.MUTED}; background: transparent")
+        self.inline.show_text("None", empty=True)
 
 
 class OpaqueEditor(Editor):

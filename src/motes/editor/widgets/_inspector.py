@@ -183,6 +183,6 @@ class Inspector(QWidget):
 def _section(*widgets: Any) -> QFrame:
     frame, layout = QFrame(), theme.down(*widgets, gap=7)
     frame.setObjectName("section")
-    layout.setContentsMargins(12, 10, 0, 11)
+    layout.setContentsMargins(12, 10, 3, 11)
     frame.setLayout(layout)
     return frame

@@ -7,7 +7,15 @@ from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, QRect, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QDropEvent, QHelpEvent, QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtGui import (
+    QColor,
+    QDropEvent,
+    QHelpEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+)
 from PySide6.QtWidgets import (
     QListWidget,
     QListWidgetItem,
@@ -36,8 +44,9 @@ class Rows(QListWidget):
     moved = Signal(int, int)
     removed = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, when_empty: str) -> None:
         super().__init__()
+        self._when_empty = when_empty
         self.setObjectName("rows")
         self.setDragDropMode(QListWidget.DragDropMode.InternalMove)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -58,6 +67,16 @@ class Rows(QListWidget):
         self.blockSignals(False)
         self.viewport().update()
 
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not self.count():
+            with QPainter(self.viewport()) as painter:
+                painter.setPen(QColor(theme.FAINT))
+                flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+                painter.drawText(
+                    self.viewport().rect().adjusted(14, 0, -14, 0), flags, self._when_empty
+                )
+
     def dropEvent(self, event: QDropEvent) -> None:
         y = event.position().y() - self.visualItemRect(self.item(0)).top()
         gap, source = min(max(round(y / _ROW_HEIGHT), 0), self.count()), self.currentRow()
@@ -76,11 +95,13 @@ class Rows(QListWidget):
 class _ListPanel(QWidget):
     """A titled list, with buttons to reorder and remove."""
 
+    WHEN_EMPTY: str
+
     def __init__(
         self, session: Session, title: str, adder: QToolButton, *more: QToolButton
     ) -> None:
         super().__init__()
-        self.session, self.rows, self.adder = session, Rows(), adder
+        self.session, self.rows, self.adder = session, Rows(self.WHEN_EMPTY), adder
         self.up = theme.tool_button("up", "Move up", lambda: self._shift(-1))
         self.down = theme.tool_button("down", "Move down", lambda: self._shift(1))
         self.delete = theme.tool_button("delete", "Delete", self._remove_current)
@@ -157,6 +178,8 @@ class _EmitterRow(QStyledItemDelegate):
 
 
 class EmitterList(_ListPanel):
+    WHEN_EMPTY = "Press + to add an emitter."
+
     def __init__(self, session: Session) -> None:
         self.session = session
         adder = theme.tool_button("add", "Add an emitter", self._add)
@@ -247,6 +270,8 @@ class EmitterList(_ListPanel):
 
 
 class BehaviorList(_ListPanel):
+    WHEN_EMPTY = "Press + to add a force, a collision or a sub-emitter."
+
     def __init__(self, session: Session) -> None:
         fill = functools.partial(fill_behaviors, session)
         super().__init__(session, "Behaviours", theme.menu_button("add", "Add a behaviour", fill))

@@ -110,7 +110,7 @@ class ImageEditor(PickerEditor):
             name = f"{sprite.width}\N{MULTIPLICATION SIGN}{sprite.height}{frames}"
         else:
             name = sprite.source.name if isinstance(sprite.source, Path) else words(sprite.source)
-        self.inline.show_text(f" {name}")
+        self.inline.show_text(name)
         self.inline.setIcon(_icon_of(sprite))
 
 

@@ -86,7 +86,7 @@ class Row(QWidget):
             self.editor = self._install(kind)
         self.editor.value = value
         self.editor.refresh()
-        picture = self._form if self.slot.type in QUANTITIES and self._forms else "more"
+        picture = self._form if self._forms else "more"
         plain = picture in ("constant", "none", "more")
         self.button.setIcon(theme.icon(picture, theme.FAINT if plain else theme.COOL))
         self.button.setVisible(bool(self._forms) or self.remove is not None)
@@ -226,8 +226,8 @@ class NodeEditor(Editor):
         self.sheet, self.picker, self.switch = Sheet(), Picker(self._fill), Switch()
         self.switch.clicked.connect(self._flip)
         self.classes = [] if self.slot.type is Sprite else catalog.classes_for(self.slot.type)
-        self.inline = theme.boxed(theme.across(self.switch, self.picker, None))
-        self.inline.layout().setStretchFactor(self.picker, 1000)  # type: ignore[union-attr]
+        self.inline = theme.boxed(theme.across(self.switch, self.picker))
+        self.inline.layout().setAlignment(self.switch, Qt.AlignmentFlag.AlignLeft)  # type: ignore[union-attr]
         self.switch.setVisible(len(self.classes) == 1 and self.slot.optional)
         self.picker.setVisible(len(self.classes) != 1)
         self.block = theme.boxed(theme.down(self.sheet))
@@ -254,7 +254,7 @@ class NodeEditor(Editor):
     def refresh(self) -> None:
         node = self.value
         self.switch.setChecked(node is not None)
-        self.picker.show_text("None" if node is None else node.cls.__name__)
+        self.picker.show_text("None" if node is None else node.cls.__name__, empty=node is None)
         if self.form is not None and (node is None or self.form.node.cls is not node.cls):
             theme.dispose(self.form)
             self.form = None

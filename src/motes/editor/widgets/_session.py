@@ -28,7 +28,8 @@ class Session(QObject):
 
     def open(self, document: Document) -> None:
         self.document, self.preview = document, Preview(document.recipe)
-        self.key: int | None = None
+        named = (k for k, node in document.recipe.emitters.items() if node["name"] == document.name)
+        self.key: int | None = next(named, None)  # a preset's main emitter has its name
         self.hidden: set[int] = set()
         self.solo: set[int] = set()
         document.listeners.append(self._refresh)

@@ -41,13 +41,12 @@ QMenu::separator {{ height: 1px; background: {LINE}; margin: 4px 6px; }}
 QToolButton {{ border: none; border-radius: 4px; padding: 3px; }}
 QToolButton:hover, QToolButton:focus {{ background: {LINE}; }}
 QToolButton:checked {{ background: {SELECTED}; }}
-QToolButton::menu-indicator, QPushButton::menu-indicator {{ image: none; width: 0; }}
+QToolButton::menu-indicator {{ image: none; width: 0; }}
 QPushButton {{ background: {RAISED}; border: 1px solid {LINE}; border-radius: 4px;
     padding: 5px 14px; }}
 QPushButton:hover, QPushButton:focus {{ background: {LINE}; }}
 QPushButton:disabled {{ color: {FAINT}; }}
 QPushButton:default {{ background: {ACCENT}; border-color: {ACCENT}; color: {VOID}; }}
-QPushButton#picker {{ text-align: left; padding: 0 18px 0 7px; border-color: {RAISED}; }}
 QLineEdit {{ background: {WELL}; border: 1px solid {WELL}; border-radius: 4px; padding: 0 4px; }}
 QLineEdit:hover {{ border-color: {LINE}; }}
 QLineEdit:focus {{ border-color: {ACCENT}; }}
@@ -127,7 +126,12 @@ _ICONS = {
     "motes": '<g stroke="none" fill="*"><circle cx="6" cy="10.5" r="4"/>'
     '<circle cx="12.5" cy="6" r="2.2"/><circle cx="7.5" cy="2.8" r="1.4"/></g>',
 }
-_ICONS |= {"choice": _ICONS["dice"], "product": _ICONS["close"], "sum": _ICONS["add"]}
+_ICONS |= {
+    "cycle": _ICONS["loop"],
+    "choice": _ICONS["dice"],
+    "product": _ICONS["close"],
+    "sum": _ICONS["add"],
+}
 
 
 def apply_theme(application: QApplication) -> None:

@@ -1,0 +1,116 @@
+"""Works the editor's real widgets with mouse and key events."""
+
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
+
+import motes
+from motes.editor.model._operations import blank
+from motes.editor.widgets._inspector import TABS
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+def point(where):
+    return where.toPoint() if isinstance(where, QPointF) else QPoint(*where)
+
+
+def answer_next(caption):
+    """Press a button of the next message box, which is also noted in the list returned."""
+    seen = []
+
+    def press():
+        box = QApplication.activeModalWidget()
+        if not isinstance(box, QMessageBox):
+            QTimer.singleShot(5, press)
+            return
+        seen.append((box.text(), box.textFormat()))
+        next(button for button in box.buttons() if button.text() == caption).click()
+
+    QTimer.singleShot(0, press)
+    return seen
+
+
+class Driver:
+    def __init__(self, window, qtbot, monkeypatch):
+        self.window, self.qtbot, self._monkeypatch = window, qtbot, monkeypatch
+        self.session, self.stage = window.session, window.stage
+        self.viewport, self.timeline = window.stage.viewport, window.stage.timeline
+        window.stage.timer.stop()
+        self.activate()
+
+    @staticmethod
+    def blank_file(folder):
+        motes.save(blank().build(), folder / "blank.toml")
+        return folder / "blank.toml"
+
+    @staticmethod
+    def destroy(window):
+        """As a crash would: with no question asked and nothing tidied."""
+        window.files._lock.unlock()
+        window.deleteLater()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+    def activate(self):
+        self.window.activateWindow()
+        QApplication.processEvents()
+
+    @property
+    def document(self):
+        return self.session.document
+
+    @property
+    def effect(self):
+        return self.document.recipe.build()
+
+    @property
+    def emitter(self):
+        return self.document.recipe.build_emitters()[self.session.key]
+
+    def row(self, name):
+        """The selected emitter's row for a parameter, on whichever tab it is."""
+        inspector = self.window.inspector
+        for tab in range(len(TABS)):
+            inspector.tabs.setCurrentIndex(tab)
+            for _, form in inspector.forms:
+                if name in form.rows:
+                    QApplication.processEvents()
+                    return form.rows[name]
+        raise KeyError(name)
+
+    def click(self, widget, where=None, button=LEFT):
+        QTest.mouseClick(widget, button, pos=point(where) if where else QPoint())
+
+    def type(self, field, text):
+        self.click(field)
+        QTest.keyClicks(field, text)
+        QTest.keyClick(field, Qt.Key.Key_Return)
+
+    def drag(self, widget, start, *stops):
+        QTest.mousePress(widget, LEFT, pos=point(start))
+        for stop in stops:
+            QTest.mouseMove(widget, point(stop))
+        QTest.mouseRelease(widget, LEFT, pos=point(stops[-1]))
+
+    def choose(self, holder, text):
+        """Pick from a menu, or from the menu of a button."""
+        menu = holder if hasattr(holder, "aboutToShow") else holder.menu()
+        menu.aboutToShow.emit()
+        (action,) = [action for action in menu.actions() if action.text() == text]
+        action.trigger()
+        QApplication.processEvents()
+
+    def press(self, keys):
+        self.activate()
+        QTest.keySequence(self.window, keys)
+
+    def pick_file(self, path):
+        """What every file dialog answers from now on."""
+        for name, answer in (("getSaveFileName", str(path)), ("getOpenFileName", str(path))):
+            self._monkeypatch.setattr(QFileDialog, name, lambda *_, answer=answer: (answer, ""))
+        self._monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *_: ([str(path)], ""))
+
+    def picture(self):
+        self.stage.tick()
+        self.viewport.grab()
+        return self.viewport._canvas.to_array()[..., :3].astype(int)
