@@ -61,6 +61,6 @@ def soak(steps: int = 1_000_000) -> Iterator[str]:
     sizes = ", ".join(f"{size:.1f}" for size, _ in samples)
     kernels = ", ".join(str(count) for _, count in samples)
     yield (
-        f"A soak of {steps:,} steps played {played:,} presets at random. After each fifth of it the "
-        f"process took {sizes} MB, and had compiled {kernels} kernels."
+        f"A soak of {steps:,} steps played {played:,} presets at random. After each fifth of it "
+        f"the process took {sizes} MB, and had compiled {kernels} kernels."
     )

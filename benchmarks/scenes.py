@@ -32,7 +32,7 @@ class AttractorAndFloor(Behavior):
     def update(self, p: Mote, dt: float) -> None:
         offset = Vec2(*SIZE) / 2 - p.position
         square = offset.length_squared() + 100
-        p.accelerate(offset * (PULL / (square * sqrt(square))))
+        p.velocity += offset * (PULL * dt / (square * sqrt(square)))
         if p.y > FLOOR:
             p.y = FLOOR
             p.vy *= -0.8

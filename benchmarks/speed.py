@@ -1,5 +1,7 @@
 """Each measurement of speed, as rows for the table."""
 
+import compileall
+import os
 import random
 import statistics
 import subprocess
@@ -118,14 +120,22 @@ world.draw(pygame.Surface((1280, 720), 0, 32))
 
 
 def start() -> Iterator[Row]:
-    def process(code: str) -> Callable[[], object]:
-        return lambda: subprocess.run([sys.executable, "-c", code], check=True)
+    def process(code: str, **variables: str) -> Callable[[], object]:
+        environment = os.environ | variables
+        return lambda: subprocess.run([sys.executable, "-c", code], check=True, env=environment)
 
-    calls = {"baseline": process("import numpy, pygame"), "": process(FIRST_FRAME)}
-    base, time = medians(calls, repeats=15).values()
+    compileall.compile_dir(motes.__path__[0], quiet=1)  # as installing does
+    calls = {
+        "baseline": process("import numpy, pygame"),
+        "usual": process(FIRST_FRAME),
+        "first": process(FIRST_FRAME, MOTES_CACHE="0"),
+    }
+    base, time, first = medians(calls, repeats=15).values()
     yield Row(
         "Process start to first frame", "`import numpy, pygame`", base, [time], 2.5, 1.7, cost=True
     )
+    work = "The same, with nothing in the code cache"
+    yield Row(work, "`import numpy, pygame`", base, [first], 2.5, 1.7, cost=True)
 
 
 def play() -> Iterator[Row]:

@@ -13,10 +13,12 @@ if TYPE_CHECKING:
     from motes import math as math
     from motes._presets import preset, presets
     from motes._world import World
+    from motes.behaviors._births import Displace, Fan, FramesInTurn
     from motes.behaviors._collisions import Bounce, Kill
     from motes.behaviors._flocking import Flock
     from motes.behaviors._forces import Attractor, FlowField, Orbit, RadialForce, Turbulence, Vortex
     from motes.behaviors._orientation import AlignToVelocity, Stretch
+    from motes.behaviors._paths import Drive, Weave
     from motes.behaviors._speed import MaxSpeed, Seek, SpeedOverLife
     from motes.behaviors._sub_emitters import SubEmitter
     from motes.clock import Clock, FixedStep, Timer
@@ -39,7 +41,7 @@ if TYPE_CHECKING:
     from motes.simulation._settings import Burst
     from motes.simulation._snapshot import Snapshot
     from motes.sketch import Sketch
-    from motes.values import Choice, Curve, Gradient, Mix, Normal, Range, Value
+    from motes.values import Choice, Curve, Gradient, Mix, Normal, PerCycle, Range, Value
     from motes.vector import Vec2
 
 __all__ = [
@@ -55,16 +57,20 @@ __all__ = [
     "Clock",
     "Color",
     "Curve",
+    "Displace",
+    "Drive",
     "Effect",
     "EffectError",
     "EffectWarning",
     "Emitter",
     "Events",
+    "Fan",
     "Field",
     "FixedStep",
     "Flipbook",
     "Flock",
     "FlowField",
+    "FramesInTurn",
     "Glow",
     "Gradient",
     "Kill",
@@ -77,6 +83,7 @@ __all__ = [
     "Orbit",
     "Param",
     "Particle",
+    "PerCycle",
     "Playback",
     "Polygon",
     "Polyline",
@@ -100,6 +107,7 @@ __all__ = [
     "Value",
     "Vec2",
     "Vortex",
+    "Weave",
     "World",
     "export",
     "load",
@@ -112,6 +120,8 @@ __all__ = [
 _HOMES = {
     "_presets": "preset presets",
     "_world": "World",
+    "behaviors._births": "Displace Fan FramesInTurn",
+    "behaviors._paths": "Drive Weave",
     "behaviors._collisions": "Bounce Kill",
     "behaviors._flocking": "Flock",
     "behaviors._forces": "Attractor FlowField Orbit RadialForce Turbulence Vortex",
@@ -138,7 +148,7 @@ _HOMES = {
     "simulation._settings": "Burst",
     "simulation._snapshot": "Snapshot",
     "sketch": "Sketch",
-    "values": "Choice Curve Gradient Mix Normal Range Value",
+    "values": "Choice Curve Gradient Mix Normal PerCycle Range Value",
     "vector": "Vec2",
 }
 

@@ -10,7 +10,7 @@ from __future__ import annotations
 
 from motes.compiler._graph import Graph
 from motes.compiler._jit import Machine
-from motes.compiler._lowering import DECLARATIONS, INTS, LANES, Lowering
+from motes.compiler._lowering import DECLARATIONS, INTS, LANES, Lowering, ints
 from motes.compiler._rows import (
     COLUMNS_ADDRESS,
     COUNT,
@@ -107,7 +107,8 @@ def kernel_ir(graph: Graph, layout: Layout, appends: bool, machine: Machine) -> 
             _bytes_constant("@kept_lanes", _kept_lanes()),
             *(_bytes_constant(name, data) for data, name in code.fixed_tables.items()),
             _FLUSH * bool(graph.events),
-            "define i64 @run(ptr %jobs, ptr %slots, i32 %job_count, ptr %events, i32 %capacity) {",
+            "define i64 @run(ptr %jobs, ptr %slots, i32 %job_count, ptr %events, i32 %capacity)",
+            '"stackrealign" alignstack(32) {',  # or spilled vectors would straddle cache lines
             *code.lines,
             "}",
         ]
@@ -148,7 +149,7 @@ class _KernelWriter(Lowering):
               store i32 0, ptr %flagged
               br label %next_job
             next_job:
-              %job = phi i32 [0, %entry], [%job.next, %job_done], [%job.next, %find_job]
+              %job = phi i32 [0, %entry], [%job.next, %flag.done], [%job.next, %find_job]
               %jobs_left = icmp slt i32 %job, %job_count
               br i1 %jobs_left, label %find_job, label %finish
             find_job:
@@ -194,22 +195,24 @@ class _KernelWriter(Lowering):
             self._offsets[column] = self.let(f"getelementptr i32, ptr %columns, i64 {offset}")
         self.lower(node for node in self._graph.nodes if not node.varies)
         self._row_count = self.splat(self.let("trunc i64 %rows to i32"))
-        self.write("br label %vector")
+        before = self.splat(self.let(f"trunc i64 {self.let('sub i64 %begin, %row_zero')} to i32"))
+        self.write(f"%index.first = add {INTS} {before}, {_LANE_NUMBERS}\nbr label %vector")
 
     def compute_vector(self) -> None:
         self.begin("vector")
-        self.write("""
+        self.write(f"""
+              %index = phi {INTS} [%index.first, %prepare], [%index.next, %stored]
+              %flags = phi {INTS} [zeroinitializer, %prepare], [%flags.next, %stored]
               %from = phi i64 [%begin, %prepare], [%from.next, %stored]
               %to = phi i64 [%target, %prepare], [%to.next, %stored]
               %first = phi i64 [%target, %prepare], [%first.next, %stored]""")
-        done = self.splat(self.let(f"trunc i64 {self.let('sub i64 %from, %row_zero')} to i32"))
-        index = self.let(f"add {INTS} {done}, {_LANE_NUMBERS}")
-        self.active = self.widen(self.compare("ult", INTS, index, self._row_count))
+        self.write(f"%index.next = add {INTS} %index, {ints(LANES)}")
+        self.active = self.widen(self.compare("ult", INTS, "%index", self._row_count))
         for node in self._graph.nodes:
             if node.op == "load":
                 self.values[node] = self.from_words(self._load(node.detail), node.type)
             elif node.op == "index":
-                self.values[node] = index
+                self.values[node] = "%index"
             elif node.varies:
                 self.lower([node])
 
@@ -223,9 +226,8 @@ class _KernelWriter(Lowering):
 
     def report(self) -> None:
         graph = self._graph
-        self._rarely(self._in_active_lanes(self.values[graph.flag]), "flag")
-        self.write(f"store i32 1, ptr {self._word(FLAG)}\nstore i32 1, ptr %flagged")
-        self.write("br label %flag.done\nflag.done:")
+        raised = self._in_active_lanes(self.values[graph.flag])
+        self.write(f"%flags.next = or {INTS} %flags, {raised}")
         if not graph.events:
             return
         fires = [self._in_active_lanes(self.values[event.when]) for event in graph.events]
@@ -325,7 +327,12 @@ class _KernelWriter(Lowering):
             empty = self.let(f"icmp eq i64 {count}, 0")
             self._set(COUNT, count)
             self._set(START, self.let(f"select i1 {empty}, i64 0, i64 %first.next"))
-        self.write("""
+        self._rarely("%flags.next", "flag")
+        self.write(f"""
+              store i32 1, ptr {self._word(FLAG)}
+              store i32 1, ptr %flagged
+              br label %flag.done
+            flag.done:
               br label %next_job
             finish:
               %event_count = load i32, ptr %used

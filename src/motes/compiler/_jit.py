@@ -9,6 +9,8 @@ import threading
 from dataclasses import dataclass
 from typing import Any
 
+from motes.compiler._cache import cached
+
 # LLVM's global context is not thread-safe, and ctypes releases the GIL.
 _lock = threading.RLock()
 
@@ -44,31 +46,34 @@ def host() -> Machine:
     return Machine(llvm.get_process_triple(), llvm.get_host_cpu_name(), features)
 
 
-def _prepare(text: str, machine: Machine, optimize: bool) -> tuple[Any, Any]:
-    llvm = _llvm()
-    target = llvm.Target.from_triple(machine.triple).create_target_machine(
-        cpu=machine.cpu, features=machine.features, opt=2, jit=True
-    )
-    module = llvm.parse_assembly(text)
+def _target(machine: Machine) -> Any:
+    target = _llvm().Target.from_triple(machine.triple)
+    return target.create_target_machine(cpu=machine.cpu, features=machine.features, opt=2, jit=True)
+
+
+def _module(text: str, machine: Machine, target: Any) -> Any:
+    module = _llvm().parse_assembly(text)
     module.triple, module.data_layout = machine.triple, str(target.target_data)
     module.verify()
-    if optimize:
-        options = llvm.create_pipeline_tuning_options(speed_level=1)
-        options.loop_unrolling = False
-        builder = llvm.create_pass_builder(target, options)
-        builder.getModulePassManager().run(module, builder)
-    return module, target
+    return module
 
 
 class Library:
     """Machine code for the host. It is freed with the last function taken from it.
 
-    `optimize` runs LLVM's IR passes first, which IR that keeps variables in `alloca` needs.
+    LLVM's IR passes are not run: they are slow, and our IR is written not to need them.
     """
 
-    def __init__(self, text: str, *, optimize: bool = False) -> None:
+    def __init__(self, text: str) -> None:
         with _lock:
-            self._engine = _llvm().create_mcjit_compiler(*_prepare(text, host(), optimize))
+            llvm, machine = _llvm(), host()
+            target = _target(machine)
+            code = cached(
+                f"{llvm.llvm_version_info} {machine}\n{text}",
+                lambda: target.emit_object(_module(text, machine, target)),
+            )
+            self._engine = llvm.create_mcjit_compiler(_module("", machine, target), target)
+            self._engine.add_object_file(llvm.ObjectFileRef.from_data(code))
             self._engine.finalize_object()
 
     def function(self, name: str, result: Any, *arguments: Any) -> Any:
@@ -80,19 +85,20 @@ class Library:
         return function
 
 
-def assembly(text: str, machine: Machine, *, optimize: bool = False) -> str:
+def assembly(text: str, machine: Machine) -> str:
     """Compile for any processor that LLVM knows, without running anything."""
     with _lock:
         _llvm().initialize_all_targets()
         _llvm().initialize_all_asmprinters()
-        module, target = _prepare(text, machine, optimize)
-        return str(target.emit_assembly(module))
+        target = _target(machine)
+        return str(target.emit_assembly(_module(text, machine, target)))
 
 
 @functools.cache
 def obstacle() -> Exception | None:
     """What keeps native code from running here: an `ImportError` if llvmlite is just absent."""
     try:
+        _llvm().check_jit_execution()  # where that is banned, the probe below would crash
         Library("define i32 @probe() { ret i32 0 }").function("probe", ctypes.c_int32)()
     except Exception as error:  # a missing library, a ban on executable memory, ...
         return error

@@ -60,6 +60,7 @@ class Visit(NamedTuple):
     kept: int
     events: list[NDArray[np.int32]]
     flagged: bool
+    skipped: int = 0  # removed rows at the front, which the kept ones were not moved over
 
 
 class InterpretedKernel(Kernel):
@@ -83,6 +84,7 @@ class InterpretedKernel(Kernel):
             first = record[START] + settled
             assert first + count + PADDING <= rows.words.shape[1]
             visit = self.visit(rows, first, count)
+            record[START] += visit.skipped
             record[COUNT] = settled + visit.kept
             if self.appends:
                 record[PENDING] = 0

@@ -17,12 +17,14 @@ from motes.compiler._scalar import INT_MAX, INT_MIN
 CHUNK = 16384
 
 Values = dict[Node, Any]
-"""An array for each node that varies, and a NumPy scalar for each that does not."""
+"""An array for each node that varies, and a single NumPy value for each that does not."""
 
 _DTYPES: dict[Type, Any] = {"float": np.float32, "int": np.int32, "bool": np.bool_}
 
 
 def _truncate(x: Any) -> Any:
+    if abs(x).max() < INT_MAX:
+        return x.astype(np.int32)
     exact = np.asarray(x, np.float64).clip(INT_MIN, INT_MAX)
     return np.where(x == x, exact, 0).astype(np.int32)[()]
 
@@ -81,39 +83,68 @@ class NumpyKernel(InterpretedKernel):
         self._graph, self.appends = graph, appends
         outputs = [*graph.stores.values(), graph.keep, graph.flag]
         outputs += [node for event in graph.events for node in (event.when, *event.words)]
-        self._constants = {n: _DTYPES[n.type](n.detail) for n in graph.nodes if n.op == "constant"}
-        self._uniform = [n for n in graph.nodes if not n.varies and n.op != "constant"]
+        changing: dict[Node, None] = {}  # from run to run, even while the inputs stay the same
+        for node in graph.nodes:
+            if node.op in ("signal", "read") or any(n in changing for n in node.operands):
+                changing[node] = None
+        self._settled = [n for n in graph.nodes if not n.varies and n not in changing]
+        self._uniform = [n for n in changing if not n.varies]
+        self._settled_values: dict[int, tuple[NDArray[np.int32], Values]] = {}  # by slot
         self._varying = _with_last_uses([n for n in graph.nodes if n.varies], outputs)
 
     def visit(self, rows: Rows, first: int, count: int) -> Visit:
         graph, end, to = self._graph, first + count, first
         events: list[NDArray[np.int32]] = []
-        flagged = False
+        flagged, skipped = False, 0
         with np.errstate(all="ignore"):
-            uniform: Values = dict(self._constants)
-            for node in self._uniform:
-                uniform[node] = _evaluate(node, uniform, rows, 0)
+            uniform = self._uniform_values(rows)
             for start in range(first, end, CHUNK):
                 chunk = rows.words[:, start : min(start + CHUNK, end)]
                 values = self._compute(dict(uniform), rows, chunk, start - first)
                 flagged |= bool(values[graph.flag].any())
                 events += self._events(values, chunk.shape[1])
-                for column, node in graph.stores.items():
-                    chunk[rows.index[column]].view(STORED_AS[node.type])[:] = values[node]
                 keep = np.broadcast_to(values[graph.keep], chunk.shape[1])
+                self._store(values, rows, chunk)
                 kept = int(np.count_nonzero(keep))
-                if kept < len(keep):
-                    rows.words[:, to : to + kept] = chunk.take(np.flatnonzero(keep), axis=1)
-                elif to != start:
-                    rows.words[:, to : to + kept] = chunk
+                removed = len(keep) - kept
+                if to == start == first + skipped and not self.appends and keep[removed:].all():
+                    skipped += removed  # only the oldest went, so nothing needs to move
+                    to += removed
+                elif removed or to != start:
+                    for target, source in zip(rows.words, chunk, strict=True):
+                        target[to : to + kept] = source[keep] if removed else source
                 to += kept
-        return Visit(to - first, events, flagged)
+        return Visit(to - first - skipped, events, flagged, skipped)
+
+    def _uniform_values(self, rows: Rows) -> Values:
+        inputs, settled = self._settled_values.get(rows.slot, (None, {}))
+        if inputs is not rows.inputs:
+            settled = {}
+            for node in self._settled:  # NumPy takes an array without axes faster than a scalar
+                settled[node] = np.asarray(_evaluate(node, settled, rows, 0))
+            self._settled_values[rows.slot] = rows.inputs, settled
+        values = dict(settled)
+        for node in self._uniform:
+            values[node] = _evaluate(node, values, rows, 0)
+        return values
+
+    def _store(self, values: Values, rows: Rows, chunk: NDArray[np.int32]) -> None:
+        # A value may be a view of a column, which must be copied before that is written.
+        results = {
+            column: value.copy() if (value := values[node]).base is not None else value
+            for column, node in self._graph.stores.items()
+        }
+        for column, result in results.items():
+            chunk[rows.index[column]].view(STORED_AS[rows.layout[column]])[:] = result
 
     def _compute(self, values: Values, rows: Rows, chunk: NDArray[np.int32], done: int) -> Values:
         size = chunk.shape[1]
+        value_of = values.__getitem__
         for node, finished in self._varying:
-            if node.op == "load":  # a copy, as the column may be stored to before this is
-                values[node] = _typed(chunk[rows.index[node.detail]].copy(), node.type)
+            if operation := _OPERATIONS.get(node.op):
+                values[node] = operation(*map(value_of, node.operands))
+            elif node.op == "load":
+                values[node] = _typed(chunk[rows.index[node.detail]], node.type)
             elif node.op == "index":
                 values[node] = np.arange(done, done + size, dtype=np.int32)
             else:
@@ -144,6 +175,8 @@ def _evaluate(node: Node, values: Values, rows: Rows, size: int) -> Any:
     if operation := _OPERATIONS.get(node.op):
         return operation(*operands)
     match node.op:
+        case "constant":
+            return _DTYPES[node.type](node.detail)
         case "input":
             return _typed(rows.inputs[node.detail], node.type)
         case "signal":

@@ -9,7 +9,7 @@ from motes.color import Color
 from motes.compiler._functions import mix_bits, unit_interval
 from motes.compiler._numbers import apply, common_type, convert
 from motes.compiler._row import Row
-from motes.math import clamp, maximum
+from motes.math import clamp
 from motes.simulation._columns import CHANNELS, Columns
 from motes.simulation._signals import (
     CYCLE_AGE,
@@ -73,6 +73,7 @@ class Life:
         self.step = row.signal(STEP, "int")
         self.origin, self.heading = self.pose(TO_POSE)
         self.reports_contacts = self.local = False
+        self.stages: tuple[Any, ...] = ()  # the kind, then the behaviours
         self.channel_of: Callable[[Any], int]
         self._identity = mix_bits(id + row.signal(KEY, "int"))
         self.begin(0.0, 0.0)
@@ -120,7 +121,7 @@ class Life:
 
     @property
     def progress(self) -> float:
-        share: float = self.age / maximum(self.state["lifetime"], 1e-30)
+        share: float = self.age / self.state["lifetime"]  # 0 / 0 counts as 0 in a curve
         return share
 
     @property

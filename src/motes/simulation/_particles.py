@@ -99,7 +99,8 @@ class Particles:
         return len(self._emitter)
 
     def __dir__(self) -> list[str]:
-        return list(dict.fromkeys([*_BUILT_IN, *self._emitter._columns().public]))
+        names = dict.fromkeys([*_BUILT_IN, *self._emitter._columns().public])
+        return [name for name in names if not name.startswith("_")]
 
     def __repr__(self) -> str:
         return f"<{len(self)} particles: {', '.join(self.__dir__())}>"

@@ -21,6 +21,7 @@ from motes.simulation._signals import FIRST_PARAM_TABLE, GRID_TABLE
 Job = Births | Literal["step", "cull"]
 
 _MOST_PLANS = 512
+_GRID = range(GRID_TABLE, FIRST_PARAM_TABLE)
 
 
 class Plan:
@@ -36,12 +37,11 @@ class Plan:
         self._graphs: dict[Job, Graph] = {}
         self._kernels: dict[Job, Kernel] = {}
         self.layout: Layout = self.columns.layout
-        self.searches = self.searches_at_birth = self.reads_tables = engine == "python"
+        self.searches = self.reads_tables = engine == "python"
         if engine != "python":
             step, birth = self._trace("step"), self._trace(AT_ONCE)
             self.layout = _needed_columns(self.columns, step, birth)
-            self.searches_at_birth = _reads(birth, GRID_TABLE, FIRST_PARAM_TABLE)
-            self.searches = self.searches_at_birth or _reads(step, GRID_TABLE, FIRST_PARAM_TABLE)
+            self.searches = not (step.tables | birth.tables).isdisjoint(_GRID)
             self.reads_tables = self.searches or self.form.size[1] > 0
 
     def kernel(self, job: Job) -> Kernel:
@@ -96,10 +96,6 @@ def _keeps_tint(settings: Settings) -> bool:
     """A colour curve would wipe out the colour taken from a parent or an image."""
     inherits = settings.inherit_color or getattr(settings.shape, "_gives_color", False)
     return inherits and "color" in settings.params._curves.split()
-
-
-def _reads(graph: Graph, first: int, end: int) -> bool:
-    return any(isinstance(table, int) and first <= table < end for table in graph.tables)
 
 
 def _needed_columns(columns: Columns, step: Graph, birth: Graph) -> Layout:

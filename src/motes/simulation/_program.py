@@ -5,7 +5,6 @@ All three engines run this same code, so the order of a step is written down onl
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -69,6 +68,7 @@ class Program:
         self.kind = self.settings.params
         self.stages: tuple[Behavior, ...] = (self.kind, *self.settings.behaviors)
         self.switches = self.settings._switches.split()
+        self.life.stages = self.stages
         self.life.channel_of = channel_of
         self.life.reports_contacts = "on_contact" in self.switches
         self.life.local = self.settings.space == "local"
@@ -233,8 +233,8 @@ class Program:
     def _settle(self, before: dict[str, Any], ages: bool) -> None:
         """Decide whether the particle stays, and report it if not."""
         row, life, state = self.row, self.life, self.state
-        first, *others = [state[n] for n in _MUST_BE_FINITE if state[n] is not before.get(n)] or [0]
-        sound: Any = abs(sum(others, first)) < math.inf
+        total = _sum([state[n] for n in _MUST_BE_FINITE if state[n] is not before.get(n)] or [0.0])
+        sound: Any = total - total == 0
         if state["lifetime"] is not before.get("lifetime"):
             sound &= state["lifetime"] == state["lifetime"]
         alive = state["alive"]
@@ -256,6 +256,12 @@ class Program:
                 for source, column in zip(newer, older, strict=True):
                     values = row.load(source, "float"), row.load(column, "float")
                     row.stores[column] = where(shifts, *values)
+
+
+def _sum(values: list[Any]) -> Any:
+    """Added in pairs, so that the additions do not wait for one another."""
+    half = len(values) // 2
+    return _sum(values[:half]) + _sum(values[half:]) if half else values[0]
 
 
 def _tinted(color: Color, tint: Color | None) -> Color:

@@ -322,6 +322,8 @@ class Runtime:
     def give_birth(self, births: Births, count: int, starts: NDArray[np.int32] | None) -> None:
         """`starts` has a row for each name in `births.given`, and may be cut short at capacity."""
         self.plan.kernel(births)  # any error in compiling comes before any change
+        if self.plan.searches and not self.stage.stepping:
+            self.index_neighbors()
         allowed = self.admit(count)
         if not allowed:
             return
@@ -346,8 +348,6 @@ class Runtime:
         starts: NDArray[np.int32] | None = None,
     ) -> None:
         _POSE.pack_into(self.rows.floats, 4 * EMIT_POSE, *pose)
-        if self.plan.searches_at_birth:
-            self.index_neighbors()
         self.give_birth(births, count, starts)
         self.stage.deliver_births()
 
@@ -366,6 +366,8 @@ class Runtime:
         if not self.plan.reacts_to_death:
             self.rows.retain(~marked)
             return
+        if self.plan.searches:
+            self.index_neighbors()
         self.set_table(signals.STARTS_TABLE, marked.astype(np.int32))
         self.run_alone("cull")
         self.set_table(signals.STARTS_TABLE, _NO_TABLE)

@@ -59,6 +59,7 @@ class _Group:
 class Stage:
     def __init__(self, step_seconds: float) -> None:
         self.step_seconds = step_seconds
+        self.stepping = False
         self.jobs = JobTable()
         self.runtimes: dict[int, Runtime] = {}  # by slot
         self.reports: dict[tuple[Runtime, int], list[Words]] = defaultdict(list)  # by channel
@@ -114,6 +115,13 @@ class Stage:
 
     def step(self, steps_left: int = 1) -> None:
         """An emitter that was moved covers 1 / `steps_left` of the way that it has to go."""
+        self.stepping = True
+        try:
+            self._step(steps_left)
+        finally:
+            self.stepping = False
+
+    def _step(self, steps_left: int) -> None:
         fields = self._fields
         fields.step += 1
         timed = []

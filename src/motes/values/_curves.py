@@ -12,7 +12,7 @@ import numpy as np
 
 from motes._spelling import suggest
 from motes.color import Color
-from motes.math import clamp, floor, lerp, where
+from motes.math import floor, lerp, maximum, minimum, where
 from motes.params._domain import Domain, Value, describe, finite, values_within
 from motes.params._packing import Packed, Reading, pack
 from motes.params._param import infer_type
@@ -165,7 +165,8 @@ def _between(t: float, segment: tuple[Any, ...], ease: str) -> Any:
     start, end, slope, a, b = segment
     if ease == "step":
         return where(t >= end, b, a)
-    return lerp(a, b, EASES[ease](clamp((t - start) * slope, 0.0, 1.0)))
+    share = minimum(1.0, maximum(0.0, (t - start) * slope))  # in this order, NaN gives 0
+    return lerp(a, b, EASES[ease](share))
 
 
 def _follow(
