@@ -1,0 +1,25 @@
+"""Tell PyInstaller which parts of motes a game needs, and which libraries it does not."""
+
+from types import CodeType
+from typing import Any
+
+import motes
+
+# motes imports these only to serve a program that uses them, and that program imports them itself.
+excludedimports = ["av", "moderngl", "pygame", "pyglet"]
+
+# The public names load on first use, which PyInstaller cannot see. None of them leads to the
+# editor or the command line.
+hiddenimports = ["motes.math", *(f"motes.{home}" for home in motes._HOMES)]
+
+
+def _mentions(code: CodeType, name: str) -> bool:
+    inner = (constant for constant in code.co_consts if isinstance(constant, CodeType))
+    return name in code.co_names or any(_mentions(each, name) for each in inner)
+
+
+def hook(hook_api: Any) -> None:
+    """A sketch needs pygame even if its author never imports it."""
+    users = hook_api.module_graph.get_code_using("motes")
+    if any(_mentions(code, "Sketch") for code in users.values()):
+        hook_api.add_imports("pygame")
