@@ -14,7 +14,6 @@ from motes.render._passes import View, passes_of, view_of
 from motes.render._targets import (
     CANVAS,
     Format,
-    check_surface,
     edit_pixels,
     format_of,
     height_of,
@@ -58,9 +57,7 @@ class Renderer:
         """Draw the moment `fraction` of the way from the last step but one to the last."""
         if camera is not None and not isinstance(camera, Camera):
             raise TypeError(f"camera must be a motes.Camera or None, not {camera!r}")
-        if is_surface(target):
-            check_surface(target)
-        elif not isinstance(target, Canvas):
+        if not (isinstance(target, Canvas) or is_surface(target)):
             self._painter_for(target).draw(scene, target, fraction, camera)
             return
         view = view_of(scene.y_up, height_of(target), fraction, camera)

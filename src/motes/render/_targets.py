@@ -47,14 +47,6 @@ def is_surface(target: object) -> bool:
     return pygame is not None and isinstance(target, pygame.Surface)
 
 
-def check_surface(surface: Any) -> None:
-    if surface.get_flags() & sys.modules["pygame"].OPENGL:
-        raise TypeError(
-            "this window was opened with pygame.OPENGL, so its Surface is never shown:"
-            " draw on a ModernGL context instead"
-        )
-
-
 def height_of(target: Any) -> int:
     return target.height if isinstance(target, Canvas) else int(target.get_height())
 
