@@ -29,8 +29,10 @@ def save(target, name):
 def close(target):
     if pygame := sys.modules.get("pygame"):
         pygame.event.post(pygame.event.Event(pygame.QUIT))
+    elif "arcade" in sys.modules:  # headless, its loop runs no clock
+        target.flip = target.close
     else:
-        target.flip = target.close  # which the loop calls when this frame is complete
+        sys.modules["pyglet"].clock.schedule_once(lambda _: target.close(), 0)
 
 
 def watched_draw(world, target):

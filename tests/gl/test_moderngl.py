@@ -156,23 +156,30 @@ def test_alpha_and_add_share_one_call_whatever_the_sprites(context, framebuffer,
 
 def test_objects_do_not_accumulate_over_a_thousand_effects(own_context):
     framebuffer = own_context.simple_framebuffer(SIZE)
-    world, most = world_of(), 0
+    world = world_of()
     world.draw(framebuffer)
     before = object_counts(own_context)
-    effect = Effect(Emitter(burst=3, lifetime=0.05, glow=Glow(), smooth=False, size=9))
-    big = np.tile(CORNERS, (70, 42, 1))  # sixteen of these fill a page of the atlas
+    effect = Effect(Emitter(burst=3, lifetime=0.05, glow=Glow(), trail=Trail(), speed=50))
     for number in range(1000):
-        effect.emitters[0].image = big if number % 4 == 0 else CORNERS  # a new sprite each time
         world.play(effect, at=(80, 60))
         if number % 10 == 0:
             world.update(1 / 30)
             world.draw(framebuffer)
-            gc.collect(0)
-            most = max(most, len(_moderngl._devices[own_context]._atlas.pages))
-    assert 2 <= most <= 5, "without reuse there would be sixteen pages"
-    after = object_counts(own_context)
-    assert after.pop("Texture") <= before.pop("Texture") + 4
-    assert after == before
+    assert object_counts(own_context) == before
+
+
+def test_room_is_taken_back_from_images_that_are_gone(own_context):
+    framebuffer = own_context.simple_framebuffer(SIZE)
+    world, textures = world_of(engine="numpy"), []
+    big = np.tile(CORNERS, (172, 103, 1))  # no two fit on a page of the atlas
+    for _ in range(8):
+        emitter = world.add(Emitter(image=big, smooth=False, burst=1))
+        world.draw(framebuffer)
+        world.remove(emitter)
+        del emitter
+        gc.collect()
+        textures.append(object_counts(own_context)["Texture"])
+    assert max(textures) <= textures[0] + 1
     assert error_between(on_framebuffer(world, framebuffer), on_canvas(world)) < 1
 
 
