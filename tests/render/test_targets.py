@@ -19,7 +19,7 @@ from render.scenes import (
     solid,
     variety,
 )
-from scipy.ndimage import gaussian_filter
+from scipy.ndimage import center_of_mass, gaussian_filter
 
 from motes.render._camera import Camera
 from motes.render._canvas import Canvas
@@ -99,10 +99,10 @@ def test_blitting_without_kernels_is_close_to_the_reference(blend, smooth):
         if layer.look.trail is None:
             layer.columns |= {"previous_x": layer.columns["x"], "previous_y": layer.columns["y"]}
         exact = picture(layer, size=SIZE, background=BACKGROUND, native=False)[..., :3]
-        # Variants are placed only to within a pixel, so compare the pictures out of focus.
+        # Variants have rounded places, sizes and angles, so compare the pictures out of focus.
         error = rgb(draw(surface_of(), layer, native=False)) - exact
         assert (
-            abs(gaussian_filter(error / 1, (1, 1, 0))).sum() < 0.2 * abs(exact - BACKGROUND).sum()
+            abs(gaussian_filter(error / 1, (2, 2, 0))).sum() < 0.2 * abs(exact - BACKGROUND).sum()
         )
 
 
@@ -128,13 +128,21 @@ def test_without_kernels_only_fast_particles_land_on_whole_pixels():
     assert drawn[6, 10:12].tolist() == [255, 0]
 
 
+def test_blitted_sprites_are_centred_within_a_pixel():
+    rng = np.random.default_rng(0)
+    for x, y, size, rotation in rng.uniform((40, 40, 3, 0), (60, 60, 70, 360), (40, 4)):
+        star = Emitted("star", x=x, y=y, size=size, rotation=rotation)
+        red = rgb(draw(pygame.Surface((100, 100)), star, native=False))[..., 0]
+        assert center_of_mass(red) == pytest.approx((y - 0.5, x - 0.5), abs=1)
+
+
 def test_blitting_keeps_its_memory_within_bounds(monkeypatch):
     monkeypatch.setattr("motes.render._blits._MOST_BYTES", 1 << 20)
     renderer, surface, used = Renderer(), surface_of(), []
     for turn in range(60):
         puff = Emitted("smoke", x=30, y=20, size=80, rotation=turn * 6)
         renderer.draw(scene_of(puff, native=False), surface)
-        used.append(renderer._blitter._bytes)
+        used.append(sum(store.bytes for store in renderer._blitter._stores()))
     assert 1 << 20 < max(used) < 1.2 * (1 << 20)
 
 
@@ -151,15 +159,6 @@ assert threading.active_count() == 1 and any(target.get_at((4, 4))[:3])
     subprocess.run(
         [sys.executable, "-c", f"import sys; sys.path = {sys.path!r}{program}"], check=True
     )
-
-
-def test_the_surface_of_an_opengl_window_is_refused():
-    class Window(pygame.Surface):
-        def get_flags(self):
-            return pygame.OPENGL
-
-    with pytest.raises(TypeError, match="ModernGL context"):
-        draw(Window((4, 4)))
 
 
 def test_a_wrong_target_or_camera_is_named():

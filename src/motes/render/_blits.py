@@ -20,10 +20,10 @@ from motes.render._ribbons import Segment
 from motes.render._shapes import Instance
 from motes.render._specks import Specks, speck_of
 from motes.render._targets import Pixels, edit_pixels
-from motes.render._variants import MOST_FRAMES, Variants
+from motes.render._variants import MOST_FRAMES, Store, Variants
 
 _MOST_BYTES = 64 << 20
-_LARGEST = 768  # pixels; a larger variant would cost more than drawing the part that shows
+_LARGEST = 1200  # pixels; a larger variant would cost more than drawing the part that shows
 _GROUP_AREA = 4 << 20  # pixels of sprites between checks of the memory in use
 _DAB_SPACING = 4  # pixels, along a thin trail
 _MOST_DABS = 512  # in a segment
@@ -31,12 +31,11 @@ _MASKS = (0xFF0000, 0xFF00, 0xFF, 0xFF000000)
 
 
 class Blitter:
-    """One world's variants, which are all dropped whenever they outgrow their memory."""
+    """One world's variants, which are dropped whenever they outgrow their memory."""
 
     def __init__(self) -> None:
         self._variants: weakref.WeakKeyDictionary[Sprite, dict[tuple[str, bool], Variants]]
         self._variants = weakref.WeakKeyDictionary()
-        self._bytes = 0
         self._specks = Specks()
 
     def draw(self, instances: Instance, drawing: Pass, surface: Any) -> bool:
@@ -76,16 +75,24 @@ class Blitter:
         area = float(abs(quads.width) @ quads.height)
         step = -(-len(quads.x) // (int(area) // _GROUP_AREA + 1))
         for first in range(0, len(quads.x), step):
-            if self._bytes > _MOST_BYTES:
-                self._variants.clear()
-                self._bytes = 0
+            self._trim()
             kinds = self._variants.setdefault(drawing.sprite, {})
             key = drawing.blend, drawing.smooth
             variants = kinds.get(key) or kinds.setdefault(key, Variants(drawing))
-            self._bytes -= variants.bytes
             sources, xs, ys = variants.place(select(quads, slice(first, first + step)), drawing)
-            self._bytes += variants.bytes
             _blit_all(surface, sources, zip(xs, ys, strict=True), drawing.blend)
+
+    def _stores(self) -> list[Store]:
+        every = (variants for kinds in self._variants.values() for variants in kinds.values())
+        return [store for variants in every for store in (variants.shapes, variants.tinted)]
+
+    def _trim(self) -> None:
+        """Empty the largest stores, which spares the small shapes that are slowest to make."""
+        stores = self._stores()
+        while sum(store.bytes for store in stores) > _MOST_BYTES:
+            largest = max(stores, key=lambda store: store.bytes)
+            largest.clear()
+            largest.bytes = 0
 
 
 def _blit_all(surface: Any, sources: list[Any], places: Any, blend: str) -> None:

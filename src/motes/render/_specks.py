@@ -34,16 +34,13 @@ def speck_of(quads: Quad, drawing: Pass) -> NDArray[Any] | None:
     if width < 1 or (width + 1) * (height + 1) > _MOST_PIXELS or quads.rotation.any():
         return None
     texture = texture_of(drawing.sprite, True)
-    left, columns = divmod(int(texture.across.take(int(width), mode="clip")), 1 << 16)
-    top, rows = divmod(int(texture.down.take(int(height), mode="clip")), 1 << 16)
+    opacity = texture.level(int(width), int(height))[frame, :, :, 3]
     alike = (quads.width, quads.height, quads.color, quads.frame)
-    if not texture.white or (columns, rows) != (width, height):
+    if not texture.white or opacity.shape != (height, width):
         return None
     if any((field != field[0]).any() for field in alike):
         return None
-    return (
-        texture.texels[frame, top : top + rows, left : left + columns, 3].astype(np.float32) / 255
-    )
+    return np.divide(opacity, 255, dtype=np.float32)
 
 
 class Specks:

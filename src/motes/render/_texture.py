@@ -35,6 +35,12 @@ class Texture:
     white: bool
     """Whether each texel's four channels are equal, so that alpha alone describes it."""
 
+    def level(self, width: int, height: int) -> NDArray[np.uint8]:
+        """The texels of every frame, for a whole drawn size."""
+        left, columns = divmod(int(self.across.take(width, mode="clip")), 1 << 16)
+        top, rows = divmod(int(self.down.take(height, mode="clip")), 1 << 16)
+        return self.texels[:, top : top + rows, left : left + columns]
+
 
 _textures: dict[bool, weakref.WeakKeyDictionary[Sprite, Texture]] = {
     smooth: weakref.WeakKeyDictionary() for smooth in (False, True)

@@ -54,17 +54,14 @@ class Stamps:
     """A texture's stamps, for each width at which it has a level in the sprite's proportions."""
 
     def __init__(self, texture: Texture, channels: list[int]) -> None:
-        texels = texture.texels
         full_width, full_height = len(texture.across) - 1, len(texture.down) - 1
         self._arrays: list[NDArray[Any]] = []
         records = []
         for width in range(min(full_width, LARGEST_STAMP) + 1):
             height, rest = divmod(width * full_height, full_width)
-            left, columns = divmod(int(texture.across[width]), 1 << 16)
-            top, rows = divmod(int(texture.down[height]), 1 << 16)
-            small = height <= LARGEST_STAMP and len(texels) * width * height <= _MOST_TEXELS
-            level = texels[:, top : top + rows, left : left + columns]
-            if (columns, rows, rest) == (width, height, 0) and small and level.any():
+            level = texture.level(width, height)
+            small = height <= LARGEST_STAMP and len(level) * width * height <= _MOST_TEXELS
+            if (*level.shape[1:3], rest) == (height, width, 0) and small and level.any():
                 records.append(self._cut(level[..., [3] if texture.white else channels]))
             else:
                 records.append(bytes(STAMP.size))
