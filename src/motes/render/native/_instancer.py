@@ -13,7 +13,7 @@ from motes.render._quads import Quad
 from motes.render._ribbons import Segment
 from motes.render.native._ir import I32, I64, POINTER, VOID, Function
 from motes.render.native._memory import BAND, CHUNK, PASS, instance_arrays, new_workspace
-from motes.render.native._plans import Planner, Recipe, kernel, producer_for, run
+from motes.render.native._plans import Planner, Recipe, kernel, recipe_for, run
 
 
 def recorder(machine: Machine, fields: tuple[str, ...]) -> str:
@@ -31,12 +31,8 @@ def recorder(machine: Machine, fields: tuple[str, ...]) -> str:
 
 
 def _recording_recipe(drawing: Pass, layout: dict[str, int]) -> Recipe:
-    produce, columns, per_chunk = producer_for(drawing, layout)
     record = kernel(recorder, (Segment if drawing.ribbons else Quad)._fields)
-    cells = (produce.cell, *[record.cell] * 4)
-    no_texture = [0] * 9
-    head = (*cells, address_of(columns), *no_texture, drawing.newest_first, per_chunk, 0)
-    return Recipe(head, [produce, record], columns)
+    return recipe_for(drawing, layout, {"walk": record, "sample": record}, {})
 
 
 class Instancer:

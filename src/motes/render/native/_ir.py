@@ -329,7 +329,7 @@ def _literal(type: Type, number: float) -> str:
 
 
 class Struct:
-    """A record that Python packs and kernels read. Fields of 64 bits must come first."""
+    """A record that Python packs and kernels read."""
 
     def __init__(self, **fields: Type) -> None:
         self._fields: dict[str, tuple[int, Type]] = {}
@@ -339,8 +339,12 @@ class Struct:
             codes += {"float": "f", "i32": "i", "i64": "q", "ptr": "q"}[type.kind] * (
                 type.lanes or 1
             )
-        packer = struct.Struct(codes + "x" * (-struct.calcsize(codes) % 8))
-        self.size, self.pack, self.pack_into = packer.size, packer.pack, packer.pack_into
+        packer = struct.Struct(codes)
+        self.size, self._pack, self.pack_into = packer.size, packer.pack, packer.pack_into
+
+    def pack(self, **values: float) -> bytes:
+        """A record whose other fields are zero."""
+        return self._pack(*(dict.fromkeys(self._fields, 0) | values).values())
 
     def offset(self, name: str) -> int:
         return self._fields[name][0]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import struct
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
@@ -61,6 +62,8 @@ PASS = Struct(
     slot=I32,  # of the layer's record in the job table
     **dict.fromkeys(Style._fields, FLOAT),
 )
+PASS_TAIL = struct.Struct(f"=i{len(Style._fields)}f")
+"""The fields from `slot` on, which differ between layers that look the same."""
 
 STAMP = Struct(
     tiles=POINTER,

@@ -21,7 +21,7 @@ from motes.render._ribbons import EXTRA_SEGMENTS
 from motes.render._targets import RGBA, Format
 from motes.render._texture import Texture, texture_of
 from motes.render.native._blocks import Ink
-from motes.render.native._memory import CHUNK, PASS
+from motes.render.native._memory import CHUNK, PASS, PASS_TAIL
 from motes.render.native._produce import driver, quad_producer, ribbon_producer
 from motes.render.native._sampler import sampled_texels, sampler
 from motes.render.native._stamps import Stamps, stamp_painter
@@ -85,16 +85,26 @@ def _images_of(texture: Texture, format: Format) -> tuple[NDArray[np.uint8], Sta
 class Recipe(NamedTuple):
     """The part of a `PASS` that depends on neither the layer's slot nor its placement."""
 
-    head: tuple[float, ...]
+    head: bytes
     kernels: list[Kernel]  # all that it may call
     keep_alive: object
 
 
-def producer_for(drawing: Pass, layout: dict[str, int]) -> tuple[Kernel, Any, int]:
-    """The kernel that makes a pass's instances, its table of columns, and its rows per chunk."""
+def recipe_for(
+    drawing: Pass,
+    layout: dict[str, int],
+    painters: dict[str, Kernel],
+    arrays: dict[str, NDArray[Any]],
+    owner: object = None,
+    **numbers: float,
+) -> Recipe:
+    """Add the producer and its columns to the other fields of a `PASS`, given by name.
+
+    `owner` holds any memory that the arrays point to.
+    """
     names = columns_read(layout, drawing.ribbons)
     write = ribbon_producer if drawing.ribbons else quad_producer
-    produce = kernel(write, names, drawing.fades_out, drawing.newest_first)
+    kernels = {**painters, "produce": kernel(write, names, drawing.fades_out, drawing.newest_first)}
     per_chunk = CHUNK
     if drawing.ribbons:
         segments = drawing.style.segments
@@ -102,35 +112,48 @@ def producer_for(drawing: Pass, layout: dict[str, int]) -> tuple[Kernel, Any, in
         if not per_chunk:
             raise ValueError(f"a trail has at most {CHUNK - EXTRA_SEGMENTS} segments: {segments}")
         names += tuple(f"trail_{axis}{k}" for k in range(segments + 1) for axis in "xy")
-    return produce, np.array([layout[name] for name in names], np.int32), per_chunk
+    arrays = {**arrays, "columns": np.array([layout[name] for name in names], np.int32)}
+    record = PASS.pack(
+        **{name: each.cell for name, each in kernels.items()},
+        **{name: address_of(array) for name, array in arrays.items()},
+        **numbers,
+        newest_first=drawing.newest_first,
+        rows_per_chunk=per_chunk,
+    )
+    return Recipe(record[: PASS.offset("slot")], list(kernels.values()), (arrays, owner))
 
 
 def painting_recipe(format: Format, drawing: Pass, layout: dict[str, int]) -> Recipe:
     texture = texture_of(drawing.sprite, drawing.smooth)
-    sampled, stamps = _images_of(texture, format)
+    texels, stamps = _images_of(texture, format)
     if format.alpha == "opaque" and drawing.blend != "multiply":  # the same code serves both
         format = format._replace(alpha="premultiplied")
     ink = Ink(drawing.blend, format, texture.white)
-    produce, columns, per_chunk = producer_for(drawing, layout)
-    kernels = [
-        produce,
-        kernel(walker, drawing.ribbons, drawing.smooth, drawing.fades_out),
-        kernel(sampler, ink),
-    ]
+    painters = {
+        "walk": kernel(walker, drawing.ribbons, drawing.smooth, drawing.fades_out),
+        "sample": kernel(sampler, ink),
+    }
     stamped = drawing.fades_out and not drawing.ribbons
     if stamped:
-        kernels += [
-            kernel(stamp_painter, ink, drawing.smooth, one_square) for one_square in (True, False)
-        ]
-    arrays = (columns, stamps.directory, sampled, texture.across, texture.down)
-    head = (
-        *[*(each.cell for each in kernels), 0, 0][:5],
-        *map(address_of, arrays),
-        *(sampled[0].size // 4, sampled.shape[2]),
-        *(drawing.sprite.width, drawing.sprite.height, stamps.count * stamped),
-        *(drawing.newest_first, per_chunk, 0),
+        painters["stamp_square"] = kernel(stamp_painter, ink, drawing.smooth, True)
+        painters["stamp_tiles"] = kernel(stamp_painter, ink, drawing.smooth, False)
+    return recipe_for(
+        drawing,
+        layout,
+        painters,
+        {
+            "stamps": stamps.directory,
+            "texels": texels,
+            "across": texture.across,
+            "down": texture.down,
+        },
+        stamps,
+        frame_texels=texels[0].size // 4,
+        texels_per_row=texels.shape[2],
+        sprite_width=drawing.sprite.width,
+        sprite_height=drawing.sprite.height,
+        stamp_count=stamps.count if stamped else 0,
     )
-    return Recipe(head, kernels, (arrays, stamps))
 
 
 class Plan(NamedTuple):
@@ -182,7 +205,7 @@ class Planner:
             recipes = [self._make_recipe(drawing, rows.index) for drawing in passes]
             self._recipes[key] = recipes
         records = b"".join(
-            PASS.pack(*recipe.head, rows.slot, *drawing.style)
+            recipe.head + PASS_TAIL.pack(rows.slot, *drawing.style)
             for recipe, drawing in zip(recipes, passes, strict=True)
         )
         self._layers[layer] = records, recipes

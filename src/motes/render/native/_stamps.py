@@ -64,7 +64,7 @@ class Stamps:
             if (*level.shape[1:3], rest) == (height, width, 0) and small and level.any():
                 records.append(self._cut(level[..., [3] if texture.white else channels]))
             else:
-                records.append(bytes(STAMP.size))
+                records.append(STAMP.pack())
         self.count = len(records)
         self.directory = np.frombuffer(bytearray(b"".join(records)), np.uint8)
 
@@ -91,8 +91,16 @@ class Stamps:
         places = np.stack([chosen[:, 0] % wide * 4, chosen[:, 0] // wide], axis=1, dtype=np.int64)
         self._arrays += [tiles, places]
         return STAMP.pack(
-            *(address_of(tiles), address_of(places), tiles[0].nbytes, len(strips), len(chosen)),
-            *(height, left - width / 2, top - height / 2, wide, high),
+            tiles=address_of(tiles),
+            places=address_of(places),
+            frame_bytes=tiles[0].nbytes,
+            strip_count=len(strips),
+            tile_count=len(chosen),
+            height=height,
+            corner_x=left - width / 2,
+            corner_y=top - height / 2,
+            columns=wide,
+            rows=high,
         )
 
 
