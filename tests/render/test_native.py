@@ -1,5 +1,6 @@
 """The native rasteriser: it matches the reference, on any processor and any number of threads."""
 
+import dataclasses
 import gc
 import hashlib
 import os
@@ -14,6 +15,7 @@ import pytest
 from render.scenes import ENGINES, PLUS, Emitted, crowd, draw, picture, scene_of, variety
 
 from motes.compiler._jit import Machine, assembly
+from motes.compiler._rows import JobTable
 from motes.images._blend import BLENDS
 from motes.render._canvas import Canvas
 from motes.render._draw import Renderer
@@ -139,6 +141,17 @@ def test_drawing_many_layers_costs_no_more_python_than_one():
         return len(events)
 
     assert calls(200) == calls(1)
+
+
+def test_a_layer_whose_rows_have_moved_to_another_slot_is_still_drawn():
+    before, renderer = scene_of(*layers()), Renderer()
+    first, second = Canvas(*SIZE), Canvas(*SIZE)
+    renderer.draw(before, first)
+    jobs = JobTable()
+    for layer in reversed(before.layers):
+        layer.rows.move(before.jobs, jobs)
+    renderer.draw(dataclasses.replace(before, jobs=jobs), second)
+    assert (first.to_array() == second.to_array()).all()
 
 
 def test_a_renderer_keeps_no_scene_alive():

@@ -174,28 +174,42 @@ class Plan(NamedTuple):
             each.compile()
 
 
+class _Part(NamedTuple):
+    """One layer's share of a plan."""
+
+    slot: int
+    records: bytes
+    recipes: list[Recipe]
+
+
 class Planner:
     """Keeps a plan for each scene. A new scene costs Python work only for its new layers."""
 
     def __init__(self, make_recipe: Callable[[Pass, dict[str, int]], Recipe]) -> None:
         self._make_recipe = make_recipe
         self._scenes: weakref.WeakKeyDictionary[Scene, Plan] = weakref.WeakKeyDictionary()
-        self._layers: weakref.WeakKeyDictionary[Layer, tuple[bytes, list[Recipe]]]
-        self._layers = weakref.WeakKeyDictionary()
+        self._parts: weakref.WeakKeyDictionary[Layer, _Part] = weakref.WeakKeyDictionary()
         self._recipes: dict[tuple[Look, tuple[str, ...]], list[Recipe]] = {}
 
     def plan(self, scene: Scene) -> Plan:
         plan = self._scenes.get(scene)
         if plan is None:
-            known = self._layers.get
-            parts = [known(layer) or self._describe(layer) for layer in scene.layers]
-            records = bytearray(b"".join([part[0] for part in parts]))
+            parts = [self._part(layer) for layer in scene.layers]
+            records = bytearray(b"".join([part.records for part in parts]))
             address = address_of(np.frombuffer(records, np.uint8))
-            plan = Plan(address, len(records) // PASS.size, records, [part[1] for part in parts])
+            plan = Plan(
+                address, len(records) // PASS.size, records, [part.recipes for part in parts]
+            )
             self._scenes[scene] = plan
         return plan
 
-    def _describe(self, layer: Layer) -> tuple[bytes, list[Recipe]]:
+    def _part(self, layer: Layer) -> _Part:
+        part = self._parts.get(layer)
+        if part is None or part.slot != layer.rows.slot:  # rows can move between two scenes
+            part = self._parts[layer] = self._describe(layer)
+        return part
+
+    def _describe(self, layer: Layer) -> _Part:
         rows, passes = layer.rows, passes_of(layer)
         key = layer.look, tuple(rows.index)
         recipes = self._recipes.get(key)
@@ -208,5 +222,4 @@ class Planner:
             recipe.head + PASS_TAIL.pack(rows.slot, *drawing.style)
             for recipe, drawing in zip(recipes, passes, strict=True)
         )
-        self._layers[layer] = records, recipes
-        return records, recipes
+        return _Part(rows.slot, records, recipes)
