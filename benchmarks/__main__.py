@@ -2,7 +2,7 @@
 
 import argparse
 
-from benchmarks import memory, report, speed
+from benchmarks import flocking, memory, opengl, pairs, report, speed
 
 SPEED = {
     measure.__name__: measure
@@ -21,16 +21,22 @@ SPEED = {
         speed.presets,
     )
 }
-MEMORY = {"memory": memory.memory, "soak": memory.soak}
+OTHERS = {
+    "collisions": pairs.figures,
+    "flocking": flocking.figures,
+    "opengl": opengl.figures,
+    "memory": memory.memory,
+    "soak": memory.soak,
+}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
-    parser.add_argument("only", nargs="*", help=f"any of {', '.join(SPEED | MEMORY)}; default all")
+    parser.add_argument("only", nargs="*", help=f"any of {', '.join(SPEED | OTHERS)}; default all")
     parser.add_argument("--write", action="store_true", help="update docs/performance.md")
     arguments = parser.parse_args()
-    chosen = arguments.only or [*SPEED, *MEMORY]
-    if unknown := set(chosen) - {*SPEED, *MEMORY}:
+    chosen = arguments.only or [*SPEED, *OTHERS]
+    if unknown := set(chosen) - {*SPEED, *OTHERS}:
         parser.error(f"no benchmark is named {', '.join(sorted(unknown))}")
     rows = []
     print(report.hardware(), report.HEADER, sep="\n\n")
@@ -41,8 +47,8 @@ def main() -> None:
     if arguments.write and set(chosen) >= set(SPEED):
         report.write("speed", "\n".join([report.hardware(), "", report.HEADER, *map(str, rows)]))
         (report.DOCS / "images" / "performance.svg").write_text(report.chart(rows))
-    for name in filter(chosen.__contains__, MEMORY):
-        text = "\n".join(f"- {line}" for line in MEMORY[name]())
+    for name in filter(chosen.__contains__, OTHERS):
+        text = "\n".join(f"- {line}" for line in OTHERS[name]())
         print(text, flush=True)
         if arguments.write:
             report.write(name, text)

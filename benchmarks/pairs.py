@@ -1,7 +1,4 @@
-"""How collision queries and tile maps scale: `python benchmarks/pairs.py`.
-
-Each figure is a ratio to the first case of its table, measured in the same run.
-"""
+"""How collision queries and tile maps scale."""
 
 import time
 
@@ -44,23 +41,22 @@ def tile_map_cost(rooms, count=100_000):
     return best_time(lambda: world.step(5)) / (5 * count)
 
 
-def report(title, costs):
-    print(title)
-    baseline = next(iter(costs.values()))
-    for name, cost in costs.items():
-        print(f"  {name:<44}{cost / baseline:5.2f}x  ({cost * 1e9:.0f} ns)")
+def compared(title, costs):
+    first, *_ = costs.values()
+    cases = (f"{cost / first:.2f}x for {name}" for name, cost in costs.items())
+    return f"{title} ({first * 1e9:.0f} ns at first): {'; '.join(cases)}."
 
 
-if __name__ == "__main__":
-    report(
-        "pairs: time for each particle and pair",
+def figures():
+    yield compared(
+        "`pairs`, time for each particle and pair",
         {f"{count:,} against {count:,}": pairs_cost(count) for count in (10_000, 30_000, 100_000)}
         | {
-            "100,000, with 16 times the pairs": pairs_cost(100_000, size=16),
-            "100,000, with a giant and a far outlier": pairs_cost(100_000, outliers=True),
+            "the last with 16 times the pairs": pairs_cost(100_000, size=16),
+            "it with a giant and a far outlier": pairs_cost(100_000, outliers=True),
         },
     )
-    report(
-        "Bounce on a tile map: time for each particle and step",
+    yield compared(
+        "`Bounce` on a tile map, time for each particle and step",
         {f"{10 * rooms**2:,} tiles": tile_map_cost(rooms) for rooms in (1, 20, 60)},
     )

@@ -1,4 +1,5 @@
 import os
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,15 @@ os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
 os.environ.setdefault("SDL_AUDIODRIVER", "dummy")
 os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+os.environ.setdefault("PYTEST_QT_API", "pyside6")
+
+try:
+    import_module("PySide6.QtWidgets")
+except ImportError:  # Qt's system libraries are missing, so the editor's window tests will skip
+    if os.environ.get("MOTES_REQUIRE_GUI") == "1":
+        raise
+else:
+    pytest_plugins = ["pytestqt.plugin"]
 
 
 @pytest.fixture(params=["native", "numpy", "python"])

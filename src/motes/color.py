@@ -40,7 +40,7 @@ def as_color(value: Any, name: str = "color") -> Color:
     """From 0-255 RGB or RGBA (a `pygame.Color` too), a hex string or a CSS name."""
     if isinstance(value, str):
         return Color(*map(float, _parse(value, name)))
-    channels = list(value) if hasattr(value, "__len__") else []
+    channels: list[Any] = list(value) if hasattr(value, "__len__") else []
     if len(channels) not in (3, 4) or not all(map(type_of, channels)):
         raise TypeError(
             f"{name} must be a colour: (r, g, b) or (r, g, b, a) from 0 to 255, "
@@ -48,7 +48,7 @@ def as_color(value: Any, name: str = "color") -> Color:
         )
     if not all(isinstance(channel, Number) or 0 <= channel <= 255 for channel in channels):
         raise ValueError(f"{name} must have channels from 0 to 255, not {value!r}")
-    return Color(*(c if isinstance(c, Number) else float(c) for c in channels))
+    return Color._make(c * 1.0 if isinstance(c, Number) else float(c) for c in channels)
 
 
 def _parse(text: str, name: str) -> tuple[int, ...]:

@@ -83,7 +83,7 @@ class Vec2(tuple[float, float]):
     def __bool__(self) -> bool:
         return bool((self[0] != 0) | (self[1] != 0))
 
-    def __add__(self, other: _Pair) -> Vec2:  # type: ignore[override]
+    def __add__(self, other: _Pair) -> Vec2:
         x, y = other
         return Vec2(self[0] + x, self[1] + y)
 

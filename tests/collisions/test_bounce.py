@@ -374,3 +374,12 @@ def test_the_engines_agree_to_the_bit(name):
         world.step(4)
         results.append(np.hstack([points(emitter), velocities(emitter)]).tobytes())
     assert len(set(results)) == 1
+
+
+def test_a_relative_shape_turns_with_its_effect(engine):
+    wall = Bounce(Line((30, -50), (30, 50)), relative=True)
+    world = World(step=0.1, engine=engine)
+    playback = world.play(Emitter(burst=1, angle=0, speed=100, behaviors=[wall]), rotation=90)
+    world.step(5)
+    (particle,) = playback.emitters[0]
+    assert (*particle.position, *particle.velocity) == pytest.approx((0, 10, 0, -100), abs=0.01)

@@ -6,6 +6,7 @@ from typing import Any
 from zlib import crc32
 
 from motes.behaviors._contacts import MAX_CONTACTS, Material, Solver, Surface
+from motes.behaviors._motion import relative_param
 from motes.math import exp, maximum, where
 from motes.params._declared import derived, typed_keywords
 from motes.params._param import NumberValue, Param
@@ -28,10 +29,6 @@ def _inside(description: str) -> Param[Any, Any]:
 
 def _radius() -> Param[Any, Any]:
     return Param(0, min=0, unit="px", description="The particle's; 0 collides by its centre.")
-
-
-def _relative() -> Param[Any, Any]:
-    return Param(False, description="The shape is placed relative to the emitter.")
 
 
 def _fingerprint(text: str) -> float:
@@ -102,14 +99,16 @@ class _Collider(Behavior):
         """The shape as it is now, noting where that is for the next step."""
         shape, life = self._values["shape"], p._life
         if "relative" in self._switches:
-            scale, offset, anchor = Vec2(1, 1), -life.origin, shape._anchor
+            scale, offset, heading = Vec2(1, 1), -life.origin, life.heading
+            anchor = shape._anchor.rotate(heading)
             moved = anchor - p._was_at + (life.origin - life.pose(FROM_POSE)[0])
         else:
             (scale, offset), anchor = life.placement, p._built_in.from_world(shape._anchor)
-            moved = anchor - p._was_at
+            moved, heading = anchor - p._was_at, None
         moved = where(p._was_of == self._identity, moved, Vec2())
         p._was_at, p._was_of = anchor, self._identity
-        return Surface(shape, "inside" in self._switches, self._material, scale, offset, moved)
+        inside = "inside" in self._switches
+        return Surface(shape, inside, self._material, scale, offset, moved, heading)
 
 
 @typed_keywords
@@ -129,7 +128,7 @@ class Bounce(_Collider):
     )
     inside: Param[bool, bool] = _inside("Particles live inside the shape, and cannot leave it.")
     radius: Param[float, NumberValue] = _radius()
-    relative: Param[bool, bool] = _relative()
+    relative: Param[bool, bool] = relative_param()
 
     @property
     def _material(self) -> Material:
@@ -146,7 +145,7 @@ class Kill(_Collider):
     shape: Param[Shape, Any] = _shape()
     inside: Param[bool, bool] = _inside("Particles live inside the shape, and die on leaving it.")
     radius: Param[float, NumberValue] = _radius()
-    relative: Param[bool, bool] = _relative()
+    relative: Param[bool, bool] = relative_param()
 
     @property
     def _material(self) -> Material:

@@ -35,15 +35,21 @@ class Surface(NamedTuple):
     scale: Vec2  # with `offset`, takes a particle's position to the shape's coordinates
     offset: Vec2
     moved: Vec2  # since the last step, in the particle's coordinates
+    heading: float | None = None  # by which the shape is turned, after the offset
 
     def path(self, start: Vec2, end: Vec2, up: Vec2) -> Path:
         scale, offset = self.scale, self.offset
         blur = _LEAST_SKIN + (abs(offset.x) + abs(offset.y)) * ROUNDING
-        start, end = start * scale + offset, end * scale + offset
-        return Path(start, end, self.material.radius * scale.x, self.inside, up * scale, blur)
+        start, end, up = start * scale + offset, end * scale + offset, up * scale
+        if self.heading is not None:
+            start, end, up = (vector.rotate(-self.heading) for vector in (start, end, up))
+        return Path(start, end, self.material.radius * scale.x, self.inside, up, blur)
 
     def sweep(self, start: Vec2, end: Vec2, up: Vec2) -> Hit:
         hit = self.shape._sweep(self.path(start, end, up))
+        if self.heading is not None:
+            point, normal = hit.point.rotate(self.heading), hit.normal.rotate(self.heading)
+            hit = hit._replace(point=point, normal=normal)
         shrink = Vec2(1 / self.scale.x, 1 / self.scale.y)
         normal = hit.normal * (1.0, where(shrink.y < 0, -1.0, 1.0))
         point = (hit.point - self.offset) * shrink

@@ -149,6 +149,15 @@ class Domain:
 NUMBERS = Domain(float)
 
 
+def as_point(value: Any, name: str) -> Vec2:
+    if value.__class__ in (tuple, Vec2) and len(value) == 2:  # the usual case, in a hurry
+        return tuple.__new__(Vec2, (finite(value[0], name), finite(value[1], name)))
+    point = Domain(Vec2).check(value, name)
+    if not isinstance(point, Vec2):
+        raise TypeError(f"{name} must be a constant, not {value!r}")
+    return point
+
+
 def _read_clamped(reading: Reading) -> Any:
     low, high = reading.detail
     return clamp(reading.part(0), float(low), float(high))

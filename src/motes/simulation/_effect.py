@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING, Any
 
 from motes._scene import Placement
 from motes._spelling import suggest
-from motes.params._domain import Domain, finite
-from motes.simulation._emitter import Emitter, as_point, family
+from motes.params._domain import Domain, as_point, finite
+from motes.simulation._emitter import Emitter
+from motes.simulation._family import family
 from motes.simulation._settings import MAX_SECONDS
 from motes.vector import Vec2, _Pair
 
 if TYPE_CHECKING:
-    from motes.simulation._simulation import Simulation
+    from motes.simulation._roster import Roster
 
 SCALES = Domain(float, 1e-4, 1e4)
 
@@ -66,7 +67,7 @@ class Playback:
 
     def __init__(
         self,
-        world: Simulation,
+        world: Roster,
         emitters: tuple[Emitter, ...],
         mirror: int,
         position: Vec2,

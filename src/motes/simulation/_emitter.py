@@ -11,14 +11,17 @@ from numpy.typing import ArrayLike, NDArray
 from motes._scene import Placement
 from motes._spelling import suggest
 from motes.params._declared import Declared
-from motes.params._domain import Domain, describe, finite
+from motes.params._domain import Domain, as_point, describe, finite
 from motes.params._param import Linkable
 from motes.simulation._behavior import Behavior
+from motes.simulation._behavior_list import BehaviorList
 from motes.simulation._columns import Columns
+from motes.simulation._family import family
 from motes.simulation._kinds import EMITTER_NAMES, Particle, StandardParticle
-from motes.simulation._particles import Particles, to_columns
+from motes.simulation._particles import Particles, starting_values
 from motes.simulation._plan import Plan
 from motes.simulation._program import AT_ONCE, Births
+from motes.simulation._queries import hits, pairs
 from motes.simulation._settings import MAX_COUNT, Settings
 from motes.vector import Vec2, _Pair
 
@@ -31,15 +34,6 @@ else:
 _OWN = {name: param for name, param in Settings._params.items() if name != "params"}
 _COUNTS = Domain(float, 0, MAX_COUNT)
 _UNPLACED = Placement()
-
-
-def as_point(value: Any, name: str) -> Vec2:
-    if value.__class__ in (tuple, Vec2) and len(value) == 2:  # the usual case, in a hurry
-        return tuple.__new__(Vec2, (finite(value[0], name), finite(value[1], name)))
-    point = Domain(Vec2).check(value, name)
-    if not isinstance(point, Vec2):
-        raise TypeError(f"{name} must be a constant, not {value!r}")
-    return point
 
 
 class _Yielding:
@@ -146,7 +140,7 @@ class Emitter(Linkable, TypedEmitter):
     @property
     def behaviors(self) -> MutableSequence[Any]:
         """The behaviours, as a list that can be changed while particles live."""
-        return _Behaviors(self._settings)
+        return BehaviorList(self._settings)
 
     @behaviors.setter
     def behaviors(self, behaviors: Iterable[Behavior]) -> None:
@@ -231,24 +225,13 @@ class Emitter(Linkable, TypedEmitter):
         if not _COUNTS.check(n, "the number to emit").is_integer():
             raise TypeError(f"the number to emit must be whole, not {n!r}")
         runtime, count = self._live(), int(n)
-        pose, given = runtime.wanted_pose(), {}
-        columns, placement = runtime.plan.columns, runtime.placement
-        if at is not None and type(at) not in (tuple, Vec2) and np.ndim(at) == 2:  # type: ignore[arg-type]
-            points = np.asarray(at)
-            if points.shape != (count, 2):
-                raise ValueError(
-                    f"at must be a point or {count} points, not of shape {points.shape}"
-                )
-            for axis, part in zip("xy", points.T, strict=True):
-                found = to_columns(axis, part, count, _NO_FIELDS, placement)
-                given[f"origin_{axis}"] = found[axis]
-        elif at is not None:
-            pose = *self._own_point(at, "at"), pose[2]
-        for name in sorted(values):
-            given |= to_columns(name, values[name], count, columns, placement)
-        if not given:
+        pose = runtime.wanted_pose()
+        if at is not None and not _is_many_points(at):
+            pose, at = (*self._own_point(at, "at"), pose[2]), None
+        if at is None and not values:
             runtime.emit(count, pose)
-        elif count:
+        else:
+            given = starting_values(count, at, values, runtime.plan.columns, runtime.placement)
             starts = np.stack([column.view(np.int32) for column in given.values()])
             runtime.emit(count, pose, Births(False, tuple(given)), starts)
         runtime.world._warn_of_faults()
@@ -324,14 +307,10 @@ class Emitter(Linkable, TypedEmitter):
 
     def hits(self, shape: Any) -> NDArray[np.intp]:
         """The indices of the particles that overlap a shape, each a circle `size` across."""
-        from motes.simulation._queries import hits
-
         return hits(Particles(self), shape)
 
     def pairs(self, other: Emitter) -> NDArray[np.intp]:
         """The overlapping pairs: rows of an index into this emitter and one into the other."""
-        from motes.simulation._queries import pairs
-
         if not isinstance(other, Emitter):
             raise TypeError(f"pairs takes another Emitter, not {other!r}")
         return pairs(Particles(self), Particles(other), same=other is self)
@@ -352,7 +331,6 @@ class Emitter(Linkable, TypedEmitter):
 for _name, _member in list(vars(Emitter).items()):
     if _name[0] != "_" and _name not in EMITTER_NAMES:
         setattr(Emitter, _name, _Yielding(_name, _member))
-_NO_FIELDS = Columns([Particle], 0, False)
 Emitter.__doc__ = f"{Emitter.__doc__}\n" + "\n".join(
     f"    {name}: {param.__doc__}" for name, param in (_OWN | StandardParticle._params).items()
 )
@@ -365,54 +343,5 @@ def _unknown(kind: type[Particle], name: str, others: Iterable[str] = ()) -> str
     return f"an Emitter of {kind.__name__} has no parameter {name!r}{hint}"
 
 
-def family(emitters: Iterable[Emitter]) -> list[Emitter]:
-    """Emitters in order, each followed by those of its sub-emitters that are not listed."""
-    listed = dict.fromkeys(emitters)
-    found: dict[Emitter, None] = {}
-    checked: set[Emitter] = set()
-
-    def visit(emitter: Emitter, ancestors: tuple[Emitter, ...]) -> None:
-        if emitter in ancestors:
-            loop = (*ancestors[ancestors.index(emitter) :], emitter)
-            names = " -> ".join(link._settings.name or type(link._kind).__name__ for link in loop)
-            raise ValueError(f"sub-emitters cannot form a cycle, as these would: {names}")
-        if not ancestors or emitter not in listed:
-            found[emitter] = None
-        if emitter not in checked:
-            for child in emitter._children():
-                visit(child, (*ancestors, emitter))
-            checked.add(emitter)
-
-    for emitter in listed:
-        visit(emitter, ())
-    return list(found)
-
-
-class _Behaviors(MutableSequence[Any]):
-    def __init__(self, settings: Settings) -> None:
-        self._settings = settings
-
-    def __len__(self) -> int:
-        return len(self._settings.behaviors)
-
-    def __getitem__(self, index: Any) -> Any:
-        return list(self._settings.behaviors)[index]
-
-    def __setitem__(self, index: Any, value: Any) -> None:
-        behaviors = list(self)
-        behaviors[index] = value
-        self._settings.behaviors = behaviors
-
-    def __delitem__(self, index: Any) -> None:
-        behaviors = list(self)
-        del behaviors[index]
-        self._settings.behaviors = behaviors
-
-    def insert(self, index: int, value: Any) -> None:
-        self[index:index] = [value]
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, list | tuple | _Behaviors) and list(self) == list(other)
-
-    def __repr__(self) -> str:
-        return repr(list(self))
+def _is_many_points(at: Any) -> bool:
+    return hasattr(at, "__len__") and len(at) > 0 and hasattr(next(iter(at)), "__len__")

@@ -15,6 +15,7 @@ from motes.color import as_color
 from motes.compiler._rows import STORED_AS, Type
 from motes.params._domain import LARGEST
 from motes.simulation._columns import BASICS, CHANNELS, Columns
+from motes.simulation._kinds import Particle
 from motes.simulation._signals import STEP, STEPS_PER_SECOND
 from motes.vector import Vec2
 
@@ -68,6 +69,23 @@ def to_columns(
         array = (array - offset) / factor
     parts = np.broadcast_to(array != 0 if type == "bool" else array, (count, *each))
     return dict(zip(names, parts.reshape(count, len(names)).T.astype(STORED_AS[type]), strict=True))
+
+
+def starting_values(
+    count: int, at: Any, values: dict[str, Any], columns: Columns, placement: Placement
+) -> dict[str, NDArray[Any]]:
+    """The columns of the table for `emit`, from a point for each particle and from keywords."""
+    given = {}
+    if at is not None:
+        points = np.asarray(at)
+        if points.shape != (count, 2):
+            raise ValueError(f"at must be a point or {count} points, not of shape {points.shape}")
+        plain = Columns([Particle], 0, False)  # in which no user's field can be named x
+        for axis, part in zip("xy", points.T, strict=True):
+            given[f"origin_{axis}"] = to_columns(axis, part, count, plain, placement)[axis]
+    for name in sorted(values):
+        given |= to_columns(name, values[name], count, columns, placement)
+    return given
 
 
 class Particles:

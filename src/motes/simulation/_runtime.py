@@ -35,7 +35,7 @@ from motes.vector import Vec2
 if TYPE_CHECKING:
     from motes.simulation._effect import Playback
     from motes.simulation._emitter import Emitter
-    from motes.simulation._simulation import Simulation
+    from motes.simulation._roster import Roster
 
 Pose = tuple[float, float, float]
 
@@ -71,7 +71,7 @@ class Runtime:
     def __init__(
         self,
         emitter: Emitter,
-        world: Simulation,
+        world: Roster,
         plan: Plan,
         identity: Identity,
         placement: Placement,

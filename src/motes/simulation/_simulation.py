@@ -1,16 +1,14 @@
-"""A world without its drawing: time, randomness and the emitters that it holds."""
+"""A world without its drawing: the passing of time, and what game code hears of it."""
 
 from __future__ import annotations
 
 import random
-from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Callable, Sequence
-from typing import Any, Literal, TypeVar
+from collections.abc import Callable
+from typing import Any, Literal
 
 import numpy as np
 
-from motes._scene import Placement, Scene
 from motes._spelling import suggest
 from motes.clock import Clock, FixedStep
 from motes.clock._checks import check_seconds
@@ -19,23 +17,18 @@ from motes.compiler._engines import Engine, choose_engine
 from motes.compiler._errors import warn
 from motes.compiler._numbers import type_of
 from motes.params._domain import Domain, finite
-from motes.simulation._effect import SCALES, Effect, Playback
-from motes.simulation._emitter import Emitter, as_point, family
+from motes.simulation._effect import Playback
 from motes.simulation._events import decode
 from motes.simulation._life import CONTACT
-from motes.simulation._plan import Plans
-from motes.simulation._runtime import Identity, Runtime
+from motes.simulation._roster import Roster
+from motes.simulation._runtime import Runtime
 from motes.simulation._snapshot import Snapshot
-from motes.simulation._stage import Stage
-from motes.vector import _Pair
-
-AnyEmitter = TypeVar("AnyEmitter", bound=Emitter)
 
 _ENGINES = ("auto", "native", "numpy", "python")
 _LONG_FRAMES = 3
 
 
-class Simulation(ABC):
+class Simulation(Roster):
     def __init__(
         self,
         seed: int | None = None,
@@ -51,37 +44,19 @@ class Simulation(ABC):
         if engine not in _ENGINES:
             raise ValueError(f"engine cannot be {engine!r}{suggest(str(engine), _ENGINES)}")
         self._fixed_step = FixedStep(step, max_steps)
-        self._plans = Plans(choose_engine(engine))
         self._seed = random.SystemRandom().getrandbits(63) if seed is None else int(seed)
-        self._keys = random.Random(str(self._seed))  # as text, since ints lose their sign
-        self._y_up, self._time_scale = y_up, 1.0
+        super().__init__(self._seed, self._fixed_step.step, y_up, choose_engine(engine))
         self._clock = SimulatedClock(self._fixed_step.step)
-        self._stage = Stage(self._fixed_step.step)
-        self._runtimes: dict[Emitter, Runtime] = {}  # in the order added
-        self._playbacks: dict[Playback, None] = {}
         self._callbacks: deque[tuple[Callable[[Any], object], Any]] = deque()
-        self._scenes: list[tuple[Any, Scene]] | None = None
-        self._steps = self._added = self._long_frames = 0
+        self._time_scale, self._long_frames = 1.0, 0
         self._fraction = 1.0  # how far between the last two steps to draw
         self.paused = False
         """While true, `update` does nothing; `step` still steps."""
-
-    @abstractmethod
-    def _draw_alone(self, runtime: Runtime, target: Any, camera: Any) -> None: ...
-
-    @property
-    def engine(self) -> Engine:
-        """The engine that runs: "native", "numpy" or "python"."""
-        return self._plans.engine
 
     @property
     def seed(self) -> int:
         """The seed given, or the one that was picked; with it a run can be repeated."""
         return self._seed
-
-    @property
-    def y_up(self) -> bool:
-        return self._y_up
 
     @property
     def time(self) -> float:
@@ -102,193 +77,9 @@ class Simulation(ABC):
         """Timers on simulated time. They fire at the end of a step."""
         return self._clock
 
-    @property
-    def emitters(self) -> tuple[Emitter, ...]:
-        """All that are in the world, in the order added; those of playing effects too."""
-        return tuple(self._runtimes)
-
-    def __len__(self) -> int:
-        return self._stage.population
-
-    def __bool__(self) -> bool:
-        return True
-
     def __repr__(self) -> str:
         counts = f"{len(self._runtimes)} emitters, {len(self)} particles"
         return f"<World at {self.time:.2f} s: {counts}, {self.engine} engine>"
-
-    # Membership
-
-    def add(self, emitter: AnyEmitter) -> AnyEmitter:
-        """Add an emitter and its sub-emitters, and start it. It stays until it is removed."""
-        if not isinstance(emitter, Emitter):
-            hint = "; start an Effect with world.play(effect)" * isinstance(emitter, Effect)
-            raise TypeError(f"add takes an Emitter, not {type(emitter).__name__}{hint}")
-        if emitter in self._runtimes:
-            for runtime in self._runtimes.values():
-                if emitter in runtime.adopted:  # from now on it is here in its own right
-                    runtime.adopted.remove(emitter)
-            return emitter
-        first, *children = runtimes = self._attach(family([emitter]), Placement())
-        first.adopted += [child.emitter for child in children]
-        self._launch(runtimes)
-        return emitter
-
-    def play(
-        self,
-        effect: Effect | Emitter,
-        at: _Pair = (0, 0),
-        *,
-        rotation: float = 0,
-        scale: float = 1,
-        on_finished: Callable[[Playback], object] | None = None,
-    ) -> Playback:
-        """Start a copy of an effect, which is forgotten when it has finished."""
-        if isinstance(effect, Emitter):
-            effect = Effect(effect, y_up=self._y_up)
-        if not isinstance(effect, Effect):
-            hint = f"; for a preset write motes.preset({effect!r})" * isinstance(effect, str)
-            raise TypeError(f"play takes an Effect, not {effect!r}{hint}")
-        if on_finished is not None and not callable(on_finished):
-            raise TypeError(f"on_finished must be a function, not {on_finished!r}")
-        pose = as_point(at, "at"), finite(rotation, "rotation")
-        scale = SCALES.within(finite(scale, "scale"), "scale")
-        mirror = 1 if effect.y_up == self._y_up else -1
-        playback = Playback(self, effect.copy().emitters, mirror, *pose, scale, on_finished)
-        self._begin(playback)
-        return playback
-
-    def remove(self, emitter: Emitter | Playback) -> None:
-        """Take out an emitter, or a playing effect, with its particles, at once."""
-        if isinstance(emitter, Playback) and emitter._world is self:
-            self._end(emitter)
-        elif isinstance(emitter, Emitter) and emitter in self._runtimes:
-            playback = self._runtimes[emitter].playback
-            self._withdraw([emitter])
-            if playback is not None and playback.finished:
-                self._end(playback)
-        else:
-            raise ValueError(f"this world does not hold {emitter!r}")
-
-    def _attach(
-        self, emitters: Sequence[Emitter], placement: Placement, identities: Sequence[Identity] = ()
-    ) -> list[Runtime]:
-        """Give a runtime to those that are new here. Any error comes before any change."""
-        new = [emitter for emitter in emitters if emitter not in self._runtimes]
-        plans = [self._plans.plan_for(emitter._settings) for emitter in new]
-        for emitter in (*new, *[child for plan in plans for child in plan.captured]):
-            if emitter._runtime is not None and emitter._runtime.world is not self:
-                raise ValueError(
-                    f"{emitter!r} is in another world: remove it there, or use emitter.copy()"
-                )
-        for index, (emitter, plan) in enumerate(zip(new, plans, strict=True)):
-            identity = identities[index] if identities else self._next_identity()
-            emitter._runtime = Runtime(emitter, self, plan, identity, placement)
-            self._runtimes[emitter] = emitter._runtime
-        return [self._runtimes[emitter] for emitter in new]
-
-    def _next_identity(self) -> Identity:
-        self._added += 1
-        return Identity(self._added, self._keys.getrandbits(32) - 2**31)
-
-    def _launch(self, runtimes: list[Runtime]) -> None:
-        """Start emitters that have just been attached, or take them out again on an error."""
-        try:
-            for runtime in runtimes:
-                if runtime.plan.captured:
-                    self._adopt_children(runtime)
-            self._start([runtime for runtime in runtimes if runtime.settings._values["autostart"]])
-        except BaseException:
-            self._withdraw([runtime.emitter for runtime in runtimes])
-            raise
-
-    def _start(self, runtimes: list[Runtime]) -> None:
-        started = [runtime for runtime in runtimes if runtime.start()]
-        for runtime in started:
-            if seconds := runtime.settings._values["prewarm"]:
-                self._run_apart(family([runtime.emitter]), seconds)
-                runtime.rest()
-        self._warn_of_faults()
-
-    def _adopt_children(self, parent: Runtime) -> None:
-        """Bring in the sub-emitters that a running emitter has come to refer to."""
-        if any(child not in self._runtimes for child in parent.emitter._children()):
-            runtimes = self._attach(family([parent.emitter]), parent.placement)
-            parent.adopted += [runtime.emitter for runtime in runtimes]
-            for runtime in runtimes:
-                runtime.playback = parent.playback
-            self._launch(runtimes)
-        elif parent.plan.captured:
-            family([parent.emitter])  # which refuses a cycle
-
-    def _child_of(self, parent: Runtime, channel: int) -> Runtime | None:
-        if self.engine == "python" and parent.plan.captured:  # it finds them only as it runs
-            self._adopt_children(parent)
-        return self._runtimes.get(parent.emitter._children()[channel])
-
-    def _withdraw(self, emitters: Sequence[Emitter]) -> None:
-        """Take emitters out, with the children that came with them and that no other needs."""
-        orphans = []
-        for emitter in emitters:
-            if (runtime := self._runtimes.get(emitter)) is not None:
-                orphans += runtime.adopted
-                self._detach(runtime)
-        for orphan in orphans:
-            parents = (r for r in self._runtimes.values() if orphan in r.emitter._children())
-            if (parent := next(parents, None)) is not None:
-                parent.adopted.append(orphan)
-            else:
-                self._withdraw([orphan])
-
-    def _detach(self, runtime: Runtime) -> None:
-        emitter = runtime.emitter
-        emitter._ended = runtime.started and runtime.idle
-        emitter._runtime = self._scenes = None
-        del self._runtimes[emitter]
-        self._stage.release(runtime)
-        self._stage.jobs.release(runtime.rows.slot)
-
-    def _begin(self, playback: Playback) -> None:
-        runtimes = self._attach(playback._emitters, playback._placement, playback._identities)
-        playback._identities = tuple([runtime.identity for runtime in runtimes])
-        for runtime in runtimes:
-            runtime.playback = playback
-        self._launch(runtimes)
-        self._playbacks[playback] = None
-        if not runtimes:
-            self._end(playback)
-        elif not any(runtime.started for runtime in runtimes):
-            runtimes[0].expect_end()  # with nothing to do, it must still be forgotten
-
-    def _end(self, playback: Playback) -> None:
-        self._playbacks.pop(playback, None)
-        self._withdraw(playback._emitters)
-
-    def _seek(self, playback: Playback, seconds: float) -> None:
-        self._end(playback)
-        self._begin(playback)
-        self._runtimes = dict(sorted(self._runtimes.items(), key=lambda item: item[1].identity))
-        playback._began = self._steps - self._run_apart(family(playback._emitters), seconds)
-
-    def _run_apart(self, emitters: Sequence[Emitter], seconds: float) -> int:
-        """Step some emitters while the rest of the world waits. Returns the number of steps."""
-        runtimes = [self._runtimes[emitter] for emitter in emitters if emitter in self._runtimes]
-        stage = Stage(self._stage.step_seconds)
-        steps = round(seconds / stage.step_seconds)
-        stage.take(runtimes)
-        try:
-            for _ in range(steps):
-                stage.step()
-                stage.reports.clear()
-        finally:
-            self._stage.take(runtimes)
-            self._stage.faulty += stage.faulty
-            self._scenes = None
-            for runtime in runtimes:
-                runtime.own_scene = None
-        return steps
-
-    # Time
 
     def update(self, dt: float) -> None:
         """Let `dt` seconds pass, and run the whole steps that fall due, at most `max_steps`."""
@@ -359,19 +150,6 @@ class Simulation(ABC):
                 self._end(playback)
                 if playback._on_finished is not None:
                     self._callbacks.append((playback._on_finished, playback))
-
-    def _warn_of_faults(self) -> None:
-        while self._stage.faulty:
-            runtime = self._stage.faulty.pop()
-            if not runtime.plan.warned:
-                runtime.plan.warned = True
-                settings = runtime.settings
-                names = [type(stage).__name__ for stage in (settings.params, *settings.behaviors)]
-                warn(
-                    f"particles became NaN or infinite, and were removed, in an emitter of "
-                    f'{" with ".join(names)}. Look for a division by zero; World(engine="python") '
-                    "lets you print the values"
-                )
 
     def snapshot(self) -> Snapshot:
         """Save this moment in memory."""
