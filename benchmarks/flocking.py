@@ -1,7 +1,4 @@
-"""A step of 20,000 flocking particles, against the same rules on SciPy's cKDTree and NumPy.
-
-Run `python benchmarks/flocking.py`. It fails if motes takes more than half of SciPy's time.
-"""
+"""A step of 20,000 flocking particles, against the same rules on SciPy's cKDTree and NumPy."""
 
 import time
 

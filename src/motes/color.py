@@ -48,7 +48,7 @@ def as_color(value: Any, name: str = "color") -> Color:
         )
     if not all(isinstance(channel, Number) or 0 <= channel <= 255 for channel in channels):
         raise ValueError(f"{name} must have channels from 0 to 255, not {value!r}")
-    return Color._make(c * 1.0 if isinstance(c, Number) else float(c) for c in channels)
+    return Color(*[c * 1.0 if isinstance(c, Number) else float(c) for c in channels])
 
 
 def _parse(text: str, name: str) -> tuple[int, ...]:
