@@ -102,7 +102,7 @@ class Driver:
 
     def press(self, keys):
         self.activate()
-        QTest.keySequence(self.window, keys)
+        QTest.keySequence(self.window.focusWidget() or self.window, keys)
 
     def pick_file(self, path):
         """What every file dialog answers from now on."""

@@ -67,6 +67,9 @@ def test_the_gallery_has_thumbnails_and_starts_a_preset(open_editor, qtbot, monk
     qtbot.waitUntil(lambda: not gallery._timer.isActive(), timeout=60_000)
     picture = Image.fromqimage(gallery.tiles.item(1).icon().pixmap(156, 104).toImage())
     assert picture.convert("L").getextrema()[1] > 50
+    gallery.reject()
+    gallery = editor.window.show_gallery()
+    assert not gallery._undrawn
     gallery.tiles.setCurrentRow(1)
     qtbot.keyClick(gallery, Qt.Key.Key_Return)
     assert content(editor.effect) == content(motes.preset("smoke"))

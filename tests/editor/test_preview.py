@@ -74,6 +74,19 @@ def test_a_number_shows_in_the_next_frame_with_no_compile_and_no_restart(monkeyp
     assert preview.time == pytest.approx(31 * STEP)
 
 
+@pytest.mark.parametrize(
+    ("address", "value", "count"), [((0, "rate"), 60, 11), ((0, "burst"), 7, 7)]
+)
+def test_an_emitter_with_nothing_to_do_wakes_in_the_next_frame(address, value, count):
+    document = Document(Recipe.of(Effect(Emitter())))
+    preview = watched(document)
+    for _ in range(10):
+        preview.advance(STEP)
+    document.set(address, value)
+    preview.advance(STEP)
+    assert preview.count() == count
+
+
 def test_slow_motion_looping_and_the_end():
     preview = Preview(Recipe.of(Effect(Emitter(burst=5, lifetime=0.25))))
     preview.speed = 0.25

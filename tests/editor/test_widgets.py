@@ -9,9 +9,8 @@ from editor.driver import LEFT, point
 from editor.effects import KINDS, columns, content, intricate, played
 from formats.support import CORPUS
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QColorDialog, QLabel, QTableView
+from PySide6.QtWidgets import QApplication, QLabel, QTableView
 
 import motes
 from motes import Choice, Curve, Effect, Emitter, Gradient, Range, Vec2
@@ -49,6 +48,20 @@ def test_bad_typing_is_explained_and_changes_nothing(editor, text, cause):
     assert field.text() == "60" and not editor.document.modified
     editor.type(field, "12,5 /s")
     assert editor.emitter.rate == 12.5 and not editor.stage.refusal.isVisible()
+
+
+def test_arrow_keys_nudge_and_undo_selects_what_it_changes(editor):
+    field = editor.row("rate").editor.inline
+    editor.click(field)
+    for key in (Qt.Key.Key_Up, Qt.Key.Key_Up):
+        QTest.keyClick(field, key)
+    editor.press("Ctrl+Z")
+    assert editor.emitter.rate == 62
+    editor.press("Ctrl+Shift+N")
+    editor.type(editor.row("rate").editor.inline, "5")
+    editor.session.select(0)
+    editor.press("Ctrl+Z")
+    assert (editor.emitter.name, editor.emitter.rate) == ("emitter 2", 60)
 
 
 def test_shortcut_keys_do_not_fire_while_typing(editor):
@@ -95,13 +108,17 @@ def test_a_gradient_stop_is_coloured_live_as_one_step_or_cancelled(editor):
     editor.choose(row.button, "Curve")
     bar = row.editor.stops
     editor.drag(bar, bar.place_of(1), QPointF(bar.x_of(0.5), 0))
-    for colors, finish in ((["blue", "red"], QColorDialog.accept), (["lime"], QColorDialog.reject)):
+    for ending, typed in ((Qt.Key.Key_Return, "ff0000"), (Qt.Key.Key_Escape, "lime")):
         editor.click(row.editor.stop.editor.inline)
-        dialog = QApplication.activeModalWidget()
-        for color in colors:
-            dialog.setCurrentColor(QColor(color))
-            assert editor.emitter.color == Gradient({0: "white", 0.5: color})
-        finish(dialog)
+        popup = QApplication.activePopupWidget()
+        editor.click(popup.shades, popup.shades.patch.topRight())
+        editor.drag(popup.hues, (9, 9), QPointF(popup.hues.patch.center()))
+        assert editor.emitter.color == Gradient({0: "white", 0.5: "cyan"})
+        QTest.keyClicks(popup.text, "blurple\r")
+        assert "not a colour" in popup.problem.text() and popup.isVisible()
+        popup.text.selectAll()
+        QTest.keyClicks(popup.text, typed)
+        QTest.keyClick(popup.text, ending)
     assert editor.emitter.color == Gradient({0: "white", 0.5: "red"})
     editor.press("Ctrl+Z")
     assert editor.emitter.color == Gradient({0: "white", 0.5: "white"})
@@ -139,6 +156,10 @@ def test_images_flipbooks_and_tables(editor, tmp_path):
     cells = editor.window.findChild(QTableView).model()
     cells.setData(cells.index(1, 1), "33")
     assert list(editor.emitter.shape.points) == [[-80, 20], [0, 33], [80, 20]]
+    editor.choose(shape.form.rows["points"].editor.inline, "Repeat the last row")
+    assert editor.emitter.shape.points.shape == (4, 2)
+    editor.choose(shape.picker, "From an image...")
+    assert editor.emitter.shape.tiles.shape == (16, 64)
 
 
 def test_every_parameter_has_exactly_one_row():

@@ -15,7 +15,7 @@ from motes.simulation._behavior import Behavior
 from motes.vector import Vec2
 
 _MOST_CORNERS = 200  # beyond this, a polygon is only moved whole
-_HEADING_ARM = 46  # screen pixels
+_HEADING_ARM = 34  # screen pixels
 
 Move = Callable[[Vec2], dict[str, Any]]
 """The parameters to set for a handle to be at a point."""

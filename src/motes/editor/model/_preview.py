@@ -27,6 +27,8 @@ MAX_LENGTH = 600.0
 _CHECKPOINT_STEPS = 30
 _CHECKPOINT_PARTICLES = 3_000_000
 _REPLAY_BUDGET = 0.025  # seconds that an edit may add to a frame while playing
+_SETTLING = 0.2  # seconds without an edit, after which a dearer replay is worth a hitch
+_LONGEST_HITCH = 0.5
 _REST = 0.25  # seconds of nothing before a finished effect plays again
 _FLOWING = frozenset({"position", "heading", "rate", "per_pixel", "name"})
 """Edits that look best when they only affect what is born next."""
@@ -73,7 +75,7 @@ class Preview:
         self._saved_particles = self._steps = 0
         self._step_cost = 0.0
         self._exact = True  # whether playing from the start would give what is here now
-        self._replay_due = False
+        self._replay_in = math.inf  # real seconds until an edit is applied from the start
         self._adopt(recipe)
         self._rebuild()
 
@@ -119,7 +121,11 @@ class Preview:
         self._recipe, self._natural = recipe, natural_length(recipe)
 
     def show(self, recipe: Recipe) -> None:
-        """Go on from the same moment with an edited recipe."""
+        """Go on from the same moment with an edited recipe.
+
+        Values are set on the running emitters. The effect is then replayed up to now, unless that
+        would be too slow, so that what is read at birth shows in particles that are alive.
+        """
         before = self._recipe
         if recipe is before:
             return
@@ -128,6 +134,11 @@ class Preview:
             self._rebuild()
             return
         changed: set[str] = set()
+        was_idle = any(
+            self.emitters[key].finished
+            for key, node in recipe.emitters.items()
+            if node is not before.emitters[key] and not recipe.parents(key)
+        )
         with self._guarded():
             for key, node in recipe.emitters.items():
                 changed |= self._apply(self.emitters[key]._settings, before.emitters[key], node)
@@ -137,8 +148,11 @@ class Preview:
         self._exact = False
         self._show_and_hide()
         prewarm = max((node["prewarm"] for node in recipe.emitters.values()), default=0)
-        affordable = (self._steps + prewarm / STEP) * self._step_cost < _REPLAY_BUDGET
-        self._replay_due |= not self.playing or (affordable and not changed <= _FLOWING)
+        cost = (self._steps + prewarm / STEP) * self._step_cost
+        if not self.playing or was_idle:
+            self._replay_in = 0
+        elif not changed <= _FLOWING and cost < _LONGEST_HITCH:
+            self._replay_in = 0 if cost < _REPLAY_BUDGET else _SETTLING
 
     def _apply(self, live: Declared, old: Node, new: Node) -> set[str]:
         """Set what differs on a running object. Returns the names of what was set."""
@@ -187,7 +201,8 @@ class Preview:
 
     def advance(self, dt: float) -> None:
         """Let a frame of real time pass."""
-        if self._replay_due:
+        self._replay_in -= dt
+        if self._replay_in <= 0:
             self.seek(self.time)
         if not self.playing or self._world is None:
             return
@@ -216,7 +231,7 @@ class Preview:
     def seek(self, seconds: float) -> None:
         """Show exactly what playing from the start shows at this time, to the nearest step."""
         goal = round(min(max(seconds, 0), self.length) / STEP)
-        world, playback, self._replay_due = self._world, self._playback, False
+        world, playback, self._replay_in = self._world, self._playback, math.inf
         if world is None or playback is None:
             return
         with self._guarded():

@@ -10,7 +10,7 @@ from motes.color import WHITE, Color
 from motes.math import clamp, lerp
 from motes.params._domain import Value
 from motes.params._param import Param
-from motes.simulation._settings import Settings
+from motes.simulation._settings import MAX_COUNT, Settings
 from motes.values import Choice, Curve, Gradient, Mix, Normal, PerCycle, Range
 from motes.values._mixes import Product, Sum
 from motes.vector import Vec2
@@ -42,8 +42,8 @@ class Slot:
     @classmethod
     def of(cls, param: Param[Any, Any]) -> Slot:
         reach = _USUAL_REACH.get(param.unit, 2)
-        if param.max > 1e5 and param.max < math.inf and param.unit in ("", "1/s"):
-            reach = 200  # only counts of particles have so high a limit
+        if param.max == MAX_COUNT:
+            reach = 200
         elif param.type is int:
             reach = 20
         if isinstance(param.default, float):
@@ -200,7 +200,7 @@ def _constant(value: Any, slot: Slot) -> Any:
 
 def _spread(number: float, slot: Slot) -> float:
     low, high = slot.slider_span(number)
-    return snapped(abs(number) / 4 or (high - low) / 20, abs(number) or high - low)
+    return float(f"{abs(number) / 4 or (high - low) / 20:.2g}")
 
 
 def converted(value: Any, form: str, slot: Slot) -> Any:
@@ -220,7 +220,7 @@ def converted(value: Any, form: str, slot: Slot) -> Any:
         case "range":
             if slot.type is float and first == last:
                 spread = _spread(middle, slot)
-                first, last = slot.limited(middle - spread), slot.limited(middle + spread)
+                first, last = (slot.limited(round(middle + by, 9)) for by in (-spread, spread))
             return Range(*sorted((first, last))) if slot.type is float else Range(first, last)
         case "curve":
             if isinstance(value, Range) and isinstance(value.lo, Curve):

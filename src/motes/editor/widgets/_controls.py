@@ -1,26 +1,23 @@
-"""The basic controls: a slider that can be typed in, a switch, a picker and a colour swatch."""
+"""The basic controls: a slider that can be typed in, a switch and a picker."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QRect, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPaintEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
-    QColorDialog,
     QLineEdit,
     QMenu,
     QPushButton,
     QSizePolicy,
 )
 
-from motes.color import Color
 from motes.editor.model._quantities import Slot, parse_number, snapped
 from motes.editor.widgets import _theme as theme
 
 _UNIT_SIGNS = {"deg": "°", "deg/s": "°/s", "px/s^2": "px/s²", "1/s": "/s"}
-_SMALLEST = QSize(44, theme.CONTROL_HEIGHT)  # so that controls in a row share it equally
 _DRAG_FROM = 3  # pixels; a shorter move is a click
 _DRAG_WIDTH = 240  # pixels that cross a slider's whole span, however narrow it is drawn
 
@@ -30,7 +27,7 @@ def unit_sign(unit: str) -> str:
 
 
 def number_text(number: float) -> str:
-    return f"{number:.0f}" if 1e4 <= abs(number) < 1e10 else f"{number:.4g}"
+    return f"{number:,.0f}" if 1e4 <= abs(number) < 1e10 else f"{number:.4g}"
 
 
 class NumberField(QLineEdit):
@@ -60,7 +57,7 @@ class NumberField(QLineEdit):
         self._rest()
 
     def sizeHint(self) -> QSize:
-        return _SMALLEST
+        return theme.SMALLEST
 
     minimumSizeHint = sizeHint
 
@@ -105,6 +102,13 @@ class NumberField(QLineEdit):
     def _offer(self, number: float, span: float) -> None:
         rounded = round(number) if self.slot.type is int else snapped(number, span)
         self.edited.emit(self.slot.limited(rounded))
+
+    def event(self, event: QEvent) -> bool:
+        """Until something is typed, undo and redo belong to the document."""
+        asked = event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent)
+        if asked and not self.isModified() and event.key() in (Qt.Key.Key_Z, Qt.Key.Key_Y):  # type: ignore[attr-defined]
+            return False
+        return super().event(event)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         if self.isReadOnly():
@@ -225,7 +229,7 @@ class Picker(QPushButton):
         self.setMenu(theme.lazy_menu(self, fill))
 
     def sizeHint(self) -> QSize:
-        return _SMALLEST
+        return theme.SMALLEST
 
     minimumSizeHint = sizeHint
 
@@ -251,62 +255,3 @@ class Picker(QPushButton):
                 self.caption, Qt.TextElideMode.ElideRight, box.width()
             )
             painter.drawText(box, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, text)
-
-
-def qcolor(color: Color) -> QColor:
-    return QColor(*(round(channel) for channel in color))
-
-
-class Swatch(QAbstractButton):
-    """A colour, which opens a picker that reports each colour tried. Cancelling puts it back."""
-
-    edited = Signal(object)
-    held = Signal(bool)
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.color = Color(0, 0, 0)
-        self.setFixedHeight(theme.CONTROL_HEIGHT)
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.clicked.connect(self.pick)
-
-    def sizeHint(self) -> QSize:
-        return _SMALLEST
-
-    minimumSizeHint = sizeHint
-
-    def show_color(self, color: Color) -> None:
-        self.color = color
-        self.update()
-
-    def pick(self) -> None:
-        before, dialog = self.color, QColorDialog(self.window())
-        dialog.setOption(QColorDialog.ColorDialogOption.ShowAlphaChannel)
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.setCurrentColor(qcolor(before))
-
-        def tried(color: QColor) -> None:
-            channels = color.red(), color.green(), color.blue(), color.alpha()
-            self.edited.emit(Color(*map(float, channels)))
-
-        def finished(accepted: int) -> None:
-            if not accepted:
-                self.edited.emit(before)
-            self.held.emit(False)
-
-        dialog.currentColorChanged.connect(tried)
-        dialog.finished.connect(finished)
-        self.held.emit(True)
-        dialog.open()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        color, box = qcolor(self.color), QRectF(self.rect())
-        with theme.smooth_painter(self) as painter:
-            theme.fill_rounded(painter, box, theme.checkers())
-            theme.fill_rounded(painter, box, color)
-            light = (0.3 * color.red() + 0.6 * color.green()) * color.alphaF() > 110
-            painter.setPen(QColor(theme.VOID if light else theme.TEXT))
-            text = color.name() + f"{color.alpha():02x}" * (color.alpha() < 255)
-            painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)

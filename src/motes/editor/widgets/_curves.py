@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QBrush,
     QColor,
@@ -35,7 +35,8 @@ from motes.editor.model._quantities import (
     with_stops,
 )
 from motes.editor.widgets import _theme as theme
-from motes.editor.widgets._controls import Picker, number_text, qcolor
+from motes.editor.widgets._colors import qcolor
+from motes.editor.widgets._controls import Picker, number_text
 from motes.editor.widgets._fields import Editor
 from motes.values import Curve
 from motes.values._curves import EASES
@@ -159,15 +160,16 @@ class Stops(QWidget):
         else:
             super().keyPressEvent(event)
 
-    def leaveEvent(self, event: QEvent) -> None:
-        self.update()
-
     def _paint_stops(self, painter: QPainter, fill: Callable[[int], QColor], radius: float) -> None:
         count = len(self.curve.times)
         for index in sorted(range(count), key=lambda index: index == self.selected):
             selected = index == self.selected
-            size = radius + 1 if selected else radius if count <= 32 else 1.5
-            painter.setPen(QPen(QColor("white" if selected else theme.FAINT), 1.5))
+            size = radius if selected or count <= 32 else 1.5
+            if selected:
+                painter.setPen(QPen(QColor("white"), 1.5))
+                painter.setBrush(QColor(theme.WELL))
+                painter.drawEllipse(self.place_of(index), size + 2.5, size + 2.5)
+            painter.setPen(QPen(QColor(theme.WELL), 1.5))
             painter.setBrush(fill(index))
             painter.drawEllipse(self.place_of(index), size, size)
 
@@ -228,12 +230,12 @@ class CurveGraph(Stops):
             font = painter.font()
             font.setPixelSize(10)
             painter.setFont(font)
-            labels, align = plot.adjusted(8, -2, 0, 2), Qt.AlignmentFlag
+            labels, align = plot.adjusted(12, -2, 0, 2), Qt.AlignmentFlag
             painter.drawText(labels, align.AlignTop, number_text(self._high))
             painter.drawText(labels, align.AlignBottom, number_text(self._low))
             painter.setPen(QPen(QColor(theme.ACCENT), 1.8))
             painter.drawPolyline(line)
-            self._paint_stops(painter, lambda _: QColor(theme.ACCENT), 3.5)
+            self._paint_stops(painter, lambda _: QColor(theme.ACCENT), 4.5)
 
 
 class GradientBar(Stops):
@@ -261,7 +263,7 @@ class GradientBar(Stops):
             theme.fill_rounded(painter, bar, theme.checkers(), 5)
             theme.fill_rounded(painter, bar, QBrush(blend), 5)
             colors = [self._color(typical(value, kind)) for value in self.curve.values]
-            self._paint_stops(painter, lambda index: QColor(colors[index].rgb()), 6)
+            self._paint_stops(painter, lambda index: QColor(colors[index].rgb()), 5.5)
 
 
 class CurveEditor(Editor):

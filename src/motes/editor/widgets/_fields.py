@@ -12,7 +12,8 @@ from motes.editor.model._document import words
 from motes.editor.model._quantities import Slot, contents, with_part
 from motes.editor.model._recipe import Ref
 from motes.editor.widgets import _theme as theme
-from motes.editor.widgets._controls import NumberField, Picker, Swatch, Switch
+from motes.editor.widgets._colors import Swatch
+from motes.editor.widgets._controls import NumberField, Picker, Switch
 from motes.editor.widgets._session import Session
 from motes.images._blend import BLENDS, FACTORS
 

@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+import zlib
+from contextlib import suppress
+from pathlib import Path
+
 from PySide6.QtCore import QRectF, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QBrush, QIcon, QImage, QPainter, QPixmap
 from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem, QPushButton, QWidget
@@ -16,44 +20,42 @@ from motes.editor.widgets import _theme as theme
 from motes.editor.widgets._viewport import image_of
 from motes.render._canvas import Canvas
 from motes.render.export._framing import survey_effect
+from motes.simulation._effect import Effect
 
 _TILE = QSize(156, 104)
 _DENSITY = 2
 BLANK = ""
 
-_thumbnails: dict[str, QIcon] = {}
 
-
-def _tile(picture: QImage | None) -> QIcon:
+def _tile(picture: QImage) -> QIcon:
     pixmap = QPixmap(_TILE * _DENSITY)
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         theme.fill_rounded(
-            painter, QRectF(pixmap.rect()), QBrush(picture) if picture else theme.VOID, 12
+            painter, QRectF(pixmap.rect()), theme.VOID if picture.isNull() else QBrush(picture), 12
         )
     tile = QIcon(pixmap)
     tile.addPixmap(pixmap, QIcon.Mode.Selected)  # or Qt would tint it
     return tile
 
 
-def _thumbnail(name: str) -> QIcon:
-    effect = blank().build() if name == BLANK else motes.preset(name)
+def _thumbnail(effect: Effect) -> QImage:
     size, found = (_TILE.width() * _DENSITY, _TILE.height() * _DENSITY), survey_effect(effect)
     world, canvas = World(0), Canvas(*size, theme.VOID)
     world.play(effect)
     world.step(round(found.fullest * 60))
     world.draw(canvas, found.view(size, 0, 0.02)[1])
-    return _tile(image_of(canvas._words).copy())
+    return image_of(canvas._words).copy()
 
 
 class Gallery(QDialog):
-    """Thumbnails are drawn by the engine, one at a time, while it is open."""
+    """Thumbnails are drawn by the engine, one at a time, and kept in the folder `cache`."""
 
     chosen = Signal(str)
     browsed = Signal()
 
-    def __init__(self, parent: QWidget) -> None:
+    def __init__(self, parent: QWidget, cache: Path) -> None:
         super().__init__(parent)
         self.setWindowTitle("New effect")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -65,8 +67,14 @@ class Gallery(QDialog):
         self.tiles.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
         self.tiles.setIconSize(_TILE)
         self.tiles.setGridSize(_TILE + QSize(14, 36))
+        self._undrawn: list[tuple[QListWidgetItem, Effect, Path]] = []
         for name in self.names:
-            item = QListWidgetItem(_thumbnails.get(name) or _tile(None), words(name) or "Blank")
+            effect = blank().build() if name == BLANK else motes.preset(name)
+            file = cache / f"{zlib.crc32(f'{motes.__version__} {effect}'.encode()):08x}.png"
+            picture = QImage(str(file))
+            item = QListWidgetItem(_tile(picture), words(name) or "Blank")
+            if picture.isNull():
+                self._undrawn.append((item, effect, file))
             item.setSizeHint(_TILE + QSize(10, 32))
             self.tiles.addItem(item)
         self.about = theme.label(style="muted", wrap=True)
@@ -76,7 +84,7 @@ class Gallery(QDialog):
         buttons = theme.across(self.about, browse, start, gap=8)
         buttons.setStretchFactor(self.about, 1)
         self.setLayout(theme.down(heading, self.tiles, buttons, gap=12, margin=18))
-        self.resize(self.tiles.gridSize().width() * 6 + 56, min(parent.height() - 40, 560))
+        self.resize(self.tiles.gridSize().width() * 6 + 50, min(parent.height() - 40, 540))
         self.tiles.currentRowChanged.connect(self._describe)
         self.tiles.setCurrentRow(0)
         self.tiles.doubleClicked.connect(self._start)
@@ -98,9 +106,12 @@ class Gallery(QDialog):
         self.chosen.emit(name)
 
     def _draw_another(self) -> None:
-        for row, name in enumerate(self.names):
-            if name not in _thumbnails:
-                _thumbnails[name] = _thumbnail(name)
-                self.tiles.item(row).setIcon(_thumbnails[name])
-                return
-        self._timer.stop()
+        if not self._undrawn:
+            self._timer.stop()
+            return
+        item, effect, file = self._undrawn.pop(0)
+        picture = _thumbnail(effect)
+        item.setIcon(_tile(picture))
+        with suppress(OSError):  # it will be drawn again next time
+            file.parent.mkdir(parents=True, exist_ok=True)
+            picture.save(str(file))

@@ -81,8 +81,14 @@ def fill_behaviors(session: Session, menu: QMenu) -> None:
         if session.attempt(lambda: operations.add_behavior(session.document, key, cls)):
             session.behavior_chosen.emit(len(session.document.recipe[key, "behaviors"]) - 1)
 
-    if session.key is not None:
-        for cls in catalog.classes_for(Behavior, session.document.kinds):
+    if session.key is None:
+        return
+    families: dict[str, list[type[Declared]]] = {}
+    for cls in catalog.classes_for(Behavior, session.document.kinds):
+        families.setdefault(cls.__module__, []).append(cls)
+    for module in sorted(families, key=lambda m: (m.startswith("motes."), -len(families[m]))):
+        menu.addSeparator()
+        for cls in families[module]:
             action = functools.partial(add, session.key, cls)
             theme.add_item(menu, cls.__name__, action, tip=catalog.summary(cls))
 
@@ -127,6 +133,7 @@ class Inspector(QWidget):
     def _lay_out(self, tab: str, groups: list[Group]) -> None:
         session, page = self.session, theme.down(gap=0)
         self.forms = []
+        session.hold(False)  # a control that goes in mid-drag never sees its release
         if tab == "Motion" and session.emitter is not None:
             page.addWidget(self._kind_chooser(session.emitter))
         for group in groups:

@@ -161,6 +161,9 @@ class _Cells(QAbstractTableModel):
 class TableEditor(PickerEditor):
     def fill(self, menu: QMenu) -> None:
         theme.add_item(menu, "Edit entries...", self._edit, theme.icon("grid"))
+        array = self.value.array
+        self.option(menu, "Repeat the last row", lambda: np.concatenate([array, array[-1:]]))
+        self.option(menu, "Remove the last row", lambda: array[:-1])
         theme.add_item(menu, "Load a .npy file...", self._load, theme.icon("open"))
 
     def _edit(self) -> None:

@@ -9,20 +9,20 @@ from typing import Any
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QContextMenuEvent, QEnterEvent
-from PySide6.QtWidgets import QFrame, QLabel, QMenu, QToolButton, QWidget
+from PySide6.QtWidgets import QFileDialog, QFrame, QInputDialog, QLabel, QMenu, QToolButton, QWidget
 
 from motes.color import Color
 from motes.editor.model import _catalog as catalog
 from motes.editor.model import _quantities as quantities
 from motes.editor.model._document import words
 from motes.editor.model._quantities import FORMS, QUANTITIES, Slot, form_of, with_part
-from motes.editor.model._recipe import Node
+from motes.editor.model._recipe import Node, freeze
 from motes.editor.widgets import _fields as fields
 from motes.editor.widgets import _theme as theme
 from motes.editor.widgets._controls import NumberField, Picker, Switch, unit_sign
 from motes.editor.widgets._curves import CurveEditor
 from motes.editor.widgets._fields import Commit, Editor, RowMaker
-from motes.editor.widgets._pictures import ImageEditor, Sheet, TableEditor
+from motes.editor.widgets._pictures import IMAGE_FILTER, ImageEditor, Sheet, TableEditor
 from motes.editor.widgets._session import Session
 from motes.images._blend import check_blend
 from motes.images._sprite import Sprite
@@ -30,6 +30,7 @@ from motes.params._declared import Declared
 from motes.params._domain import Value
 from motes.params._param import Param
 from motes.params._table import Table
+from motes.shapes import Mask
 from motes.simulation._emitter import Emitter
 from motes.simulation._looks import Flipbook
 from motes.values import Choice, Curve, Range
@@ -246,6 +247,22 @@ class NodeEditor(Editor):
             current = self.value is not None and self.value.cls is cls
             make = functools.partial(self._as, cls)
             self.option(menu, cls.__name__, make, tip=catalog.summary(cls), current=current)
+        if Mask in self.classes:
+            menu.addSeparator()
+            theme.add_item(menu, "From an image...", self._mask_from_image)
+            theme.add_item(menu, "From text...", self._mask_from_text)
+
+    def _mask_from_image(self) -> None:
+        path, _ = QFileDialog.getOpenFileName(self.inline, "Choose an image", "", IMAGE_FILTER)
+        y_up = self.session.document.recipe.y_up
+        if path:
+            self.offer(lambda: freeze(Mask.from_image(path, colors=True, y_up=y_up), {}))
+
+    def _mask_from_text(self) -> None:
+        text, accepted = QInputDialog.getText(self.inline, "motes", "The text to make a shape of:")
+        y_up = self.session.document.recipe.y_up
+        if accepted:
+            self.offer(lambda: freeze(Mask.from_text(text, 96, y_up=y_up), {}))
 
     def _as(self, cls: type[Declared]) -> Node:
         node: Node = self.value

@@ -60,6 +60,21 @@ class Session(QObject):
             self.key = key
             self._refresh()
 
+    def undo(self) -> None:
+        self._travel(self.document.undo)
+
+    def redo(self) -> None:
+        self._travel(self.document.redo)
+
+    def _travel(self, go: Callable[[], None]) -> None:
+        """Go through the history, and select the emitter that this changes."""
+        before = self.document.recipe.emitters
+        go()
+        after = self.document.recipe.emitters
+        changed = [key for key in after if after[key] != before.get(key)]
+        if changed and self.key not in changed:
+            self.select(changed[0])
+
     def toggle(self, keys: set[int], key: int) -> None:
         """Put an emitter in, or take it out of, `hidden` or `solo`."""
         keys ^= {key}

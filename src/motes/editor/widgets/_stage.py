@@ -7,9 +7,11 @@ import time
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QColor, QIcon, QPixmap
-from PySide6.QtWidgets import QColorDialog, QFileDialog, QFrame, QMenu, QWidget
+from PySide6.QtWidgets import QFileDialog, QFrame, QMenu, QWidget
 
+from motes.color import as_color
 from motes.editor.widgets import _theme as theme
+from motes.editor.widgets._colors import ColorPopup, qcolor
 from motes.editor.widgets._controls import Picker
 from motes.editor.widgets._pictures import IMAGE_FILTER
 from motes.editor.widgets._session import Session
@@ -134,8 +136,8 @@ class Stage(QWidget):
         self.viewport.color, self.viewport.screenshot = color, None
 
     def _pick_color(self) -> None:
-        if (color := QColorDialog.getColor(self.viewport.color, self)).isValid():
-            self._use_color(color)
+        popup = ColorPopup(self.background, as_color(self.viewport.color.name()), opaque=True)
+        popup.edited.connect(lambda color: self._use_color(qcolor(color._replace(a=255))))
 
     def _pick_screenshot(self) -> None:
         path, _ = QFileDialog.getOpenFileName(self, "Choose a screenshot", "", IMAGE_FILTER)

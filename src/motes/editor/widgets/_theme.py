@@ -25,6 +25,8 @@ TEXT, MUTED, FAINT = "#e3e6ec", "#a0a7b5", "#69707f"
 ACCENT, SELECTED, FILL, COOL, DANGER = "#ffa640", "#3b3630", "#343c4e", "#62b8ff", "#ff7a7a"
 
 CONTROL_HEIGHT = 24
+SMALLEST = QSize(44, CONTROL_HEIGHT)
+"""The size that every control asks for, so that those in a row share it equally."""
 
 _STYLE = f"""
 QMainWindow::separator, QSplitter::handle {{ background: {VOID}; }}
@@ -73,6 +75,8 @@ QLabel#heading {{ font-weight: 600; }}
 QLabel#title {{ font-size: 19px; font-weight: 600; }}
 QLabel#problem {{ color: {DANGER}; }}
 QLabel#help {{ color: {MUTED}; background: {WELL}; padding: 7px 12px; }}
+QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
+QFrame#popup {{ background: {RAISED}; border: 1px solid {LINE}; }}
 QFrame#nested {{ border: none; border-left: 1px solid {LINE}; }}
 QFrame#section {{ border: none; border-bottom: 1px solid {WELL}; }}
 QFrame#error {{ background: #4a2326; }}
@@ -245,7 +249,12 @@ def lazy_menu(parent: QWidget, fill: Callable[[QMenu], object]) -> QMenu:
         menu.clear()
         fill(menu)
 
+    def let_go() -> None:  # the pointer left for the menu without Qt saying so
+        parent.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False)
+        parent.update()
+
     menu.aboutToShow.connect(refill)
+    menu.aboutToHide.connect(let_go)
     return menu
 
 

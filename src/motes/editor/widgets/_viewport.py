@@ -105,9 +105,11 @@ class Viewport(QWidget):
             self._overlay, self._hovered = (state, overlay_of(*state)), None
         return self._overlay[1]
 
-    def _handle_at(self, point: QPointF) -> Handle | None:
-        """The nearest; of several in one place, the last."""
-        gaps = [(theme.distance(self.place_of(h.point), point), h) for h in self.overlay.handles]
+    def _handle_at(self, event: QMouseEvent) -> Handle | None:
+        """The nearest; of several in one place, the last. Shift reaches under the emitters."""
+        under = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+        handles = [h for h in self.overlay.handles if not under or h.role != "emitter"]
+        gaps = [(theme.distance(self.place_of(h.point), event.position()), h) for h in handles]
         gap, handle = min(reversed(gaps), key=lambda pair: pair[0], default=(math.inf, None))
         return handle if gap <= _REACH else None
 
@@ -118,7 +120,7 @@ class Viewport(QWidget):
         if self._grab is not None:
             return
         left = event.button() == Qt.MouseButton.LeftButton
-        if left and (handle := self._handle_at(event.position())) is not None:
+        if left and (handle := self._handle_at(event)) is not None:
             self.session.select(handle.address[0])
             self._grab = handle, self.session.document.recipe, handle.point, event.position()
             self.session.hold(True)
@@ -140,7 +142,7 @@ class Viewport(QWidget):
             else:
                 self.center -= (moved.x(), moved.y())
         else:
-            self._hovered, shapes = self._handle_at(event.position()), Qt.CursorShape
+            self._hovered, shapes = self._handle_at(event), Qt.CursorShape
             self.setCursor(shapes.SizeAllCursor if self._hovered else shapes.ArrowCursor)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:

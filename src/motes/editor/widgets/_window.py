@@ -31,6 +31,7 @@ class Window(QMainWindow):
         self.files, self.stage = Files(self, session, home), Stage(session)
         self.emitters, self.behaviors = EmitterList(session), BehaviorList(session)
         self.inspector = Inspector(session)
+        self._thumbnails = home / "thumbnails"
         self.commands: dict[str, QAction] = {}
         self._lay_out()
         self._add_menus()
@@ -93,8 +94,8 @@ class Window(QMainWindow):
         add(file, "Export...", "Ctrl+E", self.show_export, "export")
         file.addSeparator()
         add(file, "Quit", "Ctrl+Q Ctrl+W", self.close)
-        add(edit, "Undo", "Ctrl+Z", lambda: session.document.undo(), "undo")
-        add(edit, "Redo", "Ctrl+Shift+Z Ctrl+Y", lambda: session.document.redo(), "redo")
+        add(edit, "Undo", "Ctrl+Z", session.undo, "undo")
+        add(edit, "Redo", "Ctrl+Shift+Z Ctrl+Y", session.redo, "redo")
         edit.addSeparator()
         add(edit, "Copy as Python", "Ctrl+Shift+C", self.copy_python, "code")
         edit.addSeparator()
@@ -166,7 +167,7 @@ class Window(QMainWindow):
         self.session.told.emit("Copied. Paste it into your game, then call world.play(effect).")
 
     def show_gallery(self) -> Gallery:
-        gallery = Gallery(self)
+        gallery = Gallery(self, self._thumbnails)
         gallery.chosen.connect(self.files.new)
         gallery.browsed.connect(self.files.browse)
         gallery.open()
