@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import functools
+import ctypes
 import itertools
 import struct
 import weakref
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,15 +15,11 @@ from motes._scene import Layer, Scene
 from motes.compiler._rows import address_of
 from motes.render._instances import instances_of
 from motes.render._passes import Pass, View, passes_of
-from motes.render._quads import INTEGER_FIELDS, Quad
-from motes.render._ribbons import Segment
+from motes.render._quads import INTEGER_FIELDS
 from motes.render._texture import texture_of
 from motes.render.gl._atlas import Atlas
 from motes.render.gl._blends import blend_of
-from motes.render.gl._shaders import Record
-
-if TYPE_CHECKING:
-    from motes.render.native._instancer import Instancer
+from motes.render.gl._shaders import LINE, Record
 
 Words = NDArray[np.int32]
 
@@ -39,33 +35,25 @@ class Setup(NamedTuple):
     destination: int
 
 
-class Batch(NamedTuple):
-    """One draw call, of the passes numbered from `first` to `last`."""
-
-    setup: Setup
-    first: int
-    last: int
-    instances: int
+Batch = tuple[Setup, int, int, int]
+"""One draw call: its first and last passes, and how many instances they have."""
 
 
 class _Entry(NamedTuple):
     setup: Setup
     record: bytes
-    instance_words: int
 
 
 class Plan:
     """The first three parts of a scene's buffer, and its runs of passes that can go together."""
 
     def __init__(self, entries: list[_Entry]) -> None:
-        self.passes = len(entries)
+        self.passes = len(entries) + 1
         self.variants = {entry.setup.variant for entry in entries}
         head = bytearray(8 * self.passes) + b"".join([entry.record for entry in entries])
-        self.head = np.frombuffer(head, np.int32)
-        self.address = address_of(self.head)
-        self._starts = self.head[: 2 * self.passes].reshape(2, -1)
-        self._sizes = np.ones((2, self.passes), np.int32)
-        self._sizes[1] = [entry.instance_words for entry in entries]
+        head += bytes(_RECORD.size)
+        self.head = memoryview(head + bytes(-len(head) % (4 * LINE))).cast("i")
+        self.address = ctypes.addressof(ctypes.c_char.from_buffer(self.head))
         self._runs: list[tuple[Setup, int, int]] = []
         first = 0
         for setup, run in itertools.groupby([entry.setup for entry in entries]):
@@ -73,16 +61,19 @@ class Plan:
             self._runs.append((setup, first, end))
             first = end
 
-    def batches(self, counts: Words) -> list[Batch]:
-        """Bring `head` up to date with how many instances each pass has now."""
-        np.add.accumulate((self._sizes * counts)[:, :-1], axis=1, out=self._starts[:, 1:])
-        each, batches = counts.tolist(), list[Batch]()
+    def instance_words(self) -> int:
+        """The size of the fourth part, once a `Collector` has written it."""
+        return self.head[2 * self.passes - 1]
+
+    def batches(self) -> list[Batch]:
+        """The draw calls for what a `Collector` has written."""
+        starts = self.head
+        batches: list[Batch] = []
         for setup, first, end in self._runs:
-            if instances := sum(each[first:end]):
-                if batches and batches[-1].setup == setup:  # only empty passes lie between
-                    _, first, _, earlier = batches.pop()
-                    instances += earlier
-                batches.append(Batch(setup, first, end - 1, instances))
+            if starts[end] > starts[first]:
+                if batches and batches[-1][0] == setup:  # only empty passes lie between
+                    first = batches.pop()[1]
+                batches.append((setup, first, end - 1, starts[end] - starts[first]))
         return batches
 
 
@@ -116,29 +107,41 @@ class Planner:
         return _Entry(
             Setup(blend.variant, page, blend.source, blend.destination),
             _RECORD.pack(drawing.ribbons, drawing.smooth, *place, *blend.gain, *blend.keep),
-            len((Segment if drawing.ribbons else Quad)._fields),
         )
 
 
-class Collector:
-    """Gathers one world's instances, with native code if its scenes allow that."""
+class Collector(Protocol):
+    """Gathers one world's instances. `Instancer` describes the methods."""
 
-    @functools.cached_property
-    def _instancer(self) -> Instancer:
-        from motes.render.native._instancer import Instancer
+    def warm_up(self, scene: Scene) -> None: ...
 
-        return Instancer()
+    def prepare(self, scene: Scene, view: View) -> int: ...
 
-    def collect(self, scene: Scene, view: View) -> tuple[Words, Words]:
-        """As `Instancer.collect`: all the instances as raw words, and how many each pass has."""
-        if scene.native:
-            return self._instancer.collect(scene, view)
-        parts = [_words(layer, each, view) for layer in scene.layers for each in passes_of(layer)]
-        return np.concatenate(parts, axis=None), np.array([len(part) for part in parts], np.int32)
+    def write(self, instances: int, starts: int) -> None: ...
 
+
+def collector_for(scene: Scene) -> Collector:
+    if not scene.native:
+        return _NumPyCollector()
+    from motes.render.native._instancer import Instancer
+
+    return Instancer()
+
+
+class _NumPyCollector:
     def warm_up(self, scene: Scene) -> None:
-        if scene.native:
-            self._instancer.warm_up(scene)
+        """There is nothing to compile."""
+
+    def prepare(self, scene: Scene, view: View) -> int:
+        parts = [_words(layer, each, view) for layer in scene.layers for each in passes_of(layer)]
+        sizes = [(0, 0), *((len(part), part.size) for part in parts)]
+        self._starts = np.cumsum(sizes, axis=0, dtype=np.int32).T.tobytes()
+        self._words = np.concatenate(parts, axis=None)
+        return len(self._words)
+
+    def write(self, instances: int, starts: int) -> None:
+        ctypes.memmove(instances, address_of(self._words), self._words.nbytes)
+        ctypes.memmove(starts, self._starts, len(self._starts))
 
 
 def _words(layer: Layer, drawing: Pass, view: View) -> Words:

@@ -9,23 +9,28 @@ from typing import NamedTuple
 import numpy as np
 
 from motes._scene import Scene
-from motes.compiler._rows import address_of
 from motes.render.gl import _functions as gl
 from motes.render.gl._atlas import Atlas
-from motes.render.gl._batches import Batch, Plan, Planner, Words
+from motes.render.gl._batches import Batch, Collector, Plan, Planner
 from motes.render.gl._framing import Framing
 from motes.render.gl._functions import Functions, Loader
 from motes.render.gl._shaders import ATLAS_UNIT, GROUP, WORDS_UNIT, Program
 
-_SWITCHES = (
-    (gl.BLEND, 1),
-    (gl.DEPTH_TEST, 0),
-    (gl.CULL_FACE, 0),
-    (gl.PRIMITIVE_RESTART, 0),
-    (gl.MULTISAMPLE, 0),  # the shaders soften edges, and this would thin them a second time
+_SWITCHES = {
+    gl.BLEND: 1,
+    gl.DEPTH_TEST: 0,
+    gl.CULL_FACE: 0,
+    gl.PRIMITIVE_RESTART: 0,
+    gl.MULTISAMPLE: 0,  # the shaders soften edges, and this would thin them a second time
+}
+_SAVED = (
+    *(gl.CURRENT_PROGRAM, gl.ACTIVE_TEXTURE, gl.VERTEX_ARRAY_BINDING, gl.ARRAY_BUFFER_BINDING),
+    *(gl.BLEND_EQUATION_RGB, gl.BLEND_EQUATION_ALPHA),
+    *(gl.BLEND_SRC_RGB, gl.BLEND_DST_RGB, gl.BLEND_SRC_ALPHA, gl.BLEND_DST_ALPHA),
 )
-_FACTORS = (gl.BLEND_SRC_RGB, gl.BLEND_DST_RGB, gl.BLEND_SRC_ALPHA, gl.BLEND_DST_ALPHA)
-_EQUATIONS = (gl.BLEND_EQUATION_RGB, gl.BLEND_EQUATION_ALPHA)
+_ADDING = [gl.FUNC_ADD, gl.FUNC_ADD]
+# Invalidating gives fresh storage, so as not to wait for the GPU to finish with the last frame's.
+_STREAMING = gl.MAP_WRITE | gl.MAP_INVALIDATE_BUFFER | gl.MAP_FLUSH_EXPLICIT
 
 _marks = itertools.count(0x6D6F7465)
 
@@ -54,8 +59,10 @@ class Device:
         self._vertex_array = call.new(call.GenVertexArrays)
         self._buffer, self._buffer_texture = call.new(call.GenBuffers), call.new(call.GenTextures)
         self._indices, self._mark = call.new(call.GenBuffers), next(_marks)
+        self._capacity = 0  # of the buffer, in bytes
+        self._borrowed = _Borrowed(call, self._vertex_array, self._buffer, self._buffer_texture)
         corners = np.add.outer(np.arange(GROUP) * 4, (0, 1, 2, 2, 1, 3)).astype("u2").tobytes()
-        with _Borrowed(self):
+        with self._borrowed:
             call.BindBuffer(gl.ELEMENT_ARRAY_BUFFER, self._indices)
             call.BufferData(gl.ELEMENT_ARRAY_BUFFER, len(corners), corners, gl.STATIC_DRAW)
             call.VertexAttribDivisor(0, self._mark)
@@ -83,43 +90,55 @@ class Device:
 
     def warm_up(self, scene: Scene) -> None:
         """Upload the scene's sprites and link its shaders."""
-        with _Borrowed(self):
+        with self._borrowed:
             for variant in self._planner.plan(scene).variants:
                 self._program(variant)
 
-    def draw(self, scene: Scene, instances: Words, counts: Words, framing: Framing) -> None:
-        """Draw what a `Collector` gathered, in the bound framebuffer's viewport."""
-        with _Borrowed(self):
+    def draw(self, scene: Scene, collector: Collector, room: int, framing: Framing) -> None:
+        """Draw what has been prepared, in the bound framebuffer's viewport."""
+        with self._borrowed:
             plan = self._planner.plan(scene)
-            batches = plan.batches(counts)
-            self._upload(plan, instances)
-            for batch in batches:
+            self._upload(plan, collector, room)
+            for batch in plan.batches():
                 self._submit(batch, plan, framing)
 
-    def _upload(self, plan: Plan, instances: Words) -> None:
-        call, head = self.call, plan.head
-        if len(head) + len(instances) > self._most_words:
+    def _upload(self, plan: Plan, collector: Collector, room: int) -> None:
+        """The instances are made straight into the driver's memory, which saves copying them."""
+        call, head = self.call, plan.head.nbytes
+        size = head + 4 * room
+        if not size <= self._capacity <= 4 * size:
+            self._capacity = size + size // 4
+            call.BufferData(gl.ARRAY_BUFFER, self._capacity, None, gl.STREAM_DRAW)
+        address = call.MapBufferRange(gl.ARRAY_BUFFER, 0, size, _STREAMING)
+        if not address:
+            self._capacity = 0
+            raise MemoryError(f"OpenGL has no room for {size:,} bytes of particles")
+        try:
+            collector.write(address + head, plan.address)
+            ctypes.memmove(address, plan.address, head)
+            words = head // 4 + plan.instance_words()
+            call.FlushMappedBufferRange(gl.ARRAY_BUFFER, 0, 4 * words)
+        finally:
+            call.UnmapBuffer(gl.ARRAY_BUFFER)
+        if words > self._most_words:
             raise ValueError(
-                f"too many particles to draw at once: they take {len(head) + len(instances):,}"
-                f" words, and this OpenGL driver's limit is {self._most_words:,}"
+                f"too many particles to draw at once: they take {words:,} words, and this OpenGL"
+                f" driver's limit is {self._most_words:,}"
             )
-        # Fresh storage, so as not to wait for the GPU to finish with the last frame's.
-        call.BufferData(gl.ARRAY_BUFFER, head.nbytes + instances.nbytes, None, gl.STREAM_DRAW)
-        call.BufferSubData(gl.ARRAY_BUFFER, 0, head.nbytes, plan.address)
-        call.BufferSubData(gl.ARRAY_BUFFER, head.nbytes, instances.nbytes, address_of(instances))
 
     def _submit(self, batch: Batch, plan: Plan, framing: Framing) -> None:
-        call, (variant, page, source, destination) = self.call, batch.setup
+        call = self.call
+        (variant, page, source, destination), first, last, instances = batch
         program = self._program(variant)
         call.UseProgram(program.name)
         if program.framing is not framing:
             program.framing = framing
             call.UniformMatrix4fv(program.to_clip, 1, False, framing.to_clip)
             call.UniformMatrix4fv(program.from_window, 1, False, framing.from_window)
-        call.Uniform4i(program.passes, batch.first, batch.last, plan.passes, batch.instances)
+        call.Uniform4i(program.passes, first, last, plan.passes, instances)
         call.BindTexture(gl.TEXTURE_2D, page)
         call.BlendFuncSeparate(source, destination, gl.ONE, gl.ONE_MINUS_SRC_ALPHA)
-        indices, groups = 6 * min(batch.instances, GROUP), -(-batch.instances // GROUP)
+        indices, groups = 6 * min(instances, GROUP), -(-instances // GROUP)
         call.DrawElementsInstanced(gl.TRIANGLES, indices, gl.UNSIGNED_SHORT, None, groups)
 
     def _program(self, variant: str) -> Program:
@@ -134,43 +153,51 @@ class _Borrowed:
     The scissor, the stencil test and the colour mask are left alone, and so apply to particles.
     """
 
-    def __init__(self, device: Device) -> None:
-        self._device = device
+    def __init__(self, call: Functions, vertex_array: int, buffer: int, texture: int) -> None:
+        self._call = call
+        self._ours = vertex_array, buffer, texture
+        self._saved = (ctypes.c_int * (len(_SAVED) + 3))()
+        self._slots = [ctypes.byref(self._saved, 4 * slot) for slot in range(len(self._saved))]
 
     def __enter__(self) -> None:
-        device = self._device
-        call, get = device.call, device.call.integer
-        self._program, self._unit = get(gl.CURRENT_PROGRAM), get(gl.ACTIVE_TEXTURE)
-        self._vertex_array = get(gl.VERTEX_ARRAY_BINDING)
-        self._buffer = get(gl.ARRAY_BUFFER_BINDING)
-        self._factors, self._equations = [*map(get, _FACTORS)], [*map(get, _EQUATIONS)]
-        self._switched = [(name, on) for name, on in _SWITCHES if call.IsEnabled(name) != on]
+        call, saved, slots = self._call, self._saved, self._slots
+        get, is_enabled = call.GetIntegerv, call.IsEnabled
+        vertex_array, buffer, texture = self._ours
+        for name, slot in zip(_SAVED, slots, strict=False):
+            get(name, slot)
         call.ActiveTexture(gl.TEXTURE0 + WORDS_UNIT)
-        self._words = get(gl.TEXTURE_BINDING_BUFFER)
-        call.BindTexture(gl.TEXTURE_BUFFER, device._buffer_texture)
+        get(gl.TEXTURE_BINDING_BUFFER, slots[-3])
+        call.BindTexture(gl.TEXTURE_BUFFER, texture)
         call.ActiveTexture(gl.TEXTURE0 + ATLAS_UNIT)
-        self._texture, self._sampler = get(gl.TEXTURE_BINDING_2D), get(gl.SAMPLER_BINDING)
-
-        call.BindSampler(ATLAS_UNIT, 0)
-        call.BindVertexArray(device._vertex_array)
-        call.BindBuffer(gl.ARRAY_BUFFER, device._buffer)
-        call.BlendEquationSeparate(gl.FUNC_ADD, gl.FUNC_ADD)
-        for name, on in self._switched:
-            call.switch(name, on)
+        get(gl.TEXTURE_BINDING_2D, slots[-2])
+        get(gl.SAMPLER_BINDING, slots[-1])
+        if saved[-1]:
+            call.BindSampler(ATLAS_UNIT, 0)
+        call.BindVertexArray(vertex_array)
+        call.BindBuffer(gl.ARRAY_BUFFER, buffer)
+        if saved[4:6] != _ADDING:
+            call.BlendEquationSeparate(*_ADDING)
+        self._switched = [name for name, on in _SWITCHES.items() if is_enabled(name) != on]
+        for name in self._switched:
+            call.switch(name, _SWITCHES[name])
 
     def __exit__(self, *exception: object) -> None:
-        call = self._device.call
-        for name, on in self._switched:
-            call.switch(name, not on)
-        call.BlendEquationSeparate(*self._equations)
-        call.BlendFuncSeparate(*self._factors)
-        call.BindBuffer(gl.ARRAY_BUFFER, self._buffer)
-        call.BindVertexArray(self._vertex_array)
+        call = self._call
+        program, unit, vertex_array, buffer, *blend, words, texture, sampler = self._saved[:]
+        for name in self._switched:
+            call.switch(name, not _SWITCHES[name])
+        if blend[:2] != _ADDING:
+            call.BlendEquationSeparate(*blend[:2])
+        call.BlendFuncSeparate(*blend[2:])
+        call.BindBuffer(gl.ARRAY_BUFFER, buffer)
+        call.BindVertexArray(vertex_array)
         # A program that its owner had deleted while in use is gone now that we have used ours.
-        call.UseProgram(self._program if call.IsProgram(self._program) else 0)
-        call.BindSampler(ATLAS_UNIT, self._sampler)
-        call.ActiveTexture(gl.TEXTURE0 + ATLAS_UNIT)
-        call.BindTexture(gl.TEXTURE_2D, self._texture)
+        call.UseProgram(program if program and call.IsProgram(program) else 0)
+        if sampler:
+            call.BindSampler(ATLAS_UNIT, sampler)
         call.ActiveTexture(gl.TEXTURE0 + WORDS_UNIT)
-        call.BindTexture(gl.TEXTURE_BUFFER, self._words)
-        call.ActiveTexture(self._unit)
+        call.BindTexture(gl.TEXTURE_BUFFER, words)
+        call.ActiveTexture(gl.TEXTURE0 + ATLAS_UNIT)
+        call.BindTexture(gl.TEXTURE_2D, texture)
+        if unit != gl.TEXTURE0 + ATLAS_UNIT:
+            call.ActiveTexture(unit)

@@ -7,6 +7,7 @@ has one host should not have to install another.
 from __future__ import annotations
 
 import ctypes
+import functools
 import re
 import sys
 from collections.abc import Callable
@@ -26,6 +27,7 @@ DRAW_FRAMEBUFFER, DRAW_FRAMEBUFFER_BINDING = 0x8CA9, 0x8CA6
 UNPACK_ROW_LENGTH, UNPACK_SKIP_ROWS, UNPACK_SKIP_PIXELS, UNPACK_ALIGNMENT = range(0x0CF2, 0x0CF6)
 PIXEL_UNPACK_BUFFER, PIXEL_UNPACK_BUFFER_BINDING = 0x88EC, 0x88EF
 ARRAY_BUFFER, ARRAY_BUFFER_BINDING, STREAM_DRAW = 0x8892, 0x8894, 0x88E0
+MAP_WRITE, MAP_INVALIDATE_BUFFER, MAP_FLUSH_EXPLICIT = 0x02, 0x08, 0x10
 ELEMENT_ARRAY_BUFFER, STATIC_DRAW, UNSIGNED_SHORT = 0x8893, 0x88E4, 0x1403
 VERTEX_ARRAY_BINDING, VERTEX_ATTRIB_ARRAY_DIVISOR = 0x85B5, 0x88FE
 TEXTURE0, ACTIVE_TEXTURE, SAMPLER_BINDING = 0x84C0, 0x84E0, 0x8919
@@ -41,6 +43,7 @@ _TYPES: dict[str, Any] = {
     "b": ctypes.c_ubyte,
     "n": ctypes.c_ssize_t,
     "p": ctypes.c_void_p,
+    "r": ctypes.c_void_p,  # given as a ctypes object or None, and never as a number
     "s": ctypes.c_char_p,
     "-": None,
 }
@@ -56,23 +59,34 @@ _SIGNATURES = {  # the result, then the arguments
     "-iii": ("TexBuffer", "TexParameteri"),
     "-iiii": ("BlendFuncSeparate", "Scissor", "Viewport"),
     "-iiiii": ("Uniform4i",),
-    "-iiipi": ("DrawElementsInstanced",),
+    "-iiiri": ("DrawElementsInstanced",),
     "-ibbbb": ("ColorMaski",),
-    "-ip": ("DeleteTextures", "GenBuffers", "GenTextures", "GenVertexArrays", "GetIntegerv"),
-    "-iip": ("GetProgramiv", "GetVertexAttribiv"),
+    "-ir": ("DeleteTextures", "GenBuffers", "GenTextures", "GenVertexArrays", "GetIntegerv"),
+    "-iir": ("GetProgramiv", "GetVertexAttribiv"),
     "-iipp": ("GetProgramInfoLog", "GetShaderInfoLog", "ShaderSource"),
     "-iibp": ("UniformMatrix4fv",),
     "-inpi": ("BufferData",),
-    "-innp": ("BufferSubData",),
+    "-inn": ("FlushMappedBufferRange",),
+    "pinni": ("MapBufferRange",),
     "-iiiiiiiip": ("TexImage2D", "TexSubImage2D"),
     "i": ("CreateProgram",),
     "ii": ("CreateShader",),
     "iis": ("GetUniformLocation",),
-    "bi": ("IsEnabled", "IsProgram", "IsVertexArray"),
+    "bi": ("IsEnabled", "IsProgram", "IsVertexArray", "UnmapBuffer"),
     "si": ("GetString",),
 }
 _SIGNATURE_OF = {name: signature for signature, names in _SIGNATURES.items() for name in names}
 _PROTOTYPE = getattr(ctypes, "WINFUNCTYPE", ctypes.CFUNCTYPE)
+
+
+@functools.cache
+def _prototype(signature: str) -> Any:
+    result, *arguments = (_TYPES[letter] for letter in signature)
+    checked = _PROTOTYPE(result, *arguments)
+    if set(signature[1:]) - set("ir"):
+        return checked
+    # ctypes passes these rightly without being told their types, in half the time.
+    return type("Function", checked.__bases__, {"_restype_": result, "_flags_": checked._flags_})
 
 
 class Functions:
@@ -88,7 +102,7 @@ class Functions:
         address = self._load(f"gl{name}")
         if not address:
             raise RuntimeError(f"motes needs OpenGL 3.3, but this driver has no gl{name}")
-        function = _PROTOTYPE(*(_TYPES[letter] for letter in _SIGNATURE_OF[name]))(address)
+        function = _prototype(_SIGNATURE_OF[name])(address)
         setattr(self, name, function)
         return function
 

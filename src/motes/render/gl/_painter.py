@@ -9,7 +9,7 @@ from typing import Any
 from motes._scene import Scene
 from motes.render._camera import Camera
 from motes.render.gl import _functions as gl
-from motes.render.gl._batches import Collector
+from motes.render.gl._batches import Collector, collector_for
 from motes.render.gl._device import Device
 from motes.render.gl._framing import Framing
 
@@ -18,7 +18,11 @@ class Painter(abc.ABC):
     """Draws one world's scenes on one kind of target."""
 
     def __init__(self) -> None:
-        self._collector = Collector()
+        self._collector: Collector | None = None
+
+    def _collector_for(self, scene: Scene) -> Collector:
+        self._collector = self._collector or collector_for(scene)
+        return self._collector
 
     @abc.abstractmethod
     def _opened(self, target: Any) -> AbstractContextManager[Device]:
@@ -33,14 +37,13 @@ class Painter(abc.ABC):
             framing = self._framing(target, device.call.four(gl.VIEWPORT), scene.y_up)
             if framing is None or not scene.layers:
                 return
-            view = framing.view(scene.y_up, fraction, camera)
-            instances, counts = self._collector.collect(scene, view)
-            if len(instances):
-                device.draw(scene, instances, counts, framing)
+            collector = self._collector_for(scene)
+            if room := collector.prepare(scene, framing.view(scene.y_up, fraction, camera)):
+                device.draw(scene, collector, room, framing)
 
     def warm_up(self, scene: Scene, target: Any) -> None:
         """Compile and upload all that drawing the scene will need."""
         with self._opened(target) as device:
             if scene.layers:
-                self._collector.warm_up(scene)
+                self._collector_for(scene).warm_up(scene)
                 device.warm_up(scene)

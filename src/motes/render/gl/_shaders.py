@@ -6,7 +6,9 @@ single call can draw quads and ribbons of many sprites and blends:
 1. for each pass, the number of its first instance;
 2. for each pass, where its instances start within the fourth part;
 3. for each pass, a `Record`;
-4. the instances, each a `Quad` or a `Segment`.
+4. from the next multiple of `LINE` words, the instances, each a `Quad` or a `Segment`.
+
+The last pass is an empty one, which starts where the others end.
 
 What OpenGL counts as one instance is a `GROUP` of these, as four vertices are too few to fill a
 vector unit.
@@ -24,6 +26,7 @@ from motes.render.gl._functions import Functions
 
 ATLAS_UNIT, WORDS_UNIT = 0, 1
 GROUP = 64
+LINE = 16  # words; writing is slower where an instance straddles two cache lines
 
 
 class Record(NamedTuple):
@@ -58,7 +61,7 @@ _CONSTANTS = f"""
 {_offsets("SEGMENT", Segment._fields)}
 const float NUDGE = {NUDGE}, JOINT_NUDGE = {_JOINT_NUDGE};
 const float JOINT_SHARPNESS = {float(_JOINT_SHARPNESS)};
-const int GROUP = {GROUP};
+const int GROUP = {GROUP}, LINE = {LINE};
 const float BLOCKY_QUAD = 0.0, SMOOTH_QUAD = 1.0, RIBBON = 2.0;
 """
 
@@ -105,7 +108,7 @@ void main() {
         if (whole(middle) <= instance) pass = middle; else last = middle - 1;
     }
     int record = passes.z * 2 + pass * PASS_WORDS;
-    int at = passes.z * (2 + PASS_WORDS) + whole(passes.z + pass);
+    int at = ((passes.z * (2 + PASS_WORDS) + LINE - 1) & -LINE) + whole(passes.z + pass);
     vec2 corner = pair(record + PASS_LEFT), sprite = pair(record + PASS_SPRITE_WIDTH);
 
     vec2 reach;
