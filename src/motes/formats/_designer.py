@@ -82,7 +82,8 @@ class _Reader:
 
     def schedule(self) -> dict[str, Any]:
         most = as_count(self.number("maxParticles"), "maxParticles")
-        spread, duration = self.number("particleLifespanVariance"), self.number("duration", -1)
+        spread = self.number("particleLifespanVariance")
+        duration = self.number("duration", 0 if self.cocos else -1)
         settings: dict[str, Any] = {"capacity": max(most, 1)}
         if self.cocos:
             rate = self.number("emissionRate") or most / max(self.life, FRAME)
@@ -91,6 +92,8 @@ class _Reader:
             rate, settings["burst"] = max(most - 1, 1) / self.life, min(most, 1)
             settings["duration"] = None if duration < 0 else duration
         settings["rate"] = tidy(min(max(rate, 0), most / FRAME))
+        if self.cocos and duration != -1 and duration <= FRAME:  # one frame's births are a burst
+            settings["burst"] = int(settings.pop("rate") * FRAME + 1e-3)
         return settings | {"lifetime": within(between(self.life - spread, self.life + spread))}
 
     def look(self) -> dict[str, Any]:
@@ -146,7 +149,7 @@ class _Reader:
         name, data = self.entries.text("textureFileName"), self.entries.text("textureImageData")
         if self.source.image is not None:
             return self.source.image, True
-        path, trouble = self.source.find(name), "is missing"
+        path, trouble = self.source.find(name), "is missing" if name else ""
         for embedded in (False, True) if self.cocos else (True, False):
             try:
                 if embedded and data:

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -41,25 +41,23 @@ from motes.simulation._settings import Settings
 
 FORMAT = 1
 Data = dict[str, Any]
+AnyDeclared = TypeVar("AnyDeclared", bound=Declared)
 
 _OWN = {name: param for name, param in Settings._params.items() if name != "params"}
 _TEXT = (str, Sprite, Emitter)  # for these "none" could be a real value, so None is written false
 
 
 def _built_in() -> dict[str, type[Declared]]:
-    found = {}
-    homes = {"behaviors._births": "Displace Fan FramesInTurn", "behaviors._paths": "Drive Weave"}
-    for home, names in (import_module("motes")._HOMES | homes).items():
-        if home.startswith(("behaviors", "shapes", "simulation")):
-            try:
-                module = import_module(f"motes.{home}")
-            except ImportError:
-                continue
-            found |= {name: getattr(module, name, None) for name in names.split()}
+    found = {
+        name: getattr(import_module(f"motes.{home}"), name)
+        for home, names in import_module("motes")._HOMES.items()
+        if home.startswith(("behaviors", "shapes", "simulation"))
+        for name in names.split()
+    }
     return {
         name: cls
         for name, cls in found.items()
-        if isinstance(cls, type) and issubclass(cls, Declared) and cls not in (Behavior, Shape)
+        if issubclass(cls, Declared) and cls not in (Behavior, Shape)
     }
 
 
@@ -69,7 +67,10 @@ BUILT_IN = _built_in()
 
 def to_data(effect: Effect | Emitter) -> Data:
     """Only what differs from the defaults. Warns of callbacks and targets, which are left out."""
-    effect = Effect(effect) if isinstance(effect, Emitter) else effect
+    if isinstance(effect, Emitter):  # whose numbers are in the convention of its world, if any
+        runtime = effect._runtime
+        y_up = runtime is not None and runtime.world.y_up == (runtime.placement.scale_y > 0)
+        effect = Effect(effect, y_up=y_up)
     writer = _Writer(effect.emitters)
     return {
         "format": FORMAT,
@@ -302,9 +303,14 @@ class _Reader:
             return self.array(data)
         if issubclass(_usual_class(param), Declared):
             return self.object(_usual_class(param), _table(data, place), place)
+        if param.type is float and isinstance(data, list) and not param._many:
+            raise TypeError(
+                f"{param.name} takes a number, not a list; to vary it, write "
+                f"{{ range = {brief(data)} }} or {{ curve = {brief(data)} }}"
+            )
         return data if param.type is Table else read_quantity(data, place)
 
-    def object(self, cls: type[Any], table: Data, place: Place) -> Declared:
+    def object(self, cls: type[Declared], table: Data, place: Place) -> Declared:
         if "type" in table:
             cls = self.class_named(table.pop("type"), cls, (*place, "type"))
         elif cls in (Behavior, Shape):
@@ -357,7 +363,7 @@ class _Reader:
             raise ValueError(f"the table {brief(name)} is not a NumPy .npy file") from None
 
 
-def _made(cls: type[Any], values: Data) -> Any:
+def _made(cls: type[AnyDeclared], values: Data) -> AnyDeclared:
     """A file holds the parameters, which a user's own `__init__` need not take as they are."""
     made = cls.__new__(cls)
     Declared.__init__(made, **values)

@@ -8,6 +8,8 @@ MAX_EMITTERS = 1000
 MAX_BEHAVIORS = 256
 MAX_IMPORTED_PARTICLES = 2_000_000
 MAX_FRAMES = 4096
+MAX_ENTRIES = 16384
+"""In any one list of a foreign file."""
 
 
 class EffectError(ValueError):

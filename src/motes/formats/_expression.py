@@ -30,8 +30,15 @@ _SAME_NAME = (
     "abs acos acosh asin asinh atan atanh cbrt ceil cos cosh exp expm1 floor log log1p log10 log2 "
     "sign sin sinh sqrt tan tanh trunc"
 )
+
+
+def _of_one(function: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    """NumPy would take a second argument for an array to write to."""
+    return lambda x: function(x)
+
+
 _FUNCTIONS: dict[str, Callable[..., Any]] = {
-    **{name: lambda x, f=getattr(np, name): f(x) for name in _SAME_NAME.split()},
+    **{name: _of_one(getattr(np, name)) for name in _SAME_NAME.split()},
     "atan2": lambda y, x: np.atan2(y, x),
     "pow": lambda x, y: np.power(x, y),
     "round": lambda x: np.floor(x + 0.5),
@@ -83,5 +90,5 @@ def tabulate(expression: str, x: NDArray[np.float64]) -> NDArray[np.float64]:
             return np.zeros_like(x) + value(ast.parse(text, mode="eval").body, 0)  # type: ignore[no-any-return]
     except (SyntaxError, TypeError, KeyError, OverflowError, MemoryError):
         raise EffectError(
-            f"the path {brief(expression)} is not arithmetic in x with the names of JavaScript's Math"
+            f"the path {brief(expression)} is not arithmetic in x and JavaScript's Math names"
         ) from None

@@ -47,7 +47,7 @@ def _sections(old: list[Any], items: list[dict[str, Any]], sections: tuple[str, 
     def label(table: Any) -> Any:
         return table.get("type", table.get("name"))
 
-    tables = []
+    tables: list[Any] = []
     for item in items:
         index = next((i for i, table in enumerate(old) if label(table) == label(item)), None)
         table = tomlkit.table() if index is None else old.pop(index)

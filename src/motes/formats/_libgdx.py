@@ -9,7 +9,7 @@ import numpy as np
 
 from motes.behaviors._births import Displace, Fan
 from motes.behaviors._paths import Drive
-from motes.formats._errors import EffectError, brief
+from motes.formats._errors import MAX_ENTRIES, EffectError, brief
 from motes.formats._libgdx_text import EmitterText, parse
 from motes.formats._source import Source
 from motes.formats._textures import Textures, resized
@@ -27,7 +27,7 @@ from motes.formats._translating import (
 )
 from motes.images._sprite import Sprite, as_sprite
 from motes.params._domain import Value
-from motes.shapes import Circle, Line, Rect
+from motes.shapes import Circle, Line, Rect, Shape
 from motes.simulation._effect import Effect
 from motes.simulation._emitter import Emitter
 from motes.simulation._looks import Flipbook
@@ -45,8 +45,8 @@ def read_libgdx(content: bytes, source: Source) -> Effect:
 
 def _numbers(section: Entries, name: str) -> list[float]:
     count = section.number(f"{name}Count", None)
-    if count < 1:
-        raise EffectError(f"{section.prefix}{name}Count must be at least 1")
+    if not 1 <= count <= MAX_ENTRIES:
+        raise EffectError(f"{section.prefix}{name}Count must be from 1 to {MAX_ENTRIES:,}")
     return [section.number(f"{name}{index}", None) for index in range(int(count))]
 
 
@@ -229,7 +229,7 @@ class _Reader:
         sprite = self.source.image
         if sprite is None:
             names = self.text.images[: 1 if mode == "single" else None]
-            found = self.textures.all(names) or [self.source.soft_dot("", "is not named")]
+            found = self.textures.all(names) or [self.source.soft_dot()]
             frames = [frame or as_sprite("dot") for frame in found]
             if premultiplied:
                 frames = [self.straightened(frame) for frame in frames]
@@ -240,8 +240,9 @@ class _Reader:
                 for f in set(frames)
             }
             sprite = as_sprite([fitted[frame] for frame in frames])
-        animated = mode == "animated" and isinstance(sprite, Sprite) and len(sprite.frames) > 1
-        return Flipbook(sprite) if animated else sprite
+        if mode == "animated" and isinstance(sprite, Sprite) and len(sprite.frames) > 1:
+            return Flipbook(sprite)
+        return sprite
 
     def straightened(self, sprite: Sprite) -> Sprite:
         color, alpha = np.split(sprite.frames.astype(np.int32), [3], axis=3)
@@ -252,7 +253,7 @@ class _Reader:
         color = np.minimum((color * 255 + alpha // 2) // np.maximum(alpha, 1), 255)
         return Sprite(np.concatenate([color, alpha], axis=3).astype(np.uint8))
 
-    def birthplace(self) -> tuple[Any, bool]:
+    def birthplace(self) -> tuple[Shape | None, bool]:
         """The shape, and whether the place on it replaces the direction of travel."""
         section = self.text["Spawn Shape"]
         name, side = section.text("shape", None).lower(), section.text("side", "both").lower()
@@ -263,7 +264,8 @@ class _Reader:
             )
         extent = tuple(_per_cycle(self.scaled(f"Spawn {n}").value()) for n in ("Width", "Height"))
         offset = tuple(between(*self.scaled(f"{axis} Offset").low) for axis in "XY")
-        shape, scale, aimed = None, (1, 1), False
+        shape: Shape | None = None
+        scale, aimed = (1, 1), False
         if name != "point" and extent != (0, 0) and not (name == "ellipse" and 0 in extent):
             fixed = not any(isinstance(length, Value) for length in extent)
             plain = fixed and (name != "ellipse" or extent[0] == extent[1])

@@ -6,7 +6,7 @@ import io
 import re
 from dataclasses import dataclass, field
 
-from motes.formats._errors import MAX_EMITTERS, MAX_FRAMES, EffectError, brief
+from motes.formats._errors import MAX_EMITTERS, MAX_ENTRIES, MAX_FRAMES, EffectError, brief
 from motes.formats._translating import Entries
 
 _HEADER = re.compile(r"-\s*([A-Za-z][A-Za-z ]{2,20}?)\s*-")
@@ -40,12 +40,12 @@ def parse(content: bytes) -> list[EmitterText]:
     for index, body in enumerate(bodies, 1):
         # The line before each Delay is the next emitter's name, which may be blank.
         own, _, following = body[:-1].rpartition("\n") if index < len(bodies) else (body, "", "")
-        emitters.append(_emitter(name.strip(), own, line))
+        emitters.append(_emitter(name.strip(), own, line, index == len(bodies)))
         name, line = following, line + body.count("\n")
     return emitters
 
 
-def _emitter(name: str, body: str, first_line: int) -> EmitterText:
+def _emitter(name: str, body: str, first_line: int, is_last: bool) -> EmitterText:
     emitter, title = EmitterText(name), "Delay"
     sections: dict[str, dict[str, str]] = {title: {}}
     lines = enumerate(map(str.strip, io.StringIO(body)), first_line)
@@ -60,9 +60,13 @@ def _emitter(name: str, body: str, first_line: int) -> EmitterText:
             if not colon:
                 raise EffectError(f"line {number}: expected `key: value`, not {brief(line)}")
             sections[title][key] = value
+        if max(len(sections), len(sections[title])) > 2 * MAX_ENTRIES:
+            raise EffectError(
+                f"line {number}: there are more values than the limit of {MAX_ENTRIES:,}"
+            )
     else:
         raise EffectError(f"the emitter {brief(name)} is cut short: it ends in - {title} -")
-    ended = False
+    ended, header_line = False, number
     for number, line in lines:
         if line and ended:
             raise EffectError(f"line {number}: {brief(line)} is not followed by - Delay -")
@@ -70,6 +74,8 @@ def _emitter(name: str, body: str, first_line: int) -> EmitterText:
             raise EffectError(f"there are more frames than the limit of {MAX_FRAMES:,}")
         emitter.images += [line] * bool(line)
         ended = bool(emitter.images) and not line
+    if number == header_line and is_last:
+        raise EffectError(f"the emitter {brief(name)} is cut short: it ends before its image")
     for title, values in sections.items():
         entries = Entries(values, f"{brief(name)}, {title}: ")
         emitter.sections[_ALIASES.get(title.lower(), title.lower())] = entries

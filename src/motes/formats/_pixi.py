@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import math
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
@@ -40,13 +40,14 @@ from motes.vector import Vec2
 _BLENDS = {"normal": "alpha", "add": "add", "multiply": "multiply", "screen": "screen"}
 _MOVES = ("moveSpeed", "moveSpeedStatic", "moveAcceleration", "movePath")
 _TYPES = (
-    *"alpha alphaStatic color colorStatic scale scaleStatic rotation rotationStatic".split(),
-    *"noRotation blendMode spawnPoint spawnBurst spawnShape".split(),
+    *[name + form for name in ("alpha", "color", "scale", "rotation") for form in ("", "Static")],
+    *("noRotation", "blendMode", "spawnPoint", "spawnBurst", "spawnShape"),
     *_MOVES,
     *_pixi_images.TYPES,
 )
 _MAX_SEGMENTS = 4 * MAX_OPTIONS
 _SHORTEST_WAVE = 1e-3
+_LATE = 1e-4  # in PixiJS, what is due just as a frame ends mostly falls in the next
 
 
 def read_pixi(content: bytes, source: Source) -> Effect:
@@ -117,10 +118,12 @@ class _Reader:
             settings["rate"] = min(self.per_wave / interval, most / FRAME)
             settings["duration"] = waves and tidy((waves - 0.5) * interval)
         lifetime, chance = within(between(*self.lives)), top.number("spawnChance")
+        if not isinstance(lifetime, Value) and _dies_on_time(lifetime):
+            lifetime = tidy(lifetime - 2 * _LATE)
         if 0 < chance < 1:
             lifetime = Choice(lifetime, 0, weights=[chance, tidy(1 - chance)])
         order = "newest_first" if top.flag("addAtBack") else "oldest_first"
-        settings |= {"lifetime": lifetime, "capacity": most, "order": order}
+        settings |= {"lifetime": lifetime, "capacity": most, "order": order, "delay": _LATE}
 
     def values(self, config: Entries, name: str) -> ValueList:
         return ValueList(config.inner(name), self.ease, self.source, colors=name == "color")
@@ -205,14 +208,14 @@ class _Reader:
             speeds.halt_at_zero()
         speed = scaled(speeds.curve(), between(least, 1))
         first, slowest, fastest = speeds.values[0, 0], speeds.values.min(), speeds.values.max()
+        if name == "movePath":  # before Drive, which may start at rest and so hide the heading
+            reach = np.outer([0, slowest, fastest], [least, 1]) * max(*self.lives, 0)
+            self.weave(config.text("path", None), math.floor(reach.min()), math.ceil(reach.max()))
         if slowest == fastest and (name == "moveSpeed" or first > 0):
             self.settings["speed"] = speed
         else:
             self.settings["speed"] = abs(tidy(first)) or 1  # only its direction counts
             self.behaviors.append(Drive(speed))
-        if name == "movePath":
-            reach = np.outer([0, slowest, fastest], [least, 1]) * max(*self.lives, 0)
-            self.weave(config.text("path", None), math.floor(reach.min()), math.ceil(reach.max()))
 
     def weave(self, path: str, start: int, end: int) -> None:
         offsets = tabulate(path, np.linspace(start, end, min(max(2 * (end - start), 256), 16384)))
@@ -227,8 +230,9 @@ class _Reader:
         name, config = self.config("spawnPoint", "spawnBurst", "spawnShape")
         if name == "spawnBurst":
             start, spacing = config.number("start"), config.number("spacing")
-            fan = (start, spacing, self.per_wave) if spacing else (Range(0, 360), 0, 1)
-            self.behaviors.append(Fan(*fan, config.number("distance"), turn_sprite=turn_sprite))
+            angle, count = (start, self.per_wave) if spacing else (Range(0, 360), 1)
+            distance = config.number("distance")
+            self.behaviors.append(Fan(angle, spacing, count, distance, turn_sprite=turn_sprite))
         if name != "spawnShape":
             return
         shape = config.text("type", None)
@@ -275,6 +279,15 @@ def _weighted(options: list[tuple[Any, float]]) -> Choice:
         options = [(_weighted(group), sum(weight for _, weight in group)) for group in groups]
     values, weights = zip(*options, strict=True)
     return Choice(*values, weights=weights)
+
+
+def _dies_on_time(life: float) -> bool:
+    """Whether a life of whole frames ends with its last. The rounding of their sum decides."""
+    frames = round(life / FRAME)
+    if not 0 < frames <= 3600 or abs(frames * FRAME - life) > 1e-9:
+        return False
+    *_, age = accumulate([FRAME] * frames)
+    return age > life
 
 
 def _waves(seconds: float, interval: float) -> int | None:

@@ -37,9 +37,7 @@ class Images:
             image, real = source.image, True
         else:
             if not self._names:
-                source.note(
-                    "the file names no image, so a soft dot stands in; pass image= to give one"
-                )
+                source.soft_dot()
             found = Textures(source, ".json").all(self._names)
             image, real = (
                 as_sprite([each or "dot" for each in found if any(found)] or "dot"),

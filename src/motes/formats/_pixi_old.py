@@ -87,5 +87,6 @@ def _birthplace(old: Entries) -> dict[str, Any]:
             return {"spawnShape": {"type": "torus", "data": data}}
         case other:
             raise EffectError(
-                f"spawnType must be point, rect, circle, ring, burst or polygonalChain, not {brief(other)}"
+                "spawnType must be point, rect, circle, ring, burst or polygonalChain, "
+                f"not {brief(other)}"
             )

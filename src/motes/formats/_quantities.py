@@ -25,6 +25,7 @@ _FORMS: dict[str, tuple[type[Any], tuple[str, ...]]] = {
     "gradient": (Gradient, ("at", *_CURVE_OPTIONS)),
     "mix": (Mix, ("by",)),
     "per_cycle": (PerCycle, ()),
+    "clamp": (Sum, ()),
     "sum": (Sum, ()),
     "product": (Product, ()),
 }
@@ -52,8 +53,10 @@ def write_quantity(value: Any) -> Any:
         return [write_quantity(part) for part in value]
     if isinstance(value, PerCycle):
         return {"per_cycle": write_quantity(value.value)}
+    if isinstance(value, Sum) and value.b == 0:  # which is how Python spells it
+        return {"clamp": write_quantity(value.a)}
     for key, (cls, _) in _FORMS.items():
-        if type(value) is cls:
+        if type(value) is cls and key != "clamp":
             parts = value._parts[:2] if cls is Mix else value._parts
             fields = {key: parts, **_options(value)}
             return {name: write_quantity(field) for name, field in fields.items()}
@@ -90,6 +93,8 @@ def read_quantity(data: Any, place: Place) -> Any:
             raise PlacedError(message, (*place, name))
     options = {name: read_quantity(item, (*place, name)) for name, item in data.items()}
     parts = options.pop(key)
+    if key == "clamp":
+        return Sum(parts, 0)
     if cls is PerCycle:
         return PerCycle(parts)
     if not isinstance(parts, tuple):

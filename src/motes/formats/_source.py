@@ -40,6 +40,7 @@ class Source:
         self.path, self.folder = path, path.parent
         self.image = image
         """The caller's replacement for the file's own images."""
+        self._siblings: list[Path] | None = None
         self.notes: dict[str, None] = {}
         self.stamps: dict[Path, Stamp] = {}
         """Every file that the result depends on, as it was just before it was read."""
@@ -62,14 +63,16 @@ class Source:
 
     def find(self, name: str) -> Path | None:
         """A file that another editor named: by a path on its author's machine, in any case."""
-        base = name.replace("\\", "/").rpartition("/")[2]
-        if base and self.depend_on(self.folder / base):
-            return self.folder / base
+        name = name.replace("\\", "/").lstrip("/")
+        base = name.rpartition("/")[2]
+        for candidate in (base, name):
+            if base and self.depend_on(self.folder / candidate):
+                return self.folder / candidate
         return next((path for path in self.siblings() if path.name.lower() == base.lower()), None)
 
     def siblings(self, *suffixes: str) -> list[Path]:
-        if not hasattr(self, "_siblings"):
-            self._siblings: list[Path] = []
+        if self._siblings is None:
+            self._siblings = []
             with suppress(OSError):
                 self._siblings = sorted(path for path in self.folder.iterdir() if path.is_file())
         return [path for path in self._siblings if not suffixes or path.suffix.lower() in suffixes]
@@ -80,8 +83,9 @@ class Source:
         with opened_image(path, path.name):
             return as_sprite(path)
 
-    def soft_dot(self, name: str, trouble: object) -> Sprite:
-        self.note(f"the image {brief(name)} {trouble}, so a soft dot stands in for it")
+    def soft_dot(self, name: str = "", trouble: object = "") -> Sprite:
+        cause = f"the image {brief(name)} {trouble}" if trouble else "the file names no image"
+        self.note(f"{cause}, so a soft dot stands in; image= can supply one")
         return as_sprite("dot")
 
 
@@ -92,13 +96,15 @@ def opened_image(file: Path | bytes, name: str) -> Iterator[Image]:
 
     too_large = f"the image {brief(name)} is larger than the limit of {MAX_SIDE}x{MAX_SIDE} pixels"
     try:
-        with warnings.catch_warnings(action="ignore"):  # about metadata, mostly
-            with Image.open(io.BytesIO(file) if isinstance(file, bytes) else file) as image:
-                if max(image.size) > MAX_SIDE:
-                    raise EffectError(too_large)
-                if image.format not in _IMAGE_FORMATS.split():
-                    raise OSError(image.format)
-                yield image
+        with (
+            warnings.catch_warnings(action="ignore"),  # about metadata, mostly
+            Image.open(io.BytesIO(file) if isinstance(file, bytes) else file) as image,
+        ):
+            if max(image.size) > MAX_SIDE:
+                raise EffectError(too_large)
+            if image.format not in _IMAGE_FORMATS.split():
+                raise OSError(image.format)
+            yield image
     except Image.DecompressionBombError:
         raise EffectError(too_large) from None
     except EffectError:

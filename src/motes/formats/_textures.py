@@ -19,6 +19,8 @@ from motes.formats._translating import Entries
 from motes.images._sprite import MAX_SIDE, MAX_TEXELS, Sprite
 
 _MAX_UNPACKED = 4 * MAX_TEXELS + 2**20  # the largest image, uncompressed, and its headers
+_LIMIT = f"the limit of {MAX_SIDE}x{MAX_SIDE} pixels"
+_ANY_HEADER = zlib.MAX_WBITS | 32  # gzip or zlib
 _SUFFIXES = ("", ".png", ".jpg", ".jpeg", ".webp")
 _MAX_SHEET_BYTES = 2**22
 
@@ -29,15 +31,13 @@ def unpacked(text: str) -> bytes:
         data = base64.b64decode(text + "==")
         if not data.startswith((b"\x1f\x8b", b"\x78")):
             return data
-        stream, pieces, total = zlib.decompressobj(zlib.MAX_WBITS | 32), [], 0
-        while piece := stream.decompress(data, 2**24):
-            data, total = stream.unconsumed_tail, total + len(piece)
+        # Measured first and not kept, which is quicker where it has to be refused.
+        stream, total = zlib.decompressobj(_ANY_HEADER), 0
+        for start in range(0, len(data), 1024):
+            total += 0 if stream.eof else len(stream.decompress(data[start : start + 1024]))
             if total > _MAX_UNPACKED:
-                raise EffectError(
-                    f"the embedded image unpacks to more than the limit of {MAX_SIDE}x{MAX_SIDE} pixels"
-                )
-            pieces.append(piece)
-        return b"".join(pieces)
+                raise EffectError(f"the embedded image unpacks to more than {_LIMIT}")
+        return zlib.decompressobj(_ANY_HEADER).decompress(data)
     except EffectError:
         raise
     except (ValueError, zlib.error):
@@ -50,9 +50,9 @@ def resized(sprite: Sprite, width: int, height: int) -> Sprite:
     if (width, height) == (sprite.width, sprite.height):
         return sprite
     if len(sprite.frames) * width * height > MAX_TEXELS or max(width, height) > MAX_SIDE:
-        raise EffectError(f"the images come to more than the limit of {MAX_SIDE}x{MAX_SIDE} pixels")
+        raise EffectError(f"the images come to more than {_LIMIT}")
     frames = [Image.fromarray(frame).resize((width, height)) for frame in sprite.frames]
-    return Sprite(np.stack(frames))
+    return Sprite(np.array(frames))
 
 
 class _Region(NamedTuple):
@@ -115,9 +115,7 @@ class Textures:
         (x, y, width, height), (left, top) = region.box, region.margin
         self._texels += abs(region.size[0] * region.size[1])
         if max(region.size) > MAX_SIDE or self._texels > MAX_TEXELS:
-            raise EffectError(
-                f"the frames come to more than the limit of {MAX_SIDE}x{MAX_SIDE} pixels"
-            )
+            raise EffectError(f"the frames come to more than {_LIMIT}")
         across, down = (height, width) if region.turns % 2 else (width, height)
         pixels = np.rot90(sheet.frames[0, y : y + down, x : x + across], region.turns)
         fits = left + width <= region.size[0] and top + height <= region.size[1]

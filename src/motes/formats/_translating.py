@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from motes.formats._errors import MAX_IMPORTED_PARTICLES, EffectError, brief
+from motes.formats._errors import MAX_ENTRIES, MAX_IMPORTED_PARTICLES, EffectError, brief
 from motes.formats._source import Source
 from motes.params._domain import Domain, Value
 from motes.values import Curve, Range
@@ -94,6 +94,8 @@ class Entries:
             raise EffectError(
                 f"{self.prefix}{name} must be a list with entries, not {brief(value)}"
             )
+        if len(value) > MAX_ENTRIES:
+            raise EffectError(f"{self.prefix}{name} is longer than the limit of {MAX_ENTRIES:,}")
         return value
 
     def each(self, name: str) -> list[Entries]:
@@ -160,7 +162,11 @@ def through(
         room = 1 - (len(stops) - 1 - index) * _APART
         last = min(max(tidy(time), last + _APART, 0), room)
         placed[last] = stop
-    return stops[0] if len(set(stops)) == 1 else kind(placed, ease=ease)
+    if len(set(stops)) == 1:
+        return stops[0]
+    even = kind(*stops, ease=ease)
+    is_even = all(abs(a - b) < _APART for a, b in zip(even.times, placed, strict=True))
+    return even if is_even else kind(placed, ease=ease)
 
 
 def in_whole_frames(seconds: float) -> float:
