@@ -42,6 +42,14 @@ def test_a_huge_effect_is_scaled_down(tmp_path):
     assert max(exported(tmp_path, runner(speed=9000, size=400), fps=4).shape) == 640
 
 
+@pytest.mark.parametrize(
+    ("name", "unit", "width"), [("a.apng", 1, 32), ("a.gif", 1, 280), ("a.apng", 0.01, 260)]
+)
+def test_a_tiny_effect_is_enlarged_unless_it_is_an_asset_in_pixels(tmp_path, name, unit, width):
+    frames = exported(tmp_path, runner(speed=40 * unit, size=8 * unit), name, fps=2)
+    assert frames.shape[2] == pytest.approx(width, abs=2)
+
+
 def test_an_automatic_still_is_neither_the_start_nor_the_end(tmp_path):
     burst = runner(burst=99, angle=Range(0, 360), speed=100, alpha=Curve(1, 1, 0))
     (frame,) = exported(tmp_path, burst, "a.png")

@@ -89,7 +89,7 @@ class Player(Sketch):
 
     def on_scroll(self, amount: float) -> None:
         before = self.pointed_at()
-        self.camera.zoom = min(max(self.camera.zoom * 1.15**amount, 0.01), 100)
+        self.camera.zoom = min(max(self.camera.zoom * 1.15**amount, 0.01), 1000)
         self.camera.offset += before - self.pointed_at()
 
     def pointed_at(self) -> Vec2:

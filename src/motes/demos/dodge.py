@@ -20,11 +20,11 @@ class Dodge(Sketch):
         )
         self.explosion = self.world.add(
             Emitter(
-                speed=Range(20, 420),
+                speed=Range(20, 520),
                 drag=4,
                 lifetime=0.5,
-                size=Range(4, 26),
-                color=Gradient("#cfe6ff", "#ffb347", "#e0301e"),
+                size=Range(4, 22),
+                color=Gradient("#7fb0ff", "#ff9020", "#ff6010", "#c02010"),
                 alpha=Curve(1, 0.8, 0),
                 blend="add",
             )
@@ -48,7 +48,7 @@ class Dodge(Sketch):
         balls = self.balls.particles
         if (np.hypot(balls.x - self.player.x, balls.y - self.player.y) < REACH).any():
             self.alive = False
-            self.explosion.emit(400, at=self.player)
+            self.explosion.emit(240, at=self.player)
             return
         pull = (self.mouse - self.player).with_length(ACCELERATION)
         self.velocity = (self.velocity + pull * dt).limit(TOP_SPEED)

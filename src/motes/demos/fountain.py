@@ -2,7 +2,7 @@
 
 import pygame
 
-from motes import Curve, Emitter, Gradient, Range, Sketch, Vec2
+from motes import Curve, Emitter, Range, Sketch, Vec2
 
 
 class Fountain(Sketch):
@@ -22,8 +22,7 @@ class Fountain(Sketch):
             lifetime=2,
             image="disc",
             size=Range(5, 11),
-            color=Gradient("white", "#1d4fc4"),
-            alpha=Curve(1, 0),
+            alpha=Curve(1, 0.7, 0),
         )
         self.world.add(drops)
 

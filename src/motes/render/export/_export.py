@@ -11,16 +11,16 @@ from pathlib import Path
 from motes._world import World
 from motes.color import Color, ColorLike, as_color
 from motes.compiler._errors import warn
-from motes.params._domain import Domain, finite
+from motes.params._domain import Domain, as_point, finite
 from motes.render._camera import Camera
 from motes.render._canvas import Canvas
 from motes.render.export._formats import Format, Progress, as_size, check_time, choose_format
-from motes.render.export._framing import ASSET_FRINGE, VIEWING_FRINGE, moments_in, survey
+from motes.render.export._framing import moments_in, survey
 from motes.render.export._movie import Frame
 from motes.render.export._reels import Reel, loop_of
 from motes.render.export._timing import timing_of
 from motes.simulation._effect import Effect
-from motes.simulation._emitter import Emitter, as_point
+from motes.simulation._emitter import Emitter
 from motes.vector import _Pair
 
 _LOOP_SECONDS = 4.0
@@ -92,14 +92,14 @@ def export(
         chosen.check_size(chosen.length(seconds or 0, fps), size or (1, 1))
         make_reel, length = _animation(effect, seed, chosen, fps, seconds, start, loop)
 
-    margin, fringe = (0.04, VIEWING_FRINGE) if chosen.for_viewing else (0, ASSET_FRINGE)
-    found = survey(make_reel(), moments_in((length - 1) / fps) if length > 1 else [0], fringe)
+    moments = moments_in((length - 1) / fps) if length > 1 else [0]
+    found = survey(make_reel(), moments, chosen.for_viewing)
     if not any(found.extent):
         warn("no particle is visible in the time exported, so the picture is blank")
     longest = chosen.longest
     if chosen.name == "sheet":
         longest = min(longest, _USUAL_SHEET_SIDE // math.ceil(math.sqrt(length)) - 4)
-    size, camera = found.view(size, longest, margin, zoom, middle)
+    size, camera = found.view(size, longest, zoom, middle)
     chosen.check_size(length, size)
     color = color or (Color(*found.backdrop) if chosen.for_viewing else Color(0, 0, 0, 0))
     frames = _frames(make_reel(), Canvas(*size, color), camera, length, fps)

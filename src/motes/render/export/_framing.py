@@ -24,11 +24,14 @@ from motes.vector import Vec2
 
 Size = tuple[int, int]
 
-ASSET_FRINGE, VIEWING_FRINGE = 1, 14
-"""The opacity, out of 255, of the faint edge of a particle that may fall outside the frame."""
 NIGHT = (9, 11, 24)
 DAY = (226, 232, 240)
 
+# The opacity, out of 255, of the faint edge of a particle that may fall outside the frame.
+_ASSET_FRINGE, _VIEWING_FRINGE = 1, 14
+_VIEWING_MARGIN = 0.04  # of the longer side
+_TINY, _ENLARGED = 64, 256  # pixels across
+_FINEST_GRAIN = 2  # pixels; smaller particles mean that the effect was made in other units
 _EDGES = 3  # pixels of each side are kept for the soft edges of particles
 _MOMENTS = 60
 _LONGEST_LOOK = 60.0  # seconds
@@ -45,24 +48,25 @@ class Survey(NamedTuple):
     extent: Vec2  # zero if nothing was seen
     fullest: float  # the time of the best still
     backdrop: tuple[int, int, int]
+    margin: float = 0.0  # to leave round it, as a share of the longer side
+    scale: float = 1.0  # the zoom that suits it, where there is room
 
     def view(
         self,
         size: Size | None,
         longest: int,
-        margin: float,
         zoom: float | None = None,
         center: Vec2 | None = None,
     ) -> tuple[Size, Camera]:
-        """Fill `size`. Without one, be true to scale unless a side would exceed `longest`."""
+        """Fill `size`. Without one, keep to `scale` unless a side would exceed `longest`."""
         center = self.center if center is None else center
         off_x, off_y = self.center - center
         extent = (
             self.extent + Vec2(abs(off_x), abs(off_y)) * 2 if any(self.extent) else Vec2(60, 60)
         )
-        width, height = (side + 2 * margin * max(extent) for side in extent)
+        width, height = (side + 2 * self.margin * max(extent) for side in extent)
         if size is None:
-            zoom = zoom or min((longest - _EDGES) / max(width, height), 1)
+            zoom = zoom or min((longest - _EDGES) / max(width, height), self.scale)
             size = _even(width * zoom + _EDGES), _even(height * zoom + _EDGES)
         zoom = zoom or min(max(size[0] - _EDGES, 1) / width, max(size[1] - _EDGES, 1) / height)
         # On whole pixels, so that pixel art stays sharp.
@@ -79,9 +83,13 @@ def moments_in(seconds: float) -> list[float]:
     return [min(seconds, _LONGEST_LOOK) * k / _MOMENTS for k in range(_MOMENTS + 1)]
 
 
-def survey(reel: Reel, moments: Iterable[float], fringe: float = VIEWING_FRINGE) -> Survey:
-    """Play a reel through, and look at it at each of the moments."""
+def survey(reel: Reel, moments: Iterable[float], for_viewing: bool = True) -> Survey:
+    """Play a reel through, and look at it at each of the moments.
+
+    A picture for viewing is composed; an asset is cropped tightly, but loses nothing.
+    """
     seen, fullness = [], {}
+    fringe, margin = (_VIEWING_FRINGE, _VIEWING_MARGIN) if for_viewing else (_ASSET_FRINGE, 0)
     for time in moments:
         reel.wind_to(time)
         marks = np.concatenate([np.empty((6, 0)), *_marks_in(reel, fringe)], axis=1)
@@ -89,12 +97,15 @@ def survey(reel: Reel, moments: Iterable[float], fringe: float = VIEWING_FRINGE)
         seen.append(marks)
     left, right, top, bottom, ink, brightness = np.concatenate(seen, axis=1)
     fullest = max(fullness, key=fullness.__getitem__)
-    if not ink.sum():
+    if not ink.sum() or not (right > left).any() or not (bottom > top).any():
         return Survey(Vec2(), Vec2(), fullest, NIGHT)
     low, high = np.transpose([_span(left, right, ink), _span(top, bottom, ink)])
     backdrop = NIGHT if np.average(brightness, weights=ink) > 0.25 else DAY
     center, extent = ((low + high) / 2).tolist(), (high - low).tolist()
-    return Survey(Vec2(*center), Vec2(*extent), fullest, backdrop)
+    is_dust = np.average(np.maximum(right - left, bottom - top), weights=ink) < _FINEST_GRAIN
+    enlarge = 0 < max(extent) < _TINY and (for_viewing or is_dust)
+    scale = _ENLARGED / max(extent) if enlarge else 1
+    return Survey(Vec2(*center), Vec2(*extent), fullest, backdrop, margin, scale)
 
 
 def survey_effect(effect: Effect, seed: int = 0) -> Survey:
@@ -105,13 +116,13 @@ def survey_effect(effect: Effect, seed: int = 0) -> Survey:
 
 
 def frame_effect(effect: Effect, size: Size) -> Camera:
-    """A camera that shows an effect played at the origin of a y-down world, at most life-size."""
+    """A camera that shows an effect played at the origin of a y-down world."""
     return frame_survey(survey_effect(effect), size)
 
 
 def frame_survey(found: Survey, size: Size) -> Camera:
-    zoom = found.view(size, 0, 0.05)[1].zoom
-    return found.view(size, 0, 0.05, min(zoom, 1))[1]
+    zoom = found.view(size, 0)[1].zoom
+    return found.view(size, 0, min(zoom, found.scale))[1]
 
 
 def _marks_in(reel: Reel, fringe: float) -> Iterator[NDArray[np.float64]]:
