@@ -13,3 +13,15 @@ def suggest(name: str, known: Iterable[str]) -> str:
     if nearest := get_close_matches(name, names, n=1):
         return f"; did you mean {nearest[0]!r}?"
     return f"; choose from {', '.join(names)}" if names else ""
+
+
+class Strict:
+    """Refuses to set a public attribute that the class lacks. Users' subclasses may."""
+
+    def __setattr__(self, name: str, value: object) -> None:
+        cls = type(self)
+        if name[0] != "_" and not hasattr(cls, name) and cls.__module__.startswith("motes."):
+            raise AttributeError(
+                f"{cls.__name__} has no attribute {name!r}{suggest(name, dir(cls))}"
+            )
+        object.__setattr__(self, name, value)

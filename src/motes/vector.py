@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from typing import Any, Protocol, Self
+from typing import Any, Literal, Protocol, Self
 
 import numpy as np
 
@@ -87,8 +87,8 @@ class Vec2(tuple[float, float]):
         x, y = other
         return Vec2(self[0] + x, self[1] + y)
 
-    def __radd__(self, other: _Pair) -> Vec2:
-        return self + other
+    def __radd__(self, other: _Pair | Literal[0]) -> Vec2:
+        return self if isinstance(other, int) and not other else self + other  # as `sum` starts
 
     def __sub__(self, other: _Pair) -> Vec2:
         x, y = other

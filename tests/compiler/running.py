@@ -32,7 +32,7 @@ def evaluate(engine, function, *arrays, result=np.float32):
     def body(row):
         values = [row.load(name, rows.layout[name]) for name in inputs]
         state = {"out": row.load("out", rows.layout["out"])}
-        row.run(lambda: state.update(out=function(*values)), state)
+        row.run(lambda: state.update(out=function(*values)), state, Rows)
         row.stores = state
 
     kernel_for(engine, body, rows.layout).run(jobs, Batch([rows.slot]))

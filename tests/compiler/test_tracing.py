@@ -126,6 +126,22 @@ def branches_on_random(self, p, dt):
     p.x = 1 if p.x > random.random() else 2
 
 
+def draws_from_a_generator(self, p, dt):
+    p.kill(OWN_GENERATOR.random() < 1e-9)
+
+
+def emits_directly(self, p, dt):
+    Emitter().emit(3)
+
+
+def plays(self, p, dt):
+    World().play(Emitter())
+
+
+def sets_a_parameter(self, p, dt):
+    Emitter().rate = 3
+
+
 def never_stops(self, p, dt):
     while p.x > 0:
         p.x -= 1
@@ -163,6 +179,10 @@ def writes_in_a_loop(self, p, dt):
         (discards_random, "p.random()"),
         (draws_numpy_random, "p.random()"),
         (branches_on_random, "p.random()"),
+        (draws_from_a_generator, "p.random()"),
+        (emits_directly, "p.emit"),
+        (plays, "p.emit"),
+        (sets_a_parameter, "your game's code"),
         (never_stops, "motes.math.loop"),
         (never_stops_negated, "motes.math.loop"),
         (spins_in_place, "motes.math.loop"),
@@ -176,10 +196,9 @@ def test_untraceable_code_fails_at_its_line(update, remedy):
     assert remedy in str(caught.value)
 
 
-@pytest.mark.parametrize("source", [OWN_GENERATOR.random, time.perf_counter_ns])
-def test_code_that_differs_from_run_to_run_is_refused(source):
+def test_code_that_differs_from_run_to_run_is_refused():
     def update(self, p, dt):
-        p.x = source() % 1000003
+        p.x = time.perf_counter_ns() % 1000003
 
     with pytest.raises(TraceError, match="another result"):
         stepped(update, "numpy", [1])

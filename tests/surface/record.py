@@ -8,6 +8,7 @@ from motes.params._declared import Declared
 from motes.simulation._settings import Settings
 
 RECORD = Path(__file__).with_name("public.txt")
+HANDED_OUT = {"Events", "Mote", "Playback", "Snapshot", "Timer"}  # users never construct these
 
 
 def arguments(name, function):
@@ -30,7 +31,7 @@ def class_lines(name, cls):
             yield f"{name}.{member}"
             if inspect.isfunction(function) or inspect.ismethod(function):
                 yield from arguments(f"{name}.{member}", function)
-    if not params and inspect.isfunction(cls.__init__):
+    if not params and name not in HANDED_OUT and inspect.isfunction(cls.__init__):
         yield from arguments(name, cls.__init__)
 
 

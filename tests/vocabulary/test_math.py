@@ -39,6 +39,8 @@ CASES = {
     "sqrt": (np.sqrt, relative(2.0**-24), [spread(-40, 38)]),
     "sin": (np.sin, absolute(2e-7), [ANGLES]),
     "cos": (np.cos, absolute(2e-7), [ANGLES]),
+    "tan": (np.tan, lambda exact, x: 4e-7 * (1 + exact**2), [ANGLES]),
+    "ceil": (np.ceil, absolute(0), [ANGLES]),
     "atan2": (
         np.arctan2,
         absolute(4e-7),

@@ -86,7 +86,7 @@ class _Collider(Behavior):
         p, kind = p._built_in, life.stages[0]
         coasted = p.previous_velocity
         if isinstance(kind, StandardParticle):  # drag turns round with the particle; forces do not
-            coasted = coasted * exp(-(kind.drag * dt))
+            coasted = coasted * exp(-(kind._motion("drag") * dt))
         solver = Solver(surfaces, (p.velocity - coasted) * (1 / maximum(dt, TINY)), dt)
         touches = MAX_CONTACTS if life.reports_contacts else 1
         move = solver.solve(p.previous_position, p.position, p.velocity, p.alive, touches)

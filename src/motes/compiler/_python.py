@@ -44,7 +44,7 @@ class _ScalarRow(Row):
         words = (self._rows.tables[table] if isinstance(table, int) else table).view(np.int32)
         return _from_word(words[min(max(int(convert(index, "int")), 0), len(words) - 1)], type)
 
-    def run(self, function: Callable[[], object], state: dict[str, Any]) -> None:
+    def run(self, function: Callable[[], object], state: dict[str, Any], owner: type) -> None:
         function()
 
     def loop(

@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 
 from numpy.typing import NDArray
 
+from motes.compiler._errors import located
 from motes.compiler._graph import Event
 from motes.compiler._numbers import apply, convert, type_of
 from motes.compiler._rows import Type
@@ -48,8 +49,11 @@ class Row(ABC):
         """An entry of one of the job's tables, or of a fixed array. The index is clamped."""
 
     @abstractmethod
-    def run(self, function: Callable[[], object], state: dict[str, Any]) -> None:
-        """Call code that may branch, and whose only effects are events and writes to `state`."""
+    def run(self, function: Callable[[], object], state: dict[str, Any], owner: type) -> None:
+        """Call code that may branch, and whose only effects are events and writes to `state`.
+
+        `owner` is the class that the code belongs to.
+        """
 
     @abstractmethod
     def loop(
@@ -74,6 +78,12 @@ Body = Callable[[Row], None]
 
 current_row: ContextVar[Row | None] = ContextVar("current_row", default=None)
 """The row whose body is running, if any."""
+
+
+def refuse_in_body(what: str, remedy: str) -> None:
+    """Raise if called from a body: an effect on anything but the row would not happen per row."""
+    if (row := current_row.get()) is not None:
+        raise row.refuse(located(f"{what} cannot be done inside a behaviour. {remedy}"))
 
 
 def run_body(body: Body, row: Row) -> None:

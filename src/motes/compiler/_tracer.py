@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import sys
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
@@ -28,6 +29,10 @@ _ENDLESS = (
 _UNREPEATABLE = (
     "this method gave another result when run again, but it is only traced once for all "
     "particles. Use p.random() for random numbers, p.age for time and a Param for what changes"
+)
+_RANDOM = (
+    "random and numpy.random would give every particle the same number, since a method is "
+    "traced once. Use p.random(), or a Range for a parameter"
 )
 
 Outcome = TypeVar("Outcome")
@@ -161,7 +166,7 @@ class Tracer(Row):
         finally:
             self._walks.pop()
 
-    def run(self, function: Callable[[], object], state: dict[str, Any]) -> None:
+    def run(self, function: Callable[[], object], state: dict[str, Any], owner: type) -> None:
         initial, earlier = dict(state), self.events
         self._state = state
 
@@ -171,37 +176,37 @@ class Tracer(Row):
             function()
             return dict(state), self.events
 
-        def explore() -> _Effects:
-            return self._explore(path, _merge_effects)
+        if classes := _purity.users_classes(owner):
+            effects = self._explore_warily(path, _purity.random_watcher(classes))
+        else:
+            effects = self._explore(path, _merge_effects)
+        state.update(effects[0])
+        self.events = earlier + effects[1]
 
-        generators = _purity.random_state()
+    def _explore_warily(
+        self, path: Callable[[], _Effects], random_state: Callable[[], bytes]
+    ) -> _Effects:
+        """Explore twice, and refuse code that would not do the same each time."""
+        before = random_state()
         try:
-            effects = explore()
-            repeatable = self._nodes(effects) == self._nodes(explore())
+            effects = self._explore(path, _merge_effects)
+            repeatable = self._nodes(effects) == self._nodes(self._explore(path, _merge_effects))
         except TraceError as error:
             if _UNREPEATABLE not in str(error):
                 raise
             self._error, repeatable = None, False
-        if not repeatable or _purity.random_state() != generators:
-            self._blame(lambda: self._first_path(path), repeatable)
-        state.update(effects[0])
-        self.events = earlier + effects[1]
+        if not repeatable or random_state() != before:
 
-    def _first_path(self, path: Callable[[], object]) -> None:
-        self._walks.append(_Walk())
-        path()
-        self._walks.pop()
+            def again() -> None:
+                with contextlib.suppress(TraceError):
+                    self._explore(path, _merge_effects)
 
-    def _blame(self, path: Callable[[], None], repeatable: bool) -> None:
-        first_line, random_line = _purity.watch(path)
-        if random_line is not None:
-            raise located(
-                "random and numpy.random would give every particle the same number, since a "
-                "method is traced once. Use p.random(), or a Range for a parameter",
-                random_line,
-            )
-        if not repeatable:
-            raise located(_UNREPEATABLE, first_line)
+            first_line, random_line = _purity.watch(again, random_state)
+            if random_line is not None:  # otherwise it may have been another thread
+                raise located(_RANDOM, random_line)
+            if not repeatable:
+                raise located(_UNREPEATABLE, first_line)
+        return effects
 
     def _nodes(self, effects: _Effects) -> list[Node]:
         values = [*effects[0].values(), *(v for e in effects[1] for v in (e.when, *e.words))]

@@ -7,9 +7,22 @@ Each docstring gives its error bound in float32.
 
 from math import e, inf, pi, tau
 
-from motes.math._elementary import atan2, cos, degrees, exp, hypot, log, pow, radians, sin, sqrt
+from motes.math._elementary import (
+    atan2,
+    cos,
+    degrees,
+    exp,
+    hypot,
+    log,
+    pow,
+    radians,
+    sin,
+    sqrt,
+    tan,
+)
 from motes.math._noise import noise
 from motes.math._piecewise import (
+    ceil,
     clamp,
     floor,
     lerp,
@@ -23,6 +36,7 @@ from motes.math._piecewise import (
 
 __all__ = [
     "atan2",
+    "ceil",
     "clamp",
     "cos",
     "degrees",
@@ -43,6 +57,7 @@ __all__ = [
     "sin",
     "smoothstep",
     "sqrt",
+    "tan",
     "tau",
     "trunc",
     "where",

@@ -33,6 +33,11 @@ def cos(x: float) -> float:
     return _either(math.cos, lambda x: _functions.sin_cos(x)[1], x)
 
 
+def tan(x: float) -> float:
+    """The tangent. Absolute error under 4e-7 * (1 + tan(x)**2) for |x| up to 100,000."""
+    return _either(math.tan, lambda x: sin(x) / cos(x), x)
+
+
 def atan2(y: float, x: float) -> float:
     """The angle of (x, y), from -pi to pi. Absolute error under 4e-7 for |x|, |y| below 1e38."""
     return _either(math.atan2, _functions.atan2, y, x)

@@ -48,6 +48,11 @@ def floor(x: float) -> float:
     return math.floor(x)
 
 
+def ceil(x: float) -> float:
+    """The smallest whole number not below x: a float in a behaviour, an int outside. Exact."""
+    return -floor(-x)
+
+
 def trunc(x: float) -> int:
     """x as an int, rounded toward zero. Exact; in a behaviour it saturates, and NaN gives 0."""
     if isinstance(x, Number):

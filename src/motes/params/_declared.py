@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Generic, Protocol, Self, TypeVar, dataclass_tr
 
 from motes._spelling import suggest
 from motes.compiler._errors import located
-from motes.compiler._row import current_row
+from motes.compiler._row import current_row, refuse_in_body
 from motes.params._domain import Value, describe
 from motes.params._packing import Packed, Reading, pack
 from motes.params._param import Linkable, Param, pack_value
@@ -179,6 +179,7 @@ class Declared:
 
     def _assign(self, name: str, value: Any) -> None:
         """Set a checked value; if this object or one that holds it objects, nothing changes."""
+        refuse_in_body(f"setting {name}", "Do it from your game's code, or keep it in a Field")
         before = self._values.get(name)
         try:
             self._values[name] = value
@@ -284,6 +285,16 @@ class Declared:
         elif isinstance(value, Linkable):
             value = value._clone(memo)
         return value
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self)._from_values, (self._values,)
+
+    @classmethod
+    def _from_values(cls, values: dict[str, Any]) -> Self:
+        self = cls.__new__(cls)
+        self._values.update(values)
+        self._watch_nested()
+        return self
 
     def __copy__(self) -> Self:
         return self._clone({})

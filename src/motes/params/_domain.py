@@ -93,9 +93,12 @@ def finite(value: Any, name: str) -> float:
     if value.__class__ in (float, int) and -LARGEST <= value <= LARGEST:
         return float(value)
     if type_of(value) in (None, "bool"):
-        raise TypeError(f"{name} must be a number, not {value!r}")
+        pair = isinstance(value, tuple | list) and len(value) == 2
+        hint = f"; for a spread of values write Range{tuple(value)!r}" if pair else ""
+        raise TypeError(f"{name} must be a number, not {value!r}{hint}")
     if not abs(value) <= LARGEST:
-        raise ValueError(f"{name} must be a finite number (within +-{LARGEST:g}), not {value!r}")
+        hint = "; None means for ever" * (name in ("lifetime", "duration"))
+        raise ValueError(f"{name} must be a finite number, not {value!r}{hint}")
     return float(value)
 
 

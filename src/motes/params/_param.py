@@ -245,7 +245,8 @@ def infer_type(value: Any) -> type[Any]:
         return infer_type(value._parts[0])
     if (number := type_of(value)) is not None:
         return bool if number == "bool" else float
-    if isinstance(value, tuple | list) and len(value) in (2, 3, 4):
+    sized = hasattr(value, "__len__") and not isinstance(value, str | Table | Linkable)
+    if sized and len(value) in (2, 3, 4) and not hasattr(value, "topleft"):  # not a pygame Rect
         return Vec2 if len(value) == 2 else Color
     for kind in reversed(type(value).__mro__):  # so that any shape can replace a Circle
         if kind in (str, Table) or vars(kind).get("_is_family"):

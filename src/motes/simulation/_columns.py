@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -72,12 +72,16 @@ class Columns:
         self.types |= dict.fromkeys(columns, field._type)
         return slot
 
-    def carried_over(self, rows: Rows, layout: Layout) -> NDArray[np.int32]:
-        """Live particles in another layout; a new column starts from what is already known."""
+    def carried_over(self, rows: Rows, layout: Layout, former: dict[str, str]) -> NDArray[np.int32]:
+        """Live particles in another layout; a new column starts from what is already known.
+
+        `former` gives, for a behaviour's label, the one that its private fields were under.
+        """
 
         def column(name: str) -> Any:
-            if name in rows.layout:
-                return rows.column(name)
+            label, dot, field = name.partition(".")
+            if (source := former.get(label, label) + dot + field) in rows.layout:
+                return rows.column(source)
             if name in CHANNELS:
                 return rows.column("color") >> 8 * CHANNELS.index(name) & 255
             if name.startswith("previous_"):
@@ -90,3 +94,12 @@ class Columns:
         for target, (name, type) in zip(words, layout.items(), strict=True):
             target.view(STORED_AS[type])[:] = column(name)
         return words
+
+
+def former_labels(before: Sequence[Behavior], after: Sequence[Behavior]) -> dict[str, str]:
+    """For the behaviours whose labels have changed hands, the label that each had, or "?"."""
+    had = dict(zip(map(id, before), labels(map(type, before)), strict=True))
+    claimed = {had[id(behavior)] for behavior in after if id(behavior) in had}
+    pairs = zip(labels(map(type, after)), after, strict=True)
+    former = {label: had.get(id(new), "?" if label in claimed else label) for label, new in pairs}
+    return {label: old for label, old in former.items() if old != label}

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from motes._scene import Placement
-from motes._spelling import suggest
+from motes._spelling import Strict, suggest
 from motes.params._domain import Domain, as_point, finite
 from motes.simulation._emitter import Emitter
 from motes.simulation._family import family
@@ -62,8 +62,19 @@ def _named(emitters: tuple[Emitter, ...], name: str) -> Emitter:
     return emitters[names.index(name)]
 
 
-class Playback:
+class Playback(Strict):
     """A playing copy of an effect, as `world.play` returns it."""
+
+    _world: Roster
+    _emitters: tuple[Emitter, ...]
+    _mirror: int  # -1 if the effect's y axis is not the world's
+    _position: Vec2
+    _rotation: float
+    _scale: float
+    _on_finished: Callable[[Playback], object] | None
+    _anchor: Vec2  # the position, in the effect's own frame
+    _began: int  # the world's step
+    _identities: tuple[Any, ...] = ()  # kept, so that seeking repeats the same randomness
 
     def __init__(
         self,
@@ -75,16 +86,17 @@ class Playback:
         scale: float,
         on_finished: Callable[[Playback], object] | None,
     ) -> None:
-        self._world, self._emitters, self._on_finished = world, emitters, on_finished
-        self._mirror, self._position, self._rotation, self._scale = (
-            mirror,
-            position,
-            rotation,
-            scale,
+        vars(self).update(
+            _world=world,
+            _emitters=emitters,
+            _mirror=mirror,
+            _position=position,
+            _rotation=rotation,
+            _scale=scale,
+            _on_finished=on_finished,
+            _anchor=Vec2(position[0], position[1] * mirror),
+            _began=world._steps,
         )
-        self._anchor = Vec2(position[0], position[1] * mirror)  # in the effect's own frame
-        self._began = world._steps
-        self._identities: tuple[Any, ...] = ()
         for emitter in emitters:  # not yet in a world, so nothing needs to be told
             values = emitter._settings._values
             arm = values["position"].rotate(rotation * mirror) if rotation else values["position"]

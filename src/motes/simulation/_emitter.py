@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from motes._scene import Placement
 from motes._spelling import suggest
+from motes.compiler._row import refuse_in_body
 from motes.params._declared import Declared
 from motes.params._domain import Domain, as_point, describe, finite
 from motes.params._param import Linkable
@@ -68,6 +69,15 @@ class Emitter(Linkable, TypedEmitter):
         def __init__(self, kind=StandardParticle, **parameters):
             self._configure(kind, parameters)
 
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        for name in sorted(vars(cls).keys() & {*_OWN, *StandardParticle._params}):
+            if not hasattr(vars(cls)[name], "__get__"):
+                raise TypeError(
+                    f"{cls.__name__}.{name} would hide the parameter, not set it: "
+                    f"pass {name}=... to super().__init__"
+                )
+
     def _configure(self, kind: type[Particle], parameters: dict[str, Any]) -> None:
         if not (isinstance(kind, type) and issubclass(kind, Particle)):
             is_behavior = issubclass(kind if isinstance(kind, type) else type(kind), Behavior)
@@ -103,14 +113,16 @@ class Emitter(Linkable, TypedEmitter):
         raise AttributeError(_unknown(type(self._kind), name, vars(Emitter)))
 
     def __setattr__(self, name: str, value: Any) -> None:
-        if name in self._kind._params:
-            self._kind._set(name, value)
-        elif name[0] == "_":
+        if not hasattr(self, "_kind") or (name[0] == "_" and name not in self._kind._params):
             object.__setattr__(self, name, value)
+        elif name in self._kind._params:
+            self._kind._set(name, value)
         elif isinstance(member := getattr(type(self), name, None), property):
             member.__set__(self, value)
         elif name in _OWN:
             self._settings._set(name, value)
+        elif type(self) is not Emitter:  # a subclass may keep what it likes
+            object.__setattr__(self, name, value)
         else:
             raise AttributeError(_unknown(type(self._kind), name))
 
@@ -205,13 +217,24 @@ class Emitter(Linkable, TypedEmitter):
             twin = memo[id(self)] = object.__new__(type(self))
             self._settings._pack()  # once here, rather than in each copy
             twin._hold(self._settings._clone(memo))
+            if type(self) is not Emitter:
+                vars(twin).update(vars(self))
         return twin
 
     __deepcopy__ = _clone
 
+    def __getstate__(self) -> tuple[Settings, dict[str, Any]]:
+        """A pickle holds the recipe, as a copy does."""
+        return self._settings, getattr(self, "__dict__", {})
+
+    def __setstate__(self, state: tuple[Settings, dict[str, Any]]) -> None:
+        self._hold(state[0])
+        getattr(self, "__dict__", {}).update(state[1])
+
     # Births and deaths
 
     def _live(self) -> Runtime:
+        refuse_in_body("using an emitter", "To give birth in one, write p.emit(child, n)")
         if (runtime := self._runtime) is None:
             raise RuntimeError("this emitter is not in a world: call world.add(emitter) first")
         return runtime
@@ -226,6 +249,8 @@ class Emitter(Linkable, TypedEmitter):
             raise TypeError(f"the number to emit must be whole, not {n!r}")
         runtime, count = self._live(), int(n)
         pose = runtime.wanted_pose()
+        if count == 0 and at is not None and np.size(at) == 0:  # type: ignore[arg-type]
+            return
         if at is not None and not _is_many_points(at):
             pose, at = (*self._own_point(at, "at"), pose[2]), None
         if at is None and not values:
@@ -272,6 +297,8 @@ class Emitter(Linkable, TypedEmitter):
         for emitter in family([self]):
             if emitter._runtime is not None and emitter._runtime.world is world:
                 emitter._runtime.rewind()
+                if emitter._runtime.playback is not None:  # forgotten, unless started again
+                    emitter._runtime.expect_end()
 
     @property
     def finished(self) -> bool:

@@ -70,6 +70,12 @@ class Particle(Behavior):
                 f"{cls.__name__} cannot declare {name!r}, which every Emitter has; "
                 "give it another name"
             )
+        for name in sorted({"position", "rate", "burst", "capacity", "behaviors"} & {*vars(cls)}):
+            if not hasattr(vars(cls)[name], "__get__"):  # it would look like a default, and not be
+                raise TypeError(
+                    f"{name} belongs to the emitter, not to the kind: "
+                    f"write Emitter({cls.__name__}, {name}=...)"
+                )
 
     @classmethod
     def _declaration(
@@ -78,6 +84,11 @@ class Particle(Behavior):
         param = super()._declaration(name, attribute, inherited)
         redeclared = param is attribute and inherited is not None and param._owner is None
         if redeclared and inherited and inherited._owner in _BUILT_IN and name not in _EXTRAS:
+            try:
+                inherited._check(attribute.default)
+            except TypeError:
+                if inherited._owner is not Particle:  # a meaning of its own; see `_motion`
+                    return param
             return inherited._refined_by(attribute)  # the engine still reads it as its own
         return param
 
@@ -141,21 +152,28 @@ class StandardParticle(Particle):
     rotation: Param[float, NumberValue] = Param(0, unit="deg", description="The sprite's angle.")
     spin: Param[float, NumberValue] = Param(0, unit="deg/s", description="How fast it turns.")
 
+    def _motion(self, name: str) -> Any:
+        """A parameter above, or its default where a subclass has given the name another type."""
+        value = self._built_in(name)
+        return StandardParticle._params[name].default if value is None else value
+
     def spawn(self, p: Mote) -> None:
         p = p._built_in  # a subclass may have taken these names for its own fields
-        p.velocity += Vec2.from_angle(self.angle + p.heading, self.speed)
+        angle = self._built_in("angle")
+        angle = p._life.draw(0) * 360 if angle is None else angle
+        p.velocity += Vec2.from_angle(angle + p.heading, self._motion("speed"))
 
     def update(self, p: Mote, dt: float) -> None:
         p = p._built_in
-        rate = self.drag * dt
+        rate = self._motion("drag") * dt
         decay = exp(-rate)
         # The first and second integrals of the decay over the step. Their closed forms cancel
         # badly when the rate is small, so a series takes over.
         series = 1 / 2 - rate * (1 / 6 - rate * (1 / 24 - rate * (1 / 120 - rate * (1 / 720))))
         first = where(rate < 0.25, 1 - rate * series, (1 - decay) / rate)
         second = where(rate < 0.25, series, (1 - first) / rate)
-        p._life.coast(self.gravity, decay, first * dt, second * dt * dt)
-        p.rotation += self.spin * dt
+        p._life.coast(self._motion("gravity"), decay, first * dt, second * dt * dt)
+        p.rotation += self._motion("spin") * dt
 
 
 _BUILT_IN.append(StandardParticle)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from types import SimpleNamespace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import numpy as np
 from numpy.typing import NDArray
@@ -44,6 +44,9 @@ def to_columns(
         names = columns.public[name].columns
     elif name == "color":
         names, values = CHANNELS, as_color(values) if isinstance(values, str) else values
+    elif name in ("position", "velocity"):
+        parts = "x and y" if name == "position" else "vx and vy"
+        raise TypeError(f"particles take {name} as {parts}")
     elif name not in BASICS:
         known = (*BASICS, "color", *columns.public)
         raise TypeError(
@@ -113,6 +116,9 @@ class Particles:
     def __init__(self, emitter: Emitter) -> None:
         object.__setattr__(self, "_emitter", emitter)
 
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("particles is a view of its emitter: keep its arrays, which are copies")
+
     def __len__(self) -> int:
         return len(self._emitter)
 
@@ -124,7 +130,7 @@ class Particles:
         return f"<{len(self)} particles: {', '.join(self.__dir__())}>"
 
     def __getattr__(self, name: str) -> NDArray[Any]:
-        if name.startswith("__"):
+        if name.startswith("__") or name == "_emitter":
             raise AttributeError(name)
         slot = self._emitter._columns().public.get(name)
         if slot is not None:

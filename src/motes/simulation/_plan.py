@@ -20,6 +20,9 @@ from motes.simulation._signals import FIRST_PARAM_TABLE, GRID_TABLE
 
 Job = Births | Literal["step", "cull"]
 
+Kept = frozenset[str]
+"""Optional columns that live particles have values in, whether or not the plan needs them."""
+
 _MOST_PLANS = 512
 _GRID = range(GRID_TABLE, FIRST_PARAM_TABLE)
 
@@ -27,7 +30,7 @@ _GRID = range(GRID_TABLE, FIRST_PARAM_TABLE)
 class Plan:
     """Making one traces the user's methods, so their errors come now; compiling waits for use."""
 
-    def __init__(self, engine: Engine, settings: Settings) -> None:
+    def __init__(self, engine: Engine, settings: Settings, kept: Kept = frozenset()) -> None:
         self.engine, self.form = engine, settings._pack().form
         stages = [type(settings.params), *map(type, settings.behaviors)]
         trail = settings.trail.segments if settings.trail else 0
@@ -40,7 +43,7 @@ class Plan:
         self.searches = self.reads_tables = engine == "python"
         if engine != "python":
             step, birth = self._trace("step"), self._trace(AT_ONCE)
-            self.layout = _needed_columns(self.columns, step, birth)
+            self.layout = _needed_columns(self.columns, step, birth, kept)
             self.searches = not (step.tables | birth.tables).isdisjoint(_GRID)
             self.reads_tables = self.searches or self.form.size[1] > 0
 
@@ -98,13 +101,13 @@ def _keeps_tint(settings: Settings) -> bool:
     return inherits and "color" in settings.params._curves.split()
 
 
-def _needed_columns(columns: Columns, step: Graph, birth: Graph) -> Layout:
+def _needed_columns(columns: Columns, step: Graph, birth: Graph, kept: Kept) -> Layout:
     unused = {f"previous_{name}" for name in INTERPOLATED[2:] if name not in step.stores}
     for name, default in OPTIONAL.items():
         node = birth.stores[name]
         if name not in step.stores and (node.op, node.detail) == ("constant", default):
             unused.add(name)
-    unused.update(CHANNELS)
+    unused = (unused | set(CHANNELS)) - kept
     loaded = step.storing(columns.layout.keys() - unused).loads
     unused -= loaded | (set(CHANNELS) if loaded.intersection(CHANNELS) else set())
     return {name: type for name, type in columns.layout.items() if name not in unused}
@@ -115,12 +118,12 @@ class Plans:
 
     def __init__(self, engine: Engine) -> None:
         self.engine = engine
-        self._known: dict[Form, Plan] = {}
+        self._known: dict[tuple[Form, Kept], Plan] = {}
 
-    def plan_for(self, settings: Settings) -> Plan:
-        form: Form = settings._pack().form
-        known = self._known.pop(form, None)
-        plan = self._known[form] = known or Plan(self.engine, settings)
+    def plan_for(self, settings: Settings, kept: Kept = frozenset()) -> Plan:
+        key = settings._pack().form, kept
+        known = self._known.pop(key, None)
+        plan = self._known[key] = known or Plan(self.engine, settings, kept)
         if len(self._known) > _MOST_PLANS:
             del self._known[next(iter(self._known))]
         return plan

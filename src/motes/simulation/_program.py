@@ -184,7 +184,7 @@ class Program:
             colored.append(tint is not None)
             sampled.update(zip(list(sampled), (*point, *normal, *(tint or WHITE)), strict=False))
 
-        self.row.run(sample, sampled)
+        self.row.run(sample, sampled, type(shape))
         x, y, normal_x, normal_y, *tint, _ = sampled.values()
         x, y = life.origin + Vec2(x, y).rotate(life.heading)
         life.set(x=x, y=y)
@@ -228,7 +228,7 @@ class Program:
             p = Mote(self.life, scope, derive_key(0, f"{label}.{method}"))
             function = getattr(stage, method)
             self.life.set(draws=0)
-            self.row.run(lambda: when and function(p, *arguments), self.state)  # noqa: B023
+            self.row.run(lambda: when and function(p, *arguments), self.state, type(stage))  # noqa: B023
 
     def _settle(self, before: dict[str, Any], ages: bool) -> None:
         """Decide whether the particle stays, and report it if not."""

@@ -5,11 +5,14 @@ from __future__ import annotations
 import random
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import Any, TypeVar
 
 from motes._scene import Placement, Scene
+from motes._spelling import Strict
 from motes.compiler._engines import Engine
 from motes.compiler._errors import warn
+from motes.compiler._row import refuse_in_body
 from motes.params._domain import as_point, finite
 from motes.simulation._effect import SCALES, Effect, Playback
 from motes.simulation._emitter import Emitter
@@ -22,7 +25,7 @@ from motes.vector import _Pair
 AnyEmitter = TypeVar("AnyEmitter", bound=Emitter)
 
 
-class Roster(ABC):
+class Roster(Strict, ABC):
     def __init__(self, seed: int, step: float, y_up: bool, engine: Engine) -> None:
         self._keys = random.Random(str(seed))  # as text, since ints lose their sign
         self._y_up, self._plans, self._stage = y_up, Plans(engine), Stage(step)
@@ -30,6 +33,7 @@ class Roster(ABC):
         self._playbacks: dict[Playback, None] = {}
         self._scenes: list[tuple[Any, Scene]] | None = None
         self._steps = self._added = 0
+        self._calling_back = False
 
     @abstractmethod
     def _draw_alone(self, runtime: Runtime, target: Any, camera: Any) -> None: ...
@@ -89,7 +93,8 @@ class Roster(ABC):
         pose = as_point(at, "at"), finite(rotation, "rotation")
         scale = SCALES.within(finite(scale, "scale"), "scale")
         mirror = 1 if effect.y_up == self._y_up else -1
-        playback = Playback(self, effect.copy().emitters, mirror, *pose, scale, on_finished)
+        emitters = effect.copy().emitters or (Emitter(),)  # even nothing must finish
+        playback = Playback(self, emitters, mirror, *pose, scale, on_finished)
         self._begin(playback)
         return playback
 
@@ -109,6 +114,7 @@ class Roster(ABC):
         self, emitters: Sequence[Emitter], placement: Placement, identities: Sequence[Identity] = ()
     ) -> list[Runtime]:
         """Give a runtime to those that are new here. Any error comes before any change."""
+        refuse_in_body("adding to a world", "Use p.emit(child, n), or an on_death callback")
         new = [emitter for emitter in emitters if emitter not in self._runtimes]
         plans = [self._plans.plan_for(emitter._settings) for emitter in new]
         for emitter in (*new, *[child for plan in plans for child in plan.captured]):
@@ -139,11 +145,44 @@ class Roster(ABC):
 
     def _start(self, runtimes: list[Runtime]) -> None:
         started = [runtime for runtime in runtimes if runtime.start()]
-        for runtime in started:
-            if seconds := runtime.settings._values["prewarm"]:
-                self._run_apart(family([runtime.emitter]), seconds)
-                runtime.rest()
+        if warm := [runtime for runtime in started if runtime.settings._values["prewarm"]]:
+            self._prewarm(warm)
         self._warn_of_faults()
+
+    def _prewarm(self, runtimes: list[Runtime]) -> None:
+        """They end together, the longest starting first, so that a shared child steps once."""
+        step = self._stage.step_seconds
+        lengths = {runtime: round(runtime.settings.prewarm / step) for runtime in runtimes}
+        for length, shorter in pairwise([*sorted(set(lengths.values()), reverse=True), 0]):
+            self._run_apart([r for r in runtimes if lengths[r] >= length], length - shorter)
+        for runtime in runtimes:
+            runtime.rest()
+
+    def _relink(self, parent: Runtime, former: Sequence[Emitter]) -> None:
+        self._adopt_children(parent)
+        self._let_go(former)
+
+    def _let_go(self, children: Sequence[Emitter]) -> None:
+        """Those that came in with a parent, and now have none, leave once they are empty."""
+        for child in children:
+            holder = next((r for r in self._runtimes.values() if child in r.adopted), None)
+            runtime = self._runtimes.get(child)
+            if holder is not None and runtime is not None and self._parent_of(child) is None:
+                runtime.stop()
+                runtime.leaving = True
+                runtime.expect_end()
+
+    def _dismiss(self, child: Emitter) -> None:
+        if child in self._runtimes and self._parent_of(child) is None:
+            grandchildren = child._children()
+            for runtime in self._runtimes.values():
+                if child in runtime.adopted:
+                    runtime.adopted.remove(child)
+            self._withdraw([child])
+            self._let_go(grandchildren)
+
+    def _parent_of(self, child: Emitter) -> Runtime | None:
+        return next((r for r in self._runtimes.values() if child in r.emitter._children()), None)
 
     def _adopt_children(self, parent: Runtime) -> None:
         """Bring in the sub-emitters that a running emitter has come to refer to."""
@@ -169,8 +208,7 @@ class Roster(ABC):
                 orphans += runtime.adopted
                 self._detach(runtime)
         for orphan in orphans:
-            parents = (r for r in self._runtimes.values() if orphan in r.emitter._children())
-            if (parent := next(parents, None)) is not None:
+            if (parent := self._parent_of(orphan)) is not None:
                 parent.adopted.append(orphan)
             else:
                 self._withdraw([orphan])
@@ -190,9 +228,7 @@ class Roster(ABC):
             runtime.playback = playback
         self._launch(runtimes)
         self._playbacks[playback] = None
-        if not runtimes:
-            self._end(playback)
-        elif not any(runtime.started for runtime in runtimes):
+        if not any(runtime.started for runtime in runtimes):
             runtimes[0].expect_end()  # with nothing to do, it must still be forgotten
 
     def _end(self, playback: Playback) -> None:
@@ -203,13 +239,21 @@ class Roster(ABC):
         self._end(playback)
         self._begin(playback)
         self._runtimes = dict(sorted(self._runtimes.items(), key=lambda item: item[1].identity))
-        playback._began = self._steps - self._run_apart(family(playback._emitters), seconds)
+        steps = round(seconds / self._stage.step_seconds)
+        self._run_apart([r for r in self._runtimes.values() if r.playback is playback], steps)
+        playback._began = self._steps - steps
 
-    def _run_apart(self, emitters: Sequence[Emitter], seconds: float) -> int:
-        """Step some emitters while the rest of the world waits. Returns the number of steps."""
-        runtimes = [self._runtimes[emitter] for emitter in emitters if emitter in self._runtimes]
+    def _run_apart(self, parents: Sequence[Runtime], steps: int) -> None:
+        """Step some emitters, and the children that are theirs alone, while the world waits."""
+        playbacks = {parent.playback for parent in parents} - {None}
+        theirs = {emitter for parent in parents for emitter in (parent.emitter, *parent.adopted)}
+        runtimes = [
+            runtime
+            for emitter in family([parent.emitter for parent in parents])
+            if (runtime := self._runtimes.get(emitter)) is not None
+            and (emitter in theirs or runtime.playback in playbacks)
+        ]
         stage = Stage(self._stage.step_seconds)
-        steps = round(seconds / stage.step_seconds)
         stage.take(runtimes)
         try:
             for _ in range(steps):
@@ -221,7 +265,6 @@ class Roster(ABC):
             self._scenes = None
             for runtime in runtimes:
                 runtime.own_scene = None
-        return steps
 
     def _warn_of_faults(self) -> None:
         while self._stage.faulty:

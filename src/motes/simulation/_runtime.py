@@ -15,6 +15,7 @@ from motes.compiler._kernel import Batch
 from motes.compiler._rows import COUNT, PENDING, RECORD_WORDS, SERIAL, START, Rows
 from motes.simulation import _signals as signals
 from motes.simulation._births import timed_starts
+from motes.simulation._columns import OPTIONAL, former_labels
 from motes.simulation._neighbors import grid_tables
 from motes.simulation._plan import Plan
 from motes.simulation._program import AT_ONCE, TIMED, Births
@@ -33,6 +34,7 @@ from motes.simulation._signals import (
 from motes.vector import Vec2
 
 if TYPE_CHECKING:
+    from motes.simulation._behavior import Behavior
     from motes.simulation._effect import Playback
     from motes.simulation._emitter import Emitter
     from motes.simulation._roster import Roster
@@ -80,6 +82,7 @@ class Runtime:
         self.plan, self.identity, self.stage = plan, identity, world._stage
         self.playback: Playback | None = None
         self.adopted: list[Emitter] = []  # children that came into the world with it
+        self.leaving = False  # a child that no parent has now, and that goes when it is empty
         self.rows = Rows(plan.layout, self.stage.jobs)
         self.layer: Layer | None = None
         self.own_scene: Scene | None = None
@@ -98,6 +101,7 @@ class Runtime:
         self.rows.doubles[OWED] = self.rows.doubles[PER_STEP] = 0.0
         self.schedule = Schedule(self.settings, step, self.identity.key)
         self.started = self.unannounced = self.stepped = False
+        self.hurried = False  # moved between two steps of one update, so the next must do it all
         self.overflowed = 0
         floats[signals.CYCLE_SECONDS] = 1.0
         self._jump()
@@ -109,29 +113,41 @@ class Runtime:
         """Take up a changed setting. If this raises, the caller puts the old value back."""
         if name in _MOTION:
             self._wake()
+            self.hurried = self.world._calling_back
             if not self.stepped:
                 self.teleport()
         elif name in _TIMING:
             self.schedule.revise()
             self._rescheduled()
         else:
-            if self.settings._pack().form != self.plan.form:
-                self._change_plan(self.world._plans.plan_for(self.settings))
+            links = self._links
+            self._change_plan()
             self._load_settings()
             if name in ("visible", "layer", "target"):
                 self.world._scenes = None
-            self.world._adopt_children(self)
+            if self._links != links or self.plan.captured:
+                self.world._relink(self, links)
 
-    def _change_plan(self, plan: Plan) -> None:
-        if plan.layout != self.rows.layout:
-            self.rows.replace(plan.layout, plan.columns.carried_over(self.rows, plan.layout))
+    def _change_plan(self) -> None:
+        rows, plan, behaviors = self.rows, self.plan, self.settings.behaviors
+        if self.settings._pack().form is not plan.form:
+            kept = frozenset(OPTIONAL.keys() & rows.layout.keys() if rows.count else ())
+            plan = self.world._plans.plan_for(self.settings, kept)
+        former = {} if behaviors is self._behaviors else former_labels(self._behaviors, behaviors)
+        if former or (
+            plan is not self.plan and list(plan.layout.items()) != list(rows.layout.items())
+        ):
+            rows.replace(plan.layout, plan.columns.carried_over(rows, plan.layout, former))
             self.layer = None
-        self.stage.release(self)
-        self.plan = plan
-        self.stage.admit(self)
+        if plan is not self.plan:
+            self.stage.release(self)
+            self.plan = plan
+            self.stage.admit(self)
 
     def _load_settings(self) -> None:
         packed, values, rows = self.settings._pack(), self.settings._values, self.rows
+        self._links: tuple[Emitter, ...] = packed.links
+        self._behaviors: tuple[Behavior, ...] = values["behaviors"]
         rows.set_inputs(packed.words)
         self._tables = [_NO_TABLE] * signals.FIRST_PARAM_TABLE + list(packed.tables)
         if self.plan.reads_tables:
@@ -188,13 +204,20 @@ class Runtime:
 
     def teleport(self) -> None:
         """Be at the position that the settings hold, without having travelled there."""
-        x, y, heading = self.pose
+        before = self.pose
         self._jump()
-        if self.settings.space == "local" and self.rows.count:
-            self._carry(Vec2(x, y), Vec2(*self.pose[:2]), self.pose[2] - heading)
+        self._carry(before, self.pose)
 
-    def _carry(self, start: Vec2, end: Vec2, turn: float) -> None:
-        column, (cos, sin) = self.rows.column, Vec2.from_angle(turn)
+    def _carry(self, origin: Pose, destination: Pose, first: int = 0) -> None:
+        """In local space, take the particles from index `first` on from one pose to another."""
+        if origin == destination or self.settings.space != "local":
+            return
+
+        def column(name: str) -> NDArray[Any]:
+            return self.rows.column(name)[first:]
+
+        start, end, turn = Vec2(*origin[:2]), Vec2(*destination[:2]), destination[2] - origin[2]
+        cos, sin = Vec2.from_angle(turn)
         points = [("x", "y"), ("previous_x", "previous_y"), *self.plan.columns.trail]
         moves = [(*names, start, end) for names in points] + [("vx", "vy", Vec2(), Vec2())]
         for x_name, y_name, before, after in moves:
@@ -263,7 +286,7 @@ class Runtime:
             # The heading takes the short way round, and is renamed to end on the value asked for.
             turn = (heading - before[2] + 180) % 360 - 180
             rows.floats[FROM_POSE + 2] = heading - turn
-            left = 1 - 1 / steps_left
+            left = 0.0 if self.hurried else 1 - 1 / steps_left
             self.pose = (
                 x - (x - before[0]) * left,
                 y - (y - before[1]) * left,
@@ -348,7 +371,12 @@ class Runtime:
         starts: NDArray[np.int32] | None = None,
     ) -> None:
         _POSE.pack_into(self.rows.floats, 4 * EMIT_POSE, *pose)
+        serial = self.rows.ints[SERIAL]
         self.give_birth(births, count, starts)
+        if self.rows.ints[WAKE] == self.rows.ints[STEP] + 1 and self.wanted_pose() != self.pose:
+            # The coming step carries local particles along, so these must wait at its start.
+            older = np.count_nonzero(self.rows.column("id") - np.int32(serial) < 0)
+            self._carry(self.wanted_pose(), self.pose, int(older))
         self.stage.deliver_births()
 
     def give_timed_births(self, runs: list[Run]) -> None:
@@ -376,7 +404,15 @@ class Runtime:
     # Snapshots
 
     def save(self) -> dict[str, Any]:
-        names = ("playback", "pose", "started", "unannounced", "stepped", "overflowed")
+        names: tuple[str, ...] = (
+            "playback",
+            "pose",
+            "started",
+            "unannounced",
+            "stepped",
+            "overflowed",
+        )
+        names += ("hurried", "leaving")
         return {name: getattr(self, name) for name in names} | {
             "adopted": tuple(self.adopted),
             "schedule": copy.copy(self.schedule),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -29,6 +30,12 @@ def _callback(name: str, description: str) -> Param[Any, Any]:
     def check(function: Any) -> Any:
         if not callable(function):
             raise TypeError(f"{name} must be a function, passed without (), not {function!r}")
+        try:
+            inspect.signature(function).bind(None)
+        except ValueError:  # some built-in functions have no signature to check
+            pass
+        except TypeError as error:
+            raise TypeError(f"{name} is called with one argument, but {error}") from None
         return function
 
     param = Param(None, type=object, description=description)

@@ -29,6 +29,9 @@ _LONG_FRAMES = 3
 
 
 class Simulation(Roster):
+    paused: bool = False
+    """While true, `update` does nothing; `step` still steps."""
+
     def __init__(
         self,
         seed: int | None = None,
@@ -48,10 +51,8 @@ class Simulation(Roster):
         super().__init__(self._seed, self._fixed_step.step, y_up, choose_engine(engine))
         self._clock = SimulatedClock(self._fixed_step.step)
         self._callbacks: deque[tuple[Callable[[Any], object], Any]] = deque()
-        self._time_scale, self._long_frames = 1.0, 0
+        self._time_scale, self._long_frames, self._clock_steps = 1.0, 0, 0
         self._fraction = 1.0  # how far between the last two steps to draw
-        self.paused = False
-        """While true, `update` does nothing; `step` still steps."""
 
     @property
     def seed(self) -> int:
@@ -96,7 +97,7 @@ class Simulation(Roster):
         if dt and not self.paused:
             steps = self._fixed_step.advance(dt)
             self._fraction = self._fixed_step.fraction
-            self._run(steps)
+            self._run(steps, pausable=True)
 
     def step(self, n: int = 1) -> None:
         """Run exactly `n` steps, even if paused."""
@@ -106,25 +107,42 @@ class Simulation(Roster):
             raise ValueError(f"the number of steps must be at least 0, not {n}")
         if n:
             self._fraction = 1.0
-        self._run(n)
+        self._run(n, pausable=False)
 
-    def _run(self, steps: int) -> None:
+    def _run(self, steps: int, pausable: bool) -> None:
         stage = self._stage
         for steps_left in range(steps, 0, -1):
-            self._steps += 1
             if self._runtimes:
                 stage.step(steps_left)
-                if stage.reports:
-                    self._report_events()
-                if emptied := stage.emptied():
-                    self._report_finished(emptied)
+            self._steps += 1
+            outer, self._calling_back = self._calling_back, True
             try:
-                self._warn_of_faults()
-                while self._callbacks:  # if one raises, the rest are called after the next step
-                    callback, argument = self._callbacks.popleft()
-                    callback(argument)
+                self._call_back()
             finally:
+                self._calling_back = outer
+            if pausable and self.paused:
+                break
+
+    def _call_back(self) -> None:
+        """If a callback raises, the rest are called after the next step."""
+        stage = self._stage
+        try:
+            if stage.reports:
+                self._report_events()
+            self._warn_of_faults()
+            self._drain()
+            if emptied := stage.emptied():  # only now, as those callbacks may have emitted
+                self._report_finished(emptied)
+                self._drain()
+        finally:
+            while self._clock_steps < self._steps:  # a callback may have restored a snapshot
+                self._clock_steps += 1
                 self._clock._advance()
+
+    def _drain(self) -> None:
+        while self._callbacks:
+            callback, argument = self._callbacks.popleft()
+            callback(argument)
 
     def _report_events(self) -> None:
         reports = self._stage.reports
@@ -145,11 +163,15 @@ class Simulation(Roster):
                     self._callbacks.append((runtime.settings.on_finished, runtime.emitter))
                 if runtime.playback is not None:
                     playbacks[runtime.playback] = None
-        for playback in playbacks:
-            if playback.finished:
-                self._end(playback)
-                if playback._on_finished is not None:
-                    self._callbacks.append((playback._on_finished, playback))
+                if runtime.leaving:
+                    self._callbacks.append((self._dismiss, runtime.emitter))
+        self._callbacks += [(self._retire, playback) for playback in playbacks]
+
+    def _retire(self, playback: Playback) -> None:
+        if playback in self._playbacks and playback.finished:
+            self._end(playback)
+            if playback._on_finished is not None:
+                playback._on_finished(playback)
 
     def snapshot(self) -> Snapshot:
         """Save this moment in memory."""

@@ -21,6 +21,7 @@ class Snapshot:
         self._world = world
         self._counters = world._steps, world._added, world._fraction, world._keys.getstate()
         self._fixed_step, self._clock = copy.copy(world._fixed_step), world._clock._snapshot()
+        self._clock_steps, self._callbacks = world._clock_steps, tuple(world._callbacks)
         self._reports = {
             (runtime.emitter, channel): list(words)
             for (runtime, channel), words in world._stage.reports.items()
@@ -62,6 +63,8 @@ class Snapshot:
         world._keys.setstate(keys)
         world._fixed_step = copy.copy(self._fixed_step)
         world._callbacks.clear()
+        world._callbacks += self._callbacks
+        world._clock_steps = self._clock_steps
         world._clock._restore(self._clock)
 
     def _restore_parameters(self) -> None:

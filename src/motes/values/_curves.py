@@ -76,7 +76,11 @@ class Curve(Value):
             times = tuple(sorted(placed))
             values = tuple(placed[time] for time in times)
         else:
-            values = tuple(stops[0]) if len(stops) == 1 and isinstance(stops[0], list) else stops
+            values = (
+                tuple(stops[0])
+                if len(stops) == 1 and isinstance(stops[0], list | np.ndarray)
+                else stops
+            )
             times = _even_times(len(values), ease)
         limit = MAX_VARYING_STOPS if any(values_within(values)) else MAX_STOPS
         if not 1 <= len(values) <= limit:
