@@ -89,10 +89,11 @@ def _compare_in(context):
             plain.render(context.TRIANGLE_STRIP, 4, instances=drawn)
 
         ours, theirs = best_of(100, lambda: world.draw(context), bare, between=context.finish)
+        verdict = "meets" if ours <= TARGET * theirs else "misses"
         return (
             f"{subject} takes {ours / theirs:.2f} times the CPU time of a plain copy of the same"
-            f" instances and one draw call ({ours * 1e6:,.0f} against {theirs * 1e6:,.0f} µs), which"
-            f" {'meets' if ours <= TARGET * theirs else 'misses'} the target of {TARGET} or less."
+            f" instances and one draw call ({ours * 1e6:,.0f} against {theirs * 1e6:,.0f} µs),"
+            f" which {verdict} the target of {TARGET} or less."
         )
 
     yield compare(f"Drawing {COUNT:,} particles on {context.info['GL_RENDERER']}", COUNT)

@@ -62,11 +62,11 @@ def still(at, y_up=True, **settings):
 def on_canvas(world, size=SIZE, camera=None):
     canvas = Canvas(*size, BACKGROUND)
     world.draw(canvas, camera)
-    return canvas.to_array()[..., :3].astype(int)
+    return canvas.to_array()[..., :3].astype(np.int16)
 
 
 def upright(data, size, channels=3):
-    return np.frombuffer(data, np.uint8).reshape(size[1], size[0], channels)[::-1].astype(int)
+    return np.frombuffer(data, np.uint8).reshape(size[1], size[0], channels)[::-1].astype(np.int16)
 
 
 def read(framebuffer):
@@ -101,14 +101,15 @@ def on_window(world, window, size=SIZE, camera=None):
 
 
 def touched(picture):
-    return (picture != BACKGROUND).any(axis=2)
+    red, green, blue = (picture[..., at] != value for at, value in enumerate(BACKGROUND))
+    return red | green | blue  # several times quicker than `any(axis=2)`
 
 
 def error_between(one, other):
     """The mean difference, out of 255, over the pixels that either has drawn on."""
     either = touched(one) | touched(other)
     assert either.sum() >= 20, "there is nothing to compare"
-    return abs(one - other)[either].mean()
+    return abs(one[either] - other[either]).mean()
 
 
 def box(picture):

@@ -24,24 +24,30 @@ from gl.pictures import (
     world_of,
 )
 
-from motes import Effect, Emitter, Glow, Trail, World
+from motes import Effect, Emitter, Glow, Range, Trail, World
 from motes.render.gl import _moderngl
 from motes.render.gl._probe import describe_gl
 
 
-def raw(context, name, *arguments, result=None):
-    """Call OpenGL without the help of the code under test."""
-    function = ctypes.CFUNCTYPE(result, *[ctypes.c_ssize_t] * len(arguments))
-    return function(context.mglo._context.load_opengl_function(name))(*arguments)
+def function(context, name, count, result=None):
+    """One of OpenGL's, found without the help of the code under test."""
+    address = context.mglo._context.load_opengl_function(name)
+    return ctypes.CFUNCTYPE(result, *[ctypes.c_ssize_t] * count)(address)
+
+
+def raw(context, name, *arguments):
+    function(context, name, len(arguments))(*arguments)
 
 
 def whole_state(context):
     """Everything that `glGetIntegerv` can tell, with the bindings of several texture units."""
     from pyglet.gl import gl  # only its table of constants
 
+    get_integers = function(context, "glGetIntegerv", 2)
+
     def get(name):
         values = (ctypes.c_int * 1024)()
-        raw(context, "glGetIntegerv", name, ctypes.addressof(values))
+        get_integers(name, ctypes.addressof(values))
         return values[:4]
 
     names = {name: value for name, value in vars(gl).items() if name.startswith("GL_")}
@@ -59,7 +65,7 @@ def whole_state(context):
 def object_counts(context):
     kinds = ("Texture", "Buffer", "Program", "Shader", "VertexArray", "Framebuffer")
     return {
-        kind: sum(raw(context, f"glIs{kind}", name, result=ctypes.c_ubyte) for name in range(1200))
+        kind: sum(map(function(context, f"glIs{kind}", 1, ctypes.c_ubyte), range(1200)))
         for kind in kinds
     }
 
@@ -261,6 +267,26 @@ def test_an_image_beyond_the_drivers_limit(own_context):
     with pytest.raises(ValueError, match=r"100x6 pixels.*limit is 64"):
         still((9, 9), image=np.tile(CORNERS, (1, 10, 1))).draw(framebuffer)
     assert touched(on_framebuffer(still((9, 9)), framebuffer)).any()
+
+
+def test_more_particles_than_the_drivers_limit(context, framebuffer, monkeypatch):
+    still((9, 9)).draw(framebuffer)
+    monkeypatch.setattr(_moderngl._devices[context], "_most_words", 500)
+    with pytest.raises(ValueError, match=r"too many particles.*limit is 500"):
+        still((9, 9), burst=100).draw(framebuffer)
+    assert not touched(on_framebuffer(still((9, 9), burst=100, alpha=0), framebuffer)).any()
+    assert touched(on_framebuffer(still((9, 9)), framebuffer)).any()
+
+
+def test_the_buffer_follows_the_size_of_what_is_drawn(context, framebuffer, monkeypatch):
+    small, large = still((9, 9)), still((80, 60), burst=500, speed=Range(0, 50), size=3)
+    large.step(50)
+    small.draw(framebuffer)
+    allocations = count_calls(monkeypatch, context, "BufferData")
+    for world in (large, large, small, small):
+        assert error_between(on_framebuffer(world, framebuffer), on_canvas(world)) < 1
+    grown, shrunk = (size for _, size, _, _ in allocations)
+    assert grown > 500 * 32 > 1000 > shrunk
 
 
 def run(code, **environment):

@@ -52,6 +52,7 @@ def test_each_preset_in_either_convention(context, name):
     size = (480, 360)
     framebuffer = context.simple_framebuffer(size)
     down, up = World(seed=3), World(seed=3, y_up=True)
+    up._plans = down._plans  # so that the effect is traced only once
     down.play(motes.preset(name), at=(240, 200))
     up.play(motes.preset(name), at=(240, -200))  # the mirror image, so it meets the same turbulence
     compared = 0

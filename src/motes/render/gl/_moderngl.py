@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import sys
 import weakref
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -32,8 +32,7 @@ def is_moderngl(target: object) -> bool:
 class ModernGLPainter(Painter):
     """Draws on a framebuffer, or on a context's bound one, in the pixels of its viewport."""
 
-    @contextlib.contextmanager
-    def _opened(self, target: Any) -> Iterator[Device]:
+    def _within(self, target: Any, work: Callable[[Device], None]) -> None:
         context = getattr(target, "ctx", target)
         framebuffer = context.fbo if target is context else target
         _check_alive(context)
@@ -47,10 +46,10 @@ class ModernGLPainter(Painter):
         if not device.is_current():
             raise RuntimeError(_NOT_CURRENT)
         if target is context or device.call.integer(gl.DRAW_FRAMEBUFFER_BINDING) == target.glo:
-            yield device
+            work(device)
         else:
             with _bound(device.call, target):
-                yield device
+                work(device)
 
     def _framing(self, target: Any, viewport: tuple[int, ...], y_up: bool) -> Framing | None:
         return pixel_framing(viewport, y_up)

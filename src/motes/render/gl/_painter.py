@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import abc
-from contextlib import AbstractContextManager
+from collections.abc import Callable
 from typing import Any
 
 from motes._scene import Scene
@@ -25,15 +25,15 @@ class Painter(abc.ABC):
         return self._collector
 
     @abc.abstractmethod
-    def _opened(self, target: Any) -> AbstractContextManager[Device]:
-        """Have the target's context current and its framebuffer bound, for a while."""
+    def _within(self, target: Any, work: Callable[[Device], None]) -> None:
+        """Do some work with the target's context current and its framebuffer bound."""
 
     @abc.abstractmethod
     def _framing(self, target: Any, viewport: tuple[int, ...], y_up: bool) -> Framing | None:
         """The target's camera."""
 
     def draw(self, scene: Scene, target: Any, fraction: float, camera: Camera | None) -> None:
-        with self._opened(target) as device:
+        def work(device: Device) -> None:
             framing = self._framing(target, device.call.four(gl.VIEWPORT), scene.y_up)
             if framing is None or not scene.layers:
                 return
@@ -41,9 +41,14 @@ class Painter(abc.ABC):
             if room := collector.prepare(scene, framing.view(scene.y_up, fraction, camera)):
                 device.draw(scene, collector, room, framing)
 
+        self._within(target, work)
+
     def warm_up(self, scene: Scene, target: Any) -> None:
         """Compile and upload all that drawing the scene will need."""
-        with self._opened(target) as device:
+
+        def work(device: Device) -> None:
             if scene.layers:
                 self._collector_for(scene).warm_up(scene)
                 device.warm_up(scene)
+
+        self._within(target, work)

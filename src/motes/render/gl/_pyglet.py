@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import contextlib
 import sys
 import weakref
-from collections.abc import Iterator
+from collections.abc import Callable
 from typing import Any
 
 from motes.render.gl._device import Device
@@ -24,8 +23,7 @@ def is_window(target: object) -> bool:
 class PygletPainter(Painter):
     """Draws wherever the window's own sprites would go, through its `view` and `projection`."""
 
-    @contextlib.contextmanager
-    def _opened(self, window: Any) -> Iterator[Device]:
+    def _within(self, window: Any, work: Callable[[Device], None]) -> None:
         context, before = window.context, _current_context()
         if context is None:
             raise RuntimeError("cannot draw on a window that has been closed")
@@ -38,7 +36,7 @@ class PygletPainter(Painter):
                     "this window's OpenGL context is not current: draw on the thread that opened"
                     " it, and call window.switch_to() after using another library's context"
                 )
-            yield device
+            work(device)
         finally:
             if before is not context and before is not None:
                 before.set_current()
