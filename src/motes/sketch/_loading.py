@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from motes._kinds_file import run_file, subclasses_in
 from motes._spelling import suggest
-from motes.sketch._display import start_headless
+from motes.sketch._display import import_pygame
 from motes.sketch._sketch import INTERCEPTED, Sketch
 
 
 def load_sketch(path: str, name: str | None = None) -> Sketch:
     """The class of that name; else the sketch that the file runs; else the one that it defines."""
-    start_headless()  # before the file's own `import pygame`, whose error would have no remedy
+    import_pygame()  # before the file's own `import pygame`, whose error would have no remedy
     started: list[Sketch] = []
     token = INTERCEPTED.set(started)
     try:

@@ -99,7 +99,7 @@ def export(
     longest = chosen.longest
     if chosen.name == "sheet":
         longest = min(longest, _USUAL_SHEET_SIDE // math.ceil(math.sqrt(length)) - 4)
-    size, camera = found.view(size, longest, zoom, middle)
+    size, camera = found.view(size, longest, zoom=zoom, center=middle)
     chosen.check_size(length, size)
     color = color or (Color(*found.backdrop) if chosen.for_viewing else Color(0, 0, 0, 0))
     frames = _frames(make_reel(), Canvas(*size, color), camera, length, fps)

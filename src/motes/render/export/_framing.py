@@ -55,6 +55,7 @@ class Survey(NamedTuple):
         self,
         size: Size | None,
         longest: int,
+        margin: float | None = None,
         zoom: float | None = None,
         center: Vec2 | None = None,
     ) -> tuple[Size, Camera]:
@@ -64,7 +65,8 @@ class Survey(NamedTuple):
         extent = (
             self.extent + Vec2(abs(off_x), abs(off_y)) * 2 if any(self.extent) else Vec2(60, 60)
         )
-        width, height = (side + 2 * self.margin * max(extent) for side in extent)
+        border = (self.margin if margin is None else margin) * max(extent)
+        width, height = extent.x + 2 * border, extent.y + 2 * border
         if size is None:
             zoom = zoom or min((longest - _EDGES) / max(width, height), self.scale)
             size = _even(width * zoom + _EDGES), _even(height * zoom + _EDGES)
@@ -122,7 +124,7 @@ def frame_effect(effect: Effect, size: Size) -> Camera:
 
 def frame_survey(found: Survey, size: Size) -> Camera:
     zoom = found.view(size, 0)[1].zoom
-    return found.view(size, 0, min(zoom, found.scale))[1]
+    return found.view(size, 0, zoom=min(zoom, found.scale))[1]
 
 
 def _marks_in(reel: Reel, fringe: float) -> Iterator[NDArray[np.float64]]:
