@@ -45,8 +45,8 @@ def to_columns(
     elif name == "color":
         names, values = CHANNELS, as_color(values) if isinstance(values, str) else values
     elif name in ("position", "velocity"):
-        parts = "x and y" if name == "position" else "vx and vy"
-        raise TypeError(f"particles take {name} as {parts}")
+        axes = "x and y" if name == "position" else "vx and vy"
+        raise TypeError(f"particles take {name} as {axes}")
     elif name not in BASICS:
         known = (*BASICS, "color", *columns.public)
         raise TypeError(
