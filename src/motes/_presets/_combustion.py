@@ -35,13 +35,13 @@ def fire() -> Effect:
         behaviors=[Turbulence(30)],
     )
     draught = [
-        Attractor((0, -120), 330, relative=True), Turbulence(Curve(150, 750), scale=55, speed=3),
+        Attractor((0, -125), 400, relative=True), Turbulence(Curve(150, 750), scale=55, speed=3),
         AlignToVelocity(Range(-14, 14)),
     ]
     core = Emitter(
         name="core", inherit_velocity=1, gravity=(0, -330), drag=1.6, lifetime=Range(0.35, 0.8),
         image="wisp", size=Curve(36, 92, 70), height=Curve(44, 52, 16), blend="add",
-        color=Gradient("#ffaa96", "#ff8c46", "#ff6414"), alpha=Curve(0, 0.36, 0.36, 0.25, 0),
+        color=Gradient("#ffaa96", "#ff8c46", "#ff6414"), alpha=Curve(0, 0.38, 0.38, 0.25, 0),
         behaviors=draught,
     )
     flames = Emitter(
@@ -142,7 +142,7 @@ def sparks() -> Effect:
         alpha=Curve(0.25, 0.1),
     )
     splinters = Emitter(
-        name="splinters", speed=Range(90, 260), inherit_velocity=0.4, drag=3,
+        name="splinters", angle=Range(-180, 0), speed=Range(90, 260), inherit_velocity=0.3, drag=3,
         lifetime=Range(0.1, 0.28), size=Curve(3, 1.5), color=cooling, trail=Trail(0.08, 2),
     )
     shower = Emitter(

@@ -53,7 +53,7 @@ def bubbles() -> Effect:
     large = Emitter(
         name="bubbles", rate=9, shape=Line((-30, 0), (30, 0)), angle=Range(-150, -30),
         speed=Range(40, 120), gravity=(0, Range(-160, -100)), drag=1.5, lifetime=Range(2, 3.4),
-        image="bubble", color=Choice("#5ab9f5", "#6ed7f0", "#9ba5ff", weights=(3, 3, 1)),
+        image="bubble", color=Choice("#46aff5", "#5acdf0", "#919bff", weights=(3, 3, 1)),
         size=(14 + Range(0, 7) * Range(1, 7)) * Curve({0: 0, 0.15: 0.8, 0.97: 1, 1: 1.2}),
         behaviors=[
             Flock(80, separation=0.16, alignment=0, cohesion=0, speed=None),

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
@@ -22,7 +22,10 @@ def override(effect: Effect, main: Emitter, overrides: dict[str, Any]) -> None:
     known = [name for name in (*main.params._params, *main.settings._params) if name != "params"]
     for name in overrides:
         if name not in known:
-            raise TypeError(f"a preset has no parameter {name!r}{suggest(name, known)}")
+            hint = suggest(name, known)
+            if name in ("at", "scale"):
+                hint = f"; write world.play(effect, {name}=...)"
+            raise TypeError(f"a preset has no parameter {name!r}{hint}")
     emitters = effect.emitters
     links = [b for emitter in emitters for b in emitter.behaviors if isinstance(b, SubEmitter)]
     roots = [emitter for emitter in emitters if all(link.child is not emitter for link in links)]
@@ -39,7 +42,8 @@ def override(effect: Effect, main: Emitter, overrides: dict[str, Any]) -> None:
             for emitter in emitters if name in _LOOKS else roots:
                 setattr(emitter, name, value)
         elif name in _OFFSETS:
-            _offset(roots, name, getattr(Emitter(**{name: value}), name))
+            amount = getattr(Emitter(**{name: value}), name)
+            _offset(roots if name == "delay" else emitters, name, amount)
         elif name == "color":
             _paint(emitters, main, Emitter(color=value).color)
         elif name == "behaviors":
@@ -55,8 +59,8 @@ def override(effect: Effect, main: Emitter, overrides: dict[str, Any]) -> None:
                     setattr(emitter, name, value)
 
 
-def _offset(roots: list[Emitter], name: str, amount: Any) -> None:
-    for emitter in roots:
+def _offset(emitters: Iterable[Emitter], name: str, amount: Any) -> None:
+    for emitter in emitters:
         setattr(emitter, name, getattr(emitter, name) + amount)
         if name == "heading":
             emitter.position = emitter.position.rotate(amount)

@@ -29,9 +29,9 @@ def magic() -> Effect:
     twinkle = Curve({0: 0, 0.1: 1, 0.3: 0.4, 0.5: 0.9, 0.7: 0.3, 0.85: 0.5, 1: 0})
     mist = Emitter(
         name="mist", rate=34, speed=Range(25, 85), drag=1, gravity=(0, -30),
-        lifetime=Range(0.9, 1.6), image="wisp", size=Curve(50, 160, ease="out"), rotation=Range(0, 360),
-        spin=Range(40, 120), color=Gradient("#1e8cff", "#6432ff", "#c828e6"),
-        alpha=Curve(0, 0.5, 0.2, 0),
+        lifetime=Range(0.9, 1.6), image="wisp", size=Curve(50, 160, ease="out"),
+        rotation=Range(0, 360), spin=Range(40, 120), alpha=Curve(0, 0.5, 0.2, 0),
+        color=Gradient("#1e8cff", "#6432ff", "#c828e6"),
     )
     stars = Emitter(
         name="magic", rate=24, per_pixel=0.25, speed=Range(15, 90), drag=1.2, gravity=(0, -25),
@@ -57,8 +57,8 @@ def magic() -> Effect:
 def portal() -> Effect:
     """A ring of energy, 240 px across, that swirls down into darkness."""
     void = Emitter(
-        name="void", rate=16, space="local", lifetime=0.6, image="disc", size=196, color="#12042e",
-        alpha=Curve(0, 0.7, 0),
+        name="void", rate=16, space="local", lifetime=0.6, size=Curve(60, 290, ease="out_cubic"),
+        color="#12042e", alpha=Curve(0.5, 1, 1, 0),
     )
     swirl = Emitter(
         name="portal", rate=110, lifetime=Range(1, 1.6), image="wisp", size=Curve(110, 95, 30),
@@ -77,8 +77,8 @@ def portal() -> Effect:
         behaviors=[Orbit(Curve(60, 420, ease="in"), radius=Curve(Range(115, 165), 4, ease="in"))],
     )
     light = Emitter(
-        name="light", rate=5, space="local", lifetime=0.8, image="ring", size=Curve(236, 256),
-        color="#783cff", alpha=Curve(0, 0.35, 0), blend="add", glow=Glow(1.8, 0.35),
+        name="light", rate=5, space="local", lifetime=0.6, size=Curve(360, 400), color="#6428f0",
+        alpha=Curve(0, 0.4, 0),
     )
     return Effect(light, void, swirl, rim, streaks)
 

@@ -1,0 +1,84 @@
+"""What holds for each preset: it is repeatable, portable, visible and of modest size."""
+
+import functools
+import json
+
+import numpy as np
+import pytest
+from presets.scenes import RECORDED, STEPS_PER_SECOND, fingerprint, run, start
+
+import motes
+
+ONE_SHOTS = {"fireworks", "explosion", "confetti", "dust"}
+IMMORTAL = {"galaxy", "flock"}
+
+
+@pytest.fixture(params=motes.presets())
+def name(request):
+    return request.param
+
+
+@functools.cache
+def usual(name):
+    return run(*start(motes.preset(name)))
+
+
+def test_the_engines_agree_bit_for_bit(name):
+    assert run(*start(motes.preset(name), "numpy")) == usual(name)
+
+
+def test_it_matches_its_record(name):
+    recorded = json.loads(RECORDED.read_text("utf-8"))[name]
+    assert usual(name) == recorded, "if this change is meant, run: python tests/presets/scenes.py"
+
+
+def test_a_restored_snapshot_runs_on_the_same(name):
+    world, playback = start(motes.preset(name))
+    world.step(7)
+    snapshot, then = world.snapshot(), fingerprint(playback.emitters)
+    first = run(world, playback)
+    world.restore(snapshot)
+    assert fingerprint(playback.emitters) == then
+    assert run(world, playback) == first
+
+
+def test_later_emitters_leave_it_alone(name):
+    world, playback = start(motes.preset(name))
+    world.add(motes.Emitter(rate=100, speed=motes.Range(0, 50)))
+    twin = world.play(motes.preset(name), at=(320, 240))
+    assert run(world, playback) == usual(name)
+    assert len(world) > sum(map(len, playback.emitters)) + sum(map(len, twin.emitters))
+
+
+def test_it_survives_saving_and_loading(name, tmp_path):
+    motes.save(motes.preset(name), tmp_path / "effect.toml")
+    loaded = motes.load(tmp_path / "effect.toml")
+    assert [file.name for file in tmp_path.iterdir()] == ["effect.toml"]
+    assert repr(loaded.emitters) == repr(motes.preset(name).emitters)
+    assert run(*start(loaded)) == usual(name)
+
+
+def test_every_emitter_takes_part_and_it_ends_as_the_gallery_says(name):
+    world, playback = start(motes.preset(name))
+    seen, most = set(), 0
+    for _ in range(5 * STEPS_PER_SECOND):
+        world.step()
+        seen |= {emitter.name for emitter in playback.emitters if len(emitter)}
+        most = max(most, len(world))
+    assert sorted(seen) == sorted(emitter.name for emitter in playback.emitters)
+    assert most <= 3000
+    assert playback.finished == (name in ONE_SHOTS)
+    playback.stop()
+    world.step(6 * STEPS_PER_SECOND)
+    assert playback.finished == (name not in IMMORTAL)
+
+
+def test_it_shows_on_black_and_on_white(name):
+    """Added light alone would leave white as it is."""
+    world, _ = start(motes.preset(name))
+    world.step(8 if name in ("explosion", "dust") else 30)
+    for level in (0, 255):
+        canvas = motes.Canvas(640, 480, (level, level, level))
+        world.draw(canvas)
+        change = abs(canvas.to_array()[..., :3].astype(int) - level).max(axis=2)
+        assert np.count_nonzero(change > 40) > 500
