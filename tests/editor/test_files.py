@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-pytest.importorskip("PySide6")
+pytest.importorskip("PySide6.QtWidgets", exc_type=ImportError)
 
 from editor.driver import Driver, answer_next
 from editor.effects import KINDS, content, played, run_python

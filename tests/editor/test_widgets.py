@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-pytest.importorskip("PySide6")
+pytest.importorskip("PySide6.QtWidgets", exc_type=ImportError)
 
 from editor.driver import LEFT, point
 from editor.effects import KINDS, columns, content, intricate, played
@@ -84,6 +84,8 @@ def test_switching_between_constant_range_and_curve(editor):
     assert editor.emitter.size is None
     editor.choose(editor.row("rate").button, "Curve")
     assert editor.emitter.rate == Curve(60, 60, seconds=2)
+    editor.choose(editor.row("rate").button, "Product of two")
+    assert editor.emitter.rate == Curve(60, 60, seconds=2) * Curve(1, 1, seconds=2)
 
 
 def test_curve_stops_are_added_dragged_and_removed(editor):

@@ -92,7 +92,7 @@ def remove_emitter(document: Document, key: int) -> None:
         if not isinstance(value, Node):
             return value
         if value.cls is Settings:
-            kept = tuple(item for item in value["behaviors"] if key not in item.links())
+            kept = tuple(item for item in value["behaviors"] if key not in item.links)
             return value.with_value("behaviors", kept)
         for name, held in value.given().items():
             if held == gone and value.cls._params[name].optional:

@@ -18,6 +18,7 @@ from motes.render._camera import Camera
 from motes.render._canvas import Canvas
 from motes.simulation._effect import Effect, Playback
 from motes.simulation._emitter import Emitter
+from motes.simulation._plan import Plans
 from motes.simulation._snapshot import Snapshot
 
 STEP = 1 / 60
@@ -70,6 +71,7 @@ class Preview:
         self._seed = seed
         self._hidden: frozenset[int] = frozenset()
         self._world: World | None = None
+        self._plans: Plans | None = None  # handed from world to world, so as not to trace again
         self._playback: Playback | None = None
         self._checkpoints: dict[int, Snapshot] = {}
         self._saved_particles = self._steps = 0
@@ -178,6 +180,7 @@ class Preview:
             built = self._recipe.build_emitters()
             effect = Effect(*built.values(), y_up=self._recipe.y_up)
             self._world = World(self._seed, STEP, y_up=effect.y_up)
+            self._plans = self._world._plans = self._plans or self._world._plans
             self._playback = self._world.play(effect)
             copies = dict(zip(effect.emitters, self._playback.emitters, strict=True))
             self.emitters = {key: copies[emitter] for key, emitter in built.items()}
@@ -276,7 +279,7 @@ class Preview:
 def _cast(recipe: Recipe) -> object:
     """What a running effect cannot take up without being played afresh."""
     nodes = recipe.emitters.items()
-    return recipe.y_up, [(key, node["params"].cls, node.links()) for key, node in nodes]
+    return recipe.y_up, [(key, node["params"].cls, node.links) for key, node in nodes]
 
 
 def _same_class(a: Any, b: Any) -> bool:

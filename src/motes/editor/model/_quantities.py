@@ -41,7 +41,7 @@ class Slot:
 
     @classmethod
     def of(cls, param: Param[Any, Any]) -> Slot:
-        reach = _USUAL_REACH.get(param.unit, 2)
+        reach: float = _USUAL_REACH.get(param.unit, 2)
         if param.max == MAX_COUNT:
             reach = 200
         elif param.type is int:
@@ -100,8 +100,8 @@ FORMS = {
     "components": "Each component apart",
     "mix": "Mix of two",
     "cycle": "Per cycle",
-    "product": "Multiply by...",
-    "sum": "Add...",
+    "product": "Product of two",
+    "sum": "Sum of two",
 }
 
 _FORM_OF_CLASS = {
@@ -294,6 +294,16 @@ def with_stops(curve: Curve, stops: dict[float, Any] | None = None, **changes: A
     options = {name: getattr(curve, name) for name in ("seconds", "speed", "repeat", "ease")}
     stops = dict(zip(curve.times, curve.values, strict=True)) if stops is None else stops
     return type(curve)(stops, **options | changes)
+
+
+def over_seconds(value: Any, seconds: float) -> Any:
+    """The value with each curve that spans a life made to span so many seconds."""
+    if not isinstance(value, Value) and type(value) is not tuple:
+        return value
+    for index, part in enumerate(contents(value)):
+        value = with_part(value, index, over_seconds(part, seconds))
+    spans_life = isinstance(value, Curve) and not (value.seconds or value.speed)
+    return with_stops(value, seconds=seconds) if spans_life else value
 
 
 def with_stop_moved(curve: Curve, index: int, time: float, value: Any) -> tuple[Curve, int]:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
 from motes.params._declared import Declared
 from motes.simulation._effect import Effect
-from motes.simulation._emitter import Emitter, family
+from motes.simulation._emitter import Emitter
 from motes.simulation._settings import Settings
 
 Address: TypeAlias = tuple[Any, ...]
@@ -63,6 +64,7 @@ class Node:
                     if isinstance(item, Node):
                         yield from item.walk((*address, name, index))
 
+    @functools.cached_property
     def links(self) -> list[int]:
         """The keys of the emitters that it refers to, at any depth."""
         values = (value for _, node in self.walk() for value in node.given().values())
@@ -152,7 +154,7 @@ class Recipe:
         return name or f"Emitter {list(self.emitters).index(key) + 1}"
 
     def parents(self, key: int) -> list[int]:
-        return [parent for parent, node in self.emitters.items() if key in node.links()]
+        return [parent for parent, node in self.emitters.items() if key in node.links]
 
     def build_emitters(self) -> dict[int, Emitter]:
         """Raises whatever the engine would for these values."""
@@ -171,7 +173,8 @@ class Recipe:
             return built[key]
 
         emitters = {key: emitter_of(key) for key in self.emitters}
-        family(emitters.values())  # which packs them, and so checks what is derived
+        for emitter in emitters.values():
+            emitter._settings._pack()  # which checks what is derived
         return emitters
 
     def build(self) -> Effect:

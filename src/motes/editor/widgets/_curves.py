@@ -164,7 +164,7 @@ class Stops(QWidget):
         count = len(self.curve.times)
         for index in sorted(range(count), key=lambda index: index == self.selected):
             selected = index == self.selected
-            size = radius if selected or count <= 32 else 1.5
+            size = radius if selected or count <= 32 else 2.5
             if selected:
                 painter.setPen(QPen(QColor("white"), 1.5))
                 painter.setBrush(QColor(theme.WELL))

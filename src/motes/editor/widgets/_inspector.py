@@ -6,7 +6,7 @@ import functools
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QCoreApplication, QEvent, Qt
 from PySide6.QtWidgets import QFrame, QMenu, QScrollArea, QTabBar, QWidget
 
 from motes.editor.model import _catalog as catalog
@@ -31,6 +31,7 @@ _SETTINGS = {
     "Effects": "trail glow",
     "Drawing": "visible layer order smooth",
 }
+_DEEPEST_LAYOUT = 24
 _IN_LISTS = ("params", "behaviors", "name")
 _IDLE_HELP = (
     "Drag a number to change it, or click it to type. "
@@ -129,6 +130,8 @@ class Inspector(QWidget):
             self._lay_out(tab, groups)
         for group, form in self.forms:
             form.show_node(session.document.recipe[(session.key, *group.within)])
+        for _ in range(_DEEPEST_LAYOUT):  # or a new row would be seen squashed, a level a frame
+            QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
 
     def _lay_out(self, tab: str, groups: list[Group]) -> None:
         session, page = self.session, theme.down(gap=0)
@@ -139,6 +142,7 @@ class Inspector(QWidget):
         for group in groups:
             commit = functools.partial(self._commit, (session.key, *group.within))
             form = Form(group.cls, group.names, commit, functools.partial(Row, session, 0))
+            form.show_node(session.document.recipe[(session.key, *group.within)])
             self.forms.append((group, form))
             about = catalog.summary(group.cls) if tab == "Behaviours" else ""
             notes = [theme.label(about, "muted", wrap=True)] if about else []
@@ -179,12 +183,8 @@ class Inspector(QWidget):
 
     def _reveal(self, index: int) -> None:
         self.tabs.setCurrentIndex(TABS.index("Behaviours"))
-
-        def scroll() -> None:
-            if index < len(self.forms) and (section := self.forms[index][1].parentWidget()):
-                self.scroller.verticalScrollBar().setValue(section.y())
-
-        QTimer.singleShot(30, self, scroll)  # once the page has been laid out
+        if (section := self.forms[index][1].parentWidget()) is not None:
+            self.scroller.verticalScrollBar().setValue(section.y())
 
 
 def _section(*widgets: Any) -> QFrame:

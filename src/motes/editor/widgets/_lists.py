@@ -190,7 +190,7 @@ class EmitterList(_ListPanel):
         self._kinds = theme.lazy_menu(self, self._fill_kinds)
         self.rows.setItemDelegate(_EmitterRow(session, self.rows))
         self.rows.viewport().installEventFilter(self)
-        self.rows.currentRowChanged.connect(lambda row: row >= 0 and session.select(self._key(row)))
+        self.rows.currentRowChanged.connect(self._selected)
         self.rows.itemChanged.connect(self._renamed)
         self.refresh()
 
@@ -206,6 +206,10 @@ class EmitterList(_ListPanel):
         current = -1 if key is None else keys.index(key)
         self.rows.show_texts([self._recipe.title(key) for key in keys], current, editable=True)
         self._enable_buttons()
+
+    def _selected(self, row: int) -> None:
+        if row >= 0:
+            self.session.select(self._key(row))
 
     def _made(self, make: Callable[..., int], *arguments: Any) -> None:
         self.session.attempt(lambda: self.session.select(make(self.session.document, *arguments)))
@@ -282,9 +286,7 @@ class BehaviorList(_ListPanel):
     def refresh(self) -> None:
         emitter, recipe = self.session.emitter, self.session.document.recipe
         texts = [
-            " \N{RIGHTWARDS ARROW} ".join(
-                [f" {node.cls.__name__}", *map(recipe.title, node.links())]
-            )
+            " \N{RIGHTWARDS ARROW} ".join([f" {node.cls.__name__}", *map(recipe.title, node.links)])
             for node in (emitter["behaviors"] if emitter else ())
         ]
         self.rows.show_texts(texts, min(self.rows.currentRow(), len(texts) - 1))

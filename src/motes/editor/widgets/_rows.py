@@ -76,9 +76,9 @@ class Row(QWidget):
         self._line.setStretch(1, 0)
         self._below = QFrame()
         self._below.setObjectName("nested")
-        self._inside = theme.down()
-        self._inside.setContentsMargins(_INDENT - 1, 0, 0, 2)
-        self._below.setLayout(self._inside)
+        inside = theme.down()
+        inside.setContentsMargins(_INDENT - 1, 0, 0, 2)
+        self._below.setLayout(inside)
         self.setLayout(theme.down(self._line, self._below))
 
     def show_value(self, value: Any) -> None:
@@ -107,8 +107,9 @@ class Row(QWidget):
             editor.others = self._fill_menu
         if editor.inline is not None:
             self._line.insertWidget(1, editor.inline, 1)
+            editor.inline.show()
         if editor.block is not None:
-            self._inside.addWidget(editor.block)
+            theme.append(self._below, editor.block)
         self._below.setVisible(editor.block is not None)
         return editor
 
@@ -152,10 +153,8 @@ class Row(QWidget):
         value = quantities.converted(self.value, form, self.slot)
         try:
             self.commit(value)
-        except ValueError:
-            if not isinstance(value, Curve):
-                raise
-            self.commit(quantities.with_stops(value, seconds=2))  # there is no life to span
+        except ValueError:  # as when there is no life or duration for a new curve to span
+            self.commit(quantities.over_seconds(value, 2))
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         menu = QMenu(self.window())
@@ -282,7 +281,7 @@ class NodeEditor(Editor):
             self.form = Form(
                 node.cls, node.cls._params, lambda node, _: self.commit(node), self.row
             )
-            self.block.layout().addWidget(self.form)  # type: ignore[union-attr]
+            theme.append(self.block, self.form)
         self.form.show_node(node)
         if node.cls is Flipbook:
             self.sheet.book = node
@@ -318,7 +317,7 @@ class PartsEditor(Editor):
 
     def refresh(self) -> None:
         self.show_parts(self.parts())
-        self.caption.setText(FORMS[form_of(self.value)].removesuffix("..."))
+        self.caption.setText(FORMS[form_of(self.value)])
         self.add.hide()
 
     def show_parts(self, parts: list[quantities.Part]) -> None:
@@ -328,7 +327,7 @@ class PartsEditor(Editor):
             self._layout = layout
             self.rows = [self.new_row(index, part) for index, part in enumerate(parts)]
             for row in self.rows:
-                self.block.layout().addWidget(row)  # type: ignore[union-attr]
+                theme.append(self.block, row)
         for row, part in zip(self.rows, parts, strict=True):
             row.show_value(part.value)
 

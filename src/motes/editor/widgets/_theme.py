@@ -127,15 +127,12 @@ _ICONS = {
     "components": '<path d="M3 2.5V13h10.5M1.5 4.5 3 2.5l1.5 2M11.5 11.5l2 1.5-2 1.5"/>',
     "mix": '<circle cx="6" cy="8" r="4"/><circle cx="10" cy="8" r="4"/>',
     "flipbook": '<path d="M2 3.5h12v9H2zM6 3.5v9M10 3.5v9"/>',
+    "product": '<path d="M8 3v10M3.7 5.5l8.6 5M3.7 10.5l8.6-5"/>',
+    "sum": '<path d="M12 3H4l4.5 5L4 13h8"/>',
     "motes": '<g stroke="none" fill="*"><circle cx="6" cy="10.5" r="4"/>'
     '<circle cx="12.5" cy="6" r="2.2"/><circle cx="7.5" cy="2.8" r="1.4"/></g>',
 }
-_ICONS |= {
-    "cycle": _ICONS["loop"],
-    "choice": _ICONS["dice"],
-    "product": _ICONS["close"],
-    "sum": _ICONS["add"],
-}
+_ICONS |= {"cycle": _ICONS["loop"], "choice": _ICONS["dice"]}
 
 
 def apply_theme(application: QApplication) -> None:
@@ -313,6 +310,13 @@ def boxed(layout: QBoxLayout) -> QWidget:
     widget = QWidget()
     widget.setLayout(layout)
     return widget
+
+
+def append(holder: QWidget, widget: QWidget) -> None:
+    """Add to a widget's layout, and show at once rather than a frame later."""
+    if (layout := holder.layout()) is not None:
+        layout.addWidget(widget)
+        widget.show()
 
 
 def dispose(widget: QWidget) -> None:

@@ -214,12 +214,12 @@ class Viewport(QWidget):
             painter.drawPolyline([self.place_of(point) for point in outline])
         for handle in overlay.handles:
             self._paint_handle(painter, handle)
-        if (handle := self._hovered) is not None:
-            box = QRectF(0, 0, self.fontMetrics().horizontalAdvance(handle.label) + 14, 22)
-            box.moveTopLeft(self.place_of(handle.point) + QPointF(12, 12))
+        if (hovered := self._hovered) is not None:
+            box = QRectF(0, 0, self.fontMetrics().horizontalAdvance(hovered.label) + 14, 22)
+            box.moveTopLeft(self.place_of(hovered.point) + QPointF(12, 12))
             theme.fill_rounded(painter, box, theme.RAISED)
             painter.setPen(QColor(theme.TEXT))
-            painter.drawText(box, Qt.AlignmentFlag.AlignCenter, handle.label)
+            painter.drawText(box, Qt.AlignmentFlag.AlignCenter, hovered.label)
 
     def _paint_handle(self, painter: QPainter, handle: Handle) -> None:
         at, selected = self.place_of(handle.point), handle.address[0] == self.session.key
