@@ -1,6 +1,6 @@
 """Slow models of Starling, Cocos2d-x and libGDX at 60 frames a second, sharing no code with motes.
 
-Each yields, a frame before each of the `MOMENTS` and then at it, the live particles as rows of `FIELDS`.
+Each yields the live particles as rows of `FIELDS`, before and after each frame in `MOMENTS`.
 """
 
 import itertools
@@ -172,6 +172,15 @@ def libgdx(sections, random, dt=DT):
         }
         return new | {"p": x + 1j * y + velocity(new) * new["age"]}
 
+    def state(live):
+        u = live["age"] / live["life"]
+        size, _, angle, turn, _, _, alpha = (q[name].at(live[name], u) for name in own)
+        if "aligned" in on and (q["Rotation"].changes or not q["Angle"].changes):
+            turn = turn + angle * q["Velocity"].active
+        colors = np.reshape(q["Tint"].series("colors"), (-1, 3)).T
+        tint = [np.interp(u, q["Tint"].times, channel) for channel in colors]
+        return np.column_stack([live["p"].real, live["p"].imag, size, turn, *tint, alpha])
+
     cycle = {name: q[name].draw() for name in shared}
     live, waited, elapsed, owed, extra = born(0, 0), 0, 0, 0, int("continuous" not in on)
     for frame in itertools.count(1):
@@ -192,15 +201,10 @@ def libgdx(sections, random, dt=DT):
         if count := int(min(count, most - len(live["age"]))):
             new = born(count, elapsed / max(duration, 1e-9))
             live = {name: np.concatenate([live[name], new[name]]) for name in live}
+        if frame in MOMENTS:
+            yield state(live)
         live["age"] += dt
         live = {name: column[live["age"] < live["life"]] for name, column in live.items()}
         live["p"] += velocity(live) * dt
-        if frame not in _REPORTED:
-            continue
-        u = live["age"] / live["life"]
-        size, _, angle, turn, _, _, alpha = (q[name].at(live[name], u) for name in own)
-        if "aligned" in on and (q["Rotation"].changes or not q["Angle"].changes):
-            turn = turn + angle * q["Velocity"].active
-        colors = np.reshape(q["Tint"].series("colors"), (-1, 3)).T
-        tint = [np.interp(u, q["Tint"].times, channel) for channel in colors]
-        yield np.column_stack([live["p"].real, live["p"].imag, size, turn, *tint, alpha])
+        if frame in MOMENTS:
+            yield state(live)

@@ -9,9 +9,9 @@ import zlib
 
 import numpy as np
 import pytest
+from formats.support import FROZEN, SAMPLES, edited, load_quietly
 
 import motes
-from formats.support import FROZEN, SAMPLES, edited, load_quietly
 from motes import EffectError
 
 NAMES = ("jet.pex", "jet.plist", "jet.p", "jet.json")
@@ -123,12 +123,15 @@ def test_entities_are_never_expanded_or_fetched(tmp_path, name, entity):
         ("e.toml", "a." * 100_000 + "a = 1"),
         ("e.toml", "format = 1\n[[emitter]]\nsize = " + "{ clamp = " * 70 + "1" + "}" * 70),
         ("e.json", "[" * 100_000),
+        ("e.json", "[" + "0," * 500_001),
         ("e.pex", "<a>" * 100_000),
         ("e.pex", "<a>" + "<b/>" * 100_000),
         ("e.toml", "format = 1\n" + "[[emitter]]\n" * 1001),
+        ("e.p", "name\n- Delay -" + "\n" * 250_001),
+        ("e.pex", "<a " + 'b="" ' * 100_001),
         ("e.p", "name\n- Delay -\n" * 1001),
     ],
-    ids=range(8),
+    ids=range(11),
 )
 def test_depth_and_number_are_limited(tmp_path, name, content):
     (tmp_path / name).write_text(content)

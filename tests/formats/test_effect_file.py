@@ -6,11 +6,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from formats.support import FROZEN, fingerprint, played
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import motes
-from formats.support import FROZEN, fingerprint, played
 from motes import Choice, Curve, Effect, EffectError, EffectWarning, Emitter, Mix, Param, Range
 from motes.formats._document import BUILT_IN, from_data, to_data
 from motes.params._declared import Declared

@@ -7,10 +7,10 @@ import json
 
 import numpy as np
 import pytest
+from formats.support import SAMPLES, corpus, edited, fingerprint, load_quietly, picture, played
 from PIL import Image
 
 import motes
-from formats.support import SAMPLES, corpus, edited, fingerprint, load_quietly, picture, played
 from motes import EffectWarning
 
 NAMES = ("jet.pex", "jet.plist", "jet.p", "jet.json")
@@ -173,10 +173,10 @@ def test_a_frame_is_cut_from_a_json_sheet(tmp_path):
     frame |= {"spriteSourceSize": {"x": 3, "y": 1}, "sourceSize": {"w": 5, "h": 7}}
     path = pixi(tmp_path, ("textureSingle", {"texture": "a"}))
     for frames in ([frame], {"a.png": frame}):
-        sheet = {"frames": frames, "meta": {"image": "sheet.png"}}
+        sheet = {"frames": frames, "meta": {"image": "sheet.png", "scale": "0.5"}}
         (tmp_path / "atlas.json").write_text(json.dumps(sheet))
         assert np.array_equal(frames_of(path)[0], TRIMMED)
-    assert motes.load(path).emitters[0].size == 5
+    assert motes.load(path).emitters[0].size == 10
 
 
 @pytest.mark.parametrize(

@@ -6,10 +6,10 @@ from functools import partial
 
 import numpy as np
 import pytest
-
-import motes
 from formats import engines
 from formats.support import CORPUS, HERE, SAMPLES, corpus, edited, load_quietly, pooled
+
+import motes
 
 PIXI_MOMENTS = (15, 30, 60, 120)
 MEASURED = json.loads((HERE / "pixi_measured.json").read_text())["cases"]
@@ -51,6 +51,9 @@ def assert_alike(path, make_models):
         assert miss(len, ours, earlier, theirs) <= 0.05 * peak + noise
         if min(len(ours), len(earlier), len(theirs)) > 0.2 * peak:
             allowed = 0.05 * extent + 4 * theirs.std(0) / np.sqrt(len(theirs)) + 1e-3
+            if fewest > 1:
+                means = [part.mean(0) for run in runs if len(part := run[2 * index + 1])]
+                allowed += 2 * np.std(means, axis=0) * np.sqrt(2 / len(means))
             for statistic in (np.mean, np.std):
                 errors = miss(partial(statistic, axis=0), ours, earlier, theirs) / allowed
                 assert errors.max() <= 1, dict(zip(engines.FIELDS, errors.tolist(), strict=True))
@@ -121,7 +124,7 @@ LIFE_OFFSET = (
         [("edges: false", "edges: true"), ("both", "top")],
         [("edges: false", "edges: true"), ("both", "bottom"), STEADY_ANGLE],
         [("min: 30", "min: 400")],
-        [LIFE_OFFSET],
+        [LIFE_OFFSET, ("700.0", "1100.0"), ("scaling1: 0.6", "scaling1: 1.0")],
     ],
 )
 def test_libgdx_modes(tmp_path, changes):

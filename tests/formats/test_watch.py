@@ -1,10 +1,10 @@
 import shutil
 
 import pytest
+from formats.support import SAMPLES
 from PIL import Image
 
 import motes
-from formats.support import SAMPLES
 
 
 def write(path, lines):

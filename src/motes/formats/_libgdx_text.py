@@ -6,9 +6,10 @@ import io
 import re
 from dataclasses import dataclass, field
 
-from motes.formats._errors import MAX_EMITTERS, MAX_ENTRIES, MAX_FRAMES, EffectError, brief
+from motes.formats._errors import MAX_EMITTERS, MAX_FRAMES, EffectError, brief
 from motes.formats._translating import Entries
 
+_MAX_LINES = 250 * MAX_EMITTERS
 _HEADER = re.compile(r"-\s*([A-Za-z][A-Za-z ]{2,20}?)\s*-")
 _FIRST_HEADER = re.compile(r"^[ \t]*-[ \t]*Delay[ \t]*-", re.MULTILINE | re.IGNORECASE)
 _ALIASES = {"scale": "x scale", "image path": "image paths"}
@@ -29,6 +30,8 @@ class EmitterText:
 def parse(content: bytes) -> list[EmitterText]:
     # Java writes names in the author's own encoding; all that matters here is ASCII.
     text = io.TextIOWrapper(io.BytesIO(content), "utf-8-sig", "replace").read()
+    if text.count("\n") > _MAX_LINES:
+        raise EffectError(f"there are more lines than the limit of {_MAX_LINES:,}")
     first, *bodies = _FIRST_HEADER.split(text, maxsplit=MAX_EMITTERS + 1)
     if not bodies:
         hint = "; save it as UTF-8" * ("\0" in text[:8])
@@ -60,10 +63,6 @@ def _emitter(name: str, body: str, first_line: int, is_last: bool) -> EmitterTex
             if not colon:
                 raise EffectError(f"line {number}: expected `key: value`, not {brief(line)}")
             sections[title][key] = value
-        if max(len(sections), len(sections[title])) > 2 * MAX_ENTRIES:
-            raise EffectError(
-                f"line {number}: there are more values than the limit of {MAX_ENTRIES:,}"
-            )
     else:
         raise EffectError(f"the emitter {brief(name)} is cut short: it ends in - {title} -")
     ended, header_line = False, number

@@ -46,11 +46,14 @@ _TYPES = (
     *_pixi_images.TYPES,
 )
 _MAX_SEGMENTS = 4 * MAX_OPTIONS
+_MAX_VALUES = 500_000
 _SHORTEST_WAVE = 1e-3
 _LATE = 1e-4  # in PixiJS, what is due just as a frame ends mostly falls in the next
 
 
 def read_pixi(content: bytes, source: Source) -> Effect:
+    if content.count(b",") > _MAX_VALUES:  # before a long parse
+        raise EffectError(f"there are more values than the limit of {_MAX_VALUES:,}")
     try:
         data = json.loads(content)
     except ValueError as error:
@@ -235,7 +238,7 @@ class _Reader:
             self.behaviors.append(Fan(angle, spacing, count, distance, turn_sprite=turn_sprite))
         if name != "spawnShape":
             return
-        shape = config.text("type", None)
+        shape = config.text("type", None).lower()
         if shape == "rect":
             x, y, w, h = (config.inner("data").number(key) for key in "xywh")
             self.settings["shape"] = Rect(min(x, x + w), min(y, y + h), abs(w), abs(h))
@@ -248,7 +251,7 @@ class _Reader:
                 self.behaviors.append(fan_out)
             if center := _point(data):
                 self.behaviors.append(Displace(center))
-        elif shape == "polygonalChain":
+        elif shape == "polygonalchain":
             self.chains(config.items("data") if config.get("data") else [])
         else:
             config.ignore("data")

@@ -63,6 +63,7 @@ class _Region(NamedTuple):
     turns: int  # anticlockwise quarter turns that set it upright
     margin: tuple[int, int]  # what was trimmed from the left and the top
     size: tuple[int, int]  # before trimming
+    density: float = 1  # texels to a pixel
 
 
 class Textures:
@@ -127,7 +128,7 @@ class Textures:
             raise BadImageError(f"lies outside its sheet {brief(region.sheet)}")
         frame = np.zeros((1, region.size[1], region.size[0], 4), np.uint8)
         frame[0, top : top + height, left : left + width] = pixels
-        return Sprite(frame)
+        return Sprite(frame, None, region.size[0] / region.density)
 
 
 def _json_regions(path: Path) -> Iterator[tuple[str, _Region]]:
@@ -138,6 +139,7 @@ def _json_regions(path: Path) -> Iterator[tuple[str, _Region]]:
 
     sheet = Entries(json.loads(path.read_bytes()))
     image = sheet.inner("meta").text("image", path.stem + ".png")
+    density = min(max(sheet.inner("meta").number("scale") or 1, 1 / 8), 8)
     frames = sheet.get("frames")
     if isinstance(frames, dict):
         named = {name: Entries(frame) for name, frame in frames.items()}
@@ -149,7 +151,7 @@ def _json_regions(path: Path) -> Iterator[tuple[str, _Region]]:
             whole(frame.inner("spriteSourceSize"), "xy"),
         )
         size = whole(frame.inner("sourceSize"), "wh") if "sourceSize" in frame else box[2:]
-        yield name, _Region(image, box, int(frame.flag("rotated")), margin, size)
+        yield name, _Region(image, box, int(frame.flag("rotated")), margin, size, density)
 
 
 def _atlas_regions(path: Path) -> Iterator[tuple[str, _Region]]:

@@ -9,6 +9,7 @@ import re
 import tomllib
 from collections.abc import Iterable
 from contextlib import ExitStack, suppress
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -29,21 +30,21 @@ from motes.simulation._emitter import Emitter
 _INLINE_ENTRIES = 1024
 _HAND_WRITTEN_BYTES = 100_000
 # tomllib takes quadratic time and memory over the parts of a dotted key.
-_LONG_KEY = re.compile(
-    rf"""(?:\.[ \t]*+(?:[\w-]++|"(?:\\.|[^"\\\n])*+"|'[^'\n]*+')[ \t]*+){{{MAX_DEPTH}}}"""
-)
+_PART = r"""[ \t]*+(?:[\w-]++|"(?:\\.|[^"\\\n])*+"|'[^'\n]*+')[ \t]*+"""
+_LONG_KEY = re.compile(rf"\.(?:{_PART}\.){{{MAX_DEPTH}}}")
+_EMITTER = re.compile(r"\n[ \t]*+\[\[[ \t]*+emitter[ \t]*+]]")
 _KEY = re.compile(r"""(?<![\w-])[\w-]++(?=["']?[ \t]*=)""")
 
 
 def read_toml(content: bytes, source: Source, kinds: Iterable[type]) -> Effect:
     try:
-        text = content.decode("utf-8-sig")
+        text = io.TextIOWrapper(io.BytesIO(content), "utf-8-sig").read()
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
         raise EffectError(f"line {line}: this is not UTF-8 text, as TOML must be") from None
     if _LONG_KEY.search(text):
         raise EffectError(f"the nesting is deeper than the limit of {MAX_DEPTH}")
-    if len(re.findall(r"^\[\[emitter]]", text, re.MULTILINE)) > MAX_EMITTERS:  # before a long parse
+    if next(islice(_EMITTER.finditer(text), MAX_EMITTERS, None), None):  # before a long parse
         raise EffectError(f"there are more emitters than the limit of {MAX_EMITTERS:,}")
     try:
         data = tomllib.loads(text)

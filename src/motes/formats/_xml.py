@@ -58,6 +58,8 @@ class _Builder(TreeBuilder):
 
 
 def _parse(content: bytes) -> Element:
+    if content.count(b"=") > 10 * _MAX_ELEMENTS:  # one element's are all parsed before it is seen
+        raise EffectError(f"there are more attributes than the limit of {10 * _MAX_ELEMENTS:,}")
     builder = _Builder()
     parser = DefusedXMLParser(target=builder)
     try:
