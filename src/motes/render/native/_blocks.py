@@ -1,8 +1,8 @@
 """Blend a block of pixels, four across and two down, in 16-bit fixed point.
 
-A block is 32 bytes. Widened to 16 bits it is two halves: the left two pixels of both rows, then
-the right two, which is the order that costs x86 no shuffles between its 128-bit lanes. Texels and
-weights are fractions, with `ONE` standing for 1.
+A block is 32 bytes. Widened to 16 bits it is two halves: the even bytes, then the odd ones. Both
+have two lanes to a pixel, so one vector of opacities serves them both. Texels and weights are
+fractions, with `ONE` standing for 1.
 """
 
 from __future__ import annotations
@@ -10,13 +10,11 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from motes.render._blending import LIGHTS, blend_pixels
-from motes.render._passes import Lanes, clamp
+from motes.render._passes import Lanes
 from motes.render._targets import Format
 from motes.render.native._ir import FLOAT, I8, I16, I32, Value
 
 ONE = 32767
-HALVES = ((0, 1, 4, 5), (2, 3, 6, 7))
-"""The pixels of a block that each half holds."""
 
 
 class Ink(NamedTuple):
@@ -62,82 +60,70 @@ def store_block(block: Value, upper: Value, lower: Value | None = None) -> None:
         lower.store(block.pick(range(16, 32)))
 
 
-def _widen(block: Value) -> list[Value]:
-    zero = 32
-    return [
-        block.pick(lane for p in half for c in range(4) for lane in (4 * p + c, zero)).view(I16)
-        for half in HALVES
-    ]
+def doubled(words: Value) -> Value:
+    """A half in which both lanes of each pixel hold the low 16 bits of its word."""
+    return words.view(I16).pick(lane & ~1 for lane in range(16))
 
 
-def _lane_of(pixel: int, channel: int) -> int:
-    """Where a channel is, counting through both halves."""
-    return (*HALVES[0], *HALVES[1]).index(pixel) * 4 + channel
+def _join(even: Value, odd: Value) -> Value:
+    """Bytes from two halves that are within 0 to 255."""
+    return (even | odd << 8).view(I8)
 
 
-def _narrow(halves: list[Value]) -> Value:
-    """Bytes from two halves, saturating."""
-    code = halves[0].code
-    if code.machine.has("avx2"):
-        return code.call("llvm.x86.avx2.packuswb", I8.times(32), *halves)
-    left, right = (clamp(half, 0, 255).to(I8) for half in halves)
-    block: Value = left.pick((_lane_of(p, c) for p in range(8) for c in range(4)), right)
-    return block
+def tint_of(colors: Value, ink: Ink) -> list[Value]:
+    """The halves of eight colours, from 0 to 255, in the target's order.
 
-
-def to_channels(values: Value, lanes: range | list[int]) -> list[Value]:
-    """Halves in which all four channels of each pixel hold its lane of `values`."""
-    return [values.pick(lanes[pixel] for pixel in half for _ in range(4)) for half in HALVES]
-
-
-def tint_of(color: Value, ink: Ink) -> Value:
-    """A half with every pixel set to a colour, from 0 to 255, in the target's order.
-
-    Its alpha is 0 for light, which leaves a target's alpha alone, and otherwise 255.
+    Their alpha is 0 for light, which leaves a target's alpha alone, and otherwise 255.
     """
-    channels = ink.format.channels
-    lanes = (lane for p in (0, 0, 4, 4) for c in channels for lane in (4 * p + c, 32))
-    tint = color.spread().view(I8).pick(lanes).view(I16)
-    opaque = color.code.constant(I16, [255 * (channel == 3) for channel in channels] * 4)
-    return tint if ink.blend in LIGHTS else tint | opaque
+    halves, zero = [], 32
+    for channels in (ink.format.channels[0::2], ink.format.channels[1::2]):
+        lanes = (lane for pixel in range(8) for c in channels for lane in (4 * pixel + c, zero))
+        half = colors.view(I8).pick(lanes).view(I16)
+        if ink.blend not in LIGHTS and 3 in channels:
+            half |= colors.code.constant(I16, [255 * (channel == 3) for channel in channels] * 8)
+        halves.append(half)
+    return halves
 
 
-def blend_block(block: Value, texels: list[Value], tint: Value, ink: Ink) -> Value:
+def blend_block(block: Value, texels: list[Value], tint: list[Value], ink: Ink) -> Value:
     """Apply a named blend, given halves of texels already scaled by alpha and coverage."""
     if ink.format.alpha == "straight" or ink.blend == "multiply":
         return blend_floats(block, texels, tint, ink, 1.0, 1.0)
     if ink.blend == "add":
-        light = _narrow([scale(half, tint) for half in texels])
-        return block.code.intrinsic("uadd.sat", block, light)
-    pairs = zip(_widen(block), texels, strict=True)
+        return block.code.intrinsic("uadd.sat", block, _join(*map(scale, texels, tint)))
+    words = block.view(I16)
+    halves = zip((words & 255, words.shift_in_zeros(8)), texels, tint, strict=True)
     if ink.blend == "screen":
-        fraction = tint << 7 | tint >> 1
-        return _narrow([old + scale(255 - old, scale(new, fraction)) for old, new in pairs])
+        return _join(
+            *(old + scale(255 - old, scale(new, hue << 7 | hue >> 1)) for old, new, hue in halves)
+        )
     if ink.white:
-        return _narrow([mix(old, tint, new) for old, new in pairs])
-    # Seven more bits, so that what is added and what is hidden are rounded only once.
-    alphas = [4 * pixel + ink.format.order[3] for pixel in range(4) for _ in range(4)]
-    return _narrow(
-        [
-            old + (scale(tint << 7, new) - scale(old << 7, new.pick(alphas)) + 64 >> 7)
-            for old, new in pairs
-        ]
+        return _join(*(mix(old, hue, new) for old, new, hue in halves))
+    side, half = divmod(ink.format.order[3], 2)
+    alpha = texels[half].pick(lane & ~1 | side for lane in range(16))
+    # Seven more bits, so that what is added and what is hidden are rounded only once. No channel
+    # of a texel exceeds its alpha, so the result fits in a byte.
+    return _join(
+        *(
+            old + (scale(hue << 7, new) - scale(old << 7, alpha) + 64 >> 7)
+            for old, new, hue in halves
+        )
     )
 
 
 def blend_floats(
-    block: Value, texels: list[Value], tint: Value, ink: Ink, alpha: Lanes, coverage: Lanes
+    block: Value, texels: list[Value], tint: list[Value], ink: Ink, alpha: Lanes, coverage: Lanes
 ) -> Value:
     """Apply any blend to any format, by its definition."""
 
-    def plane(byte: int) -> Value:
-        lanes = (_lane_of(pixel, byte) for pixel in range(8))
-        return texels[0].pick(lanes, texels[1]).to(I32).to(FLOAT)
+    def plane(halves: list[Value], byte: int) -> Value:
+        words = halves[byte % 2].view(I32)
+        return (words >> 16 if byte // 2 else words << 16 >> 16).to(FLOAT)
 
     *colors, last = ink.format.order
-    opacity = plane(last)
+    opacity = plane(texels, last)
     source = [
-        (opacity if ink.white else plane(byte)) * (tint.lane(byte).to(FLOAT) * (1 / 255 / ONE))
+        (opacity if ink.white else plane(texels, byte)) * (plane(tint, byte) * (1 / 255 / ONE))
         for byte in colors
     ]
     source.append(opacity * (1 / ONE))

@@ -72,6 +72,7 @@ class Value:
     shift_in_zeros = _operator("lshr")
     __lt__, __le__ = _operator("icmp slt", "fcmp olt"), _operator("icmp sle", "fcmp ole")
     __gt__, __ge__ = _operator("icmp sgt", "fcmp ogt"), _operator("icmp sge", "fcmp oge")
+    is_below = _operator("icmp ult")  # and not negative
     __eq__ = _operator("icmp eq", "fcmp oeq")  # type: ignore[assignment]
     __ne__ = _operator("icmp ne", "fcmp une")  # type: ignore[assignment]
 
@@ -121,8 +122,8 @@ class Value:
 
     def view(self, element: Type) -> Value:
         """The same bits as a vector of other elements."""
-        lanes = (self.type.lanes or 1) * self.type.bits // element.bits
-        return self._cast("bitcast", element.times(lanes))
+        new = element.times((self.type.lanes or 1) * self.type.bits // element.bits)
+        return self if new == self.type else self._cast("bitcast", new)
 
     def as_bits(self) -> Value:
         """A vector of truths as one integer, lane 0 lowest."""
@@ -285,24 +286,38 @@ class Function:
 
     @contextmanager
     def _repeat(
-        self, first: Value, advance: Callable[[Value], Value], goes_on: Callable[[Value], Any]
+        self,
+        first: Value,
+        advance: Callable[[Value], Value],
+        goes_on: Callable[[Value], Any],
+        carried: list[Value] | None = None,
     ) -> Iterator[Value]:
-        body, after = self._fresh(), self._fresh()
+        body, after, carried = self._fresh(), self._fresh(), carried or []
         self.lines.append(f"br {goes_on(first)}, label %{body}, label %{after}")
         entered_from = self._block
         self._begin(body)
-        current = self.value(first.type, f"phi {first.type} [{first.name}, %{entered_from}]")
-        phi = len(self.lines) - 1
+        phis = len(self.lines)
+        current, *carried[:] = (
+            self.value(each.type, f"phi {each.type} [{each.name}, %{entered_from}]")
+            for each in [first, *carried]
+        )
         yield current
         following = advance(current)
         self.lines.append(f"br {goes_on(following)}, label %{body}, label %{after}")
-        self.lines[phi] += f", [{following.name}, %{self._block}]"
+        for line, each in enumerate([following, *carried], phis):
+            self.lines[line] += f", [{each.name}, %{self._block}]"
         self._begin(after)
 
-    def loop(self, start: Any, stop: Any, step: int = 1) -> AbstractContextManager[Value]:
-        """As `for index in range(start, stop, step)`."""
+    def loop(
+        self, start: Any, stop: Any, step: int = 1, carried: list[Value] | None = None
+    ) -> AbstractContextManager[Value]:
+        """As `for index in range(start, stop, step)`.
+
+        What one turn puts in the list `carried`, the next finds there. Unlike a `Variable` it stays
+        in registers, and is of no use after the loop.
+        """
         start, stop = self.unify(start, stop)
-        return self._repeat(start, lambda index: index + step, lambda index: index < stop)
+        return self._repeat(start, lambda index: index + step, lambda index: index < stop, carried)
 
     def search(self, count: Value, found: Callable[[Value], Value]) -> Value:
         """The first index for which `found` holds, or else `count`, which is tested too."""

@@ -95,7 +95,7 @@ CHUNK = 256
 """Instances go from the kernel that produces them to one that paints them this many at a time."""
 LARGEST_STAMP = 64
 SCRATCH_PITCH = (LARGEST_STAMP + 16) * 4
-_LOOK_AHEAD = 8  # instances; painting this many small ones takes as long as a read from memory
+_LOOK_AHEAD = 16  # instances; painting this many small ones takes as long as a read from memory
 
 _ARRAY = CHUNK + 16  # words; the odd cache line keeps the arrays out of each other's cache sets
 _SET_BITS = 128  # for each byte, the positions of its set bits, in eight bytes
@@ -104,7 +104,9 @@ _INSTANCES = _SHOWN_ORDER + CHUNK + 64
 _PREPARED = _INSTANCES + 16 * _ARRAY * 4
 QUEUE = _PREPARED + 32 * _ARRAY * 4
 QUEUE_END = QUEUE + 48 * BLOCK.size
-SCRATCH = QUEUE_END + 64
+SPILL = QUEUE_END
+"""Takes the writes to rows above and below the band."""
+SCRATCH = SPILL + 128  # its first row may begin a little early
 """Pixels that stand in for those outside the band."""
 BAND_BYTES = SCRATCH + SCRATCH_PITCH * (LARGEST_STAMP + 4)
 
@@ -179,10 +181,12 @@ class Chunk:
     @contextmanager
     def each_shown(self, fetch: Callable[[Prepared], None] | None = None) -> Iterator[Prepared]:
         """Loop over those that show. `fetch` sees each a little earlier, to warm the cache."""
+        end = self._order.at(self._listed.get())
+        end.store(self._order.load(I8).spread(_LOOK_AHEAD))  # stale ones would waste fetches
         if fetch is not None:
             with self._code.loop(0, self._code.constant(I64, _LOOK_AHEAD)) as number:
                 fetch(Prepared(self._prepared, self._order.at(number)))
-        with self._code.each_record(self._order, self._order.at(self._listed.get()), 1) as place:
+        with self._code.each_record(self._order, end, 1) as place:
             instance = Prepared(self._prepared, place)
             if fetch is not None:
                 fetch(instance.later(_LOOK_AHEAD))
@@ -203,6 +207,6 @@ class Prepared:
         """A named tuple whose fields were all kept."""
         return fields(*(self[name] for name in fields._fields))
 
-    def later(self, distance: int) -> Prepared:
-        """An instance that is painted a little later. Past the last one, it is an arbitrary one."""
+    def later(self, distance: Value | int) -> Prepared:
+        """An instance that is painted a little later. Past the last one, it is the first again."""
         return Prepared(self._arrays, self._place.at(distance))

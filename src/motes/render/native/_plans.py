@@ -24,7 +24,8 @@ from motes.render.native._blocks import Ink
 from motes.render.native._memory import CHUNK, PASS, PASS_TAIL
 from motes.render.native._produce import driver, quad_producer, ribbon_producer
 from motes.render.native._sampler import sampled_texels, sampler
-from motes.render.native._stamps import Stamps, stamp_painter
+from motes.render.native._stamping import square_painter, tile_painter
+from motes.render.native._stamps import Stamps
 from motes.render.native._walker import walker
 
 
@@ -135,8 +136,9 @@ def painting_recipe(format: Format, drawing: Pass, layout: dict[str, int]) -> Re
     }
     stamped = drawing.fades_out and not drawing.ribbons
     if stamped:
-        painters["stamp_square"] = kernel(stamp_painter, ink, drawing.smooth, True)
-        painters["stamp_tiles"] = kernel(stamp_painter, ink, drawing.smooth, False)
+        animated = len(texels) > 1
+        painters["stamp_square"] = kernel(square_painter, ink, drawing.smooth, animated)
+        painters["stamp_tiles"] = kernel(tile_painter, ink, drawing.smooth)
     return recipe_for(
         drawing,
         layout,

@@ -22,7 +22,7 @@ from motes.render.native._ir import (
     Value,
     Variable,
 )
-from motes.render.native._memory import BAND, PASS, STAMP, instance_arrays
+from motes.render.native._memory import BAND, CHUNK, PASS, STAMP, instance_arrays
 
 
 def driver(machine: Machine) -> str:
@@ -107,6 +107,11 @@ class _Producer:
         """Where the chunk starts in one of the pass's columns."""
         return self._words.at(self._numbers.at(position, I32).load(I32).to(I64) * self._stride, I32)
 
+    def prefetch(self, row: Value) -> None:
+        """The processor loses track of so many columns while a chunk is being painted."""
+        for start in self._columns.values():
+            start.at(row, I32).prefetch()
+
     def quad(self, row: Value, fades_out: bool) -> Quad:
         columns = {
             name: start.at(row, I32).load((I32 if "color" in name else FLOAT).times(self._lanes))
@@ -122,6 +127,7 @@ def quad_producer(machine: Machine, names: tuple[str, ...], fades_out: bool, bac
     quads = instance_arrays(producer.band, Quad._fields)
     made = count + (LANES - 1) & -LANES
     with code.loop(0, count, LANES) as row:
+        producer.prefetch(row + (-CHUNK if backward else CHUNK))
         fields = producer.quad(row, fades_out)._asdict()
         real = code.constant(I32, range(LANES)) < (count - row).to(I32)
         fields["width"] = code.select(real, fields["width"], 0)

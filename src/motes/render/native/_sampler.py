@@ -9,22 +9,19 @@ from motes.compiler._jit import Machine
 from motes.images._blend import BLENDS
 from motes.render._texture import Texture
 from motes.render.native._blocks import (
-    HALVES,
     ONE,
     Ink,
     blend_block,
     blend_floats,
+    doubled,
     load_block,
     mix,
     scale,
     store_block,
     tint_of,
-    to_channels,
 )
 from motes.render.native._ir import FLOAT, I8, I16, I32, I64, POINTER, VOID, Function, Value
 from motes.render.native._memory import BLOCK, PASS, QUEUE
-
-_LOW_WORDS = range(0, 16, 2)
 
 
 def sampled_texels(texture: Texture) -> NDArray[np.uint8]:
@@ -47,7 +44,7 @@ def sampler(machine: Machine, ink: Ink) -> str:
     texels, per_row = PASS.read(drawing, "texels", "texels_per_row")
     with code.each_record(band.at(QUEUE), end, BLOCK.size) as block:
         upper, lower, color = BLOCK.read(block, "upper", "lower", "color")
-        pixels, tint = load_block(upper, lower), tint_of(color, ink)
+        pixels, tint = load_block(upper, lower), tint_of(color.spread(), ink)
         named = ink.blend in BLENDS
         colors = _sample(texels, per_row, block, named, ink)
         if named:
@@ -69,8 +66,8 @@ def _sample(texels: Value, per_row: Value, block: Value, weighted: bool, ink: In
 
     def fractions(words: Value, bytes_: list[int]) -> Value:
         """Doubling a byte and halving the word takes 255 to `ONE`."""
-        doubled = words.view(I8).pick(byte for byte in bytes_ for _ in range(2))
-        return doubled.view(I16).shift_in_zeros(1)
+        twice = words.view(I8).pick(byte for byte in bytes_ for _ in range(2))
+        return twice.view(I16).shift_in_zeros(1)
 
     if ink.white:
         squares = texels.gather(I32, indices)
@@ -78,22 +75,25 @@ def _sample(texels: Value, per_row: Value, block: Value, weighted: bool, ink: In
             fractions(squares, [4 * pixel + row + side for pixel in range(8) for side in (0, 1)])
             for row in (0, 2)
         )
-        sides = mix(upper, lower, down.pick(lane & ~1 for lane in range(16)))
+        sides = mix(upper, lower, doubled(down))
         value = mix(sides, sides.view(I32).shift_in_zeros(16).view(I16), across)
-        return to_channels(scale(value, weight) if weighted else value, _LOW_WORDS)
+        return [doubled(scale(value, weight) if weighted else value)] * 2
 
-    halves = []
-    lefts = [8 * pixel + channel for pixel in range(4) for channel in ink.format.channels]
-    rights = [byte + 4 for byte in lefts]
-    for number, half in enumerate(HALVES):
-        pairs = [
-            row.gather(I64, [indices[pixel] for pixel in half])
-            for row in (texels, texels.at(per_row, I32))
+    corners = []
+    for row in (texels, texels.at(per_row, I32)):
+        # Pairs of texels, in the order from which x86 separates lefts and rights most quickly.
+        one, other = (
+            row.gather(I64, [indices[first + pixel] for pixel in (0, 1, 4, 5)]).view(I32)
+            for first in (0, 2)
+        )
+        corners += [
+            one.pick((left + side for left in (0, 2, 8, 10, 4, 6, 12, 14)), other)
+            for side in (0, 1)
         ]
-        share = to_channels(across, _LOW_WORDS)[number]
-        upper, lower = (mix(fractions(p, lefts), fractions(p, rights), share) for p in pairs)
-        value = mix(upper, lower, to_channels(down, _LOW_WORDS)[number])
-        if weighted:
-            value = scale(value, to_channels(weight, _LOW_WORDS)[number])
-        halves.append(value)
+    halves = []
+    for channels in (ink.format.channels[0::2], ink.format.channels[1::2]):
+        bytes_ = [4 * pixel + channel for pixel in range(8) for channel in channels]
+        a, b, c, d = (fractions(corner, bytes_) for corner in corners)
+        value = mix(mix(a, b, doubled(across)), mix(c, d, doubled(across)), doubled(down))
+        halves.append(scale(value, doubled(weight)) if weighted else value)
     return halves
