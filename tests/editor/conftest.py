@@ -5,7 +5,6 @@ import pytest
 def open_editor(request, tmp_path, monkeypatch):
     """Starts editors whose settings are in a temporary folder, and whose clocks stand still."""
     pytest.importorskip("PySide6.QtWidgets", exc_type=ImportError)
-    pytest.importorskip("pytestqt")
     from editor.driver import Driver
 
     from motes.editor.widgets._application import start

@@ -185,16 +185,19 @@ def test_python_keeps_any_name_as_text(name):
     assert content(run_python(as_python(Recipe.of(effect)))) == content(effect)
 
 
-def test_python_imports_the_users_kinds(tmp_path, monkeypatch):
-    (tmp_path / "glade.py").write_text(KINDS + "\n\nclass Late(Firefly):\n    delay = Param(3.0)\n")
+@pytest.mark.parametrize("stem", ["glade", "my-glade"])
+def test_python_imports_the_users_kinds(stem, tmp_path, monkeypatch):
+    (tmp_path / f"{stem}.py").write_text(
+        KINDS + "\n\nclass Late(Firefly):\n    delay = Param(3.0)\n"
+    )
     monkeypatch.setattr(sys, "path", list(sys.path))
-    _, wind, late = load_kinds(tmp_path / "glade.py")
+    _, wind, late = load_kinds(tmp_path / f"{stem}.py")
     emitter = Emitter(late, delay=4, wobble=7, behaviors=[wind(3)])
     emitter.settings.delay = 0.5
     code = as_python(Recipe.of(Effect(emitter)))
-    assert "from glade import Late, Wind" in code
+    assert ("from glade import Late, Wind" in code) == (stem == "glade")
     assert content(run_python(code)) == content(Effect(emitter))
-    del sys.modules["glade"]
+    del sys.modules[stem]
 
 
 @pytest.mark.skipif(not CORPUS.is_dir(), reason="the corpus is absent")

@@ -58,6 +58,13 @@ def _bracketed(opening: str, items: Iterable[str], closing: str) -> str:
     return f"{opening}\n{textwrap.indent(body, '    ')}\n{closing}"
 
 
+def _import(module: str, names: set[str]) -> str:
+    if not all(part.isidentifier() for part in module.split(".")):  # such as my-kinds.py
+        return "\n".join(f"{name} = __import__({module!r}).{name}" for name in sorted(names))
+    listed = _bracketed("(", sorted(names), ")")
+    return f"from {module} import " + (listed if "\n" in listed else listed[1:-1])
+
+
 class _Writer:
     def __init__(self, recipe: Recipe) -> None:
         self._recipe = recipe
@@ -72,11 +79,7 @@ class _Writer:
     def module(self) -> str:
         arguments = [self._emitter(key) for key in self._recipe.emitters]
         last = f"effect = {self._call(Effect, arguments + ['y_up=True'] * self._recipe.y_up)}"
-        imports = [
-            f"from {module} import " + re.sub(r"^\((.*)\)$", r"\1", _bracketed("(", sorted(n), ")"))
-            for module, n in sorted(self._imports.items())
-        ]
-        head = ["\n".join(imports)]
+        head = ["\n".join(_import(*item) for item in sorted(self._imports.items()))]
         if self._data:
             modules = "import base64\nimport io\nimport zlib\n\nimport numpy"
             head = [modules, *head, f"\n{_UNPACK}", *self._data]

@@ -151,7 +151,7 @@ class Files(QObject):
             self._session.refused.emit(f"No copy could be kept for recovery: {error}")
 
     def offer_recovery(self) -> bool:
-        """Ask about the work of each editor that did not close, until some is recovered."""
+        """Ask about the work of each editor that did not close, until the user wants some back."""
         for folder in sorted(path for path in self._shelf.glob("*") if path.is_dir()):
             left = Recovery(folder)
             lock = _lock_for(left)
@@ -175,7 +175,7 @@ class Files(QObject):
             self.keep()
         if answer == Button.Discard or (recovered and self.recovery.has_work):
             left.discard()
-        return recovered
+        return answer == Button.Yes
 
     def close(self) -> None:
         self._keeper.stop()

@@ -14,7 +14,8 @@ from motes.editor.model import _operations as operations
 from motes.editor.model._recipe import Address, Node
 from motes.editor.widgets import _theme as theme
 from motes.editor.widgets._controls import Picker
-from motes.editor.widgets._rows import Form, Row
+from motes.editor.widgets._nested import Form
+from motes.editor.widgets._rows import Row
 from motes.editor.widgets._session import Session
 from motes.params._declared import Declared
 from motes.simulation._behavior import Behavior

@@ -1,52 +1,37 @@
-"""A row for any value, chosen by its declaration; and the editors that are made of more rows."""
+"""A row for any value, chosen by its declaration."""
 
 from __future__ import annotations
 
 import functools
-import math
 from collections.abc import Callable, Iterable
 from typing import Any
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QContextMenuEvent, QEnterEvent
-from PySide6.QtWidgets import QFileDialog, QFrame, QInputDialog, QLabel, QMenu, QToolButton, QWidget
+from PySide6.QtWidgets import QFrame, QLabel, QMenu, QToolButton, QWidget
 
 from motes.color import Color
 from motes.editor.model import _catalog as catalog
 from motes.editor.model import _quantities as quantities
-from motes.editor.model._document import words
-from motes.editor.model._quantities import FORMS, QUANTITIES, Slot, form_of, with_part
-from motes.editor.model._recipe import Node, freeze
+from motes.editor.model._quantities import FORMS, QUANTITIES, Slot, form_of
+from motes.editor.model._recipe import Node
 from motes.editor.widgets import _fields as fields
 from motes.editor.widgets import _theme as theme
-from motes.editor.widgets._controls import NumberField, Picker, Switch, unit_sign
 from motes.editor.widgets._curves import CurveEditor
-from motes.editor.widgets._fields import Commit, Editor, RowMaker
-from motes.editor.widgets._pictures import IMAGE_FILTER, ImageEditor, Sheet, TableEditor
+from motes.editor.widgets._fields import Commit, Editor
+from motes.editor.widgets._nested import ChoiceEditor, ListEditor, NodeEditor, PartsEditor
+from motes.editor.widgets._pictures import ImageEditor, TableEditor
 from motes.editor.widgets._session import Session
 from motes.images._blend import check_blend
 from motes.images._sprite import Sprite
 from motes.params._declared import Declared
 from motes.params._domain import Value
-from motes.params._param import Param
 from motes.params._table import Table
-from motes.shapes import Mask
 from motes.simulation._emitter import Emitter
-from motes.simulation._looks import Flipbook
 from motes.values import Choice, Curve, Range
 
 _LABEL_WIDTH = 108
 _INDENT = 10
-_PAGE = 12  # items of a long list that have rows at one time
-
-
-def help_for(param: Param[Any, Any]) -> str:
-    facts = [unit_sign(param.unit)] * bool(param.unit)
-    facts += [f"at least {param.min:,.10g}"] * (param.min > -math.inf)
-    facts += [f"at most {param.max:,.10g}"] * (param.max < math.inf)
-    facts += ["read at birth"] * (param.at_birth and param._in_kernel)
-    heading = f"{param.name}  ({', '.join(facts)})" if facts else param.name
-    return f"{heading}\n{param.description.replace('`', '')}".strip()
 
 
 class Row(QWidget):
@@ -176,242 +161,6 @@ class Row(QWidget):
             if isinstance(widget, Row):
                 yield widget
             widget = widget.parentWidget()
-
-
-class Form(QWidget):
-    """A row for each of a class's parameters."""
-
-    def __init__(
-        self,
-        cls: type[Declared],
-        names: Iterable[str],
-        commit: Callable[[Node, str], None],
-        row: RowMaker,
-    ) -> None:
-        super().__init__()
-        self.node, self._commit = Node(cls), commit
-        self.rows: dict[str, Row] = {}
-        for name in names:
-            param = cls._params[name]
-            made = self.rows[name] = row(
-                words(name), Slot.of(param), functools.partial(self._set, name)
-            )
-            made.help = help_for(param)
-            made.lead.setToolTip(theme.plain_tip(made.help))
-            made.setAccessibleName(name)
-            if not param.required:
-                made.reset = functools.partial(self._reset, name)
-        self.setLayout(theme.down(*self.rows.values()))
-
-    def _set(self, name: str, value: Any) -> None:
-        self._commit(self.node.with_value(name, value), name)
-
-    def _reset(self, name: str) -> None:
-        self._set(name, self.node.default(name))
-
-    def show_node(self, node: Node) -> None:
-        self.node = node
-        for name, row in self.rows.items():
-            row.show_value(node[name])
-            row.show_customised(name in node.values)
-
-
-class NodeEditor(Editor):
-    """A shape, a trail, a burst or a flipbook: which class it is, and that class's parameters."""
-
-    block: QWidget
-
-    def build(self) -> None:
-        self.form: Form | None = None
-        self.sheet, self.picker, self.switch = Sheet(), Picker(self._fill), Switch()
-        self.switch.clicked.connect(self._flip)
-        self.classes = [] if self.slot.type is Sprite else catalog.classes_for(self.slot.type)
-        self.inline = theme.boxed(theme.across(self.switch, self.picker))
-        self.inline.layout().setAlignment(self.switch, Qt.AlignmentFlag.AlignLeft)  # type: ignore[union-attr]
-        self.switch.setVisible(len(self.classes) == 1 and self.slot.optional)
-        self.picker.setVisible(len(self.classes) != 1)
-        self.block = theme.boxed(theme.down(self.sheet))
-        self.sheet.setVisible(self.slot.type is Sprite)
-
-    def _flip(self) -> None:
-        self.offer(lambda: None if self.value else catalog.new_node(self.classes[0]))
-        self.refresh()
-
-    def _fill(self, menu: QMenu) -> None:
-        if self.slot.type is Sprite:
-            self.option(menu, "Plain image", lambda: self.value["image"])
-        if self.slot.optional:
-            self.option(menu, "None", lambda: None, current=self.value is None)
-        for cls in self.classes:
-            current = self.value is not None and self.value.cls is cls
-            make = functools.partial(self._as, cls)
-            self.option(menu, cls.__name__, make, tip=catalog.summary(cls), current=current)
-        if Mask in self.classes:
-            menu.addSeparator()
-            theme.add_item(menu, "From an image...", self._mask_from_image)
-            theme.add_item(menu, "From text...", self._mask_from_text)
-
-    def _mask_from_image(self) -> None:
-        path, _ = QFileDialog.getOpenFileName(self.inline, "Choose an image", "", IMAGE_FILTER)
-        y_up = self.session.document.recipe.y_up
-        if path:
-            self.offer(lambda: freeze(Mask.from_image(path, colors=True, y_up=y_up), {}))
-
-    def _mask_from_text(self) -> None:
-        text, accepted = QInputDialog.getText(self.inline, "motes", "The text to make a shape of:")
-        y_up = self.session.document.recipe.y_up
-        if accepted:
-            self.offer(lambda: freeze(Mask.from_text(text, 96, y_up=y_up), {}))
-
-    def _as(self, cls: type[Declared]) -> Node:
-        node: Node = self.value
-        return node if node is not None and node.cls is cls else catalog.new_node(cls)
-
-    def refresh(self) -> None:
-        node = self.value
-        self.switch.setChecked(node is not None)
-        self.picker.show_text("None" if node is None else node.cls.__name__, empty=node is None)
-        if self.form is not None and (node is None or self.form.node.cls is not node.cls):
-            theme.dispose(self.form)
-            self.form = None
-        self.block.parentWidget().setVisible(node is not None)  # type: ignore[union-attr]
-        if node is None:
-            return
-        if self.form is None:
-            self.form = Form(
-                node.cls, node.cls._params, lambda node, _: self.commit(node), self.row
-            )
-            theme.append(self.block, self.form)
-        self.form.show_node(node)
-        if node.cls is Flipbook:
-            self.sheet.book = node
-            self.sheet.update()
-
-
-class PartsEditor(Editor):
-    """A value made of other values, with a row for each."""
-
-    inline: QWidget
-    block: QWidget
-
-    def build(self) -> None:
-        self.rows: list[Row] = []
-        self._layout: list[tuple[str, Slot]] = []
-        self.caption = theme.label(style="muted")
-        self.add = theme.tool_button("add", "Add one", lambda: self.offer(self.lengthened))
-        self.inline = theme.boxed(theme.across(self.caption, None, self.add))
-        self.block = theme.boxed(theme.down())
-
-    def parts(self) -> list[quantities.Part]:
-        return quantities.parts_of(self.value, self.slot)
-
-    def lengthened(self) -> Any:
-        raise NotImplementedError
-
-    def new_row(self, index: int, part: quantities.Part) -> Row:
-        row: Row = self.row(part.label, part.slot, functools.partial(self.replace, index))
-        return row
-
-    def replace(self, index: int, part: Any) -> None:
-        self.commit(with_part(self.value, index, part))
-
-    def refresh(self) -> None:
-        self.show_parts(self.parts())
-        self.caption.setText(FORMS[form_of(self.value)])
-        self.add.hide()
-
-    def show_parts(self, parts: list[quantities.Part]) -> None:
-        if (layout := [(part.label, part.slot) for part in parts]) != self._layout:
-            for row in self.rows:
-                theme.dispose(row)
-            self._layout = layout
-            self.rows = [self.new_row(index, part) for index, part in enumerate(parts)]
-            for row in self.rows:
-                theme.append(self.block, row)
-        for row, part in zip(self.rows, parts, strict=True):
-            row.show_value(part.value)
-
-
-class ChoiceEditor(PartsEditor):
-    """Each option has its weight where its label would be."""
-
-    value: Choice
-
-    @property
-    def weights(self) -> list[float]:
-        return list(self.value.weights or [1.0] * len(self.value.options))
-
-    def lengthened(self) -> Choice:
-        options, weights = self.value.options, self.value.weights
-        return Choice(*options, options[-1], weights=weights and (*weights, weights[-1]))
-
-    def _weighted(self, index: int, weight: float) -> Choice:
-        return Choice(*self.value.options, weights=with_part(tuple(self.weights), index, weight))
-
-    def _remove(self, index: int) -> None:
-        options, weights = list(self.value.options), self.weights
-        del options[index], weights[index]
-        self.commit(Choice(*options, weights=self.value.weights and weights))
-
-    def new_row(self, index: int, part: quantities.Part) -> Row:
-        weighted = functools.partial(self._weighted, index)
-        weight = self.number(Slot(float, 0, reach=5), weighted, prefix="weight")
-        row: Row = self.row(weight, part.slot, functools.partial(self.replace, index))
-        row.remove = functools.partial(self._remove, index)
-        return row
-
-    def refresh(self) -> None:
-        self.show_parts(self.parts())
-        self.caption.setText(FORMS["choice"])
-        for row, weight in zip(self.rows, self.weights, strict=True):
-            assert isinstance(row.lead, NumberField)
-            row.lead.show_number(weight)
-
-
-class ListEditor(PartsEditor):
-    """Bursts, or a polygon's points. A long list shows a page at a time."""
-
-    def build(self) -> None:
-        super().build()
-        self.first = 0
-        self.turners = [
-            theme.tool_button("back", "Earlier items", lambda: self._turn(-_PAGE)),
-            theme.tool_button("forward", "Later items", lambda: self._turn(_PAGE)),
-        ]
-        for button in reversed(self.turners):
-            self.inline.layout().insertWidget(2, button)  # type: ignore[union-attr]
-
-    def _turn(self, by: int) -> None:
-        self.first = max(self.first + by, 0)
-        self.refresh()
-
-    def parts(self) -> list[quantities.Part]:
-        shown = range(self.first, min(self.first + _PAGE, len(self.value)))
-        return [quantities.Part(f"#{i + 1}", self.slot.inner, self.value[i]) for i in shown]
-
-    def lengthened(self) -> tuple[Any, ...]:
-        self.first = len(self.value) // _PAGE * _PAGE
-        return *self.value, self.value[-1] if self.value else catalog.first_value(self.slot.inner)
-
-    def replace(self, index: int, part: Any) -> None:
-        super().replace(self.first + index, part)
-
-    def _remove(self, index: int) -> None:
-        self.commit((*self.value[: self.first + index], *self.value[self.first + index + 1 :]))
-
-    def new_row(self, index: int, part: quantities.Part) -> Row:
-        row = super().new_row(index, part)
-        row.remove = functools.partial(self._remove, index)
-        return row
-
-    def refresh(self) -> None:
-        count = len(self.value)
-        self.first = min(self.first, max(count - 1, 0) // _PAGE * _PAGE)
-        self.show_parts(self.parts())
-        self.caption.setText(f"{count} item{'s' * (count != 1)}" if count else "None")
-        self.block.parentWidget().setVisible(count > 0)  # type: ignore[union-attr]
-        for button in self.turners:
-            button.setVisible(count > _PAGE)
 
 
 _BY_TYPE: dict[type[Any], type[Editor]] = {

@@ -103,6 +103,7 @@ class Window(QMainWindow):
         add(edit, "Add sub-emitter", "", self.emitters.add_child)
         add(edit, "Duplicate emitter", "Ctrl+D", self.emitters.duplicate)
         add(edit, "Rename emitter", "F2", self.emitters.rename)
+        add(edit, "Delete emitter", "", self.emitters.delete.click)
         edit.addSeparator()
         add(edit, "Y points up", "", self._flip_y).setCheckable(True)
         add(view, "Fit the effect", "F", lambda: viewport.fit(4))
