@@ -59,7 +59,11 @@ class Value:
 
         return Product(self, other)
 
-    __radd__, __rmul__ = __add__, __mul__
+    def __radd__(self, other: float) -> Sum:
+        return type(self + other)(other, self)
+
+    def __rmul__(self, other: float) -> Product:
+        return type(self * other)(other, self)
 
     def __neg__(self) -> Product:
         return self * -1

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import copy
-import math
 import struct
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -22,16 +21,14 @@ from motes.simulation._program import AT_ONCE, TIMED, Births
 from motes.simulation._schedule import Run, Schedule, slack
 from motes.simulation._signals import (
     EMIT_POSE,
-    FROM_POSE,
     LIMIT,
     OWED,
     PER_STEP,
     STEP,
-    TO_POSE,
     WAKE,
     WATCH,
 )
-from motes.vector import Vec2
+from motes.simulation._travel import Pose, advance, carry, jump, publish
 
 if TYPE_CHECKING:
     from motes.simulation._behavior import Behavior
@@ -39,12 +36,11 @@ if TYPE_CHECKING:
     from motes.simulation._emitter import Emitter
     from motes.simulation._roster import Roster
 
-Pose = tuple[float, float, float]
-
-_POSE = struct.Struct("3f")
 _CYCLE = struct.Struct("2i2f")
 _PLACEMENT = struct.Struct("4f")
 _NO_TABLE = np.zeros(1, np.int32)
+_FLAGS = ("leaving", "stepped", "hurried", "started", "unannounced")
+_SAVED = ("playback", "pose", "overflowed", *_FLAGS)
 _MOTION = frozenset({"position", "heading"})
 _TIMING = frozenset(
     {
@@ -104,7 +100,8 @@ class Runtime:
         self.hurried = False  # moved between two steps of one update, so the next must do it all
         self.overflowed = 0
         floats[signals.CYCLE_SECONDS] = 1.0
-        self._jump()
+        self.pose = self.wanted_pose()
+        jump(self.rows, self.pose)
         self._wake()
 
     # Settings
@@ -197,35 +194,12 @@ class Runtime:
         values = self.settings._values
         return *values["position"], values["heading"]
 
-    def _jump(self) -> None:
-        self.pose = self.wanted_pose()
-        for word in (FROM_POSE, TO_POSE):
-            _POSE.pack_into(self.rows.floats, 4 * word, *self.pose)
-
     def teleport(self) -> None:
         """Be at the position that the settings hold, without having travelled there."""
-        before = self.pose
-        self._jump()
-        self._carry(before, self.pose)
-
-    def _carry(self, origin: Pose, destination: Pose, first: int = 0) -> None:
-        """In local space, take the particles from index `first` on from one pose to another."""
-        if origin == destination or self.settings.space != "local":
-            return
-
-        def column(name: str) -> NDArray[Any]:
-            return self.rows.column(name)[first:]
-
-        start, end, turn = Vec2(*origin[:2]), Vec2(*destination[:2]), destination[2] - origin[2]
-        cos, sin = Vec2.from_angle(turn)
-        points = [("x", "y"), ("previous_x", "previous_y"), *self.plan.columns.trail]
-        moves = [(*names, start, end) for names in points] + [("vx", "vy", Vec2(), Vec2())]
-        for x_name, y_name, before, after in moves:
-            x, y = column(x_name) - before.x, column(y_name) - before.y
-            column(x_name)[:] = x * cos - y * sin + after.x
-            column(y_name)[:] = x * sin + y * cos + after.y
-        for name in {"rotation", "previous_rotation"} & self.rows.layout.keys():
-            column(name)[:] += turn
+        before, self.pose = self.pose, self.wanted_pose()
+        jump(self.rows, self.pose)
+        if self.settings.space == "local":
+            carry(self.rows, self.plan.columns.trail, before, self.pose)
 
     def rest(self) -> None:
         """After a prewarm, let the emitter still be put in its place without leaving a trail."""
@@ -278,22 +252,9 @@ class Runtime:
 
     def prepare(self, steps_left: int) -> list[Run]:
         """Move, and work out this step's births. Returns those that need times of their own."""
-        rows, schedule, before, wanted = self.rows, self.schedule, self.pose, self.wanted_pose()
-        now, distance = rows.ints[STEP], 0.0
-        _POSE.pack_into(rows.floats, 4 * FROM_POSE, *before)
-        if moves := wanted != before:
-            x, y, heading = wanted
-            # The heading takes the short way round, and is renamed to end on the value asked for.
-            turn = (heading - before[2] + 180) % 360 - 180
-            rows.floats[FROM_POSE + 2] = heading - turn
-            left = 0.0 if self.hurried else 1 - 1 / steps_left
-            self.pose = (
-                x - (x - before[0]) * left,
-                y - (y - before[1]) * left,
-                heading - turn * left,
-            )
-            _POSE.pack_into(rows.floats, 4 * TO_POSE, *self.pose)
-            distance = math.hypot(self.pose[0] - before[0], self.pose[1] - before[1])
+        rows, schedule, wanted = self.rows, self.schedule, self.wanted_pose()
+        now, moves = rows.ints[STEP], wanted != self.pose
+        self.pose, distance = advance(rows, self.pose, wanted, 1 if self.hurried else steps_left)
         self.stepped = True
         schedule.owed = rows.doubles[OWED]
         flow, runs = schedule.advance(now, distance)
@@ -370,13 +331,14 @@ class Runtime:
         births: Births = AT_ONCE,
         starts: NDArray[np.int32] | None = None,
     ) -> None:
-        _POSE.pack_into(self.rows.floats, 4 * EMIT_POSE, *pose)
-        serial = self.rows.ints[SERIAL]
+        rows = self.rows
+        publish(rows, EMIT_POSE, pose)
+        serial = rows.ints[SERIAL]
         self.give_birth(births, count, starts)
-        if self.rows.ints[WAKE] == self.rows.ints[STEP] + 1 and self.wanted_pose() != self.pose:
+        if self.settings.space == "local" and (wanted := self.wanted_pose()) != self.pose:
             # The coming step carries local particles along, so these must wait at its start.
-            older = np.count_nonzero(self.rows.column("id") - np.int32(serial) < 0)
-            self._carry(self.wanted_pose(), self.pose, int(older))
+            older = np.count_nonzero(rows.column("id") - np.int32(serial) < 0)
+            carry(rows, self.plan.columns.trail, wanted, self.pose, int(older))
         self.stage.deliver_births()
 
     def give_timed_births(self, runs: list[Run]) -> None:
@@ -404,16 +366,7 @@ class Runtime:
     # Snapshots
 
     def save(self) -> dict[str, Any]:
-        names: tuple[str, ...] = (
-            "playback",
-            "pose",
-            "started",
-            "unannounced",
-            "stepped",
-            "overflowed",
-        )
-        names += ("hurried", "leaving")
-        return {name: getattr(self, name) for name in names} | {
+        return {name: getattr(self, name) for name in _SAVED} | {
             "adopted": tuple(self.adopted),
             "schedule": copy.copy(self.schedule),
             "words": self.rows.live.copy(),

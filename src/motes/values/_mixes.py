@@ -56,7 +56,9 @@ class _Arithmetic(Value):
         return type(self)(NUMBERS.check(self.a, name), NUMBERS.check(self.b, name))
 
     def _pack(self, domain: Domain) -> Packed:
-        return pack(_read_arithmetic, type(self), parts=[NUMBERS.pack(p) for p in self._parts])
+        # The constant goes last, so that `2 * x` and `x * 2` draw the same numbers.
+        parts = self._parts if isinstance(self.a, Value) else self._parts[::-1]
+        return pack(_read_arithmetic, type(self), parts=[NUMBERS.pack(part) for part in parts])
 
 
 class Sum(_Arithmetic):

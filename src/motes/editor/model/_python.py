@@ -149,7 +149,7 @@ class _Writer:
 
     def _value(self, value: Value) -> str:
         parts = [self._source(part) for part in contents(value)]
-        if isinstance(value, Sum | Product) and isinstance(value.a, Value):
+        if isinstance(value, Sum | Product) and any(isinstance(p, Value) for p in value._parts):
             return f"({parts[0]} {'+' if isinstance(value, Sum) else '*'} {parts[1]})"
         if isinstance(value, Choice) and value.weights:
             parts += self._keywords({"weights": value.weights})
