@@ -17,6 +17,7 @@ from render.scenes import ENGINES, PLUS, Emitted, crowd, draw, picture, scene_of
 from motes.compiler._jit import Machine, assembly
 from motes.compiler._rows import JobTable
 from motes.images._blend import BLENDS
+from motes.images._sprite import as_sprite
 from motes.render._canvas import Canvas
 from motes.render._draw import Renderer
 from motes.render._instances import instances_of
@@ -57,6 +58,27 @@ def test_it_agrees_with_the_reference(look):
 def test_it_agrees_with_the_reference_in_a_dense_crowd():
     swarm = Emitted(PLUS, **crowd(np.random.default_rng(1), 30_000, SIZE))
     assert abs(picture(swarm, size=SIZE) - picture(swarm, size=SIZE, native=False)).max() <= 2
+
+
+def test_small_layers_drawn_together_look_as_if_drawn_in_turn():
+    rng = np.random.default_rng(2)
+    plus, dot = as_sprite(PLUS), as_sprite("dot")
+    looks = [
+        *[(plus, {})] * 3,
+        (plus, {"blend": "add"}),
+        (plus, {"rotation": 30}),
+        (dot, {}),
+        (dot, {"size": 8, "newest_first": True}),
+        (dot, {"alpha": 0}),
+    ]
+    emitted = [
+        Emitted(image, **crowd(rng, rng.choice([1, 8, 50, 130, 300]), SIZE) | look)
+        for image, look in (looks[number] for number in rng.integers(len(looks), size=80))
+    ]
+    together, in_turn = draw(Canvas(*SIZE), *emitted), Canvas(*SIZE)
+    for each in emitted:
+        draw(in_turn, each)
+    assert (together._words == in_turn._words).all()
 
 
 def test_any_number_of_threads_gives_the_same_pixels():

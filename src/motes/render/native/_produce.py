@@ -22,7 +22,32 @@ from motes.render.native._ir import (
     Value,
     Variable,
 )
-from motes.render.native._memory import BAND, CHUNK, PASS, STAMP, instance_arrays
+from motes.render.native._memory import BAND, CHUNK, PASS, STAMP, Arrays, instance_arrays
+
+
+class _Batch:
+    """Quads that wait to be painted, so that small passes with one stamp are painted as one."""
+
+    def __init__(self, band: Value) -> None:
+        self._band, self._code = band, band.code
+        self.count = Variable(self._code.constant(I64, 0))
+        self._painter, self._stamp = (Variable(self._code.constant(POINTER, 0)) for _ in range(2))
+
+    def paint(self, only_if: Value | bool = True) -> None:
+        count = self.count.get()
+        with self._code.when((count > 0) & only_if):
+            self._code.call(self._painter.get(), VOID, self._band, count, self._stamp.get())
+            self.count.set(self._code.constant(I64, 0))
+
+    def make_way(self, made: Value, painter: Value, stamp: Value) -> None:
+        """Paint these if the quads just made after them cannot join them, and move those up."""
+        first = self.count.get()
+        self.paint(only_if=(painter != self._painter.get()) | (stamp != self._stamp.get()))
+        quads = instance_arrays(self._band, Quad._fields)
+        with self._code.when(self.count.get() != first), self._code.loop(0, made, LANES) as index:
+            quads.put(index, {name: quads.get(name, first + index, LANES) for name in Quad._fields})
+        self._painter.set(painter)
+        self._stamp.set(stamp)
 
 
 def driver(machine: Machine) -> str:
@@ -30,46 +55,71 @@ def driver(machine: Machine) -> str:
     code = Function(machine, "kernel", POINTER, POINTER)
     (band,) = code.arguments
     jobs, passes, pass_count = BAND.read(band, "jobs", "passes", "pass_count")
+    batch = _Batch(band)
 
     def kernel_in(cell: Value) -> Value:
         address = cell.load(POINTER)
         with code.when(address == 0, rarely=True):
+            batch.paint()
             code.leave(cell)
         return address
+
+    def record_of(drawing: Value) -> Value:
+        return jobs.at(PASS.read(drawing, "slot")[0] * RECORD_WORDS, I32)
 
     with code.loop(BAND.read(band, "next_pass")[0], pass_count) as number:
         BAND.write(band, next_pass=number)
         drawing = passes.at(number * PASS.size)
-        slot, per_chunk, backward = PASS.read(drawing, "slot", "rows_per_chunk", "newest_first")
-        record = jobs.at(slot * RECORD_WORDS, I32)
+        per_chunk, backward = PASS.read(drawing, "rows_per_chunk", "newest_first")
+        record = record_of(drawing)
+        following = record_of(code.select(number + 1 < pass_count, drawing.at(PASS.size), drawing))
         count = record.at(COUNT, I32).load(I32)
         chunks = (count + per_chunk - 1) // per_chunk
         with code.loop(BAND.read(band, "next_chunk")[0], chunks) as chunk:
             BAND.write(band, next_chunk=chunk)
             first = code.select(backward != 0, chunks - 1 - chunk, chunk) * per_chunk
             rows = code.select(count - first < per_chunk, count - first, per_chunk)
-            produce, walk, sample = PASS.read(drawing, "produce", "walk", "sample")
-            made = code.call(kernel_in(produce), I64, band, drawing, record, first, rows)
+            produce, walk, sample, stamp_count = PASS.read(
+                drawing, "produce", "walk", "sample", "stamp_count"
+            )
+            batch.paint(only_if=(stamp_count == 0) | (batch.count.get() + rows.to(I64) > CHUNK))
+            waiting = batch.count.get()
+            onward = first + code.select(backward != 0, 0 - per_chunk, per_chunk)
+            coming = code.select(chunk + 1 < chunks, _row_in(record, onward), _row_in(following, 0))
+            made = code.call(
+                kernel_in(produce), I64, band, drawing, record, first, rows, waiting, coming
+            )
             with code.when(made > 0):
-                stamp = _find_stamp(band, drawing, made)
+                stamp = _find_stamp(_quads_after(waiting, band), drawing, made)
                 with code.when(stamp == 0):
+                    batch.make_way(made, painter=stamp, stamp=stamp)  # both null
                     code.call(kernel_in(walk), VOID, band, drawing, made, kernel_in(sample))
                 with code.when(stamp != 0):
                     columns, rows = STAMP.read(stamp, "columns", "rows")
                     cells = PASS.read(drawing, "stamp_square", "stamp_tiles")
-                    paint = kernel_in(code.select(columns + rows == 8, *cells))
-                    code.call(paint, VOID, band, drawing, made, stamp)
+                    painter = kernel_in(code.select(columns + rows == 8, *cells))
+                    batch.make_way(made, painter, stamp)
+                    batch.count.set(batch.count.get() + made)
         BAND.write(band, next_chunk=code.constant(I32, 0))
+    batch.paint()
     return code.text()
 
 
-def _find_stamp(band: Value, drawing: Value, count: Value) -> Value:
+def _quads_after(count: Value, band: Value) -> Arrays:
+    return instance_arrays(band.at(count, I32), Quad._fields)
+
+
+def _row_in(record: Value, row: Value | int) -> Value:
+    """Its address in the first column."""
+    return record.load(POINTER).at(record.at(START, I32).load(I32) + row, I32)
+
+
+def _find_stamp(quads: Arrays, drawing: Value, count: Value) -> Value:
     """The stamp that fits the whole chunk, which must be upright and of one size; or null."""
-    code = band.code
+    code = drawing.code
     stamp = Variable(code.constant(POINTER, 0))
     stamps, stamp_count = PASS.read(drawing, "stamps", "stamp_count")
     with code.when(stamp_count > 0):
-        quads = instance_arrays(band, Quad._fields)
         first = code.search(count, lambda index: quads.get("width", index) != 0)
         width = clamp(quads.get("width", first) + 0.5, 0, stamp_count.to(FLOAT) - 1).to(I32)
         candidate = stamps.at(width * STAMP.size)
@@ -88,34 +138,42 @@ def _find_stamp(band: Value, drawing: Value, count: Value) -> Value:
 
 
 class _Producer:
-    """The start of `kernel(band, pass, record, first, count)`, which returns how many it made."""
+    """The start of `kernel(band, pass, record, first, count, waiting, coming)`.
+
+    It returns how many instances it made, after the `waiting` ones that are there already. `coming`
+    is the first row of the chunk that will follow.
+    """
 
     def __init__(self, machine: Machine, names: tuple[str, ...], lanes: int) -> None:
-        self.code = Function(machine, "kernel", I64, POINTER, POINTER, POINTER, I32, I32)
-        self.band, drawing, self.record, first, count = self.code.arguments
+        parameters = POINTER, POINTER, POINTER, I32, I32, I64, POINTER
+        self.code = Function(machine, "kernel", I64, *parameters)
+        self.band, drawing, self.record, first, count, self.waiting, coming = self.code.arguments
         self.count, self._lanes = count.to(I64), lanes
         self.view = View(*BAND.read(self.band, *View._fields))
         self.style = Style(*PASS.read(drawing, *Style._fields))
         self.transform = transform_of(self.style, self.view)
         (self._numbers,) = PASS.read(drawing, "columns")
         self._stride = self.record.at(STRIDE, I32).load(I32).to(I64)
-        start = self.record.at(START, I32).load(I32) + first
-        self._words = self.record.load(POINTER).at(start, I32)
-        self._columns = {name: self.column(position) for position, name in enumerate(names)}
+        self._words, self._coming = _row_in(self.record, first), coming
+        self._offsets = {name: self._offset(position) for position, name in enumerate(names)}
+
+    def _offset(self, position: Value | int) -> Value:
+        return self._numbers.at(position, I32).load(I32).to(I64) * self._stride
 
     def column(self, position: Value | int) -> Value:
         """Where the chunk starts in one of the pass's columns."""
-        return self._words.at(self._numbers.at(position, I32).load(I32).to(I64) * self._stride, I32)
+        return self._words.at(self._offset(position), I32)
 
     def prefetch(self, row: Value) -> None:
-        """The processor loses track of so many columns while a chunk is being painted."""
-        for start in self._columns.values():
-            start.at(row, I32).prefetch()
+        """Warm the cache for the next chunk, supposing that its columns lie as these do."""
+        for offset in self._offsets.values():
+            self._coming.at(row, I32).at(offset, I32).prefetch()
 
     def quad(self, row: Value, fades_out: bool) -> Quad:
+        words = self._words.at(row, I32)
         columns = {
-            name: start.at(row, I32).load((I32 if "color" in name else FLOAT).times(self._lanes))
-            for name, start in self._columns.items()
+            name: words.at(offset, I32).load((I32 if "color" in name else FLOAT).times(self._lanes))
+            for name, offset in self._offsets.items()
         }
         return quad_of(columns, self.style, self.transform, self.view.lag, fades_out)
 
@@ -124,10 +182,10 @@ def quad_producer(machine: Machine, names: tuple[str, ...], fades_out: bool, bac
     """It makes whole vectors of quads, in which those past the last row have no width."""
     producer = _Producer(machine, names, LANES)
     code, count = producer.code, producer.count
-    quads = instance_arrays(producer.band, Quad._fields)
+    quads = _quads_after(producer.waiting, producer.band)
     made = count + (LANES - 1) & -LANES
     with code.loop(0, count, LANES) as row:
-        producer.prefetch(row + (-CHUNK if backward else CHUNK))
+        producer.prefetch(row)
         fields = producer.quad(row, fades_out)._asdict()
         real = code.constant(I32, range(LANES)) < (count - row).to(I32)
         fields["width"] = code.select(real, fields["width"], 0)

@@ -76,9 +76,9 @@ class _Brush(NamedTuple):
 
 
 def square_painter(machine: Machine, ink: Ink, smooth: bool, animated: bool) -> str:
-    """`kernel(band, pass, count, stamp)` paints a chunk of quads that fit a stamp of one square."""
-    code = Function(machine, "kernel", VOID, POINTER, POINTER, I64, POINTER)
-    band, _, count, stamp = code.arguments
+    """`kernel(band, count, stamp)` paints a chunk of quads that fit a stamp of one square."""
+    code = Function(machine, "kernel", VOID, POINTER, I64, POINTER)
+    band, count, stamp = code.arguments
     chunk = _prepared(band, count, stamp, ink, smooth, animated=animated, clips_rows=False)
     pixels, pitch = BAND.read(band, "pixels", "pitch")
     (tiles,) = STAMP.read(stamp, "tiles")
@@ -104,8 +104,8 @@ def square_painter(machine: Machine, ink: Ink, smooth: bool, animated: bool) -> 
 
 def tile_painter(machine: Machine, ink: Ink, smooth: bool) -> str:
     """As `square_painter`, for a stamp of any size."""
-    code = Function(machine, "kernel", VOID, POINTER, POINTER, I64, POINTER)
-    band, _, count, stamp = code.arguments
+    code = Function(machine, "kernel", VOID, POINTER, I64, POINTER)
+    band, count, stamp = code.arguments
     chunk = _prepared(band, count, stamp, ink, smooth, animated=True, clips_rows=True)
     pixels, pitch, top, bottom = BAND.read(band, "pixels", "pitch", "top", "bottom")
     tiles, places, strip_count, tile_count = STAMP.read(

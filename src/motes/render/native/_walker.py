@@ -96,21 +96,24 @@ def walker(machine: Machine, ribbons: bool, smooth: bool, fades_out: bool) -> st
 
     pixels, pitch, right = BAND.read(band, "pixels", "pitch", "right")
     frame_texels, per_row = PASS.read(drawing, "frame_texels", "texels_per_row")
+    per_row, last_left = per_row.spread(), (right - 4).to(FLOAT).spread()
     with chunk.each_shown() as kept:
         shape, box, strips = kept.unpack(type(shape)), kept.unpack(Box), kept.unpack(_Strips)
         wide = type(shape)(*(field.spread() for field in shape))
-        strength = shape.alpha * ONE if fades_out else ONE
-        first_texel, bottom = shape.frame * frame_texels, box.bottom.to(I32)
+        strength = wide.alpha * ONE if fades_out else ONE
+        first_texel, bottom = (shape.frame * frame_texels).spread(), box.bottom.to(I32)
         with code.loop(box.top.to(I32), bottom, 2) as top:
             y = top.to(FLOAT) + code.constant(FLOAT, _ROWS)
             start, stop = _span(strips, box, shape.x, top.to(FLOAT) + 1 - shape.y)
             row = pixels.at(top.to(I64) * pitch)
-            with code.loop(start, stop, 4) as column:
+            columns: list[Lanes] = [start.spread().to(FLOAT)]  # quicker than converting each
+            with code.loop(start, stop, 4, carried=columns) as column:
                 # A block that would overhang the band moves left, and skips the pixels done.
                 left = code.select(column < right - 4, column, right - 4)
-                x = left.to(FLOAT) + code.constant(FLOAT, _COLUMNS)
+                x = np.fmin(columns[0], last_left) + code.constant(FLOAT, _COLUMNS)
                 coverage, u, v = sample_point(wide, x, y, smooth)
-                weight = code.select(x > column.to(FLOAT), coverage * strength, 0).to(I32)
+                weight = code.select(x > columns[0], coverage * strength, 0).to(I32)
+                columns[0] += 4
                 u, v = (u * 32768).to(I32), (v * 32768).to(I32)
                 upper = row.at(left, I32)
                 lower = code.select(top + 1 < bottom, upper.at(pitch), band.at(SCRATCH))
