@@ -96,7 +96,8 @@ def walker(machine: Machine, ribbons: bool, smooth: bool, fades_out: bool) -> st
 
     pixels, pitch, right = BAND.read(band, "pixels", "pitch", "right")
     frame_texels, per_row = PASS.read(drawing, "frame_texels", "texels_per_row")
-    per_row, last_left = per_row.spread(), (right - 4).to(FLOAT).spread()
+    per_row = per_row.spread()
+    last_left: Lanes = (right - 4).to(FLOAT).spread()
     with chunk.each_shown() as kept:
         shape, box, strips = kept.unpack(type(shape)), kept.unpack(Box), kept.unpack(_Strips)
         wide = type(shape)(*(field.spread() for field in shape))
