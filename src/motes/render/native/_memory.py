@@ -144,6 +144,13 @@ class Arrays:
             self._types.setdefault(name, value.type.times(0))
             self._address(name, index).store(value)
 
+    def drop_first(self, count: Value) -> None:
+        """Move the later values of every array down over so many."""
+        code = count.code
+        with code.loop(0, code.constant(I64, len(self._types) * _ARRAY), LANES) as word:
+            place = self._start.at(word, I32)
+            place.store(place.at(count, I32).load(I32.times(LANES)))
+
 
 def instance_arrays(band: Value, fields: tuple[str, ...]) -> Arrays:
     """The chunk of quads or segments that is being drawn."""

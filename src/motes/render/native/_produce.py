@@ -39,13 +39,12 @@ class _Batch:
             self._code.call(self._painter.get(), VOID, self._band, count, self._stamp.get())
             self.count.set(self._code.constant(I64, 0))
 
-    def make_way(self, made: Value, painter: Value, stamp: Value) -> None:
-        """Paint these if the quads just made after them cannot join them, and move those up."""
-        first = self.count.get()
+    def switch_to(self, painter: Value, stamp: Value) -> None:
+        """If the quads just made cannot join these, paint these, and put those in their place."""
+        waiting = self.count.get()
         self.paint(only_if=(painter != self._painter.get()) | (stamp != self._stamp.get()))
-        quads = instance_arrays(self._band, Quad._fields)
-        with self._code.when(self.count.get() != first), self._code.loop(0, made, LANES) as index:
-            quads.put(index, {name: quads.get(name, first + index, LANES) for name in Quad._fields})
+        with self._code.when(self.count.get() != waiting):
+            instance_arrays(self._band, Quad._fields).drop_first(waiting)
         self._painter.set(painter)
         self._stamp.set(stamp)
 
@@ -54,22 +53,20 @@ def driver(machine: Machine) -> str:
     """`kernel(band)` draws every pass, or returns the empty cell of a kernel that it needs."""
     code = Function(machine, "kernel", POINTER, POINTER)
     (band,) = code.arguments
-    jobs, passes, pass_count = BAND.read(band, "jobs", "passes", "pass_count")
     batch = _Batch(band)
 
-    def kernel_in(cell: Value) -> Value:
-        address = cell.load(POINTER)
-        with code.when(address == 0, rarely=True):
-            batch.paint()
+    def require(kernel: Value, cell: Value) -> None:
+        """No quads may be waiting if it is null."""
+        with code.when(kernel == 0, rarely=True):
             code.leave(cell)
-        return address
 
     def record_of(drawing: Value) -> Value:
-        return jobs.at(PASS.read(drawing, "slot")[0] * RECORD_WORDS, I32)
+        return BAND.read(band, "jobs")[0].at(PASS.read(drawing, "slot")[0] * RECORD_WORDS, I32)
 
-    with code.loop(BAND.read(band, "next_pass")[0], pass_count) as number:
+    next_pass, pass_count = BAND.read(band, "next_pass", "pass_count")
+    with code.loop(next_pass, pass_count) as number:
         BAND.write(band, next_pass=number)
-        drawing = passes.at(number * PASS.size)
+        drawing = BAND.read(band, "passes")[0].at(number * PASS.size)
         per_chunk, backward = PASS.read(drawing, "rows_per_chunk", "newest_first")
         record = record_of(drawing)
         following = record_of(code.select(number + 1 < pass_count, drawing.at(PASS.size), drawing))
@@ -79,27 +76,24 @@ def driver(machine: Machine) -> str:
             BAND.write(band, next_chunk=chunk)
             first = code.select(backward != 0, chunks - 1 - chunk, chunk) * per_chunk
             rows = code.select(count - first < per_chunk, count - first, per_chunk)
-            produce, walk, sample, stamp_count = PASS.read(
-                drawing, "produce", "walk", "sample", "stamp_count"
-            )
-            batch.paint(only_if=(stamp_count == 0) | (batch.count.get() + rows.to(I64) > CHUNK))
-            waiting = batch.count.get()
             onward = first + code.select(backward != 0, 0 - per_chunk, per_chunk)
             coming = code.select(chunk + 1 < chunks, _row_in(record, onward), _row_in(following, 0))
-            made = code.call(
-                kernel_in(produce), I64, band, drawing, record, first, rows, waiting, coming
-            )
+            cell, stamp_count = PASS.read(drawing, "produce", "stamp_count")
+            produce, full = cell.load(POINTER), batch.count.get() + rows.to(I64) > CHUNK
+            batch.paint(only_if=full | (stamp_count == 0) | (produce == 0))
+            require(produce, cell)
+            waiting = batch.count.get()
+            made = code.call(produce, I64, band, drawing, record, first, rows, waiting, coming)
             with code.when(made > 0):
-                stamp = _find_stamp(_quads_after(waiting, band), drawing, made)
+                stamp, cell = _find_painter(_quads_after(waiting, band), drawing, made)
+                painter = cell.load(POINTER)
+                batch.switch_to(painter, stamp)
+                require(painter, cell)
                 with code.when(stamp == 0):
-                    batch.make_way(made, painter=stamp, stamp=stamp)  # both null
-                    code.call(kernel_in(walk), VOID, band, drawing, made, kernel_in(sample))
-                with code.when(stamp != 0):
-                    columns, rows = STAMP.read(stamp, "columns", "rows")
-                    cells = PASS.read(drawing, "stamp_square", "stamp_tiles")
-                    painter = kernel_in(code.select(columns + rows == 8, *cells))
-                    batch.make_way(made, painter, stamp)
-                    batch.count.set(batch.count.get() + made)
+                    (cell,) = PASS.read(drawing, "sample")
+                    require(sample := cell.load(POINTER), cell)
+                    code.call(painter, VOID, band, drawing, made, sample)
+                batch.count.set(batch.count.get() + code.select(stamp == 0, 0, made))
         BAND.write(band, next_chunk=code.constant(I32, 0))
     batch.paint()
     return code.text()
@@ -114,11 +108,14 @@ def _row_in(record: Value, row: Value | int) -> Value:
     return record.load(POINTER).at(record.at(START, I32).load(I32) + row, I32)
 
 
-def _find_stamp(quads: Arrays, drawing: Value, count: Value) -> Value:
-    """The stamp that fits the whole chunk, which must be upright and of one size; or null."""
+def _find_painter(quads: Arrays, drawing: Value, count: Value) -> tuple[Value, Value]:
+    """The stamp that fits the whole chunk, or null; and the cell of the kernel that paints it.
+
+    For a stamp, the quads must be upright and of one size.
+    """
     code = drawing.code
-    stamp = Variable(code.constant(POINTER, 0))
-    stamps, stamp_count = PASS.read(drawing, "stamps", "stamp_count")
+    stamps, stamp_count, walk = PASS.read(drawing, "stamps", "stamp_count", "walk")
+    stamp, cell = Variable(code.constant(POINTER, 0)), Variable(walk)
     with code.when(stamp_count > 0):
         first = code.search(count, lambda index: quads.get("width", index) != 0)
         width = clamp(quads.get("width", first) + 0.5, 0, stamp_count.to(FLOAT) - 1).to(I32)
@@ -133,8 +130,11 @@ def _find_stamp(quads: Arrays, drawing: Value, count: Value) -> Value:
                 error = abs(widths - width.to(FLOAT)) + abs(heights - height) + abs(rotations)
                 misfits.set(misfits.get() | ((widths != 0) & (error > 0.001)).as_bits())
             with code.when(misfits.get() == 0):
+                columns, rows = STAMP.read(candidate, "columns", "rows")
+                cells = PASS.read(drawing, "stamp_square", "stamp_tiles")
                 stamp.set(candidate)
-    return stamp.get()
+                cell.set(code.select(columns + rows == 8, *cells))
+    return stamp.get(), cell.get()
 
 
 class _Producer:

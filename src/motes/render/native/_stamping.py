@@ -20,7 +20,7 @@ from motes.render.native._blocks import (
     store_block,
     tint_of,
 )
-from motes.render.native._ir import I16, I32, I64, LANES, POINTER, VOID, Function, Value
+from motes.render.native._ir import BOOL, I16, I32, I64, LANES, POINTER, VOID, Function, Value
 from motes.render.native._memory import (
     BAND,
     SCRATCH,
@@ -95,10 +95,10 @@ def square_painter(machine: Machine, ink: Ink, smooth: bool, animated: bool) -> 
         texels = brush.square(planes)
         with code.when(overhangs == 0):
             brush.paint(texels, _rows(pixels.at(quad["offset"]), pitch), ink)
-        with code.when(overhangs, rarely=True):
-            _copy_overlap(band, stamp, quad, back=False)
+        # As a loop the copying is compiled only once. The second painting goes unused.
+        with code.when(overhangs, rarely=True), code.loop(0, code.constant(I32, 2)) as turn:
+            _copy_overlap(band, stamp, quad, back=turn == 1)
             brush.paint(texels, _rows(band.at(SCRATCH), SCRATCH_PITCH), ink)
-            _copy_overlap(band, stamp, quad, back=True)
     return code.text()
 
 
@@ -117,7 +117,7 @@ def tile_painter(machine: Machine, ink: Ink, smooth: bool) -> str:
     with chunk.each_shown() as quad:
         overhangs = quad["margin"] < 0
         with code.when(overhangs, rarely=True):
-            _copy_overlap(band, stamp, quad, back=False)
+            _copy_overlap(band, stamp, quad, back=code.constant(BOOL, 0))
         corner = code.select(overhangs, band.at(SCRATCH), pixels.at(quad["offset"]))
         step = code.select(overhangs, SCRATCH_PITCH, pitch)
         first, coming = tiles.at(quad["tiles"]), pixels.at(quad.later(ahead)["offset"])
@@ -144,7 +144,7 @@ def tile_painter(machine: Machine, ink: Ink, smooth: bool) -> str:
             planes = _planes(squares.at((tile - strip_count) * (128 * vectors)), 4, ink)
             brush.paint(brush.square(planes), rows_of(tile, 4, 15), ink)
         with code.when(overhangs, rarely=True):
-            _copy_overlap(band, stamp, quad, back=True)
+            _copy_overlap(band, stamp, quad, back=code.constant(BOOL, 1))
     return code.text()
 
 
@@ -211,7 +211,7 @@ def _prepared(
     return chunk
 
 
-def _copy_overlap(band: Value, stamp: Value, quad: Prepared, *, back: bool) -> None:
+def _copy_overlap(band: Value, stamp: Value, quad: Prepared, *, back: Value) -> None:
     """Copy the band's pixels that lie under a stamp to the scratch area, or back."""
     code = band.code
     pixels, pitch = BAND.read(band, "pixels", "pitch")
@@ -223,7 +223,7 @@ def _copy_overlap(band: Value, stamp: Value, quad: Prepared, *, back: bool) -> N
     with code.loop(np.fmax(top, clip.top), np.fmin(top + rows, clip.bottom)) as y:
         real = pixels.at(y.to(I64) * pitch)
         copy = band.at(SCRATCH).at((y - top) * SCRATCH_PITCH - left * 4)
-        source, destination = (copy, real) if back else (real, copy)
+        source, destination = code.select(back, copy, real), code.select(back, real, copy)
         with code.loop(first, end, 4) as x:  # this takes up to 3 pixels from beside the stamp too
             inside = code.select(x < clip.right - 4, x, clip.right - 4)
             destination.at(inside, I32).store(source.at(inside, I32).load(I32.times(4)))
