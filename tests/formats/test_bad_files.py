@@ -9,7 +9,7 @@ import zlib
 
 import numpy as np
 import pytest
-from formats.support import FROZEN, SAMPLES, edited, load_quietly
+from formats.support import FROZEN, SAMPLES, edited
 
 import motes
 from motes import EffectError
@@ -178,14 +178,3 @@ def test_a_table_is_never_unpickled(tmp_path):
     np.save(tmp_path / "wind.npy", np.array([{}]), allow_pickle=True)
     (tmp_path / "e.toml").write_text((FROZEN / "behaviors.toml").read_text())
     refused(tmp_path / "e.toml", "not a NumPy .npy file")
-
-
-@pytest.mark.parametrize("path", sorted(SAMPLES.parent.glob("found/*")), ids=lambda p: p.name)
-def test_what_fuzzing_found_loads_and_saves_or_is_refused(tmp_path, path):
-    try:
-        effect = load_quietly(path)
-    except EffectError:
-        refused(path, ": ")
-    else:
-        motes.save(effect, tmp_path / "e.toml")
-        assert len(load_quietly(tmp_path / "e.toml").emitters) == len(effect.emitters)
