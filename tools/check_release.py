@@ -21,7 +21,7 @@ from PIL import Image, ImageSequence
 ROOT = Path(__file__).resolve().parents[1]
 UV = (sys.executable, "-m", "uv")
 EXTRAS = ("pygame", "gl", "video", "editor")
-TEST_TOOLS = ("hypothesis", "pyglet>=2.1,<3", "pytest", "pytest-qt", "scipy")
+TEST_TOOLS = ("hypothesis", "pyglet>=2.1,<3", "pytest", "scipy")
 SMALL = ("--exclude-module", "llvmlite")
 BARE_SKETCH = "from motes import Sketch\nprint(Sketch().screenshot().get_size())"
 NO_HOST = """
@@ -147,22 +147,22 @@ def arcade(place: Place) -> str:
 
 def pygame(place: Place) -> str:
     """The original pygame serves as well as pygame-ce."""
-    place.pip("install", place.wheel(), "pygame", "pytest", "hypothesis")
+    place.pip("install", place.wheel(), "pygame", *TEST_TOOLS)
     place.record_demos()
-    return place.run_tests("images", "render", "sketch", "shipping")
+    return place.run_tests("images", "render", "sketch")
 
 
 def lowest(place: Place) -> str:
     """The tests pass with the oldest version of each dependency that pyproject.toml allows."""
     options = ["--resolution=lowest-direct", "--only-binary=:all:", "--output-file=lowest.txt"]
     place.pip("compile", ROOT / "pyproject.toml", *[f"--extra={each}" for each in EXTRAS], *options)
-    place.pip("install", "--constraints=lowest.txt", place.wheel(*EXTRAS), *TEST_TOOLS)
+    place.pip("install", "--constraints=lowest.txt", place.wheel(*EXTRAS), *TEST_TOOLS, "pytest-qt")
     return place.run_tests()
 
 
 def latest(place: Place) -> str:
     """The tests pass with the newest version of each, which arcade's pins keep out of `dev`."""
-    place.pip("install", "--only-binary=:all:", place.wheel(*EXTRAS), *TEST_TOOLS)
+    place.pip("install", "--only-binary=:all:", place.wheel(*EXTRAS), *TEST_TOOLS, "pytest-qt")
     return place.run_tests()
 
 
