@@ -57,7 +57,8 @@ jobs:
         run: sudo apt-get update && xargs sudo apt-get install -y <<< "$LINUX_PACKAGES"
       - run: python -m pip install -e ".[dev]"
       - run: motes doctor
-      - run: pytest -n auto
+      # On the checkout's drive: saved effects refer to the tests' images by relative paths.
+      - run: pytest -n auto --basetemp "$RUNNER_TEMP/pytest"
         env:
           # The OpenGL tests need EGL and arcade. Where both are there, a skip is a failure.
           MOTES_REQUIRE_GL: ${{ runner.os == 'Linux' && matrix.python == '3.11' && '1' || '0' }}
