@@ -6,15 +6,22 @@ import contextlib
 import functools
 import itertools
 import os
+import sys
 import threading
 import time
 from collections.abc import Callable
 from queue import SimpleQueue
+from typing import NamedTuple
 
 MOST_THREADS = 64
 _AUTOMATIC_THREADS = 4  # each thread visits every particle, so many more gain little
-_WORTH_SHARING = 250e-6  # seconds; waking a thread takes a good part of this
+_WORTH_SHARING = 300e-6  # seconds; waking a thread takes a good part of this
+_REPEATED = 1.3  # the work of a shared drawing, over that of one done alone
+_TRIAL, _PAUSE = 20, 240  # drawings
 _EASING = 0.2
+
+# Windows counts a thread's time in ticks that are longer than a drawing.
+_working_time = time.perf_counter if sys.platform == "win32" else time.thread_time
 
 
 @functools.cache
@@ -57,6 +64,7 @@ class _Team:
         self._locks = [threading.Lock() for _ in range(count)]
         self._began = time.perf_counter()
         self.finishes = [0.0] * count  # in seconds from the start, waking up included
+        self.work = [0.0] * count
         self.errors: list[Exception] = []
 
     def take(self, number: int) -> None:
@@ -64,10 +72,12 @@ class _Team:
         with self._locks[number]:
             if number in self._waiting:
                 self._waiting.discard(number)
+                began = _working_time()
                 try:
                     self._draw(number)
                 except Exception as error:
                     self.errors.append(error)
+                self.work[number] = _working_time() - began
                 self.finishes[number] = time.perf_counter() - self._began
 
     def help(self) -> None:
@@ -81,31 +91,38 @@ class _Team:
             self.take(number)
 
 
+class Cost(NamedTuple):
+    """What one drawing took."""
+
+    threads: int
+    seconds: float
+    work: float  # seconds, over all the threads
+
+
 class Bands:
     """The split of one target, which follows the time that each band took in the last drawings."""
 
     def __init__(self) -> None:
-        self._shares = [1.0]
-        self._work = 0.0  # seconds that a drawing takes, over all its threads
+        self._count = 1
+        self._shares: list[float] = []  # kept through drawings that have one band
 
-    def split(self, rows: int, threads: int | None) -> list[int]:
-        """The edges of the bands, from 0 to `rows`. `None` chooses the number of threads."""
-        if threads is None:
-            enough = _WORTH_SHARING * (1 if len(self._shares) == 1 else 0.8)
-            threads = min(_cores(), _AUTOMATIC_THREADS) if self._work > enough else 1
-        threads = min(threads, rows, MOST_THREADS)
-        if threads != len(self._shares):
-            self._shares = [1 / threads] * threads
+    def split(self, rows: int, threads: int) -> list[int]:
+        """The edges of the bands, from 0 to `rows`."""
+        self._count = count = min(threads, rows, MOST_THREADS)
+        if count == 1:
+            return [0, rows]
+        if count != len(self._shares):
+            self._shares = [1 / count] * count
         inner = itertools.accumulate(self._shares[:-1])
         return [0, *(round(share * rows) for share in inner), rows]
 
-    def run(self, draw: Callable[[int], None]) -> None:
+    def run(self, draw: Callable[[int], None]) -> Cost:
         """Call `draw` with the number of each band of the last split, and wait for them all."""
-        count, began = len(self._shares), time.perf_counter()
+        count, began = self._count, time.perf_counter()
         if count == 1:
             draw(0)
-            self._note_work(time.perf_counter() - began)
-            return
+            seconds = time.perf_counter() - began
+            return Cost(1, seconds, seconds)
 
         team = _Team(draw, count)
         try:
@@ -116,12 +133,8 @@ class Bands:
             team.dismiss()  # even after an interrupt, nothing may draw once this has returned
         if team.errors:
             raise team.errors[0]
-        self._note_work(sum(team.finishes))
         self._rebalance(team.finishes)
-
-    def _note_work(self, seconds: float) -> None:
-        # One slow drawing, such as the one that compiles, should not start threads by itself.
-        self._work += (min(seconds, 3 * _WORTH_SHARING) - self._work) * _EASING
+        return Cost(count, time.perf_counter() - began, sum(team.work))
 
     def _rebalance(self, seconds: list[float]) -> None:
         mean = sum(seconds) / len(seconds)
@@ -131,3 +144,29 @@ class Bands:
         ]
         total = sum(shares)
         self._shares = [share / total for share in shares]
+
+
+class Staffing:
+    """Chooses how many threads draw: one if the work is small, or if the other cores are busy."""
+
+    def __init__(self, most: int | None) -> None:
+        self._most = most or min(_cores(), _AUTOMATIC_THREADS)
+        self._work = 3 * _WORTH_SHARING if most else 0.0  # seconds that one thread would take
+        self._gains: list[bool] = []
+        self._pause = 0
+
+    @property
+    def threads(self) -> int:
+        return self._most if self._work > _WORTH_SHARING and self._pause <= 0 else 1
+
+    def learn(self, cost: Cost) -> None:
+        alone = cost.work if cost.threads == 1 else cost.work / _REPEATED
+        # One slow drawing, such as the one that compiles, should not start threads by itself.
+        self._work += (min(alone, 3 * _WORTH_SHARING) - self._work) * _EASING
+        self._pause -= 1
+        if cost.threads > 1:
+            self._gains.append(cost.seconds < 0.9 * cost.work)
+        if len(self._gains) == _TRIAL:
+            if sum(self._gains) < _TRIAL / 4:
+                self._pause = _PAUSE
+            self._gains.clear()

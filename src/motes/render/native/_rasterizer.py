@@ -9,7 +9,7 @@ from typing import Any
 from numpy.typing import NDArray
 
 from motes._scene import Scene
-from motes._threads import Bands
+from motes._threads import Bands, Staffing
 from motes.compiler._rows import address_of
 from motes.render._passes import View
 from motes.render._targets import Format, Pixels
@@ -22,7 +22,7 @@ class NativeRasterizer:
 
     def __init__(self) -> None:
         self._planners: dict[Format, Planner] = {}
-        self._bands: dict[tuple[int, ...], Bands] = {}
+        self._sharing: dict[tuple[object, ...], tuple[Bands, Staffing]] = {}
         self._workspaces: list[NDArray[Any]] = []
 
     def _plan(self, scene: Scene, format: Format) -> Plan:
@@ -39,8 +39,8 @@ class NativeRasterizer:
         plan = self._plan(scene, format)
         (height, width), pitch = words.shape, words.strides[0]
         origin = words.ctypes.data - top * pitch - left * 4
-        bands = self._bands_for(words.shape)
-        edges = bands.split(height, threads)
+        bands, staffing = self._sharing_for(height, width, threads)
+        edges = bands.split(height, staffing.threads)
         workspaces = self._workspaces
         workspaces += [new_workspace() for _ in range(len(edges) - 1 - len(workspaces))]
         for workspace, (first, end) in zip(workspaces, itertools.pairwise(edges), strict=False):
@@ -48,11 +48,12 @@ class NativeRasterizer:
                 *(workspace.data, 0, scene.jobs.address, plan.address, origin, pitch, plan.count),
                 *(left, top + first, left + width, top + end, 0, 0, *view),
             )
-        bands.run(lambda number: run(address_of(workspaces[number])))
+        staffing.learn(bands.run(lambda number: run(address_of(workspaces[number]))))
 
-    def _bands_for(self, shape: tuple[int, ...]) -> Bands:
-        if shape not in self._bands:
-            if len(self._bands) >= 16:
-                self._bands.clear()
-            self._bands[shape] = Bands()
-        return self._bands[shape]
+    def _sharing_for(self, height: int, width: int, threads: int | None) -> tuple[Bands, Staffing]:
+        key = height, width, threads
+        if key not in self._sharing:
+            if len(self._sharing) >= 16:
+                self._sharing.clear()
+            self._sharing[key] = Bands(), Staffing(threads)
+        return self._sharing[key]

@@ -1,0 +1,41 @@
+"""How many threads draw, given what the last drawings cost."""
+
+from motes._threads import Bands, Cost, Staffing
+
+
+def choices(staffing, alone, shared, count):
+    """Simulate drawings that take so many seconds on one thread, and on several."""
+    chosen = []
+    for _ in range(count):
+        chosen.append(threads := staffing.threads)
+        staffing.learn(
+            Cost(1, alone, alone) if threads == 1 else Cost(threads, shared, alone * 1.2)
+        )
+    return chosen
+
+
+def test_large_drawings_are_shared_and_small_ones_are_not():
+    staffing = Staffing(3)
+    assert set(choices(staffing, 2e-3, 1e-3, 500)) == {3}
+    assert set(choices(staffing, 2e-4, 3e-4, 500)[15:]) == {1}
+    assert set(choices(staffing, 2e-3, 1e-3, 500)[3:]) == {3}
+
+
+def test_one_slow_drawing_starts_no_threads():
+    staffing = Staffing(None)
+    assert set(choices(staffing, 0.1, 0.1, 1) + choices(staffing, 1e-4, 1e-4, 50)) == {1}
+
+
+def test_sharing_pauses_while_it_gains_nothing():
+    staffing = Staffing(2)
+    assert choices(staffing, 2e-3, 3e-3, 1000).count(2) < 100
+    assert set(choices(staffing, 2e-3, 1e-3, 1000)[300:]) == {2}
+
+
+def test_every_band_is_drawn_once():
+    bands = Bands()
+    for threads in (3, 1, 3, 2, 9):
+        drawn, edges = [], bands.split(5, threads)
+        assert bands.run(drawn.append).threads == min(threads, 5)
+        assert sorted(drawn) == list(range(len(edges) - 1))
+        assert edges == [0, *sorted(edges[1:-1]), 5]
