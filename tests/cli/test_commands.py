@@ -142,7 +142,7 @@ BAD_FILES = {
         ("rendr", "No such command"),
         ("render run.toml", "--output"),
         ("render firework -o a.gif", "did you mean 'fireworks'"),
-        ("render [/x].toml -o a.gif", "[/x].toml"),
+        ("render [/x].toml -o a.gif", f"[{os.sep}x].toml"),
         ("render bad.toml -o a.gif", "bad.toml"),
         ("info empty.pex", "empty.pex"),
         ("play bad.toml", "bad.toml"),
@@ -160,7 +160,7 @@ BAD_FILES = {
         ("run syntax.py", "syntax.py, line 2: SyntaxError"),
         ("run crash.py --record a.gif", "crash.py, line 15: ZeroDivisionError"),
         ("demo doge", "did you mean 'dodge'"),
-        ("demo dodge --record a.gif --input missing.txt", "missing.txt: No such file"),
+        ("demo dodge --record a.gif --input missing.txt", "missing.txt: "),
     ],
 )
 def test_an_error_is_one_line_and_leaves_nothing(cli, line, message):

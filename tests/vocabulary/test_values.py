@@ -56,7 +56,7 @@ def test_range_is_uniform_and_fixed_for_life():
 
 
 def test_normal_is_normal_and_clamped_to_the_limits():
-    assert stats.kstest(drawn(number=Normal(3, 2)).seen, "norm", (3, 2)).pvalue > 0.01
+    assert stats.kstest(drawn(number=Normal(3, 2)).seen, stats.norm(3, 2).cdf).pvalue > 0.01
     clamped = drawn(number=Normal(0, 100)).seen
     assert (clamped.min(), clamped.max()) == (-50, 50)
 

@@ -73,8 +73,9 @@ class _Flipbook(Image.Image):
 def write_webp(movie: Movie, path: Path) -> None:
     # Lossy WebP smears the colour of thin sparks, and leaves ghosts of them in later frames.
     options = {"lossless": True, "quality": 40, "method": 1, "duration": movie.delays(1000)}
-    with replacing(path) as temporary:
-        _Flipbook(movie).save(temporary, "WEBP", save_all=True, loop=0, **options)
+    # Opened here so that it is closed after a failure, or Windows could not delete it.
+    with replacing(path) as temporary, temporary.open("wb") as file:
+        _Flipbook(movie).save(file, "WEBP", save_all=True, loop=0, **options)
 
 
 def write_sequence(movie: Movie, path: Path) -> None:

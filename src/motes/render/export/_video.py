@@ -50,13 +50,13 @@ def _write(
     ):
         rate = Fraction(movie.fps).limit_denominator(1001)
         stream = container.add_stream(codec, rate, codec_options)
-        stream.width, stream.height = width + width % 2, height + height % 2
-        stream.pix_fmt = "yuv420p" if movie.opaque else "yuva420p"
         context = stream.codec_context
+        context.width, context.height = width + width % 2, height + height % 2
+        context.pix_fmt = "yuv420p" if movie.opaque else "yuva420p"
         context.colorspace = context.color_primaries = context.color_trc = _BT709
         for index, pixels in enumerate(movie.frames):
             frame = av.VideoFrame.from_ndarray(np.pad(pixels, padding, "edge"), format="rgba")
-            frame = frame.reformat(format=stream.pix_fmt, dst_colorspace="ITU709")
+            frame = frame.reformat(format=context.pix_fmt, dst_colorspace="ITU709")
             frame.pts, frame.time_base = index, 1 / rate
             container.mux(stream.encode(frame))
         container.mux(stream.encode(None))
