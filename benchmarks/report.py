@@ -21,7 +21,7 @@ class Row:
     work: str
     baseline: str
     baseline_seconds: float | list[float]
-    seconds: list[float]  # on one thread and, where that can differ, on two
+    seconds: list[float]  # on one thread and, where drawing is timed, on two
     target: float | None = None
     goal: float | None = None
     _: KW_ONLY

@@ -8,7 +8,6 @@ import subprocess
 import sys
 from collections.abc import Callable, Iterator
 from importlib.util import find_spec
-from typing import Any
 
 import numpy as np
 
@@ -32,12 +31,11 @@ def whole_frames(
     return Row(work, name, base, times, *targets, on_screen=ours[1].on_screen())
 
 
-def updates(
-    work: str, name: str, baseline: Contender, live: int, *targets: float, **changes: Any
-) -> Row:
-    ours = {str(n): scenes.Bursts(live, n, **changes).settled().update for n in THREADS}
-    base, *times = medians({"baseline": baseline.settled().update} | ours).values()
-    return Row(work, name, base, times, *targets)
+def updates(work: str, name: str, baseline: Contender, ours: Contender, *targets: float) -> Row:
+    base, time = medians(
+        {"baseline": baseline.settled().update, "": ours.settled().update}
+    ).values()
+    return Row(work, name, base, [time], *targets)
 
 
 def bursts() -> Iterator[Row]:
@@ -57,12 +55,12 @@ def bursts() -> Iterator[Row]:
 
 def update() -> Iterator[Row]:
     work = "Reference bursts, births and update only"
-    yield updates(work, NUMPY, baselines.NumpyBursts(LIVE), LIVE, 3, 5)
-    work = "Lives of 1-3 s and kills, births and update only"
-    yield updates(work, NUMPY, baselines.NumpyBursts(LIVE, True), LIVE, 3, 5, **scenes.varied())
-    behaviors = [scenes.AttractorAndFloor()]
+    yield updates(work, NUMPY, baselines.NumpyBursts(LIVE), scenes.Bursts(LIVE), 3, 5)
+    baseline, ours = baselines.NumpyBursts(LIVE, True), scenes.Bursts(LIVE, **scenes.varied())
+    yield updates("Lives of 1-3 s and kills, births and update only", NUMPY, baseline, ours, 3, 5)
+    ours = scenes.Bursts(LIVE, behaviors=[scenes.AttractorAndFloor()])
     work = "A user's attractor and floor, births and update only"
-    yield updates(work, NUMPY, baselines.NumpyAttractor(LIVE), LIVE, 5, 10, behaviors=behaviors)
+    yield updates(work, NUMPY, baselines.NumpyAttractor(LIVE), ours, 5, 10)
 
 
 def sprites() -> Iterator[Row]:
@@ -196,7 +194,7 @@ def libraries() -> Iterator[Row]:
             print(f"{name} is not installed, so its row is left out", file=sys.stderr)
         else:
             work = f"Reference bursts, {live:,} live, births and update only"
-            yield updates(work, name, peer(live), live, *targets)
+            yield updates(work, name, peer(live), scenes.Bursts(live), *targets)
 
 
 def limits() -> Iterator[Row]:

@@ -26,7 +26,7 @@ class World(Simulation):
     max_steps: the most steps that one `update` runs; by default 0.25 s worth.
     y_up: whether y points up, as in pyglet and arcade.
     engine: "native" (machine code), "numpy", "python" (for debugging), or "auto" for the fastest.
-    threads: how many may share large updates and drawings; None chooses. The result is the same.
+    threads: how many the CPU rasteriser may use; None chooses. The picture is the same for any.
     """
 
     def __init__(
@@ -45,7 +45,7 @@ class World(Simulation):
 
     @property
     def threads(self) -> int | None:
-        """How many threads may share large updates and drawings; None chooses."""
+        """How many threads the CPU rasteriser may use; None chooses."""
         return self._threads
 
     @threads.setter
@@ -54,7 +54,7 @@ class World(Simulation):
             raise ValueError(
                 f"threads must be None or a whole number from 1 to 256, not {threads!r}"
             )
-        self._threads = self._stage.jobs.threads = threads
+        self._threads = threads
 
     @property
     def _renderer(self) -> Renderer:

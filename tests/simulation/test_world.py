@@ -239,30 +239,3 @@ def test_importing_loads_no_host():
     loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
     assert "numpy" in loaded
     assert not loaded & {"pygame", "pyglet", "arcade", "moderngl", "PySide6", "typer", "rich"}
-
-
-class Culls(Behavior):
-    """Kills a stretch that takes in whole parts, and makes one particle infinite."""
-
-    def update(self, p, dt):
-        p.kill((p.id > 20_000) & (p.id < 90_000) & (p.age > 0.1))
-        p.x += 1 / (p.id - 100_001)
-
-
-@pytest.mark.parametrize(
-    "params", [{"lifetime": 0.3}, {"lifetime": Range(0.1, 0.5)}, {"behaviors": [Culls()]}]
-)
-def test_threads_do_not_change_a_byte(params):
-    def run(threads):
-        world, states = World(seed=1, threads=threads), []
-        emitter = world.add(Emitter(burst=110_003, rate=400_000, speed=Range(0, 99), **params))
-        with warnings.catch_warnings(record=True) as caught:
-            warnings.simplefilter("always")
-            for _ in range(10):
-                world.step(8)
-                states.append(
-                    [hash(a.tobytes()) for a in (emitter.particles.id, emitter.particles.x)]
-                )
-        return states, len(caught)
-
-    assert run(1) == run(2) == run(5)

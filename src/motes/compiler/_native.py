@@ -8,14 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from motes._threads import _AUTOMATIC_THREADS, _cores
 from motes.compiler._codegen import kernel_ir
 from motes.compiler._graph import Graph
 from motes.compiler._jit import Library, host
 from motes.compiler._kernel import Batch, Kernel, Output
 from motes.compiler._rows import COUNT, PENDING, JobTable, Layout, address_of
 from motes.compiler._scalar import INT_MAX
-from motes.compiler._sharing import ROWS_PER_THREAD, Sharer
 
 
 @functools.lru_cache(maxsize=256)
@@ -29,24 +27,10 @@ class NativeKernel(Kernel):
         self.appends = appends
         self._sites, self._event_words = len(graph.events), graph.event_width + 1
         self._function = machine_code(kernel_ir(graph, layout, appends, host()))
-        # Events and indices are numbered across a whole job, so such a kernel cannot run in parts.
-        whole = appends or graph.events or any(node.op == "index" for node in graph.nodes)
-        self._sharer = None if whole else Sharer(self._function)
-
-    def _threads_for(self, jobs: JobTable, batch: Batch) -> int:
-        if self._sharer is None or len(batch.slots) > 1:
-            return 1
-        most = jobs.words.item(batch.slots[0], COUNT) // ROWS_PER_THREAD
-        if most < 2 or not self._sharer.is_ready():
-            return 1
-        return min(most, jobs.threads or min(_cores(), _AUTOMATIC_THREADS))
 
     def run(self, jobs: JobTable, batch: Batch) -> Output | None:
         if not self._sites:
-            if self._sharer and (threads := self._threads_for(jobs, batch)) > 1:
-                flagged = self._sharer.run(jobs, batch.slots[0], threads)
-            else:
-                flagged = self._function(jobs.address, batch.address, len(batch.slots), None, 0)
+            flagged = self._function(jobs.address, batch.address, len(batch.slots), None, 0)
             return Output(np.empty((0, 1), np.int32), True) if flagged else None
         word = PENDING if self.appends else COUNT
         counts = jobs.bytes.cast("i")[word :: jobs.words.shape[1]]

@@ -157,7 +157,6 @@ class JobTable:
 
     def __init__(self) -> None:
         self.rows: list[Rows | None] = []
-        self.threads: int | None = 1  # the most that a kernel may use; None chooses
         self._vacant: list[int] = []
         self.words: NDArray[np.int32] = np.zeros((0, RECORD_WORDS), np.int32)
         self._grow(4)

@@ -245,9 +245,8 @@ class Emitter(Linkable, TypedEmitter):
         `at` may hold a point for each. Keywords such as `vx=`, `size=`, `color=` or a field's name
         give starting values, an array or one for all, which win over what `spawn` sets.
         """
-        if not _COUNTS.check(n, "the number to emit").is_integer():
-            raise TypeError(f"the number to emit must be whole, not {n!r}")
-        runtime, count = self._live(), int(n)
+        count = n if n.__class__ is int and 0 <= n <= MAX_COUNT else _as_count(n)
+        runtime = self._live()
         pose = runtime.wanted_pose()
         if count == 0 and at is not None and np.size(at) == 0:  # type: ignore[arg-type]
             return
@@ -259,7 +258,8 @@ class Emitter(Linkable, TypedEmitter):
             given = starting_values(count, at, values, runtime.plan.columns, runtime.placement)
             starts = np.stack([column.view(np.int32) for column in given.values()])
             runtime.emit(count, pose, Births(False, tuple(given)), starts)
-        runtime.world._warn_of_faults()
+        if runtime.stage.faulty:
+            runtime.world._warn_of_faults()
 
     def kill(self, which: ArrayLike) -> None:
         """Remove particles now, by index or by a mask, as `hits` and `particles` order them.
@@ -368,6 +368,12 @@ def _unknown(kind: type[Particle], name: str, others: Iterable[str] = ()) -> str
         return f"{name!r} is a Field, with a value for each particle: see emitter.particles.{name}"
     hint = suggest(name, [*kind._params, *_OWN, *others])
     return f"an Emitter of {kind.__name__} has no parameter {name!r}{hint}"
+
+
+def _as_count(n: Any) -> int:
+    if not _COUNTS.check(n, "the number to emit").is_integer():
+        raise TypeError(f"the number to emit must be whole, not {n!r}")
+    return int(n)
 
 
 def _is_many_points(at: Any) -> bool:

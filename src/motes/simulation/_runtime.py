@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motes._scene import Layer, Look, Placement, Scene
-from motes.compiler._kernel import Batch
+from motes.compiler._kernel import Batch, Kernel
 from motes.compiler._rows import COUNT, PENDING, RECORD_WORDS, SERIAL, START, Rows
 from motes.simulation import _signals as signals
 from motes.simulation._births import timed_starts
@@ -282,6 +282,8 @@ class Runtime:
     def admit(self, count: int) -> range:
         """Make room for births. Returns those of them that can happen."""
         rows, values = self.rows, self.settings._values
+        if rows.ints[START] + rows.ints[COUNT] + count <= rows.ints[LIMIT]:
+            return range(count)
         capacity, live = values["capacity"], rows.count
         if values["overflow"] == "drop":
             allowed = range(min(count, max(capacity - live, 0)))
@@ -297,15 +299,16 @@ class Runtime:
         self._update_limit()
         return allowed
 
-    def run_alone(self, job: Any) -> None:
-        kernel, slot = self.plan.kernel(job), self.rows.slot
+    def _run_alone(self, kernel: Kernel) -> None:
+        slot = self.rows.slot
         if self._batch is None or self._batch.slots[0] != slot:
             self._batch = Batch([slot])
-        self.stage.collect(kernel.run(self.stage.jobs, self._batch))
+        if (output := kernel.run(self.stage.jobs, self._batch)) is not None:
+            self.stage.collect(output)
 
     def give_birth(self, births: Births, count: int, starts: NDArray[np.int32] | None) -> None:
         """`starts` has a row for each name in `births.given`, and may be cut short at capacity."""
-        self.plan.kernel(births)  # any error in compiling comes before any change
+        kernel = self.plan.kernel(births)  # any error in compiling comes before any change
         if self.plan.searches and not self.stage.stepping:
             self.index_neighbors()
         allowed = self.admit(count)
@@ -316,7 +319,7 @@ class Runtime:
             self.set_table(signals.STARTS_TABLE, starts[:, first : first + len(allowed)].ravel())
         self.rows.ints[PENDING] = len(allowed)
         try:
-            self.run_alone(births)
+            self._run_alone(kernel)
         finally:
             self.rows.ints[PENDING] = 0
             if starts is not None:
@@ -335,7 +338,10 @@ class Runtime:
         publish(rows, EMIT_POSE, pose)
         serial = rows.ints[SERIAL]
         self.give_birth(births, count, starts)
-        if self.settings.space == "local" and (wanted := self.wanted_pose()) != self.pose:
+        if (
+            self.settings._values["space"] == "local"
+            and (wanted := self.wanted_pose()) != self.pose
+        ):
             # The coming step carries local particles along, so these must wait at its start.
             older = np.count_nonzero(rows.column("id") - np.int32(serial) < 0)
             carry(rows, self.plan.columns.trail, wanted, self.pose, int(older))
@@ -359,7 +365,7 @@ class Runtime:
         if self.plan.searches:
             self.index_neighbors()
         self.set_table(signals.STARTS_TABLE, marked.astype(np.int32))
-        self.run_alone("cull")
+        self._run_alone(self.plan.kernel("cull"))
         self.set_table(signals.STARTS_TABLE, _NO_TABLE)
         self.stage.deliver_births()
 

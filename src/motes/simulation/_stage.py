@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -109,9 +109,11 @@ class Stage:
     def population(self) -> int:
         return int(self._fields.count.sum())
 
-    def _where(self, marks: NDArray[Any]) -> list[Runtime]:
+    def _where(self, marks: NDArray[np.bool_]) -> list[Runtime]:
+        if b"\1" not in marks.tobytes():  # the quickest way to ask, and the usual answer
+            return []
         slots = marks.nonzero()[0].tolist()
-        return [self.runtimes[slot] for slot in slots if slot in self.runtimes] if slots else []
+        return [self.runtimes[slot] for slot in slots if slot in self.runtimes]
 
     def step(self, steps_left: int = 1) -> None:
         """An emitter that was moved covers 1 / `steps_left` of the way that it has to go."""
@@ -149,7 +151,7 @@ class Stage:
 
     def _count_steady_births(self, fields: _Fields) -> None:
         fields.owed += fields.per_step
-        births = np.floor(fields.owed + fields.slack).clip(0)
+        births = np.trunc(fields.owed + fields.slack)  # a debt from an early birth gives 0
         fields.lead[:] = fields.owed - 1
         fields.owed -= births
         for runtime in self._where(fields.start + fields.count + births > fields.limit):
@@ -171,7 +173,7 @@ class Stage:
             return
         if output.flagged:
             flags = self.jobs.words[:, FLAG]
-            self.faulty += self._where(flags)
+            self.faulty += self._where(flags != 0)
             flags[:] = 0
         events = output.events
         if not len(events):
