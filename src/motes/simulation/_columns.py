@@ -19,6 +19,8 @@ BASICS = ("x", "y", "vx", "vy", "lifetime", "size", "rotation", "alpha")
 OPTIONAL = {"height": -1.0, "stretch": 1.0, "frame": 0.0}
 """Stored only when something sets them to other than these values."""
 
+MUST_BE_FINITE = (*(name for name in BASICS if name != "lifetime"), *OPTIONAL)
+
 INTERPOLATED = ("x", "y", "size", "rotation", "alpha", "color", "height", "stretch")
 """Each has a `previous_` column, if steps change it."""
 
@@ -94,6 +96,12 @@ class Columns:
         for target, (name, type) in zip(words, layout.items(), strict=True):
             target.view(STORED_AS[type])[:] = column(name)
         return words
+
+
+def drop_unsound(rows: Rows) -> None:
+    """Remove the particles that have become NaN or infinite."""
+    checks = [np.isfinite(rows.column(name)) for name in MUST_BE_FINITE if name in rows.layout]
+    rows.retain(np.logical_and.reduce(checks))
 
 
 def former_labels(before: Sequence[Behavior], after: Sequence[Behavior]) -> dict[str, str]:

@@ -15,7 +15,7 @@ from motes.compiler._rows import PENDING, SERIAL
 from motes.math import clamp, lerp, where
 from motes.params._packing import Form, Reading, derive_key
 from motes.simulation._behavior import Behavior
-from motes.simulation._columns import BASICS, CHANNELS, INTERPOLATED, OPTIONAL, Columns
+from motes.simulation._columns import CHANNELS, INTERPOLATED, MUST_BE_FINITE, Columns
 from motes.simulation._life import CONTACT_STATE, DEATH, Life, pack_color, unpack_color
 from motes.simulation._mote import Mote
 from motes.simulation._settings import Settings
@@ -32,8 +32,6 @@ from motes.simulation._signals import (
     TRAIL_EVERY,
 )
 from motes.vector import Vec2
-
-_MUST_BE_FINITE = (*(name for name in BASICS if name != "lifetime"), *OPTIONAL, *CHANNELS)
 
 
 class Births(NamedTuple):
@@ -82,8 +80,10 @@ class Program:
             self.tint = unpack_color(row.load("tint", "int"))
         if life.local:
             self._follow_emitter()
+        self._follow_curves()
+        trusted = before | {name: self.state[name] for name in ("alpha", *CHANNELS)}  # in limits
         self._advance()
-        self._settle(before, ages=True)
+        self._settle(trusted, ages=True)
         changed = {name: v for name, v in self.state.items() if v is not before[name]}
         row.stores = {name: value for name, value in changed.items() if name in self.columns.types}
         if not changed.keys().isdisjoint(CHANNELS):
@@ -124,6 +124,7 @@ class Program:
         if births.in_step:
             life.origin, life.heading = life.pose(TO_POSE)
             life.begin(rest, rest)
+            self._follow_curves()
             self._advance()
         self._settle({}, ages=births.in_step)
         row.stores = self._storable() | {"id": life.id, "born": life.step, "offset": rest}
@@ -215,7 +216,6 @@ class Program:
         life.start = Vec2(x, y)
 
     def _advance(self) -> None:
-        self._follow_curves()
         self._call("update", self.life.dt)
         self._call("collide", self.life.dt)
         self._call("on_contact", when=self.state["touched"])
@@ -230,17 +230,26 @@ class Program:
             self.life.set(draws=0)
             self.row.run(lambda: when and function(p, *arguments), self.state, type(stage))  # noqa: B023
 
-    def _settle(self, before: dict[str, Any], ages: bool) -> None:
-        """Decide whether the particle stays, and report it if not."""
+    def _settle(self, trusted: dict[str, Any], ages: bool) -> None:
+        """Decide whether the particle stays, and report it if not.
+
+        Values that are still those in `trusted` are known to be finite. A particle with one that
+        is not raises the flag, for `drop_unsound`: making removal wait for that check would
+        slow every step by a tenth. Only a colour, which may not be stored, is dealt with here.
+        """
         row, life, state = self.row, self.life, self.state
-        total = _sum([state[n] for n in _MUST_BE_FINITE if state[n] is not before.get(n)] or [0.0])
-        sound: Any = total - total == 0
-        if state["lifetime"] is not before.get("lifetime"):
-            sound &= state["lifetime"] == state["lifetime"]
-        alive = state["alive"]
+
+        def finite(names: tuple[str, ...]) -> Any:
+            total = _sum([state[n] for n in names if state[n] is not trusted.get(n)] or [0.0])
+            return total - total == 0
+
+        storable = finite(CHANNELS)
+        if state["lifetime"] is not trusted.get("lifetime"):
+            storable &= state["lifetime"] == state["lifetime"]
+        alive, sound = state["alive"], storable & finite(MUST_BE_FINITE)
         if ages:
             alive &= life.age < state["lifetime"] - self.step_seconds * TOLERANCE
-        row.keep, row.flag = alive & sound, where(sound, False, True)
+        row.keep, row.flag = alive & storable, where(sound, False, True)
         dying, last_state = ~alive & sound, dict(state)
         self._call("on_death", when=dying)
         if "on_death" in self.switches:

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from motes.compiler._kernel import Batch, Output
 from motes.compiler._rows import COUNT, FLAG, PENDING, START, JobTable
 from motes.simulation._births import child_starts
+from motes.simulation._columns import drop_unsound
 from motes.simulation._plan import Plan
 from motes.simulation._program import FROM_PARENTS, STEADY
 from motes.simulation._signals import LEAD, LIMIT, OWED, PER_STEP, SLACK, STEP, WAKE, WATCH
@@ -173,7 +174,9 @@ class Stage:
             return
         if output.flagged:
             flags = self.jobs.words[:, FLAG]
-            self.faulty += self._where(flags != 0)
+            for runtime in self._where(flags != 0):
+                drop_unsound(runtime.rows)
+                self.faulty.append(runtime)
             flags[:] = 0
         events = output.events
         if not len(events):
