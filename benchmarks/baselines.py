@@ -114,6 +114,10 @@ class NumpyBursts(Contender):
         self.frames[:] = faded_frames(soft_dot(side) if side > 3 else PLUS, additive=side > 3)
 
     def update(self) -> None:
+        self.advance()
+        self.births()
+
+    def advance(self) -> None:
         x, y, vx, vy, age, life, alpha = live = self.data[:, : self.count]
         vy += GRAVITY * DT
         x += vx * DT
@@ -127,6 +131,8 @@ class NumpyBursts(Contender):
         self.count = int(np.count_nonzero(keep))
         for row in live:
             row[: self.count] = row[keep]
+
+    def births(self) -> None:
         for place in next(self.places):
             self.burst(*place)
 
@@ -150,7 +156,7 @@ class NumpyBursts(Contender):
 class NumpyAttractor(NumpyBursts):
     """The same bursts, also pulled toward a point and bouncing on a floor."""
 
-    def update(self) -> None:
+    def advance(self) -> None:
         x, y, vx, vy = self.data[:4, : self.count]
         dx, dy = SIZE[0] / 2 - x, SIZE[1] / 2 - y
         square = dx * dx + dy * dy + 100
@@ -160,7 +166,7 @@ class NumpyAttractor(NumpyBursts):
         below = np.flatnonzero(y > FLOOR)
         y[below] = FLOOR
         vy[below] *= -0.8
-        super().update()
+        super().advance()
 
 
 class Rotozoom(NumpyBursts):

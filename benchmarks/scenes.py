@@ -73,10 +73,16 @@ class Bursts(Scene):
         self.emitter = self.world.add(reference_emitter(**changes))
         self.places = burst_places(live)
 
-    def update(self) -> None:
+    def births(self) -> None:
         for place in next(self.places):
             self.emitter.emit(BURST, at=place)
-        super().update()
+
+    def advance(self) -> None:
+        self.world.update(DT)
+
+    def update(self) -> None:
+        self.births()
+        self.advance()
 
 
 class Emitters(Scene):

@@ -59,8 +59,12 @@ def update() -> Iterator[Row]:
     baseline, ours = baselines.NumpyBursts(LIVE, True), scenes.Bursts(LIVE, **scenes.varied())
     yield updates("Lives of 1-3 s and kills, births and update only", NUMPY, baseline, ours, 3, 5)
     ours = scenes.Bursts(LIVE, behaviors=[scenes.AttractorAndFloor()])
-    work = "A user's attractor and floor, births and update only"
-    yield updates(work, NUMPY, baselines.NumpyAttractor(LIVE), ours, 5, 10)
+    pair = {"baseline": baselines.NumpyAttractor(LIVE).settled(), "": ours.settled()}
+    births = {name: contender.births for name, contender in pair.items()}
+    steps = {name: contender.advance for name, contender in pair.items()}
+    base, time = medians(steps, untimed=births).values()
+    yield Row("A user's attractor and floor, update and deaths only", NUMPY, base, [time], 5, 10)
+    yield updates("The same, with its births timed too", NUMPY, *pair.values())
 
 
 def sprites() -> Iterator[Row]:

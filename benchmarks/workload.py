@@ -18,6 +18,7 @@ DT = 1 / 60
 BURST, SPEED, GRAVITY, LIFE, LAST_ALPHA = 200, 300, 180, 2, 0.06
 KILL_CHANCE = 0.001  # in each step, where lives vary
 PULL, FLOOR = 4e6, 700  # for the attractor, which is in the middle of the screen
+TURN_SECONDS = 0.05
 
 PLUS = np.full((3, 3, 4), 255, np.uint8)
 PLUS[..., 3] = [[0, 128, 0], [128, 255, 128], [0, 128, 0]]
@@ -46,14 +47,21 @@ def burst_places(live: int, life: float = LIFE) -> Iterator[list[tuple[float, fl
 
 
 def medians(
-    contenders: dict[str, Callable[[], object]], repeats: int = 9, seconds: float = 0.05
+    contenders: dict[str, Callable[[], object]],
+    repeats: int = 9,
+    untimed: dict[str, Callable[[], object]] | None = None,
 ) -> dict[str, float]:
-    """Seconds a call. Contenders take turns; each turn gives a median, and so do the turns."""
+    """Seconds a call. Contenders take turns; each turn gives a median, and so do the turns.
+
+    `untimed` has work that must be done before each of a contender's calls.
+    """
     turns: dict[str, list[float]] = {name: [] for name in contenders}
     for _ in range(repeats):
         for name, call in contenders.items():
             times: list[float] = []
-            while sum(times) < seconds:
+            while sum(times) < TURN_SECONDS:
+                if untimed:
+                    untimed[name]()
                 times.append(timed(call))
             turns[name].append(statistics.median(times))
     return {name: statistics.median(times) for name, times in turns.items()}

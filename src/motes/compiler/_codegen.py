@@ -25,6 +25,7 @@ from motes.compiler._rows import (
     TABLES_ADDRESS,
     Layout,
 )
+from motes.compiler._scalar import INT_MIN
 
 _SLIDE_FROM = 512
 """With this many rows, removing the oldest moves the start instead of all the other rows."""
@@ -194,8 +195,11 @@ class _KernelWriter(Lowering):
             offset = self.let(f"mul i64 {stride}, {position}")
             self._offsets[column] = self.let(f"getelementptr i32, ptr %columns, i64 {offset}")
         self.lower(node for node in self._graph.nodes if not node.varies)
-        self._row_count = self.splat(self.let("trunc i64 %rows to i32"))
-        before = self.splat(self.let(f"trunc i64 {self.let('sub i64 %begin, %row_zero')} to i32"))
+        # Indices carry a flipped sign bit, so that one signed comparison checks both ends.
+        self._row_count, before = (
+            self.splat(self.let(f"xor i32 {self.let(f'trunc i64 {rows} to i32')}, {INT_MIN}"))
+            for rows in ("%rows", self.let("sub i64 %begin, %row_zero"))
+        )
         self.write(f"%index.first = add {INTS} {before}, {_LANE_NUMBERS}\nbr label %vector")
 
     def compute_vector(self) -> None:
@@ -207,12 +211,12 @@ class _KernelWriter(Lowering):
               %to = phi i64 [%target, %prepare], [%to.next, %stored]
               %first = phi i64 [%target, %prepare], [%first.next, %stored]""")
         self.write(f"%index.next = add {INTS} %index, {ints(LANES)}")
-        self.active = self.widen(self.compare("ult", INTS, "%index", self._row_count))
+        self.active = self.widen(self.compare("slt", INTS, "%index", self._row_count))
         for node in self._graph.nodes:
             if node.op == "load":
                 self.values[node] = self.from_words(self._load(node.detail), node.type)
             elif node.op == "index":
-                self.values[node] = "%index"
+                self.values[node] = self.let(f"xor {INTS} %index, {ints(INT_MIN)}")
             elif node.varies:
                 self.lower([node])
 
