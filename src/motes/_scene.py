@@ -73,7 +73,7 @@ class Look(NamedTuple):
     glow: GlowLook | None = None
 
 
-@dataclass(frozen=True, eq=False, slots=True, weakref_slot=True)
+@dataclass(eq=False, slots=True, weakref_slot=True)
 class Layer:
     """One emitter's particles. A new object replaces it when its look, placement or columns change.
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -31,6 +32,11 @@ class Batch:
         self.slots = list(slots)
         self.array = np.array(self.slots, np.int32)
         self.address = address_of(self.array)
+
+
+@functools.lru_cache(maxsize=4096)
+def batch_of(slot: int) -> Batch:
+    return Batch([slot])
 
 
 class Output(NamedTuple):

@@ -7,6 +7,7 @@ one NumPy operation can update them all.
 from __future__ import annotations
 
 import ctypes
+import functools
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
@@ -38,6 +39,23 @@ def address_of(array: NDArray[Any]) -> int:
     return array.ctypes.data
 
 
+@functools.lru_cache(maxsize=256)
+def _input_block(inputs: bytes) -> tuple[NDArray[np.int32], int]:
+    """Kernels never write their inputs, so all the copies of an effect can share them."""
+    block = np.frombuffer(bytearray(inputs), np.int32)
+    return block, address_of(block)
+
+
+@functools.lru_cache(maxsize=256)
+def _positions(*columns: str) -> Mapping[str, int]:
+    return {name: position for position, name in enumerate(columns)}
+
+
+@functools.lru_cache(maxsize=64)
+def _no_rows(columns: int) -> NDArray[np.int32]:
+    return np.empty((columns, 0), np.int32)
+
+
 class Rows:
     """A growable set of rows, with the inputs and tables that kernels read while visiting it."""
 
@@ -59,9 +77,9 @@ class Rows:
         self.slot = jobs.admit(self)
         self.point_at(jobs)
         self.layout = layout
-        self.index = {name: position for position, name in enumerate(layout)}
-        self.words: NDArray[np.int32] = np.empty((len(layout), 0), np.int32)
-        self.inputs: NDArray[np.int32] = np.empty(0, np.int32)
+        self.index = _positions(*layout)
+        self.words = _no_rows(len(layout))
+        self.inputs = _input_block(b"")[0]
         self.tables: list[NDArray[Any]] = []
         self._directory: NDArray[np.int64] | None = None
 
@@ -101,8 +119,7 @@ class Rows:
         return words.view(STORED_AS[self.layout[name]])
 
     def set_inputs(self, inputs: bytes) -> None:
-        self.inputs = np.frombuffer(bytearray(inputs), np.int32)
-        self._addresses[INPUTS_ADDRESS] = address_of(self.inputs)
+        self.inputs, self._addresses[INPUTS_ADDRESS] = _input_block(inputs)
 
     def set_tables(self, tables: Sequence[NDArray[Any]]) -> None:
         """Each table is a flat, contiguous, non-empty array of 32-bit values."""
@@ -118,7 +135,7 @@ class Rows:
         if start + needed <= room:
             return
         if needed > room - room // 32:  # any fuller, and rows would move back too often
-            self._reallocate(self.live, needed + needed // 5 + 16)
+            self._reallocate(self.live if count else _no_rows(0), needed + needed // 5 + 16)
             return
         for column in self.words:  # one at a time, NumPy needs no temporary copy
             column[:count] = column[start : start + count]
@@ -127,7 +144,7 @@ class Rows:
     def replace(self, layout: Layout, words: NDArray[np.int32]) -> None:
         """Take a copy of other rows, perhaps with other columns."""
         self.layout = layout
-        self.index = {name: position for position, name in enumerate(layout)}
+        self.index = _positions(*layout)
         self._reallocate(words, words.shape[1])
 
     def retain(self, keep: NDArray[np.bool_]) -> None:
@@ -139,11 +156,10 @@ class Rows:
     def _reallocate(self, content: NDArray[np.int32], room: int) -> None:
         # An odd number of cache lines per column keeps columns out of each other's cache sets.
         stride = (-(-(room + PADDING) // 16) | 1) * 16
-        size = len(self.layout) * stride
-        block = np.zeros(size + 15, np.int32)
+        block = np.zeros(len(self.layout) * stride + 15, np.int32)
         address = address_of(block)
         skipped = -address % 64  # vectors that straddle cache lines are much slower to store
-        words = block[skipped // 4 : skipped // 4 + size].reshape(-1, stride)
+        words = np.ndarray((len(self.layout), stride), np.int32, block, skipped)
         count = content.shape[1]
         if count:
             words[:, :count] = content

@@ -268,7 +268,7 @@ class Declared:
     def _clone_nested(self, memo: dict[int, Any]) -> None:
         values = self._values
         for name in self._nesting:
-            if (value := values.get(name)) is None:
+            if not (value := values.get(name)):  # None, or an empty list
                 continue
             if value.__class__ is tuple:
                 values[name] = tuple([self._adopt(item, memo) for item in value])

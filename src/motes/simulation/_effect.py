@@ -94,13 +94,13 @@ class Playback(Strict):
             _rotation=rotation,
             _scale=scale,
             _on_finished=on_finished,
-            _anchor=Vec2(position[0], position[1] * mirror),
+            _anchor=position if mirror == 1 else position * (1, -1),
             _began=world._steps,
         )
         for emitter in emitters:  # not yet in a world, so nothing needs to be told
             values = emitter._settings._values
             arm = values["position"].rotate(rotation * mirror) if rotation else values["position"]
-            values["position"] = self._anchor + arm
+            values["position"] = self._anchor + arm if any(arm) else self._anchor
             values["heading"] += rotation * mirror
 
     @property

@@ -93,7 +93,9 @@ class Roster(Strict, ABC):
         pose = as_point(at, "at"), finite(rotation, "rotation")
         scale = SCALES.within(finite(scale, "scale"), "scale")
         mirror = 1 if effect.y_up == self._y_up else -1
-        emitters = effect.copy().emitters or (Emitter(),)  # even nothing must finish
+        memo: dict[int, Any] = {}
+        copies = [emitter._clone(memo) for emitter in effect.emitters]
+        emitters = tuple(copies or [Emitter()])  # even nothing must finish
         playback = Playback(self, emitters, mirror, *pose, scale, on_finished)
         self._begin(playback)
         return playback

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motes._scene import Layer, Look, Placement, Scene
-from motes.compiler._kernel import Batch, Kernel
+from motes.compiler._kernel import Kernel, batch_of
 from motes.compiler._rows import COUNT, PENDING, RECORD_WORDS, SERIAL, START, Rows
 from motes.simulation import _signals as signals
 from motes.simulation._births import timed_starts
@@ -82,7 +82,6 @@ class Runtime:
         self.rows = Rows(plan.layout, self.stage.jobs)
         self.layer: Layer | None = None
         self.own_scene: Scene | None = None
-        self._batch: Batch | None = None
         self.rewind()
         self._place(placement)
         self._load_settings()
@@ -241,6 +240,8 @@ class Runtime:
             return False
         self.rows.doubles[OWED] = 0.0
         count = self.schedule.start(self.rows.ints[STEP])
+        self.unannounced |= count > 0
+        self.started |= count > 0
         self._rescheduled()
         if count:
             self.emit(count, self.wanted_pose())
@@ -300,10 +301,7 @@ class Runtime:
         return allowed
 
     def _run_alone(self, kernel: Kernel) -> None:
-        slot = self.rows.slot
-        if self._batch is None or self._batch.slots[0] != slot:
-            self._batch = Batch([slot])
-        if (output := kernel.run(self.stage.jobs, self._batch)) is not None:
+        if (output := kernel.run(self.stage.jobs, batch_of(self.rows.slot))) is not None:
             self.stage.collect(output)
 
     def give_birth(self, births: Births, count: int, starts: NDArray[np.int32] | None) -> None:

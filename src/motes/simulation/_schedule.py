@@ -193,15 +193,14 @@ class Schedule:
         """Whether any birth is still to come."""
         if not self.running:
             return False
-        settings = self._settings
-        if settings.minimum:
+        values = self._settings._values
+        if values["minimum"] or values["per_pixel"]:
             return True
-        if settings.loop and self._end < math.inf:
-            if settings.rate != 0 or settings.burst != 0 or settings.bursts:
-                return True
-        elif settings.rate != 0 and (now < self._steady_from or self._per_step(now) > 0):
+        if values["loop"] and self._end < math.inf:
+            return bool(values["rate"] != 0 or values["burst"] != 0 or values["bursts"])
+        if values["rate"] != 0 and (now < self._steady_from or self._per_step(now) > 0):
             return True
-        return settings.per_pixel > 0 or self._next_burst() < math.inf
+        return self._next_burst() < math.inf
 
     def next_change(self, now: int) -> float:
         """The next step that may differ from the one that ended at `now`, if nothing moves."""
