@@ -1,6 +1,6 @@
 """How many threads draw, given what the last drawings cost."""
 
-from motes._threads import Bands, Cost, Staffing
+from motes.render.native._threads import Bands, Cost, Staffing
 
 
 def choices(staffing, alone, shared, count):

@@ -9,12 +9,12 @@ from typing import Any
 from numpy.typing import NDArray
 
 from motes._scene import Scene
-from motes._threads import Bands, Staffing
 from motes.compiler._rows import address_of
 from motes.render._passes import View
 from motes.render._targets import Format, Pixels
 from motes.render.native._memory import BAND, new_workspace
 from motes.render.native._plans import Plan, Planner, painting_recipe, run
+from motes.render.native._threads import Bands, Staffing
 
 
 class NativeRasterizer:
