@@ -82,7 +82,8 @@ class ListBursts(Contender):
 
     def draw(self) -> None:
         frames = self.frames
-        screen().fblits([(frames[int(s.fade)], (s.x, s.y)) for s in self.sparks])
+        # A generator, as a list of so many tuples would keep the garbage collector busy.
+        screen().fblits((frames[int(s.fade)], (s.x, s.y)) for s in self.sparks)
 
 
 class ListEmitters(ListBursts):

@@ -101,4 +101,3 @@ def _compare_in(context):
     whole = call.DrawElementsInstanced
     call.DrawElementsInstanced = lambda mode, _, type, start, __: whole(mode, 6, type, start, 1)
     yield compare("With each draw call cut to one instance, to leave out a GPU's share, it", 1)
-    yield "Software OpenGL tells nothing about a real GPU's fill rate."

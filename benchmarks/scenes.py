@@ -18,7 +18,7 @@ from benchmarks.workload import (
     burst_places,
     screen,
 )
-from motes import Behavior, Curve, Effect, Emitter, Mote, Range, Vec2, World
+from motes import Behavior, Curve, Effect, Emitter, Mote, Param, Particle, Range, Vec2, World
 from motes.math import sqrt
 
 
@@ -28,14 +28,33 @@ class RandomKills(Behavior):
             p.kill()
 
 
+def attract(p: Mote, dt: float) -> None:
+    offset = Vec2(*SIZE) / 2 - p.position
+    square = offset.length_squared() + 100
+    p.velocity += offset * (PULL * dt / (square * sqrt(square)))
+    if p.y > FLOOR:
+        p.y = FLOOR
+        p.vy *= -0.8
+
+
 class AttractorAndFloor(Behavior):
     def update(self, p: Mote, dt: float) -> None:
-        offset = Vec2(*SIZE) / 2 - p.position
-        square = offset.length_squared() + 100
-        p.velocity += offset * (PULL * dt / (square * sqrt(square)))
-        if p.y > FLOOR:
-            p.y = FLOOR
-            p.vy *= -0.8
+        attract(p, dt)
+
+
+class Attracted(Particle):
+    """The NumPy baseline's arithmetic as a kind: none of `StandardParticle`'s drag or spin."""
+
+    speed = Param(Range(0, SPEED))
+    gravity = Param((0, GRAVITY))
+
+    def spawn(self, p: Mote) -> None:
+        p.velocity = Vec2.from_angle(p.random() * 360, self.speed)
+
+    def update(self, p: Mote, dt: float) -> None:
+        attract(p, dt)
+        p.vy += self.gravity.y * dt
+        p.position += p.velocity * dt
 
 
 def reference_emitter(**changes: Any) -> Emitter:

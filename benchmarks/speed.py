@@ -58,13 +58,17 @@ def update() -> Iterator[Row]:
     yield updates(work, NUMPY, baselines.NumpyBursts(LIVE), scenes.Bursts(LIVE), 3, 5)
     baseline, ours = baselines.NumpyBursts(LIVE, True), scenes.Bursts(LIVE, **scenes.varied())
     yield updates("Lives of 1-3 s and kills, births and update only", NUMPY, baseline, ours, 3, 5)
-    ours = scenes.Bursts(LIVE, behaviors=[scenes.AttractorAndFloor()])
-    pair = {"baseline": baselines.NumpyAttractor(LIVE).settled(), "": ours.settled()}
-    births = {name: contender.births for name, contender in pair.items()}
-    steps = {name: contender.advance for name, contender in pair.items()}
-    base, time = medians(steps, untimed=births).values()
-    yield Row("A user's attractor and floor, update and deaths only", NUMPY, base, [time], 5, 10)
-    yield updates("The same, with its births timed too", NUMPY, *pair.values())
+    contenders = {
+        "baseline": baselines.NumpyAttractor(LIVE),
+        "behaviour": scenes.Bursts(LIVE, behaviors=[scenes.AttractorAndFloor()]),
+        "kind": scenes.Bursts(LIVE, kind=scenes.Attracted),
+    }
+    births = {name: contender.settled().births for name, contender in contenders.items()}
+    steps = {name: contender.advance for name, contender in contenders.items()}
+    base, behavior, kind = medians(steps, untimed=births).values()
+    work = "A user's attractor and floor as a behaviour, update and deaths only"
+    yield Row(work, NUMPY, base, [behavior], 5, 10)
+    yield Row("The same as a kind, with no drag or spin", NUMPY, base, [kind], 5, 10)
 
 
 def sprites() -> Iterator[Row]:
