@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -16,8 +15,6 @@ from motes.values import Gradient
 from motes.values._curves import MAX_STOPS
 
 Floats = NDArray[np.float64]
-Ease = Callable[[Floats], Floats]
-
 _SAMPLES_PER_SEGMENT = 12
 _SAMPLES_WITH_CORNERS = 256
 
