@@ -59,7 +59,10 @@ def framebuffer(context):
 def pyglet(new_context):
     pyglet = host("pyglet")
     pyglet.options["headless"], pyglet.options["shadow_window"] = True, False
-    return pyglet
+    # Collecting pyglet's display would shut EGL down, and ModernGL's contexts with it.
+    display = pyglet.display.get_display()
+    yield pyglet
+    del display
 
 
 @pytest.fixture
