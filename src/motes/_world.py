@@ -26,7 +26,7 @@ class World(Simulation):
     max_steps: the most steps that one `update` runs; by default 0.25 s worth.
     y_up: whether y points up, as in pyglet and arcade.
     engine: "native" (machine code), "numpy", "python" (for debugging), or "auto" for the fastest.
-    threads: the most that the CPU rasteriser may use; None chooses. The picture is the same for any.
+    threads: the most that the CPU rasteriser may use; None chooses. The pixels do not change.
     """
 
     def __init__(
