@@ -47,7 +47,7 @@ def _input_block(inputs: bytes) -> tuple[NDArray[np.int32], int]:
 
 
 @functools.lru_cache(maxsize=256)
-def _positions(*columns: str) -> Mapping[str, int]:
+def _positions(*columns: str) -> dict[str, int]:
     return {name: position for position, name in enumerate(columns)}
 
 
