@@ -60,10 +60,14 @@ class Value:
         return Product(self, other)
 
     def __radd__(self, other: float) -> Sum:
-        return type(self + other)(other, self)
+        from motes.values._mixes import Sum
+
+        return Sum(other, self)
 
     def __rmul__(self, other: float) -> Product:
-        return type(self * other)(other, self)
+        from motes.values._mixes import Product
+
+        return Product(other, self)
 
     def __neg__(self) -> Product:
         return self * -1
@@ -122,7 +126,7 @@ class Domain:
         if isinstance(value, Value):
             return value._checked(self, name)
         if self.type is float:
-            return self.within(finite(value, name), name)
+            return self.number(value, name)
         sized = hasattr(value, "__len__") and not isinstance(value, str | bytes | dict | set)
         parts = list(value) if sized and getattr(value, "shape", None) != () else []
         varying = any(isinstance(part, Value) for part in parts)
@@ -133,6 +137,10 @@ class Domain:
         parts += [255] * (len(parts) == 3)
         parts = [self.component.check(part, name) for part in parts]
         return tuple(parts) if varying else Vec2(*parts)
+
+    def number(self, value: Any, name: str) -> float:
+        """A constant within the limits."""
+        return self.within(finite(value, name), name)
 
     def within(self, number: float, name: str) -> float:
         if not self.low <= number <= self.high:

@@ -160,7 +160,7 @@ class Playback(Strict):
 
     @scale.setter
     def scale(self, scale: float) -> None:
-        self._scale = SCALES.within(finite(scale, "scale"), "scale")
+        self._scale = SCALES.number(scale, "scale")
         for emitter in self._emitters:
             if emitter._runtime is not None:
                 emitter._runtime.place(self._placement)
@@ -175,9 +175,7 @@ class Playback(Strict):
 
         It is replayed from the start, without callbacks. One that has finished plays again.
         """
-        self._world._seek(
-            self, Domain(float, 0, MAX_SECONDS).within(finite(seconds, "seconds"), "seconds")
-        )
+        self._world._seek(self, Domain(float, 0, MAX_SECONDS).number(seconds, "seconds"))
 
     def stop(self) -> None:
         """End its births. It finishes when the last particle has died."""

@@ -64,9 +64,7 @@ class Roster(Strict, ABC):
             hint = "; start an Effect with world.play(effect)" * isinstance(emitter, Effect)
             raise TypeError(f"add takes an Emitter, not {type(emitter).__name__}{hint}")
         if emitter in self._runtimes:
-            for runtime in self._runtimes.values():
-                if emitter in runtime.adopted:  # from now on it is here in its own right
-                    runtime.adopted.remove(emitter)
+            self._disown(emitter)  # from now on it is here in its own right
             return emitter
         first, *children = runtimes = self._attach(family([emitter]), Placement())
         first.adopted += [child.emitter for child in children]
@@ -91,7 +89,7 @@ class Roster(Strict, ABC):
         if on_finished is not None and not callable(on_finished):
             raise TypeError(f"on_finished must be a function, not {on_finished!r}")
         pose = as_point(at, "at"), finite(rotation, "rotation")
-        scale = SCALES.within(finite(scale, "scale"), "scale")
+        scale = SCALES.number(scale, "scale")
         mirror = 1 if effect.y_up == self._y_up else -1
         memo: dict[int, Any] = {}
         copies = [emitter._clone(memo) for emitter in effect.emitters]
@@ -177,11 +175,14 @@ class Roster(Strict, ABC):
     def _dismiss(self, child: Emitter) -> None:
         if child in self._runtimes and self._parent_of(child) is None:
             grandchildren = child._children()
-            for runtime in self._runtimes.values():
-                if child in runtime.adopted:
-                    runtime.adopted.remove(child)
+            self._disown(child)
             self._withdraw([child])
             self._let_go(grandchildren)
+
+    def _disown(self, child: Emitter) -> None:
+        for runtime in self._runtimes.values():
+            if child in runtime.adopted:
+                runtime.adopted.remove(child)
 
     def _parent_of(self, child: Emitter) -> Runtime | None:
         return next((r for r in self._runtimes.values() if child in r.emitter._children()), None)

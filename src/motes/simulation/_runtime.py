@@ -301,8 +301,7 @@ class Runtime:
         return allowed
 
     def _run_alone(self, kernel: Kernel) -> None:
-        if (output := kernel.run(self.stage.jobs, batch_of(self.rows.slot))) is not None:
-            self.stage.collect(output)
+        self.stage.collect(kernel.run(self.stage.jobs, batch_of(self.rows.slot)))
 
     def give_birth(self, births: Births, count: int, starts: NDArray[np.int32] | None) -> None:
         """`starts` has a row for each name in `births.given`, and may be cut short at capacity."""

@@ -16,7 +16,7 @@ from motes.clock._simulated import SimulatedClock
 from motes.compiler._engines import Engine, choose_engine
 from motes.compiler._errors import warn
 from motes.compiler._numbers import type_of
-from motes.params._domain import Domain, finite
+from motes.params._domain import Domain
 from motes.simulation._effect import Playback
 from motes.simulation._events import decode
 from motes.simulation._life import CONTACT
@@ -71,7 +71,7 @@ class Simulation(Roster):
 
     @time_scale.setter
     def time_scale(self, scale: float) -> None:
-        self._time_scale = Domain(float, 0, 1e6).within(finite(scale, "time_scale"), "time_scale")
+        self._time_scale = Domain(float, 0, 1e6).number(scale, "time_scale")
 
     @property
     def clock(self) -> Clock:

@@ -13,7 +13,7 @@ import numpy as np
 from motes._spelling import suggest
 from motes.color import Color
 from motes.math import floor, lerp, maximum, minimum, where
-from motes.params._domain import Domain, Value, describe, finite, values_within
+from motes.params._domain import Domain, Value, describe, values_within
 from motes.params._packing import Packed, Reading, pack
 from motes.params._param import infer_type
 
@@ -69,7 +69,7 @@ class Curve(Value):
         spans = {"seconds": seconds, "speed": speed}
         for name, span in spans.items():
             if span is not None:
-                spans[name] = Domain(float, low=_SHORTEST).within(finite(span, name), name)
+                spans[name] = Domain(float, low=_SHORTEST).number(span, name)
         if len(stops) == 1 and isinstance(stops[0], Mapping):
             share = Domain(float, 0, 1, "a share of the life, or of `seconds`")
             placed = {share.check(time, "a stop's time"): stop for time, stop in stops[0].items()}

@@ -11,7 +11,7 @@ from pathlib import Path
 from motes._world import World
 from motes.color import Color, ColorLike, as_color
 from motes.compiler._errors import warn
-from motes.params._domain import Domain, as_point, finite
+from motes.params._domain import Domain, as_point
 from motes.render._camera import Camera
 from motes.render._canvas import Canvas
 from motes.render.export._formats import Format, Progress, as_size, check_time, choose_format
@@ -79,7 +79,7 @@ def export(
     size = None if size is None else as_size(size)
     seconds = None if seconds is None else check_time(seconds, "seconds")
     start = None if start is None else check_time(start, "start")
-    zoom = None if zoom is None else _ZOOMS.within(finite(zoom, "zoom"), "zoom")
+    zoom = None if zoom is None else _ZOOMS.number(zoom, "zoom")
     middle = None if center is None else as_point(center, "center")
 
     if chosen.name == "png":

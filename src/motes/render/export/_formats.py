@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from motes._spelling import suggest
 from motes.compiler._numbers import type_of
-from motes.params._domain import Domain, finite
+from motes.params._domain import Domain
 from motes.render.export import _pictures, _video
 from motes.render.export._gif import write_gif
 from motes.render.export._movie import Frame, Movie
@@ -35,9 +35,7 @@ class Format(NamedTuple):
     passes: int = 1
 
     def rate(self, fps: float | None) -> float:
-        return min(
-            self.fps if fps is None else _RATES.within(finite(fps, "fps"), "fps"), self.max_fps
-        )
+        return min(self.fps if fps is None else _RATES.number(fps, "fps"), self.max_fps)
 
     def length(self, seconds: float, fps: float) -> int:
         """The number of frames, if that is allowed."""
@@ -131,7 +129,7 @@ def choose_format(path: str | os.PathLike[str], name: str | None) -> Format:
 
 
 def check_time(seconds: Any, name: str) -> float:
-    return Domain(float, 0, MAX_SECONDS).within(finite(seconds, name), name)
+    return Domain(float, 0, MAX_SECONDS).number(seconds, name)
 
 
 def as_size(size: Any) -> tuple[int, int]:
