@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 import motes
 from benchmarks import scenes
-from motes.compiler._native import machine_code
+from motes.engines._compiled import machine_code
 
 LIVE = 100_000
 

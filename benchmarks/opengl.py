@@ -12,8 +12,8 @@ import numpy as np
 
 from motes import Emitter, Range, World
 from motes.render._passes import view_of
+from motes.render.compiled._instancer import Instancer
 from motes.render.gl._moderngl import _devices
-from motes.render.native._instancer import Instancer
 
 COUNT = 10_000
 SIZE = (1280, 720)
@@ -76,7 +76,7 @@ def _compare_in(context):
     context.enable(context.BLEND)
     context.texture((4, 4), 4, bytes([255] * 64)).use()
     world = crowd()
-    ((_, scene),) = world._current_scenes()
+    ((_, scene),) = world._simulation.scenes()
     instances = Instancer().collect(scene, view_of(False, SIZE[1], 0.5, None))[0]
     buffer = context.buffer(instances, dynamic=True)
     layout = ("2f 2f 1f 1f 3f1 5x/i", "centre", "size", "rotation", "alpha", "color")

@@ -8,9 +8,10 @@ from typing import Any
 
 import motes
 from motes import Behavior, Color, Mote, Param, Particle, Shape, StandardParticle, Vec2
+from motes.params import params_of, traits_of
 from motes.params._declared import Declared
 from motes.params._domain import describe
-from motes.simulation._settings import Settings
+from motes.particles._settings import Settings
 
 OPENING = """\
 # Reference
@@ -33,7 +34,7 @@ def takes(param: Param[Any, Any]) -> str:
     text = NAMES.get(param.type, param.type.__name__.replace("Sprite", "image"))
     if param.choices:
         text = ", ".join(f'`"{choice}"`' for choice in param.choices)
-    elif param._many:
+    elif traits_of(param).many:
         text = f"list of {text}"
     elif param.type in (float, Vec2, Color) and not param.constant:
         text += " draw" if param.at_birth else " value"
@@ -45,7 +46,13 @@ def takes(param: Param[Any, Any]) -> str:
 def when_read(param: Param[Any, Any]) -> str:
     if param.name in FOLLOWS_CURVES:
         return "birth; a curve every step"
-    return "birth" if param.at_birth else "step" if param._in_kernel else "drawing"
+    return (
+        "birth"
+        if param.at_birth
+        else "step"
+        if (traits_of(param).affects == "inputs")
+        else "drawing"
+    )
 
 
 def table(header: list[str], rows: Iterable[list[str]]) -> str:
@@ -68,7 +75,9 @@ def summary(thing: object) -> str:
 
 
 def section(cls: type[Declared]) -> str:
-    params = [p for p in cls._params.values() if cls is Particle or p._owner is not Particle]
+    params = [
+        p for p in params_of(cls).values() if cls is Particle or traits_of(p).owner is not Particle
+    ]
     listing = parameters(params, issubclass(cls, Particle)) if params else ""
     return f"### {cls.__name__}\n\n{summary(cls)}\n\n{listing}"
 
@@ -92,7 +101,9 @@ def members(owner: object, names: Iterable[str], prefix: str = "") -> str:
 
 def reference() -> str:
     public = [getattr(motes, name) for name in motes.__all__]
-    classes = [c for c in public if isinstance(c, type) and issubclass(c, Declared) and c._params]
+    classes = [
+        c for c in public if isinstance(c, type) and issubclass(c, Declared) and params_of(c)
+    ]
     behaviors = [c for c in classes if issubclass(c, Behavior) and not issubclass(c, Particle)]
     shapes = [cls for cls in classes if issubclass(cls, Shape)]
     others = [cls for cls in classes if not issubclass(cls, Behavior | Shape)]
@@ -100,7 +111,7 @@ def reference() -> str:
     parts = [
         OPENING,
         "## Emitter\n\nBeside these, an emitter takes the parameters of its kind.\n",
-        parameters(param for name, param in Settings._params.items() if name != "params"),
+        parameters(param for name, param in params_of(Settings).items() if name != "params"),
         "## Kinds\n",
         *map(section, (Particle, StandardParticle)),
         "## Behaviours\n",

@@ -8,7 +8,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import TypeVar
 
-from motes.simulation._behavior import Behavior
+from motes.particles import Behavior
 
 Base = TypeVar("Base")
 

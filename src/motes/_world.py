@@ -1,25 +1,33 @@
-"""The world: a simulation that can also draw itself."""
+"""The world: the public face of a simulation and of the renderer that draws it."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, Literal
+import functools
+import random
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
-from motes._scene import Scene
-from motes.compiler._engines import Engine
-from motes.compiler._numbers import type_of
-from motes.simulation._effect import Effect
-from motes.simulation._emitter import Emitter
-from motes.simulation._program import AT_ONCE, FROM_PARENTS, STEADY, TIMED
-from motes.simulation._runtime import Runtime
-from motes.simulation._simulation import Simulation
+from motes._spelling import Strict
+from motes.clock import Clock, FixedStep, check_seconds
+from motes.compiler import type_of, warn
+from motes.engines import EngineName, choose_engine
+from motes.params import Domain
+from motes.particles import KernelCache
+from motes.scene import Scene
+from motes.simulation import Effect, Emitter, Playback, Simulation, Snapshot, state_in
+from motes.vector import _Pair
 
 if TYPE_CHECKING:
     from motes.render._camera import Camera
-    from motes.render._draw import Renderer
+    from motes.render._renderer import Renderer
+
+AnyEmitter = TypeVar("AnyEmitter", bound=Emitter)
+
+_LONG_FRAMES = 3
 
 
-class World(Simulation):
-    """Owns time, randomness and emitters. Call `update` and `draw` once a frame.
+class World(Strict):
+    """Emitters, with their time and randomness. Call `update` and `draw` once a frame.
 
     seed: makes a run repeatable; None picks one.
     step: the seconds in each fixed step of the simulation.
@@ -29,19 +37,153 @@ class World(Simulation):
     threads: the most that the CPU rasteriser may use; None chooses. The pixels do not change.
     """
 
+    paused: bool = False
+    """While true, `update` does nothing; `step` still steps."""
+
     def __init__(
         self,
         seed: int | None = None,
         step: float = 1 / 60,
         max_steps: int | None = None,
         y_up: bool = False,
-        engine: Engine | Literal["auto"] = "auto",
+        engine: EngineName | Literal["auto"] = "auto",
         *,
         threads: int | None = None,
     ) -> None:
-        super().__init__(seed, step, max_steps, y_up, engine)
+        if seed is not None and type_of(seed) != "int":
+            raise TypeError(f"seed must be a whole number or None, not {seed!r}")
+        if not isinstance(y_up, bool):
+            raise TypeError(f"y_up must be True or False, not {y_up!r}")
+        self._seed = random.SystemRandom().getrandbits(63) if seed is None else int(seed)
+        kernels, fixed_step = KernelCache(choose_engine(engine)), FixedStep(step, max_steps)
+        self._simulation = Simulation(self._seed, fixed_step, y_up, kernels, self._draw_scene)
+        self._time_scale, self._long_frames = 1.0, 0
         self.threads = threads
-        self._painter: Renderer | None = None
+
+    @property
+    def seed(self) -> int:
+        """The seed given, or the one that was picked; with it a run can be repeated."""
+        return self._seed
+
+    @property
+    def engine(self) -> EngineName:
+        """The engine that runs: "native", "numpy" or "python"."""
+        return self._simulation.registry.kernels.engine.name
+
+    @property
+    def y_up(self) -> bool:
+        return self._simulation.registry.y_up
+
+    def __len__(self) -> int:
+        return self._simulation.registry.stepper.population
+
+    def __bool__(self) -> bool:
+        return True
+
+    def __repr__(self) -> str:
+        counts = f"{len(self.emitters)} emitters, {len(self)} particles"
+        return f"<World at {self.time:.2f} s: {counts}, {self.engine} engine>"
+
+    # Emitters and effects
+
+    @property
+    def emitters(self) -> tuple[Emitter, ...]:
+        """All that are in the world, in the order added; those of playing effects too."""
+        return tuple(self._simulation.registry.live)
+
+    def add(self, emitter: AnyEmitter) -> AnyEmitter:
+        """Add an emitter and its sub-emitters, and start it. It stays until it is removed."""
+        if not isinstance(emitter, Emitter):
+            hint = (
+                "; start an Effect with world.play(effect)" if isinstance(emitter, Effect) else ""
+            )
+            raise TypeError(f"add takes an Emitter, not {type(emitter).__name__}{hint}")
+        self._simulation.registry.add(emitter)
+        return emitter
+
+    def play(
+        self,
+        effect: Effect | Emitter,
+        at: _Pair = (0, 0),
+        *,
+        rotation: float = 0,
+        scale: float = 1,
+        on_finished: Callable[[Playback], object] | None = None,
+    ) -> Playback:
+        """Start a copy of an effect, which is forgotten when it has finished."""
+        return self._simulation.player.play(effect, at, rotation, scale, on_finished)
+
+    def remove(self, emitter: Emitter | Playback) -> None:
+        """Take out an emitter, or a playing effect, with its particles, at once."""
+        self._simulation.remove(emitter)
+
+    def warm_up(self, *effects: Effect | Emitter, target: Any = None) -> None:
+        """Compile what these effects need, at a loading screen, so that playing them never stalls.
+
+        Give the target that they will be drawn on, if it exists. Nothing in the world changes.
+        """
+        with self._simulation.rehearsal(effects) as scene:
+            self._renderer.warm_up(scene, target)
+
+    # Time
+
+    @property
+    def time(self) -> float:
+        """Simulated seconds."""
+        return self._simulation.steps * self._simulation.registry.step_seconds
+
+    @property
+    def time_scale(self) -> float:
+        """Multiplies the time given to `update`: 0.25 is slow motion."""
+        return self._time_scale
+
+    @time_scale.setter
+    def time_scale(self, scale: float) -> None:
+        self._time_scale = Domain(float, 0, 1e6).number(scale, "time_scale")
+
+    @property
+    def clock(self) -> Clock:
+        """Timers on simulated time. They fire at the end of a step."""
+        return self._simulation.clock
+
+    def update(self, dt: float) -> None:
+        """Let `dt` seconds pass, and run the whole steps that fall due, at most `max_steps`."""
+        if dt.__class__ is not float or not 0 <= dt < 1:
+            dt = check_seconds(dt, "dt")
+        if self._long_frames < _LONG_FRAMES and (dt >= 1 or self._long_frames):
+            self._long_frames = self._long_frames + 1 if dt >= 1 else 0
+            if self._long_frames == _LONG_FRAMES:
+                warn(
+                    f"world.update got dt={dt:g} after two other very long frames, but dt is in "
+                    "seconds. From pygame, pass clock.tick(60) / 1000"
+                )
+        dt = min(dt * self._time_scale, 1e9)
+        if dt and not self.paused:
+            for steps_left in range(self._simulation.advance(dt), 0, -1):
+                self._simulation.step(steps_left)
+                if self.paused:  # by a callback
+                    break
+
+    def step(self, n: int = 1) -> None:
+        """Run exactly `n` steps, even if paused."""
+        if type_of(n) != "int":
+            raise TypeError(f"the number of steps must be whole, not {n!r}; update takes seconds")
+        if n < 0:
+            raise ValueError(f"the number of steps must be at least 0, not {n}")
+        if n:
+            self._simulation.fraction = 1.0
+        for steps_left in range(n, 0, -1):
+            self._simulation.step(steps_left)
+
+    def snapshot(self) -> Snapshot:
+        """Save this moment in memory."""
+        return Snapshot(self._simulation.save())
+
+    def restore(self, snapshot: Snapshot) -> None:
+        """Go back to a snapshot. Emitters and playbacks that you hold stay valid."""
+        self._simulation.load(state_in(snapshot))
+
+    # Drawing
 
     @property
     def threads(self) -> int | None:
@@ -56,14 +198,6 @@ class World(Simulation):
             )
         self._threads = threads
 
-    @property
-    def _renderer(self) -> Renderer:
-        if self._painter is None:
-            from motes.render._draw import Renderer
-
-            self._painter = Renderer()
-        return self._painter
-
     def draw(self, target: Any = None, camera: Camera | None = None) -> None:
         """Draw every visible emitter on `target`, or on its own target if it has one.
 
@@ -71,58 +205,28 @@ class World(Simulation):
         or framebuffer. After `update` this draws between the last two steps; after `step`, the
         newest state.
         """
-        scenes = self._current_scenes()
+        scenes = self._simulation.scenes()
         if target is None and any(own is None and scene.layers for own, scene in scenes):
             raise TypeError("draw needs a target, as not every emitter has one of its own")
         for own, scene in scenes:
             if own is not None or target is not None:
-                chosen = target if own is None else own
-                self._renderer.draw(scene, chosen, self._fraction, camera, self._threads)
+                self._draw_scene(scene, target if own is None else own, camera)
 
-    def _draw_alone(self, runtime: Runtime, target: Any, camera: Any) -> None:
-        if target is None:
-            raise TypeError("draw needs a target, as this emitter has none of its own")
-        runtime.own_scene = runtime.own_scene or self._scene([runtime])
-        self._renderer.draw(runtime.own_scene, target, self._fraction, camera, self._threads)
+    def _draw_scene(self, scene: Scene, target: Any, camera: Camera | None) -> None:
+        self._renderer.draw(scene, target, self._simulation.fraction, camera, self._threads)
 
-    def _scene(self, runtimes: list[Runtime]) -> Scene:
-        layers = tuple([runtime.layer for runtime in runtimes if runtime.layer is not None])
-        return Scene(layers, self._stage.jobs, self._y_up, self.engine == "native")
+    @functools.cached_property
+    def _renderer(self) -> Renderer:
+        from motes.render._renderer import Renderer  # a program that never draws never pays
 
-    def _current_scenes(self) -> list[tuple[Any, Scene]]:
-        """A scene for the world's target, which is None here, and for each other target."""
-        if self._scenes is None:
-            shown = [r for r in self._runtimes.values() if r.settings._values["visible"]]
-            shown.sort(key=lambda runtime: runtime.settings._values["layer"])
-            by_target: dict[int, tuple[Any, list[Runtime]]] = {id(None): (None, [])}
-            for runtime in shown:
-                target = runtime.settings._values["target"]
-                by_target.setdefault(id(target), (target, []))[1].append(runtime)
-            self._scenes = [(target, self._scene(group)) for target, group in by_target.values()]
-        return self._scenes
+        return Renderer()
 
-    def warm_up(self, *effects: Effect | Emitter, target: Any = None) -> None:
-        """Compile what these effects need, at a loading screen, so that playing them never stalls.
 
-        Give the target that they will be drawn on, if it exists. Nothing in the world changes.
-        """
-        rehearsal = World(0, self._stage.step_seconds, y_up=self._y_up, engine=self.engine)
-        rehearsal._plans = self._plans
-        for effect in effects:
-            rehearsal.play(effect)
-        children = {child for emitter in rehearsal._runtimes for child in emitter._children()}
-        for emitter, runtime in rehearsal._runtimes.items():
-            settings = runtime.settings
-            flows = settings.rate != 0 or settings.per_pixel != 0
-            timed = settings.bursts or settings.delay != 0 or settings.duration is not None
-            needed = {
-                AT_ONCE: emitter not in children,
-                STEADY: flows,
-                TIMED: timed or settings.limit is not None or settings.minimum,
-                FROM_PARENTS: emitter in children,
-            }
-            runtime.plan.kernel("step")
-            for births in filter(needed.get, needed):
-                runtime.plan.kernel(births)
-        self._renderer.warm_up(rehearsal._scene(list(rehearsal._runtimes.values())), target)
-        rehearsal._withdraw(rehearsal.emitters)
+def simulation_of(world: World) -> Simulation:
+    """The inside of a world, for motes' own tools."""
+    return world._simulation
+
+
+def reuse_kernels(world: World, source: World) -> None:
+    """Spare a new world from tracing what another, on the same engine, has traced already."""
+    world._simulation.registry.kernels = source._simulation.registry.kernels

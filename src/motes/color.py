@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any, NamedTuple, TypeAlias
 
-from motes.compiler._numbers import Number, type_of
+from motes.compiler import Number, type_of
 from motes.math import lerp
 
 __all__ = ["Color"]

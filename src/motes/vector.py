@@ -8,8 +8,7 @@ from typing import Any, Literal, Protocol, Self
 
 import numpy as np
 
-from motes.compiler import _functions
-from motes.compiler._numbers import Number, convert, type_of
+from motes.compiler import Number, convert, sin_cos_degrees, type_of
 from motes.math import atan2, degrees, hypot, where
 
 __all__ = ["Vec2"]
@@ -34,7 +33,7 @@ def _component(value: Any) -> Any:
 
 def _sin_cos(angle: float) -> tuple[float, float]:
     if isinstance(angle, Number):
-        return _functions.sin_cos_degrees(angle)
+        return sin_cos_degrees(angle)
     quarters = round(angle / 90)  # turned separately, so that right angles are exact
     rest = math.radians(angle - 90 * quarters)
     sine, cosine = math.sin(rest), math.cos(rest)

@@ -4,7 +4,7 @@ from behaviors.running import positions, run, scatter, start, velocities
 from pytest import approx
 
 from motes import Behavior, Field, Param, Range, TraceError, Vec2
-from motes.compiler import _numpy
+from motes.engines import _numpy
 
 
 class Census(Behavior):

@@ -10,7 +10,7 @@ def clock():
 
 def advance(clock, steps):
     for _ in range(steps):
-        clock._advance()
+        clock.advance()
 
 
 def log_steps(clock):
@@ -42,10 +42,10 @@ def test_restore_rewinds_timers_and_handles_again_and_again(clock):
     steps, log = log_steps(clock)
     interval, once = clock.schedule_interval(log, 0.1), clock.schedule_once(log, 0.25)
     advance(clock, 8)
-    state = clock._snapshot()
+    state = clock.save()
     later = clock.schedule(log)
     for _ in range(3):
-        clock._restore(state)
+        clock.load(state)
         assert (interval.active, once.active, later.active) == (True, True, False)
         steps.clear()
         advance(clock, 10)
@@ -58,8 +58,8 @@ def test_restore_rewinds_timers_and_handles_again_and_again(clock):
 def test_snapshot_and_restore_from_callbacks(clock):
     steps, log = log_steps(clock)
     states = []
-    clock.schedule_once(lambda dt: states.append(clock._snapshot()), 0.1)
-    clock.schedule_once(lambda dt: clock._restore(states[0]), 0.2)
+    clock.schedule_once(lambda dt: states.append(clock.save()), 0.1)
+    clock.schedule_once(lambda dt: clock.load(states[0]), 0.2)
     clock.schedule_once(log, 0.15)
     clock.schedule_once(log, 0.2)  # Always pre-empted by the rewind.
     advance(clock, 24)

@@ -284,13 +284,13 @@ MOVES = {
 def test_a_moving_shape_pushes_particles_ahead_without_compiling(name):
     shape = FLOORS[name]()
     world, emitter = launch([Bounce(shape)], [(5, 90), (25, 0)])
-    plan = emitter._runtime.plan
+    plan = emitter._live_emitter().kernels
     for y in range(30, -400, -70):
         MOVES[name](shape, y)
         world.step()
     assert points(emitter) == approx(np.array([(5, y), (25, y)]), abs=0.02)
     assert not velocities(emitter).any()
-    assert emitter._runtime.plan is plan
+    assert emitter._live_emitter().kernels is plan
 
 
 def test_a_moving_shape_cannot_push_a_particle_through_a_wall():

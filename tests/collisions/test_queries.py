@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from motes import Circle, Effect, Emitter, Line, Mask, Polygon, Polyline, Rect, Ring, World
-from motes.simulation import _queries
+from motes.spatial import _overlaps
 
 WORLD = World(engine="numpy")
 FIRST, SECOND = WORLD.add(Emitter()), WORLD.add(Emitter())
@@ -80,7 +80,7 @@ def test_pairs_agree_with_brute_force(seed, first_count, second_count, spread):
 
 
 def test_too_many_pairs_are_refused(monkeypatch):
-    monkeypatch.setattr(_queries, "MAX_PAIRS", 1000)
+    monkeypatch.setattr(_overlaps, "MAX_PAIRS", 1000)
     fill(FIRST, np.zeros((50, 2)), 4)
     with pytest.raises(ValueError, match="over 1,000 pairs"):
         FIRST.pairs(FIRST)

@@ -9,7 +9,7 @@ import warnings
 import numpy as np
 
 from motes import Behavior, Curve, Emitter, Flock, Param, Range, Table, Trail, World
-from motes.compiler import _native, _rows
+from motes.engines import _compiled
 
 PAGE = mmap.PAGESIZE
 AFTER = sys.argv[1] == "after"
@@ -36,11 +36,11 @@ class GuardedNumpy:
         return guarded(np.empty(shape, dtype))
 
 
-def run(kernel, jobs, batch, unguarded=_native.NativeKernel.run):
-    for rows in (jobs.rows[slot] for slot in batch.slots):
+def run(kernel, jobs, batch, unguarded=_compiled.NativeKernel.run):
+    for rows in (jobs.stores[slot] for slot in batch.slots):
         rows.words, rows.inputs = guarded(rows.words), guarded(rows.inputs)
-        rows._addresses[_rows.COLUMNS_ADDRESS] = rows.words.ctypes.data
-        rows._addresses[_rows.INPUTS_ADDRESS] = rows.inputs.ctypes.data
+        rows.record.columns = rows.words.ctypes.data
+        rows.record.inputs = rows.inputs.ctypes.data
         rows.set_tables([guarded(table) for table in rows.tables])
     return unguarded(kernel, jobs, batch)
 
@@ -56,7 +56,7 @@ class Hostile(Behavior):
         p.emit(self.child, 1)
 
 
-_native.NativeKernel.run, _native.np = run, GuardedNumpy()
+_compiled.NativeKernel.run, _compiled.np = run, GuardedNumpy()
 warnings.simplefilter("ignore")
 for count in [*range(1, 40, 3), 600, 1500]:
     world = World(seed=count, engine="native")

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from motes.compiler._engines import compile_graph
-from motes.compiler._kernel import Batch
-from motes.compiler._python import PythonKernel
-from motes.compiler._rows import JobTable, Rows
 from motes.compiler._tracer import trace
+from motes.engines._engine import compile_graph
+from motes.engines._kernel import Batch
+from motes.engines._python import PythonKernel
+from motes.engines._storage import ColumnStore, RecordTable
 
 TYPES = {"f": "float", "i": "int"}
 
@@ -18,7 +18,7 @@ def kernel_for(engine, body, layout, appends=False):
 
 
 def rows_of(jobs, **columns):
-    rows = Rows({name: TYPES[array.dtype.kind] for name, array in columns.items()}, jobs)
+    rows = ColumnStore({name: TYPES[array.dtype.kind] for name, array in columns.items()}, jobs)
     rows.replace(rows.layout, np.stack([array.view(np.int32) for array in columns.values()]))
     return rows
 
@@ -26,13 +26,13 @@ def rows_of(jobs, **columns):
 def evaluate(engine, function, *arrays, result=np.float32):
     """`function` applied to each row of the arrays."""
     inputs = {f"in{i}": np.ascontiguousarray(array) for i, array in enumerate(arrays)}
-    jobs = JobTable()
+    jobs = RecordTable()
     rows = rows_of(jobs, **inputs, out=np.zeros(len(arrays[0]), result))
 
     def body(row):
         values = [row.load(name, rows.layout[name]) for name in inputs]
         state = {"out": row.load("out", rows.layout["out"])}
-        row.run(lambda: state.update(out=function(*values)), state, Rows)
+        row.run(lambda: state.update(out=function(*values)), state, ColumnStore)
         row.stores = state
 
     kernel_for(engine, body, rows.layout).run(jobs, Batch([rows.slot]))

@@ -5,8 +5,8 @@ import pytest
 from compiler.running import evaluate, kernel_for, rows_of
 
 from motes import Table
-from motes.compiler._kernel import Batch
-from motes.compiler._rows import FLAG, PENDING, SERIAL, JobTable
+from motes.engines._kernel import Batch
+from motes.engines._storage import FLAG, PENDING, SERIAL, RecordTable
 from motes.math import loop
 
 
@@ -24,7 +24,7 @@ def append_serials(row):
 @pytest.mark.parametrize("engine", ["native", "numpy"])
 @pytest.mark.parametrize("size", [5, 70, 3000, 40_000])
 def test_rows_keep_their_order_through_any_pattern_of_removal(engine, size):
-    random, jobs = np.random.default_rng(size), JobTable()
+    random, jobs = np.random.default_rng(size), RecordTable()
     rows = rows_of(jobs, id=np.zeros(0, np.int32), visits=np.zeros(0, np.int32))
     remove = kernel_for(engine, remove_marked, rows.layout)
     append = kernel_for(engine, append_serials, rows.layout, appends=True)
@@ -54,7 +54,7 @@ def test_events_come_by_job_then_row_then_site(engine):
         row.output(n % 3 == 0, 2, n, n * 10)
         row.flag = n == 25
 
-    jobs = JobTable()
+    jobs = RecordTable()
     numbers = [range(19), range(0), range(20, 31)]
     sets = [rows_of(jobs, n=np.array(each, np.int32)) for each in numbers]
     output = kernel_for(engine, body, {"n": "int"}).run(jobs, Batch(r.slot for r in sets))

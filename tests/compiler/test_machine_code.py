@@ -9,11 +9,11 @@ from pathlib import Path
 import pytest
 
 import motes
-from motes.compiler import _cache
-from motes.compiler._codegen import kernel_ir
-from motes.compiler._jit import Library, Machine, assembly
-from motes.simulation._plan import Plan
-from motes.simulation._program import STEADY
+from motes.engines._codegen import kernel_ir
+from motes.lowlevel import _cache
+from motes.lowlevel._jit import Library, Machine, assembly
+from motes.particles._kernels import Plan
+from motes.particles._step import STEADY
 
 
 def answer(number):

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from motes import Behavior, Emitter, Field, Param, Particle, Table, TraceError, World
-from motes.compiler._native import machine_code
+from motes.engines._compiled import machine_code
 from motes.math import loop
 
 OWN_GENERATOR = np.random.default_rng(1)

@@ -27,6 +27,7 @@ from motes import (
     Trail,
     World,
 )
+from motes.params import params_of, values_of
 
 KINDS = """
 from motes import Behavior, Param, StandardParticle
@@ -106,7 +107,9 @@ def content(value):
     if isinstance(value, Emitter):
         return content(value.settings)
     if hasattr(value, "_params"):
-        return type(value).__name__, {name: content(value._values[name]) for name in value._params}
+        return type(value).__name__, {
+            name: content(values_of(value)[name]) for name in params_of(value)
+        }
     if hasattr(value, "natural_width"):
         return value.frames.shape, value.frames.tobytes(), value.natural_width
     if isinstance(value, motes.Table):

@@ -18,7 +18,7 @@ from motes.editor.model._document import MAX_UNDO, Document
 from motes.editor.model._python import as_python
 from motes.editor.model._recipe import Recipe, Ref
 from motes.editor.model._recovery import Recovery
-from motes.values._mixes import Sum
+from motes.params._mixes import Sum
 
 RATE, SIZE = (0, "rate"), (0, "params", "size")
 

@@ -64,7 +64,7 @@ def test_a_number_shows_in_the_next_frame_with_no_compile_and_no_restart(monkeyp
     def refuse(*arguments, **keywords):
         raise AssertionError("it traced or compiled")
 
-    monkeypatch.setattr("motes.simulation._plan.Plan.__init__", refuse)
+    monkeypatch.setattr("motes.particles._kernels.KernelSet.__init__", refuse)
     monkeypatch.setattr("llvmlite.binding.parse_assembly", refuse)
     document.set((0, "params", "gravity"), (6000, 0))
     before = emitter.particles.vx[0]

@@ -30,21 +30,22 @@ from motes.editor.model._quantities import (
     with_stops,
 )
 from motes.editor.model._recipe import Recipe
+from motes.params import check_value, params_of
 
 
 @pytest.mark.parametrize("name", ["lifetime", "size", "alpha", "color", "gravity", "angle"])
 def test_every_form_turns_into_every_other(name):
-    param = StandardParticle._params[name]
+    param = params_of(StandardParticle)[name]
     slot = Slot.of(param)
     for forms in itertools.product(forms_for(slot), repeat=3):
         value = param.default
         for form in forms:
-            value = param._check(converted(value, form, slot))
+            value = check_value(param, converted(value, form, slot))
             assert form_of(value) == form
 
 
 def test_a_new_form_keeps_what_it_can():
-    slot = Slot.of(StandardParticle._params["size"])
+    slot = Slot.of(params_of(StandardParticle)["size"])
     assert converted(8.0, "range", slot) == Range(6, 10)
     assert converted(Range(6.0, 10.0), "constant", slot) == 8
     assert converted(Curve(9.0, 2.0), "range", slot) == Range(2, 9)

@@ -18,7 +18,8 @@ from motes.editor.model._document import Document
 from motes.editor.model._recipe import Recipe
 from motes.editor.widgets._controls import NumberField
 from motes.editor.widgets._inspector import TABS, groups_for
-from motes.simulation._settings import Settings
+from motes.params import params_of
+from motes.particles._settings import Settings
 
 
 def show(editor, effect):
@@ -167,11 +168,11 @@ def test_images_flipbooks_and_tables(editor, tmp_path):
 def test_every_parameter_has_exactly_one_row():
     emitter = Recipe.of(intricate()).emitters[1]
     rows = [(g.within, name) for tab in TABS for g in groups_for(tab, emitter) for name in g.names]
-    own = {name for name, param in Settings._params.items() if param.type is not object}
+    own = {name for name, param in params_of(Settings).items() if param.type is not object}
     expected = {((), name) for name in own - {"name", "params", "behaviors"}}
-    expected |= {(("params",), name) for name in motes.StandardParticle._params}
+    expected |= {(("params",), name) for name in params_of(motes.StandardParticle)}
     for index, node in enumerate(emitter["behaviors"]):
-        expected |= {(("behaviors", index), name) for name in node.cls._params}
+        expected |= {(("behaviors", index), name) for name in params_of(node.cls)}
     assert sorted(rows) == sorted(expected)
 
 

@@ -13,8 +13,9 @@ from hypothesis import strategies as st
 import motes
 from motes import Choice, Curve, Effect, EffectError, EffectWarning, Emitter, Mix, Param, Range
 from motes.formats._document import BUILT_IN, from_data, to_data
+from motes.params import changed_values, params_of, traits_of, walk
 from motes.params._declared import Declared
-from motes.simulation._settings import Settings
+from motes.particles._settings import Settings
 
 
 class Moth(motes.StandardParticle):
@@ -83,16 +84,18 @@ def test_the_frozen_files_use_every_built_in_parameter():
     used = set()
     for path in FROZEN.glob("*.toml"):
         for emitter in load_frozen(path.name).emitters:
-            for part in emitter._settings._walk():
-                used |= {(part._params[name]._owner, name) for name in part._customised()}
+            for part in walk(emitter._settings):
+                used |= {
+                    (traits_of(params_of(part)[name]).owner, name) for name in changed_values(part)
+                }
                 used.add(type(part))
     public = [getattr(motes, name) for name in motes.__all__]
     classes = {cls for cls in public if isinstance(cls, type) and issubclass(cls, Declared)}
     assert classes - {motes.Behavior, motes.Shape} == set(BUILT_IN.values())
     wanted = {
-        (param._owner, name)
+        (traits_of(param).owner, name)
         for cls in (*BUILT_IN.values(), Settings)
-        for name, param in cls._params.items()
+        for name, param in params_of(cls).items()
         if param.type is not object
     }
     assert (wanted | set(BUILT_IN.values())) - used == set()

@@ -16,7 +16,7 @@ def written(engine, count, trail):
     emitter = world.add(Emitter(speed=90, angle=0, lifetime=None, trail=trail))
     emitter.emit(count, size=[0 if number % 3 == 1 else 5 for number in range(count)])
     world.step(30)
-    ((_, scene),) = world._current_scenes()
+    ((_, scene),) = world._simulation.scenes()
     collector = collector_for(scene)
     room = collector.prepare(scene, view_of(False, 100, 0.5, None))
     words = np.full(room + 64, UNTOUCHED, np.int32)

@@ -21,6 +21,7 @@ from gl.pictures import (
 
 import motes
 from motes import Camera, Canvas, Emitter, Flipbook, Glow, Range, Stretch, Trail, World
+from motes._world import reuse_kernels
 from motes.images._blend import BLENDS, FACTORS
 
 SHEET = np.random.default_rng(0).integers(0, 256, (21, 36, 4), np.uint8)
@@ -52,7 +53,7 @@ def test_each_preset_in_either_convention(context, name):
     size = (480, 360)
     framebuffer = context.simple_framebuffer(size)
     down, up = World(seed=3), World(seed=3, y_up=True)
-    up._plans = down._plans  # so that the effect is traced only once
+    reuse_kernels(up, down)  # so that the effect is traced only once
     down.play(motes.preset(name), at=(240, 200))
     up.play(motes.preset(name), at=(240, -200))  # the mirror image, so it meets the same turbulence
     compared = 0

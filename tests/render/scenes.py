@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from motes._scene import STEP, GlowLook, Layer, Look, Placement, Scene, TrailLook
-from motes.compiler._jit import obstacle
-from motes.compiler._rows import JobTable, Rows
+from motes.engines._storage import ColumnStore, RecordTable
 from motes.images._sprite import as_sprite
+from motes.lowlevel._jit import obstacle
 from motes.render._canvas import Canvas
-from motes.render._draw import Renderer
+from motes.render._renderer import Renderer
+from motes.scene import STEP, GlowLook, Layer, Look, Placement, Scene, TrailLook
 
 ENGINES = [False, True] if obstacle() is None else [False]
 """The values of `Scene.native` that can run here."""
@@ -46,7 +46,7 @@ class Emitted:
     def layer(self, jobs):
         layout = {name: "int" if "color" in name else "float" for name in self.columns}
         values = np.broadcast_arrays(*map(np.atleast_1d, self.columns.values()))
-        rows = Rows(layout, jobs)
+        rows = ColumnStore(layout, jobs)
         rows.replace(layout, np.zeros((len(layout), len(values[0])), np.int32))
         for name, column in zip(layout, values, strict=True):
             rows.column(name)[:] = column
@@ -55,7 +55,7 @@ class Emitted:
 
 
 def scene_of(*emitted, native=True, y_up=False):
-    jobs = JobTable()
+    jobs = RecordTable()
     return Scene(tuple(each.layer(jobs) for each in emitted), jobs, y_up, native)
 
 

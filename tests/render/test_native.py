@@ -14,17 +14,17 @@ import pygame
 import pytest
 from render.scenes import ENGINES, PLUS, Emitted, crowd, draw, picture, scene_of, variety
 
-from motes.compiler._jit import Machine, assembly
-from motes.compiler._rows import JobTable
+from motes.engines._storage import RecordTable
 from motes.images._blend import BLENDS
 from motes.images._sprite import as_sprite
+from motes.lowlevel._jit import Machine, assembly
 from motes.render._canvas import Canvas
-from motes.render._draw import Renderer
-from motes.render._instances import instances_of
 from motes.render._passes import passes_of, view_of
+from motes.render._renderer import Renderer
 from motes.render._targets import CANVAS
-from motes.render.native import _plans
-from motes.render.native._instancer import Instancer
+from motes.render.compiled import _draw_list
+from motes.render.compiled._instancer import Instancer
+from motes.render.geometry._instances import instances_of
 
 pytestmark = pytest.mark.skipif(True not in ENGINES, reason="needs llvmlite")
 
@@ -144,7 +144,7 @@ def test_after_warming_up_nothing_compiles(monkeypatch):
     scene, renderer, canvas = scene_of(*layers(blend="screen")), Renderer(), Canvas(*SIZE)
     renderer.warm_up(scene, canvas)
     assert not canvas.to_array().any()
-    monkeypatch.setattr(_plans, "Library", None)
+    monkeypatch.setattr(_draw_list, "Library", None)
     renderer.draw(scene, canvas)
     assert canvas.to_array().any()
 
@@ -169,7 +169,7 @@ def test_a_layer_whose_rows_have_moved_to_another_slot_is_still_drawn():
     before, renderer = scene_of(*layers()), Renderer()
     first, second = Canvas(*SIZE), Canvas(*SIZE)
     renderer.draw(before, first)
-    jobs = JobTable()
+    jobs = RecordTable()
     for layer in reversed(before.layers):
         layer.rows.move(before.jobs, jobs)
     renderer.draw(dataclasses.replace(before, jobs=jobs), second)

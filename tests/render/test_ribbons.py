@@ -7,7 +7,7 @@ import pytest
 from render import scenes
 from render.scenes import ENGINES, Emitted, history, rgba, solid
 
-from motes._scene import TrailLook
+from motes.scene import TrailLook
 
 
 @pytest.fixture(params=ENGINES, ids=lambda native: "native" if native else "numpy")

@@ -9,11 +9,11 @@ import pygame
 import pytest
 from render.scenes import ENGINES, Emitted, picture, scene_of, variety
 
-from motes.compiler._rows import COLUMNS_ADDRESS, COUNT, PADDING, START, STRIDE
+from motes.engines._storage import COLUMNS_ADDRESS, COUNT, PADDING, START, STRIDE
 from motes.render._camera import Camera
 from motes.render._canvas import Canvas
-from motes.render._draw import Renderer
-from motes.render.native import _memory, _plans, _stamps
+from motes.render._renderer import Renderer
+from motes.render.compiled import _aligned_tiles, _draw_list, _memory
 
 AWKWARD = np.array([np.nan, np.inf, -np.inf, 3e38, -3e38, 2**31, -(2**31), 9e6, 1e-40, 1e-9, 0, -1])
 
@@ -70,10 +70,10 @@ def test_kernels_stay_between_guard_pages(monkeypatch, at_end, look):
         return kept[-1].ctypes.data
 
     # Every table, texture and stamp reaches the kernels through these.
-    monkeypatch.setattr(_plans, "address_of", guarded_address)
-    monkeypatch.setattr(_stamps, "address_of", guarded_address)
-    monkeypatch.setattr(_stamps, "aligned", np.ascontiguousarray)
-    monkeypatch.setattr(_plans, "_images", {})
+    monkeypatch.setattr(_draw_list, "address_of", guarded_address)
+    monkeypatch.setattr(_aligned_tiles, "address_of", guarded_address)
+    monkeypatch.setattr(_aligned_tiles, "aligned", np.ascontiguousarray)
+    monkeypatch.setattr(_draw_list, "_images", {})
     monkeypatch.setattr(_memory, "aligned", lambda array: guarded(array, at_end))
 
     rng = np.random.default_rng(at_end)

@@ -8,9 +8,9 @@ from render import scenes
 from render.scenes import ENGINES, PLUS, Emitted, noise, rgba, solid
 from scipy import ndimage
 
-from motes._scene import GlowLook
 from motes.images._builtin import RECIPES
 from motes.render._camera import Camera
+from motes.scene import GlowLook
 
 
 @pytest.fixture(params=ENGINES, ids=lambda native: "native" if native else "numpy")

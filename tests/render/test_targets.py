@@ -23,7 +23,7 @@ from scipy.ndimage import center_of_mass, gaussian_filter
 
 from motes.render._camera import Camera
 from motes.render._canvas import Canvas
-from motes.render._draw import Renderer
+from motes.render._renderer import Renderer
 
 SIZE, BACKGROUND = (61, 47), (33, 65, 132)
 R, G, B, A = 0xFF, 0xFF00, 0xFF0000, 0xFF000000
@@ -137,7 +137,7 @@ def test_blitted_sprites_are_centred_within_a_pixel():
 
 
 def test_blitting_keeps_its_memory_within_bounds(monkeypatch):
-    monkeypatch.setattr("motes.render._blits._MOST_BYTES", 1 << 20)
+    monkeypatch.setattr("motes.render.blit._blits._MOST_BYTES", 1 << 20)
     renderer, surface, used = Renderer(), surface_of(), []
     for turn in range(60):
         puff = Emitted("smoke", x=30, y=20, size=80, rotation=turn * 6)

@@ -1,6 +1,6 @@
 """How many threads draw, given what the last drawings cost."""
 
-from motes.render.native._threads import Bands, Cost, Staffing
+from motes.render.compiled._threads import Bands, Cost, ThreadChooser
 
 
 def choices(staffing, alone, shared, count):
@@ -15,19 +15,19 @@ def choices(staffing, alone, shared, count):
 
 
 def test_large_drawings_are_shared_and_small_ones_are_not():
-    staffing = Staffing(3)
+    staffing = ThreadChooser(3)
     assert set(choices(staffing, 2e-3, 1e-3, 500)) == {3}
     assert set(choices(staffing, 2e-4, 3e-4, 500)[15:]) == {1}
     assert set(choices(staffing, 2e-3, 1e-3, 500)[3:]) == {3}
 
 
 def test_one_slow_drawing_starts_no_threads():
-    staffing = Staffing(None)
+    staffing = ThreadChooser(None)
     assert set(choices(staffing, 0.1, 0.1, 1) + choices(staffing, 1e-4, 1e-4, 50)) == {1}
 
 
 def test_sharing_pauses_while_it_gains_nothing():
-    staffing = Staffing(2)
+    staffing = ThreadChooser(2)
     assert choices(staffing, 2e-3, 3e-3, 1000).count(2) < 100
     assert set(choices(staffing, 2e-3, 1e-3, 1000)[300:]) == {2}
 

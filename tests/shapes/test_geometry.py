@@ -5,6 +5,7 @@ from collisions.scenes import SOLIDS, STAR, launch
 
 import motes
 from motes import Behavior, Circle, Line, Mask, Param, Polygon, Polyline, Range, Rect, Ring, Shape
+from motes.params import values_of
 
 ELL = Polygon([(0, 0), (10, 0), (10, 10), (20, 10), (20, 20), (0, 20)], offset=(100, 0))
 
@@ -77,10 +78,9 @@ def test_rectangles_overlap_as_pygames_do():
 @pytest.mark.parametrize("name", SOLIDS)
 def test_a_repr_is_python(name):
     shape = SOLIDS[name]()
-    assert (
-        eval(repr(shape), {n: getattr(motes, n) for n in ("Table", type(shape).__name__)})._values
-        == shape._values
-    )
+    assert values_of(
+        eval(repr(shape), {n: getattr(motes, n) for n in ("Table", type(shape).__name__)})
+    ) == values_of(shape)
 
 
 @pytest.mark.parametrize(

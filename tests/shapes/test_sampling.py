@@ -170,8 +170,8 @@ def test_new_points_and_tiles_need_no_compiling():
         (Mask(CAVE), "tiles", np.pad([[1]], (500, 0))),
     ):
         emitter = born(shape, 0)
-        plan = emitter._runtime.plan
+        plan = emitter._live_emitter().kernels
         setattr(shape, name, value)
         emitter.emit(20)
         assert np.abs(points(emitter) - 500.5).max() <= 0.5
-        assert emitter._runtime.plan is plan
+        assert emitter._live_emitter().kernels is plan

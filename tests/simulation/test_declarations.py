@@ -2,14 +2,17 @@
 
 import inspect
 import pydoc
+import runpy
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
+import motes
 from motes import Behavior, Color, Emitter, Field, Param, StandardParticle, Table, World
-from motes.simulation._settings import Settings
-from motes.simulation._typed import TypedEmitter
+from motes.params import params_of
+from motes.particles._settings import Settings
 
 
 class Wind(Behavior):
@@ -136,8 +139,10 @@ def test_tables_are_parameters(engine):
 
 
 def test_the_typed_keywords_are_the_declared_ones():
+    stub = Path(motes.__file__).parent / "simulation" / "_keywords.pyi"
+    TypedEmitter = runpy.run_path(str(stub))["TypedEmitter"]
     typed = set(inspect.signature(TypedEmitter).parameters) - {"kind"}
-    assert typed == {*Settings._params, *StandardParticle._params}
+    assert typed == {*params_of(Settings), *params_of(StandardParticle)}
     assert typed - set(TypedEmitter.__annotations__) <= set(vars(Emitter))
 
 

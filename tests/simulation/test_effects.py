@@ -19,7 +19,7 @@ from motes import (
     Trail,
     World,
 )
-from motes.compiler._native import machine_code
+from motes.engines._compiled import machine_code
 
 
 class Splits(Behavior):

@@ -4,8 +4,9 @@ import inspect
 from pathlib import Path
 
 import motes
+from motes.params import params_of
 from motes.params._declared import Declared
-from motes.simulation._settings import Settings
+from motes.particles._settings import Settings
 
 RECORD = Path(__file__).with_name("public.txt")
 HANDED_OUT = {"Events", "Mote", "Playback", "Snapshot", "Timer"}  # users never construct these
@@ -22,7 +23,7 @@ def arguments(name, function):
 def class_lines(name, cls):
     ours = [base for base in cls.__mro__ if base.__module__.startswith("motes")]
     declared = {n for base in ours for n in (*vars(base), *inspect.get_annotations(base))}
-    params = list(cls._params) if issubclass(cls, Declared) else []
+    params = list(params_of(cls)) if issubclass(cls, Declared) else []
     yield from (f"{name}({place}: {param})" for place, param in enumerate(params))
     inherited = {n for base in cls.__mro__[1:] if is_public(base) for n in dir(base)}
     for member in sorted(declared - set(params) - inherited):
@@ -51,7 +52,7 @@ def command_lines():
 
 
 def surface():
-    lines = {f"Emitter({name}=)" for name in Settings._params if name != "params"}
+    lines = {f"Emitter({name}=)" for name in params_of(Settings) if name != "params"}
     for prefix, module in (("", motes), ("math.", motes.math)):
         for name in module.__all__:
             thing = getattr(module, name)

@@ -9,6 +9,7 @@ from typing import Any
 from motes import Choice, Color, Effect, Emitter, Gradient, Range, SubEmitter
 from motes._spelling import suggest
 from motes.math import lerp
+from motes.params import params_of
 
 _LOOKS = ("layer", "visible", "smooth", "target")
 _SCHEDULE = ("duration", "loop", "prewarm", "autostart")
@@ -19,7 +20,9 @@ _LIGHT_STRENGTH = 0.7  # added light needs some of every channel, or it never bu
 
 def override(effect: Effect, main: Emitter, overrides: dict[str, Any]) -> None:
     """Change `effect` as `preset` describes."""
-    known = [name for name in (*main.params._params, *main.settings._params) if name != "params"]
+    known = [
+        name for name in (*params_of(main.params), *params_of(main.settings)) if name != "params"
+    ]
     for name in overrides:
         if name not in known:
             hint = suggest(name, known)

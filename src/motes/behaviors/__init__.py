@@ -1,1 +1,33 @@
 """The built-in behaviours, a file per family. Import their names from `motes`."""
+
+from motes.behaviors._births import Displace, Fan, FramesInTurn
+from motes.behaviors._collisions import Bounce, Kill
+from motes.behaviors._flocking import Flock
+from motes.behaviors._forces import Attractor, FlowField, Orbit, RadialForce, Turbulence, Vortex
+from motes.behaviors._orientation import AlignToVelocity, Stretch
+from motes.behaviors._paths import Drive, Weave
+from motes.behaviors._speed import MaxSpeed, Seek, SpeedOverLife
+from motes.behaviors._sub_emitters import SubEmitter
+
+__all__ = [
+    "AlignToVelocity",
+    "Attractor",
+    "Bounce",
+    "Displace",
+    "Drive",
+    "Fan",
+    "Flock",
+    "FlowField",
+    "FramesInTurn",
+    "Kill",
+    "MaxSpeed",
+    "Orbit",
+    "RadialForce",
+    "Seek",
+    "SpeedOverLife",
+    "Stretch",
+    "SubEmitter",
+    "Turbulence",
+    "Vortex",
+    "Weave",
+]

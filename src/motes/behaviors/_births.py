@@ -2,19 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from motes.math import where
-from motes.params._declared import typed_keywords
-from motes.params._param import NumberValue, Param, VectorValue
-from motes.simulation._behavior import Behavior
+from motes.params import NumberValue, Param, VectorValue, built_in
+from motes.particles import Behavior, Mote
 from motes.vector import Vec2
 
-if TYPE_CHECKING:
-    from motes.simulation._mote import Mote
 
-
-@typed_keywords
+@built_in(group="Births")
 class Fan(Behavior):
     """Gives each newborn one direction, which its launch, its sprite and its place can share.
 
@@ -45,7 +39,7 @@ class Fan(Behavior):
         p.rotation += where(self.turn_sprite, angle, 0.0)
 
 
-@typed_keywords
+@built_in(group="Births")
 class Displace(Behavior):
     """Scales and then shifts each newborn's place about the emitter: a circle into an ellipse."""
 
@@ -59,7 +53,7 @@ class Displace(Behavior):
         p.position = p.origin + (arm * self.scale + self.offset).rotate(p.heading)
 
 
-@typed_keywords
+@built_in(group="Births")
 class FramesInTurn(Behavior):
     """Gives each newborn the next of the image's frames."""
 

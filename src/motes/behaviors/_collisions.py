@@ -8,14 +8,9 @@ from zlib import crc32
 from motes.behaviors._contacts import MAX_CONTACTS, Material, Solver, Surface
 from motes.behaviors._motion import relative_param
 from motes.math import exp, maximum, where
-from motes.params._declared import derived, typed_keywords
-from motes.params._param import NumberValue, Param
-from motes.shapes import Shape
-from motes.shapes._sweeps import TINY
-from motes.simulation._behavior import Behavior, Field
-from motes.simulation._kinds import StandardParticle
-from motes.simulation._mote import Mote
-from motes.simulation._signals import FROM_POSE
+from motes.params import NumberValue, Param, built_in, derived
+from motes.particles import Collider, Field, Mote, state_of, without_fields
+from motes.shapes import TINY, Shape
 from motes.vector import Vec2
 
 
@@ -35,8 +30,8 @@ def _fingerprint(text: str) -> float:
     return float(crc32(text.encode()) % 2**22 + 1)  # small, so that sums are exact in float32
 
 
-class _Collider(Behavior):
-    """An emitter's colliders act as one, in the place of the first, so that order cannot matter."""
+class _ShapeCollider(Collider):
+    """A collider whose surface is a shape."""
 
     _was_at = Field((0.0, 0.0), description="Where the shape was at the last step.")
     _was_of = Field(0.0, description="Whose shape that was, as behaviours may come and go.")
@@ -71,24 +66,15 @@ class _Collider(Behavior):
         if "relative" not in self._switches:
             p._was_at, p._was_of = p.from_world(self._values["shape"]._anchor), self._identity
 
-    def collide(self, p: Mote, dt: float) -> None:
-        life = p._life
-        team = [
-            (stage, Mote(life, scope, p._site))
-            for stage, scope in zip(life.stages, life.columns.scopes, strict=True)
-            if type(stage).collide is _Collider.collide
-        ]
-        if not any(stage is self for stage, _ in team):  # a subclass decides when it collides
-            team = [(self, p)]
-        if team[0][0] is not self:
-            return
-        surfaces = [stage._surface(own) for stage, own in team]
-        p, kind = p._built_in, life.stages[0]
-        coasted = p.previous_velocity
-        if isinstance(kind, StandardParticle):  # drag turns round with the particle; forces do not
-            coasted = coasted * exp(-(kind._motion("drag") * dt))
+    @staticmethod
+    def _collide_together(group: list[tuple[Any, Mote]], dt: float) -> None:
+        surfaces = [collider._surface(own) for collider, own in group]
+        p = without_fields(group[0][1])
+        state, coasted = state_of(p), p.previous_velocity
+        if (drag := state.drag()) is not None:  # drag turns round with the particle; forces do not
+            coasted = coasted * exp(-(drag * dt))
         solver = Solver(surfaces, (p.velocity - coasted) * (1 / maximum(dt, TINY)), dt)
-        touches = MAX_CONTACTS if life.reports_contacts else 1
+        touches = MAX_CONTACTS if state.reports_contacts else 1
         move = solver.solve(p.previous_position, p.position, p.velocity, p.alive, touches)
         p.position, p.velocity = move.end, move.velocity
         for index, touch in enumerate(move.touches):
@@ -97,13 +83,13 @@ class _Collider(Behavior):
 
     def _surface(self, p: Mote) -> Surface:
         """The shape as it is now, noting where that is for the next step."""
-        shape, life = self._values["shape"], p._life
+        shape, state = self._values["shape"], state_of(p)
         if "relative" in self._switches:
-            scale, offset, heading = Vec2(1, 1), -life.origin, life.heading
+            scale, offset, heading = Vec2(1, 1), -state.origin, state.heading
             anchor = shape._anchor.rotate(heading)
-            moved = anchor - p._was_at + (life.origin - life.pose(FROM_POSE)[0])
+            moved = anchor - p._was_at + (state.origin - state.pose("from_pose")[0])
         else:
-            (scale, offset), anchor = life.placement, p._built_in.from_world(shape._anchor)
+            (scale, offset), anchor = state.placement, without_fields(p).from_world(shape._anchor)
             moved, heading = anchor - p._was_at, None
         moved = where(p._was_of == self._identity, moved, Vec2())
         p._was_at, p._was_of = anchor, self._identity
@@ -111,8 +97,8 @@ class _Collider(Behavior):
         return Surface(shape, inside, self._material, scale, offset, moved, heading)
 
 
-@typed_keywords
-class Bounce(_Collider):
+@built_in(group="Collisions")
+class Bounce(_ShapeCollider):
     """Keeps particles out of a shape, or in it. However fast they move, none passes through.
 
     One that starts on the wrong side is moved to the nearest surface. A shape that is moved pushes
@@ -135,8 +121,8 @@ class Bounce(_Collider):
         return Material(self.restitution, self.friction, self.radius, False)
 
 
-@typed_keywords
-class Kill(_Collider):
+@built_in(group="Collisions")
+class Kill(_ShapeCollider):
     """Kills particles at the point where they touch a shape, or with `inside` where they leave it.
 
     One that starts on the wrong side dies where it is.

@@ -11,8 +11,7 @@ from functools import reduce
 from typing import Any, NamedTuple
 
 from motes.math import clamp, loop, maximum, minimum, sqrt, where
-from motes.shapes import Shape
-from motes.shapes._sweeps import NEVER, ROUNDING, TINY, Hit, Path, negate
+from motes.shapes import NEVER, ROUNDING, TINY, Hit, Path, Shape, negate
 from motes.vector import Vec2
 
 MAX_CONTACTS = 4

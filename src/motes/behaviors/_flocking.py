@@ -2,17 +2,10 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from motes.math import exp, maximum, where
-from motes.params._declared import typed_keywords
-from motes.params._param import NumberValue, Param
-from motes.simulation._behavior import Behavior
-from motes.simulation._neighbors import MAX_LIMIT, Neighbor
+from motes.params import NumberValue, Param, built_in
+from motes.particles import MAX_LIMIT, Behavior, Mote, Neighbor
 from motes.vector import Vec2
-
-if TYPE_CHECKING:
-    from motes.simulation._mote import Mote
 
 # What a weight of 1 means. Lengths are in radii, so a flock of any scale behaves alike.
 _PERSONAL_SPACE = 0.5
@@ -23,7 +16,7 @@ _CRUISING = 3.0  # 1/s
 _GOLDEN_ANGLE = 137.50776
 
 
-@typed_keywords
+@built_in(group="Flocking")
 class Flock(Behavior):
     """Steers each particle by its nearest neighbours: not too close, the same way, and together."""
 

@@ -2,28 +2,21 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from numpy.typing import ArrayLike
 
 from motes.behaviors._motion import Frame, midpoint, quarter_turn, relative_param
 from motes.math import floor, lerp, maximum, radians, where
 from motes.math._noise import noise_with_slope
-from motes.params._declared import typed_keywords
-from motes.params._param import NumberValue, Param, VectorValue
-from motes.params._table import Table
-from motes.simulation._behavior import Behavior, Field
+from motes.params import NumberValue, Param, Table, VectorValue, built_in, typed_keywords
+from motes.particles import Behavior, Field, Mote
 from motes.vector import Vec2
-
-if TYPE_CHECKING:
-    from motes.simulation._mote import Mote
 
 _TINY = 1e-6
 _SWIRL_WIDTH = 0.6  # in the noise's units
 _TYPICAL_SLOPE = 2.42  # the root mean square of the noise's slope in a plane
 
 
-@typed_keywords
+@built_in(group="Forces")
 class RadialForce(Behavior):
     """Accelerates each particle away from, and around, where the emitter was at its birth.
 
@@ -86,14 +79,14 @@ class _Well(Behavior):
         return where(reach < 1, 1 - reach if self.falloff == "linear" else 1.0, 0.0)
 
 
-@typed_keywords
+@built_in(group="Forces")
 class Attractor(_Well):
     """Pulls particles toward a point. One exactly on the point feels nothing."""
 
     strength: Param[float, NumberValue] = Param(300, unit="px/s^2", description="Negative repels.")
 
 
-@typed_keywords
+@built_in(group="Forces")
 class Vortex(_Well):
     """Pushes particles around a point. They spiral outward unless `pull` or drag holds them."""
 
@@ -106,7 +99,7 @@ class Vortex(_Well):
         return inward * self.pull - quarter_turn(inward) * self.strength
 
 
-@typed_keywords
+@built_in(group="Forces")
 class Orbit(Behavior):
     """Carries particles round the emitter, exactly, at any step length.
 
@@ -175,7 +168,7 @@ class Orbit(Behavior):
         return quarter_turn(arm) * radians(self.speed)
 
 
-@typed_keywords
+@built_in(group="Forces")
 class Turbulence(Behavior):
     """Stirs particles with swirls that neither gather nor scatter them (curl noise).
 
@@ -198,7 +191,7 @@ class Turbulence(Behavior):
         p.accelerate(Vec2(slope_y, -slope_x) * (self.strength / _TYPICAL_SLOPE))
 
 
-@typed_keywords
+@built_in(group="Forces")
 class FlowField(Behavior):
     """Accelerates particles by a grid of vectors, blended between the centres of its cells.
 

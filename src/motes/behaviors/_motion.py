@@ -2,14 +2,10 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from motes.math import where
-from motes.params._param import Param
+from motes.params import Param
+from motes.particles import Mote
 from motes.vector import Vec2
-
-if TYPE_CHECKING:
-    from motes.simulation._mote import Mote
 
 
 def relative_param() -> Param[bool, bool]:

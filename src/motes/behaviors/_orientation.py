@@ -2,16 +2,10 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from motes.math import floor, maximum, minimum, where
-from motes.params._declared import typed_keywords
-from motes.params._param import NumberValue, Param
-from motes.simulation._behavior import Behavior, Field
+from motes.params import NumberValue, Param, built_in
+from motes.particles import Behavior, Field, Mote
 from motes.vector import Vec2
-
-if TYPE_CHECKING:
-    from motes.simulation._mote import Mote
 
 
 class _Facing(Behavior):
@@ -47,7 +41,7 @@ def _turn(p: Mote, offset: float) -> None:
     p.rotation = where(motion.length_squared() > 1e-6, heading, p.rotation)
 
 
-@typed_keywords
+@built_in(group="Orientation")
 class AlignToVelocity(_Facing):
     """Points each sprite's +x side the way that it moves. One at rest keeps its rotation."""
 
@@ -59,7 +53,7 @@ class AlignToVelocity(_Facing):
         _turn(p, self.offset)
 
 
-@typed_keywords
+@built_in(group="Orientation")
 class Stretch(_Facing):
     """Points each sprite the way that it moves, and lengthens it by `1 + amount * speed`."""
 

@@ -2,25 +2,20 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from motes.behaviors._motion import quarter_turn
 from motes.math import floor, lerp, maximum, where
-from motes.params._declared import typed_keywords
-from motes.params._param import NumberValue, Param, VectorValue
-from motes.params._table import Table
-from motes.simulation._behavior import Behavior, Field
+from motes.params import NumberValue, Param, Table, VectorValue, built_in
+from motes.particles import Behavior, Field, Mote
 from motes.vector import Vec2
-
-if TYPE_CHECKING:
-    from motes.simulation._mote import Mote
 
 
 def _launch_angle(p: Mote) -> float:
     return where(p.velocity.length_squared() > 0, p.velocity.angle, p.heading)
 
 
-@typed_keywords
+@built_in(group="Paths")
 class Drive(Behavior):
     """Sets the velocity from values, usually curves, in place of the launch. Forces add to it.
 
@@ -59,7 +54,7 @@ class Drive(Behavior):
         return Vec2.from_angle(angle, self.speed) + self.drift
 
 
-@typed_keywords
+@built_in(group="Paths")
 class Weave(Behavior):
     """Shifts particles sideways from their line of launch, by how far along it they have come."""
 

@@ -2,21 +2,14 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from motes.behaviors._motion import Frame, midpoint, relative_param
 from motes.math import maximum
-from motes.params._declared import typed_keywords
-from motes.params._param import NumberValue, Param, VectorValue
-from motes.simulation._behavior import Behavior, Field
-from motes.values import Curve
+from motes.params import Curve, NumberValue, Param, VectorValue, built_in
+from motes.particles import Behavior, Field, Mote
 from motes.vector import Vec2
 
-if TYPE_CHECKING:
-    from motes.simulation._mote import Mote
 
-
-@typed_keywords
+@built_in(group="Speed")
 class Seek(Behavior):
     """Accelerates particles toward a point, as hard at any distance. One on it feels nothing."""
 
@@ -32,7 +25,7 @@ class Seek(Behavior):
         p.accelerate(frame.to_particle(offset.with_length(self.acceleration)))
 
 
-@typed_keywords
+@built_in(group="Speed")
 class MaxSpeed(Behavior):
     """Limits the velocity, and the distance moved in each step. List it after the forces."""
 
@@ -44,7 +37,7 @@ class MaxSpeed(Behavior):
         p.position += moved.limit(limit * dt) - moved
 
 
-@typed_keywords
+@built_in(group="Speed")
 class SpeedOverLife(Behavior):
     """Multiplies how fast particles travel. List it after the forces.
 

@@ -2,23 +2,16 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from motes.math import clamp, floor, lerp, maximum, where
-from motes.params._declared import typed_keywords
-from motes.params._param import NumberValue, Param
-from motes.simulation._behavior import Behavior, Field
-from motes.simulation._emitter import Emitter
-from motes.simulation._settings import MAX_COUNT
-
-if TYPE_CHECKING:
-    from motes.simulation._mote import Mote
+from motes.params import NumberValue, Param, built_in
+from motes.particles import MAX_COUNT, Behavior, Field, Mote
+from motes.simulation import Emitter
 
 _SLACK = 1e-3  # by how much of its interval an emission may be early, as sums round
 _NEVER = -1e30
 
 
-@typed_keywords
+@built_in(group="Sub-emitters")
 class SubEmitter(Behavior):
     """Gives birth in another emitter, where a particle is born, dies, hits something or passes.
 

@@ -25,15 +25,15 @@ def doctor() -> None:
 
 
 def _findings() -> Iterator[tuple[str, str]]:
-    from motes.compiler import _jit
+    from motes.lowlevel import host, native_obstacle
     from motes.render.gl._probe import describe_gl
 
     yield "motes", motes.__version__
     yield "Python", f"{platform.python_implementation()} {platform.python_version()}"
     yield "system", platform.platform()
     cores = f"{os.cpu_count()} cores"
-    if (obstacle := _jit.obstacle()) is None:
-        machine = _jit.host()
+    if (obstacle := native_obstacle()) is None:
+        machine = host()
         features = " ".join(filter(machine.has, _VECTOR_FEATURES)) or "baseline features"
         yield "engine", "native"
         yield "CPU", f"{platform.machine()} {machine.cpu}, {cores}, {features}"

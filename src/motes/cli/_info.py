@@ -7,18 +7,17 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from motes.params._domain import describe
-from motes.render.export._framing import survey_effect
-from motes.render.export._take import STEP, Take
-from motes.render.export._timing import timing_of
-from motes.simulation._effect import Effect
-from motes.simulation._emitter import Emitter
+from motes._export._framing import survey_effect
+from motes._export._run import STEP, Run
+from motes._export._timing import timing_of
+from motes.params import changed_values, describe
+from motes.simulation import Effect, Emitter
 
 _LONGEST_VALUE = 70
 
 
 def describe_effect(effect: Effect) -> Iterator[str]:
-    timing, take = timing_of(effect, 0), Take(effect, 0)
+    timing, take = timing_of(effect, 0), Run(effect, 0)
     emitters = take.playback.emitters
     counts = []
     for time in np.arange(0, timing.duration or timing.settled + 4, STEP):
@@ -39,7 +38,7 @@ def describe_effect(effect: Effect) -> Iterator[str]:
 
 def _settings_of(emitter: Emitter) -> Iterator[str]:
     """Those that differ from their defaults."""
-    values = emitter.settings._customised() | emitter.params._customised()
+    values = changed_values(emitter.settings) | changed_values(emitter.params)
     if "behaviors" in values:
         values["behaviors"] = ", ".join(type(each).__name__ for each in values["behaviors"])
     for name, value in values.items():

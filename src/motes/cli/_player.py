@@ -7,11 +7,11 @@ import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from motes._export._framing import frame_survey, survey_effect
 from motes.cli._output import one_line
 from motes.color import ColorLike, as_color
 from motes.formats import EffectWarning, watch
-from motes.render.export._framing import frame_survey, survey_effect
-from motes.simulation._effect import Effect
+from motes.simulation import Effect
 from motes.sketch import Sketch
 from motes.sketch._display import import_pygame
 from motes.vector import Vec2

@@ -1,7 +1,17 @@
 """Timers, frame pacing and fixed steps. All are usable without a world."""
 
+from motes.clock._checks import check_seconds
 from motes.clock._clock import Clock
-from motes.clock._fixed_step import FixedStep
+from motes.clock._fixed_step import TOLERANCE, FixedStep
+from motes.clock._simulated import ClockState, SimulatedClock
 from motes.clock._timers import Timer
 
-__all__ = ["Clock", "FixedStep", "Timer"]
+__all__ = [
+    "TOLERANCE",
+    "Clock",
+    "ClockState",
+    "FixedStep",
+    "SimulatedClock",
+    "Timer",
+    "check_seconds",
+]

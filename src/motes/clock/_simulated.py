@@ -1,10 +1,18 @@
 """The clock of a world, which runs on its steps."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from motes.clock._clock import Clock
 from motes.clock._fixed_step import TOLERANCE
 from motes.clock._timers import Timers
+
+
+class ClockState(NamedTuple):
+    """A simulated clock at some moment."""
+
+    steps: int
+    timeline: Any
+    timers: Any
 
 
 class SimulatedClock(Clock):
@@ -44,7 +52,12 @@ class SimulatedClock(Clock):
                 "tick a motes.Clock(max_fps=60) in the game's loop"
             )
 
-    def _advance(self) -> None:
+    @property
+    def steps(self) -> int:
+        """How many steps it has counted."""
+        return self._steps
+
+    def advance(self) -> None:
         """Count one step and call what is due."""
         self._steps += 1
         timers = self._timers
@@ -52,11 +65,11 @@ class SimulatedClock(Clock):
         if timers.entries and timers.running_at is None and not self._timeline.paused:
             timers.run(self._timeline.at(self._steps * self._step))
 
-    def _snapshot(self) -> object:
-        return self._steps, self._timeline, dict(self._timers.entries)
+    def save(self) -> ClockState:
+        return ClockState(self._steps, self._timeline, dict(self._timers.entries))
 
-    def _restore(self, state: Any) -> None:
-        """Rewind time and timers to a `_snapshot()`. From a callback, this ends the tick."""
+    def load(self, state: ClockState) -> None:
+        """Rewind time and timers. From a callback, this ends the tick."""
         self._steps, self._timeline, entries = state
         self._timers.restore(entries)
 

@@ -38,11 +38,11 @@ def _series(x: Any, coefficients: Sequence[float]) -> Any:
     return total
 
 
-def floor(x: Any) -> Any:
+def floor32(x: Any) -> Any:
     return apply("floor", "float", x)
 
 
-def sqrt(x: Any) -> Any:
+def sqrt32(x: Any) -> Any:
     return apply("sqrt", "float", x)
 
 
@@ -66,7 +66,7 @@ def _turn_by_quarters(rest: Any, quarters: Any) -> tuple[Any, Any]:
 
 def sin_cos(radians: Any) -> tuple[Any, Any]:
     rest = convert(radians, "float")
-    quarters = floor(rest * (2 / math.pi) + 0.5)
+    quarters = floor32(rest * (2 / math.pi) + 0.5)
     for part in _HALF_PI:
         rest = rest - quarters * part
     return _turn_by_quarters(rest, quarters)
@@ -74,7 +74,7 @@ def sin_cos(radians: Any) -> tuple[Any, Any]:
 
 def sin_cos_degrees(degrees: Any) -> tuple[Any, Any]:
     """Exact at the multiples of 90."""
-    quarters = floor(degrees * (1 / 90) + 0.5)
+    quarters = floor32(degrees * (1 / 90) + 0.5)
     return _turn_by_quarters((degrees - quarters * 90) * (math.pi / 180), quarters)
 
 
@@ -82,7 +82,7 @@ def _is_negative(x: Any) -> Any:
     return apply("to_bits", "float", x) < 0
 
 
-def atan2(y: Any, x: Any) -> Any:
+def atan232(y: Any, x: Any) -> Any:
     y, x = convert(y, "float"), convert(x, "float")
     steep = abs(y) > abs(x)
     short, long = select(steep, (abs(x), abs(y)), (abs(y), abs(x)))
@@ -101,16 +101,16 @@ def _two_to(whole: Any) -> Any:
     return apply("from_bits", "int", (whole + 127) << 23)
 
 
-def exp(x: Any) -> Any:
+def exp32(x: Any) -> Any:
     x = _clamp(convert(x, "float"), -105, 89)
-    doublings = floor(x * (1 / math.log(2)) + 0.5)
+    doublings = floor32(x * (1 / math.log(2)) + 0.5)
     rest = x - doublings * _LN2[0] - doublings * _LN2[1]
     whole = convert(doublings, "int")
     half = whole >> 1  # two factors reach denormals and infinity, which one cannot
     return _series(rest, _EXPONENTIAL) * _two_to(half) * _two_to(whole - half)
 
 
-def log(x: Any) -> Any:
+def log32(x: Any) -> Any:
     x = convert(x, "float")
     tiny = x < 2.0**-126
     bits = apply("to_bits", "float", select(tiny, x * 2.0**24, x))
@@ -128,16 +128,16 @@ def log(x: Any) -> Any:
 def power(base: Any, exponent: Any) -> Any:
     if not isinstance(exponent, Number):
         if exponent == 0.5:
-            return sqrt(base)
+            return sqrt32(base)
         if abs(exponent) <= 16 and exponent == int(exponent):
             if not isinstance(exponent, int) or exponent < 0:
                 base = convert(base, "float")
             product = math.prod([base] * abs(int(exponent)))
             return product if exponent >= 0 else 1 / product
     base, exponent = convert(base, "float"), convert(exponent, "float")
-    magnitude = exp(exponent * log(abs(base)))
-    odd = floor(exponent * 0.5) * 2 != exponent
-    signed = select(floor(exponent) == exponent, select(odd, -magnitude, magnitude), math.nan)
+    magnitude = exp32(exponent * log32(abs(base)))
+    odd = floor32(exponent * 0.5) * 2 != exponent
+    signed = select(floor32(exponent) == exponent, select(odd, -magnitude, magnitude), math.nan)
     return select((exponent == 0) | (base == 1), 1.0, select(base < 0, signed, magnitude))
 
 

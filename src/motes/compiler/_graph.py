@@ -18,8 +18,7 @@ from dataclasses import dataclass, field
 from typing import Any
 from zlib import crc32
 
-from motes.compiler._rows import Type
-from motes.compiler._scalar import OPERATIONS, RESULT_TYPES, narrow
+from motes.compiler._operations import OPERATIONS, RESULT_TYPES, Type, narrow
 
 
 @dataclass(eq=False, slots=True)

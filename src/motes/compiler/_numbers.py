@@ -14,8 +14,7 @@ import numpy as np
 
 from motes.compiler._errors import located
 from motes.compiler._graph import Node
-from motes.compiler._rows import Type
-from motes.compiler._scalar import OPERATIONS, RESULT_TYPES, narrow
+from motes.compiler._operations import OPERATIONS, RESULT_TYPES, Type, narrow
 
 if TYPE_CHECKING:
     from motes.compiler._tracer import Tracer

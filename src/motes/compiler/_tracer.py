@@ -15,8 +15,8 @@ from motes.compiler import _purity
 from motes.compiler._errors import TraceError, located
 from motes.compiler._graph import Builder, Event, Graph, Node
 from motes.compiler._numbers import Traced, common_type, convert, map_leaves, select, type_of
-from motes.compiler._row import Body, Row, State, run_body
-from motes.compiler._rows import Type
+from motes.compiler._operations import Type
+from motes.compiler._visit import Body, State, Visit, run_body
 
 MAX_PATHS = 1024
 MAX_NODES = 200_000
@@ -67,7 +67,7 @@ class _Walk:
     tests: int = 0
 
 
-class Tracer(Row):
+class Tracer(Visit):
     def __init__(self) -> None:
         super().__init__()
         self.builder = Builder()

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from motes.behaviors._births import Fan
-from motes.behaviors._forces import Orbit, RadialForce
+from motes.behaviors import Fan, Orbit, RadialForce
 from motes.formats._errors import EffectError
 from motes.formats._source import BadImageError, Source, opened_image
 from motes.formats._textures import resized, unpacked
@@ -20,12 +19,10 @@ from motes.formats._translating import (
     tidy,
     within,
 )
-from motes.images._blend import FACTORS
-from motes.images._sprite import Sprite, as_sprite
+from motes.images import FACTORS, Sprite, as_sprite
+from motes.params import Gradient
 from motes.shapes import Rect
-from motes.simulation._effect import Effect
-from motes.simulation._emitter import Emitter
-from motes.values import Gradient
+from motes.simulation import Effect, Emitter
 
 _GL_FACTORS = dict(zip((0, 1, *range(768, 776)), FACTORS, strict=True))
 _STRAIGHT_BLENDS = {"src_alpha/one": "add", "src_alpha/one_minus_src_alpha": "alpha"}

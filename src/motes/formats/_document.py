@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from motes._spelling import suggest
-from motes.compiler._errors import warn
+from motes.compiler import warn
 from motes.formats._errors import (
     MAX_BEHAVIORS,
     MAX_DEPTH,
@@ -26,51 +26,38 @@ from motes.formats._errors import (
 )
 from motes.formats._quantities import Place, PlacedError, read_quantity, write_quantity
 from motes.formats._source import BadImageError, Source
-from motes.images._builtin import RECIPES
-from motes.images._sprite import Sprite, as_sprite
-from motes.params._declared import Declared
-from motes.params._param import Param
-from motes.params._table import Table
+from motes.images import RECIPES, Sprite, as_sprite
+from motes.params import (
+    BUILT_IN_GROUPS,
+    Declared,
+    Param,
+    Table,
+    changed_values,
+    check_value,
+    params_of,
+    traits_of,
+    values_of,
+)
+from motes.particles import OWN_PARAMS, Behavior, Flipbook, Particle, Settings, StandardParticle
 from motes.shapes import Shape
-from motes.simulation._behavior import Behavior
-from motes.simulation._effect import Effect
-from motes.simulation._emitter import Emitter
-from motes.simulation._kinds import Particle, StandardParticle
-from motes.simulation._looks import Flipbook
-from motes.simulation._settings import Settings
+from motes.simulation import Effect, Emitter, hold, points_up, settings_of
 
 FORMAT = 1
 Data = dict[str, Any]
 AnyDeclared = TypeVar("AnyDeclared", bound=Declared)
 
-_OWN = {name: param for name, param in Settings._params.items() if name != "params"}
 _TEXT = (str, Sprite, Emitter)  # for these "none" could be a real value, so None is written false
 
 
-def _built_in() -> dict[str, type[Declared]]:
-    found = {
-        name: getattr(import_module(f"motes.{home}"), name)
-        for home, names in import_module("motes")._HOMES.items()
-        if home.startswith(("behaviors", "shapes", "simulation"))
-        for name in names.split()
-    }
-    return {
-        name: cls
-        for name, cls in found.items()
-        if issubclass(cls, Declared) and cls not in (Behavior, Shape)
-    }
-
-
-BUILT_IN = _built_in()
+import_module("motes.behaviors")  # which registers them
+BUILT_IN: dict[str, type[Declared]] = {cls.__name__: cls for cls in BUILT_IN_GROUPS}
 """Every class that a file can name unaided: kinds, behaviours, shapes, `Burst` and the like."""
 
 
 def to_data(effect: Effect | Emitter) -> Data:
     """Only what differs from the defaults. Warns of callbacks and targets, which are left out."""
     if isinstance(effect, Emitter):  # whose numbers are in the convention of its world, if any
-        runtime = effect._runtime
-        y_up = runtime is not None and runtime.world.y_up == (runtime.placement.scale_y > 0)
-        effect = Effect(effect, y_up=y_up)
+        effect = Effect(effect, y_up=points_up(effect))
     writer = _Writer(effect.emitters)
     return {
         "format": FORMAT,
@@ -103,7 +90,10 @@ def _usual_class(param: Param[Any, Any]) -> type[Any]:
 
 def _launches_along_normal(kind: type[Particle], along_normal: object) -> bool:
     """Whether the default of `angle` is 0, as it is for `Emitter(along_normal=True)`."""
-    return along_normal is True and kind._params.get("angle") is StandardParticle._params["angle"]
+    return (
+        along_normal is True
+        and params_of(kind).get("angle") is params_of(StandardParticle)["angle"]
+    )
 
 
 def _set_aside(values: Data, clashing: Iterable[str], under: str) -> Data:
@@ -118,14 +108,14 @@ class _Writer:
         self.classes: dict[str, type] = {}
 
     def emitter(self, emitter: Emitter) -> Data:
-        kind, settings = emitter._kind, emitter._settings
-        params, own = kind._customised(), settings._customised()
+        kind, settings = settings_of(emitter).params, settings_of(emitter)
+        params, own = changed_values(kind), changed_values(settings)
         del own["params"]
         if _launches_along_normal(type(kind), settings.along_normal):
-            params["angle"] = kind._values["angle"]
+            params["angle"] = values_of(kind)["angle"]
             if params["angle"] == 0:
                 del params["angle"]
-        own = _set_aside(self.values(settings, own), kind._params, "settings")
+        own = _set_aside(self.values(settings, own), params_of(kind), "settings")
         data = {"name": own.pop("name")} if "name" in own else {}
         if type(kind) is not StandardParticle:
             data["kind"] = self.class_name(type(kind))
@@ -144,7 +134,7 @@ class _Writer:
         data = {}
         for name, value in values.items():
             try:
-                data[name] = self.value(owner._params[name], value)
+                data[name] = self.value(params_of(owner)[name], value)
             except TypeError:
                 warn(f"{name} is not saved: a file cannot hold {brief(value)}", EffectWarning)
         return data
@@ -157,15 +147,15 @@ class _Writer:
         if isinstance(value, Sprite | Table):
             return value
         if isinstance(value, Emitter):
-            name = value._settings.name
-            unique = name and sum(other._settings.name == name for other in self.emitters) == 1
+            name = settings_of(value).name
+            unique = name and sum(settings_of(other).name == name for other in self.emitters) == 1
             return name if unique else self.emitters.index(value) + 1
         if isinstance(value, Declared):
             cls = type(value)
             data = {} if cls is _usual_class(param) else {"type": self.class_name(cls)}
-            values = self.values(value, value._customised())
+            values = self.values(value, changed_values(value))
             return data | _set_aside(values, ["type", "params"], "params")
-        if param._many and issubclass(param.type, Declared | Emitter):
+        if traits_of(param).many and issubclass(param.type, Declared | Emitter):
             return [self.value(param, item) for item in value]
         return write_quantity(value)
 
@@ -206,7 +196,7 @@ class _Reader:
         for name in data:
             if name not in known:
                 hint = "; it belongs under [[emitter]]"
-                misplaced = name in _OWN or name in StandardParticle._params
+                misplaced = name in OWN_PARAMS or name in params_of(StandardParticle)
                 hint = hint if misplaced else suggest(name, known)
                 raise PlacedError(f"unknown name {brief(name)}{hint}", (name,))
         tables = data.get("emitter")
@@ -225,7 +215,7 @@ class _Reader:
 
     def name_of(self, table: Data, place: Place) -> Any:
         own = _table(table.get("settings", {}), (*place, "settings"))
-        taken = "name" in self.kind_of(table, place)._params
+        taken = "name" in params_of(self.kind_of(table, place))
         return own.get("name", None if taken else table.get("name"))
 
     def class_named(self, name: Any, family: type[Any], place: Place) -> type[Any]:
@@ -248,17 +238,17 @@ class _Reader:
         place, table = ("emitter", index), dict(self.tables[index])
         kind = self.kind_of(table, place)
         table.pop("kind", None)
-        params = self.values(kind, table.pop("params", {}), (*place, "params"), kind._params)
-        own = self.values(Emitter, table.pop("settings", {}), (*place, "settings"), _OWN)
-        for name, value in self.values(Emitter, table, place, _OWN | kind._params).items():
-            (params if name in kind._params else own)[name] = value
+        params = self.values(kind, table.pop("params", {}), (*place, "params"), params_of(kind))
+        own = self.values(Emitter, table.pop("settings", {}), (*place, "settings"), OWN_PARAMS)
+        for name, value in self.values(Emitter, table, place, OWN_PARAMS | params_of(kind)).items():
+            (params if name in params_of(kind) else own)[name] = value
         if _launches_along_normal(kind, own.get("along_normal")):
             params.setdefault("angle", 0)
         if self.source.image is not None:
             params["image"] = self.source.image
         emitter = self.built[index] = Emitter.__new__(Emitter)
         with _blaming(place):
-            emitter._hold(Settings(_made(kind, params), **own))
+            hold(emitter, Settings(_made(kind, params), **own))
         self.unfinished.pop()
         return emitter
 
@@ -274,7 +264,7 @@ class _Reader:
                 continue
             with _blaming((*place, name)):
                 values[name] = self.value(params[name], item, (*place, name))
-                params[name]._check(values[name])  # here, so that the error has its place
+                check_value(params[name], values[name])  # here, so that the error has its place
         return values
 
     def value(self, param: Param[Any, Any], data: Any, place: Place) -> Any:
@@ -282,7 +272,7 @@ class _Reader:
             raise ValueError(f"{param.name} can only be set from Python")
         if param.optional and (data is False if param.type in _TEXT else data == "none"):
             return None
-        if not (param._many and issubclass(param.type, Declared | Emitter)):
+        if not (traits_of(param).many and issubclass(param.type, Declared | Emitter)):
             return self.item(param, data, place)
         if not isinstance(data, list):
             raise TypeError(f"{param.name} is a list: start each with [[emitter.{param.name}]]")
@@ -297,13 +287,13 @@ class _Reader:
             return data
         if param.type is Emitter:
             return self.link(data)
-        if param.type is Sprite and not (param._nests and isinstance(data, Mapping)):
+        if param.type is Sprite and not (traits_of(param).nests and isinstance(data, Mapping)):
             return self.image(data)
         if param.type is Table and isinstance(data, str):
             return self.array(data)
         if issubclass(_usual_class(param), Declared):
             return self.object(_usual_class(param), _table(data, place), place)
-        if param.type is float and isinstance(data, list) and not param._many:
+        if param.type is float and isinstance(data, list) and not traits_of(param).many:
             raise TypeError(
                 f"{param.name} takes a number, not a list; to vary it, write "
                 f"{{ range = {brief(data)} }} or {{ curve = {brief(data)} }}"
@@ -316,8 +306,8 @@ class _Reader:
         elif cls in (Behavior, Shape):
             example = "Circle" if cls is Shape else "Bounce"
             raise PlacedError(f'a type is needed, such as type = "{example}"', place)
-        values = self.values(cls, table.pop("params", {}), (*place, "params"), cls._params)
-        values |= self.values(cls, table, place, cls._params)
+        values = self.values(cls, table.pop("params", {}), (*place, "params"), params_of(cls))
+        values |= self.values(cls, table, place, params_of(cls))
         with _blaming(place):
             return _made(cls, values)
 

@@ -8,15 +8,14 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from motes.compiler._errors import warn
+from motes.compiler import warn
 from motes.formats._document import named_classes
 from motes.formats._errors import MAX_DEPTH, EffectError, EffectWarning, MissingEffectError
 from motes.formats._source import Source
 from motes.formats._toml import read_toml, write_toml
-from motes.images._sprite import SpriteSource
-from motes.simulation._effect import Effect
-from motes.simulation._emitter import Emitter
-from motes.simulation._looks import Flipbook, as_image
+from motes.images import SpriteSource
+from motes.particles import Flipbook, as_image
+from motes.simulation import Effect, Emitter
 
 _FORMATS = {
     ".toml": "toml",

@@ -7,8 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from motes.behaviors._births import Displace, Fan
-from motes.behaviors._paths import Drive
+from motes.behaviors import Displace, Drive, Fan
 from motes.formats._errors import MAX_ENTRIES, EffectError, brief
 from motes.formats._libgdx_text import EmitterText, parse
 from motes.formats._source import Source
@@ -25,14 +24,11 @@ from motes.formats._translating import (
     tidy,
     within,
 )
-from motes.images._sprite import Sprite, as_sprite
-from motes.params._domain import Value
+from motes.images import Sprite, as_sprite
+from motes.params import Gradient, Mix, PerCycle, Range, Value
+from motes.particles import MAX_COUNT, Flipbook
 from motes.shapes import Circle, Line, Rect, Shape
-from motes.simulation._effect import Effect
-from motes.simulation._emitter import Emitter
-from motes.simulation._looks import Flipbook
-from motes.simulation._settings import MAX_COUNT
-from motes.values import Gradient, Mix, PerCycle, Range
+from motes.simulation import Effect, Emitter
 
 _ARCS = {"both": Range(0, 360), "top": Range(-179, 0), "bottom": Range(0, 179)}
 

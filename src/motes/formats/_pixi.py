@@ -9,10 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from motes.behaviors._births import Displace, Fan
-from motes.behaviors._orientation import AlignToVelocity
-from motes.behaviors._paths import Drive, Weave
-from motes.behaviors._speed import MaxSpeed
+from motes.behaviors import AlignToVelocity, Displace, Drive, Fan, MaxSpeed, Weave
 from motes.formats import _pixi_images, _pixi_old
 from motes.formats._errors import EffectError, brief
 from motes.formats._expression import tabulate
@@ -28,13 +25,10 @@ from motes.formats._translating import (
     tidy,
     within,
 )
-from motes.params._domain import Value
+from motes.params import MAX_OPTIONS, Choice, Curve, Mix, Range, Value
+from motes.particles import Burst
 from motes.shapes import Polyline, Rect
-from motes.simulation._effect import Effect
-from motes.simulation._emitter import Emitter
-from motes.simulation._settings import Burst
-from motes.values import Choice, Curve, Mix, Range
-from motes.values._draws import MAX_OPTIONS
+from motes.simulation import Effect, Emitter
 from motes.vector import Vec2
 
 _BLENDS = {"normal": "alpha", "add": "add", "multiply": "multiply", "screen": "screen"}

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from typing import Any
 
-from motes.behaviors._births import FramesInTurn
+from motes.behaviors import FramesInTurn
 from motes.formats._errors import MAX_FRAMES, EffectError
 from motes.formats._source import Source
 from motes.formats._textures import Textures
 from motes.formats._translating import Entries, through
-from motes.images._sprite import Sprite, as_sprite
-from motes.simulation._looks import Flipbook
-from motes.values import Choice, Curve
+from motes.images import Sprite, as_sprite
+from motes.params import Choice, Curve
+from motes.particles import Flipbook
 
 TYPES = ("textureSingle", "textureRandom", "textureOrdered", "animatedSingle", "animatedRandom")
 _USUAL_WIDTH = 44.0  # of the image that the PixiJS editor starts with, which scales are tuned to

@@ -11,8 +11,7 @@ from numpy.typing import NDArray
 from motes.formats._errors import EffectError, brief
 from motes.formats._source import Source
 from motes.formats._translating import Entries, through, tidy
-from motes.values import Gradient
-from motes.values._curves import MAX_STOPS
+from motes.params import MAX_STOPS, Gradient
 
 Floats = NDArray[np.float64]
 _SAMPLES_PER_SEGMENT = 12

@@ -8,10 +8,22 @@ from typing import Any
 from motes._spelling import suggest
 from motes.color import Color
 from motes.formats._errors import MAX_DEPTH, EffectError, brief
-from motes.params._domain import Value, describe, finite
-from motes.values import Choice, Curve, Gradient, Mix, Normal, PerCycle, Range
-from motes.values._curves import _even_times
-from motes.values._mixes import Product, Sum
+from motes.params import (
+    Choice,
+    Curve,
+    Gradient,
+    Mix,
+    Normal,
+    PerCycle,
+    Product,
+    Range,
+    Sum,
+    Value,
+    describe,
+    even_times,
+    finite,
+    operands_of,
+)
 
 Place = tuple[str | int, ...]
 """The keys and indices that lead to something in the data."""
@@ -57,7 +69,7 @@ def write_quantity(value: Any) -> Any:
         return {"clamp": write_quantity(value.a)}
     for key, (cls, _) in _FORMS.items():
         if type(value) is cls and key != "clamp":
-            parts = value._parts[:2] if cls is Mix else value._parts
+            parts = operands_of(value)[:2] if cls is Mix else operands_of(value)
             fields = {key: parts, **_options(value)}
             return {name: write_quantity(field) for name, field in fields.items()}
     raise TypeError(value)
@@ -65,7 +77,7 @@ def write_quantity(value: Any) -> Any:
 
 def _options(value: Value) -> dict[str, Any]:
     if isinstance(value, Curve):
-        even = value.times == _even_times(len(value.times), value.ease)
+        even = value.times == even_times(len(value.times), value.ease)
         options = {name: getattr(value, name) for name in _CURVE_OPTIONS}
         unusual = {name: v for name, v in options.items() if v != _CURVE_OPTIONS[name]}
         return unusual if even else {"at": value.times} | unusual

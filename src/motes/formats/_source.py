@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from motes.formats._errors import MAX_BYTES, EffectError, brief
-from motes.images._sprite import MAX_SIDE, Sprite, as_sprite
-from motes.simulation._looks import Flipbook
+from motes.images import MAX_SIDE, Sprite, as_sprite
+from motes.particles import Flipbook
 
 if TYPE_CHECKING:
     from PIL.Image import Image

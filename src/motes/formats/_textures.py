@@ -16,7 +16,7 @@ import numpy as np
 from motes.formats._errors import MAX_FRAMES, EffectError, brief
 from motes.formats._source import BadImageError, Source
 from motes.formats._translating import Entries
-from motes.images._sprite import MAX_SIDE, MAX_TEXELS, Sprite
+from motes.images import MAX_SIDE, MAX_TEXELS, Sprite
 
 _MAX_UNPACKED = 4 * MAX_TEXELS + 2**20  # the largest image, uncompressed, and its headers
 _LIMIT = f"the limit of {MAX_SIDE}x{MAX_SIDE} pixels"

@@ -21,11 +21,9 @@ from motes.formats._errors import MAX_BYTES, MAX_DEPTH, MAX_EMITTERS, MAX_FRAMES
 from motes.formats._layout import text_of
 from motes.formats._quantities import Place, PlacedError
 from motes.formats._source import Source
-from motes.images._builtin import RECIPES
-from motes.images._sprite import Sprite, as_sprite
-from motes.params._table import Table
-from motes.simulation._effect import Effect
-from motes.simulation._emitter import Emitter
+from motes.images import RECIPES, Sprite, as_sprite
+from motes.params import Table
+from motes.simulation import Effect, Emitter
 
 _INLINE_ENTRIES = 1024
 _HAND_WRITTEN_BYTES = 100_000

@@ -8,9 +8,7 @@ from typing import Any
 
 from motes.formats._errors import MAX_ENTRIES, MAX_IMPORTED_PARTICLES, EffectError, brief
 from motes.formats._source import Source
-from motes.params._domain import Domain, Value
-from motes.values import Curve, Range
-from motes.values._curves import MAX_STOPS
+from motes.params import MAX_STOPS, Curve, Domain, Range, Value
 
 FRAME = 1 / 60
 """The step that other engines are taken to run at, where their results depend on it."""

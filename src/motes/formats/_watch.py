@@ -6,14 +6,14 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from motes.compiler._errors import TraceError, warn
+from motes._world import World
+from motes.compiler import TraceError, warn
 from motes.formats._errors import EffectError, EffectWarning
 from motes.formats._files import load_source, open_source
 from motes.formats._source import Stamp, stamp_of
-from motes.images._sprite import SpriteSource
-from motes.simulation._effect import Effect, Playback
-from motes.simulation._looks import Flipbook
-from motes.simulation._simulation import Simulation
+from motes.images import SpriteSource
+from motes.particles import Flipbook
+from motes.simulation import Effect, Playback
 from motes.vector import _Pair
 
 _INTERVAL = 0.2
@@ -31,7 +31,7 @@ class Watch:
 
     def __init__(
         self,
-        world: Simulation,
+        world: World,
         path: Path,
         at: _Pair,
         kinds: Iterable[type],
@@ -84,7 +84,7 @@ class Watch:
 
 
 def watch(
-    world: Simulation,
+    world: World,
     path: str | os.PathLike[str],
     at: _Pair = (0, 0),
     *,
@@ -98,6 +98,6 @@ def watch(
     the start raises `EffectError`. A later mistake gives an `EffectWarning` and sets the handle's
     `error`, and the last good version plays on. The keywords are those of `load`.
     """
-    if not isinstance(world, Simulation):
+    if not isinstance(world, World):
         raise TypeError(f"watch takes a World and then a path, not {world!r}")
     return Watch(world, Path(path), at, kinds, image, flip_y)

@@ -15,7 +15,7 @@ from motes.formats._designer import translate
 from motes.formats._errors import MAX_DEPTH, EffectError, brief
 from motes.formats._source import Source
 from motes.formats._translating import Entries
-from motes.simulation._effect import Effect
+from motes.simulation import Effect
 
 _MAX_ELEMENTS = 10_000
 _TEXTURE = {"texturename": "textureFileName", "texturedata": "textureImageData"}

@@ -1,1 +1,17 @@
 """Sprites and blend modes: what a particle looks like, apart from how it is drawn."""
+
+from motes.images._blend import BLENDS, FACTORS, check_blend
+from motes.images._builtin import RECIPES
+from motes.images._sprite import MAX_SIDE, MAX_TEXELS, Sprite, SpriteSource, as_sprite
+
+__all__ = [
+    "BLENDS",
+    "FACTORS",
+    "MAX_SIDE",
+    "MAX_TEXELS",
+    "RECIPES",
+    "Sprite",
+    "SpriteSource",
+    "as_sprite",
+    "check_blend",
+]

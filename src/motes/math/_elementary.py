@@ -6,8 +6,7 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from motes.compiler import _functions
-from motes.compiler._numbers import Number, convert
+from motes.compiler import Number, atan232, convert, exp32, log32, power, sin_cos, sqrt32
 
 
 def _either(plain: Callable[..., float], graph: Callable[..., Any], *values: float) -> float:
@@ -20,17 +19,17 @@ def _either(plain: Callable[..., float], graph: Callable[..., Any], *values: flo
 
 def sqrt(x: float) -> float:
     """The square root. Correctly rounded."""
-    return _either(math.sqrt, _functions.sqrt, x)
+    return _either(math.sqrt, sqrt32, x)
 
 
 def sin(x: float) -> float:
     """The sine. Absolute error under 2e-7 for |x| up to 100,000; always within -1 to 1."""
-    return _either(math.sin, lambda x: _functions.sin_cos(x)[0], x)
+    return _either(math.sin, lambda x: sin_cos(x)[0], x)
 
 
 def cos(x: float) -> float:
     """The cosine. Absolute error under 2e-7 for |x| up to 100,000; always within -1 to 1."""
-    return _either(math.cos, lambda x: _functions.sin_cos(x)[1], x)
+    return _either(math.cos, lambda x: sin_cos(x)[1], x)
 
 
 def tan(x: float) -> float:
@@ -40,32 +39,32 @@ def tan(x: float) -> float:
 
 def atan2(y: float, x: float) -> float:
     """The angle of (x, y), from -pi to pi. Absolute error under 4e-7 for |x|, |y| below 1e38."""
-    return _either(math.atan2, _functions.atan2, y, x)
+    return _either(math.atan2, atan232, y, x)
 
 
 def hypot(x: float, y: float) -> float:
     """The length of (x, y). Relative error under 2e-7 for lengths from 1e-18 to 1e18."""
 
     def length(x: Any, y: Any) -> Any:
-        return _functions.sqrt(convert(x, "float") ** 2 + convert(y, "float") ** 2)
+        return sqrt32(convert(x, "float") ** 2 + convert(y, "float") ** 2)
 
     return _either(math.hypot, length, x, y)
 
 
 def exp(x: float) -> float:
     """e to the power x. Relative error under 2e-7 for x from -87 to 88."""
-    return _either(math.exp, _functions.exp, x)
+    return _either(math.exp, exp32, x)
 
 
 def log(x: float, base: float | None = None) -> float:
     """The natural logarithm, or that to `base`. Relative error under 3e-7 (7e-7 with a base)."""
-    natural = _either(math.log, _functions.log, x)
+    natural = _either(math.log, log32, x)
     return natural if base is None else natural / log(base)
 
 
 def pow(x: float, y: float) -> float:
     """x to the power y, as is `x ** y`. Relative error under 3e-7 * (4 + |y * log(x)|)."""
-    return _either(math.pow, lambda x, y: _functions.power(convert(x, "float"), y), x, y)
+    return _either(math.pow, lambda x, y: power(convert(x, "float"), y), x, y)
 
 
 def radians(x: float) -> float:

@@ -6,9 +6,7 @@ import math
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
-from motes.compiler import _functions
-from motes.compiler._numbers import Number, convert, map_leaves, select
-from motes.compiler._row import current_row, iterate
+from motes.compiler import Number, convert, current_visit, floor32, iterate, map_leaves, select
 
 T = TypeVar("T")
 Real = TypeVar("Real", int, float)
@@ -44,7 +42,7 @@ def clamp(x: Real, low: Real, high: Real) -> Real:
 def floor(x: float) -> float:
     """The largest whole number not above x: a float in a behaviour, an int outside. Exact."""
     if isinstance(x, Number):
-        return cast(float, _functions.floor(x))
+        return cast(float, floor32(x))
     return math.floor(x)
 
 
@@ -97,6 +95,6 @@ def loop(
         more = True if count is None else pair[0] < count
         return more if until is None else where(until(pair[1]), False, more)
 
-    row = current_row.get()
+    row = current_visit.get()
     run = iterate if row is None else row.loop
     return run(lambda pair: (pair[0] + 1, body(*pair)), going, (0, state), cap)[1]

@@ -4,30 +4,32 @@ from __future__ import annotations
 
 import weakref
 from collections.abc import Callable, Iterator
-from typing import Any, ClassVar, Generic, Protocol, Self, TypeVar, dataclass_transform, overload
+from struct import Struct
+from typing import Any, ClassVar, Generic, Protocol, Self, TypeVar, overload
+
+from numpy.typing import NDArray
 
 from motes._spelling import suggest
-from motes.compiler._errors import located
-from motes.compiler._row import current_row, refuse_in_body
+from motes.color import Color
+from motes.compiler import current_visit, located, refuse_in_body
 from motes.params._domain import Value, describe
+from motes.params._links import Linkable
 from motes.params._packing import Packed, Reading, pack
-from motes.params._param import Linkable, Param, pack_value
+from motes.params._param import Param, pack_value
 from motes.params._table import Table
+from motes.vector import Vec2
 
 T = TypeVar("T")
 
 
-@dataclass_transform(eq_default=False)
-def typed_keywords(cls: type[T]) -> type[T]:
-    """Shows a built-in class's annotated `Param`s to type checkers as its arguments."""
-    return cls
-
-
 class Derived(Generic[T]):
-    """See `derived`."""
+    """A property that is worked out from parameters; see `derived`."""
 
-    def __init__(self, compute: Callable[[Any], T], sources: tuple[str, ...]) -> None:
+    def __init__(
+        self, compute: Callable[[Any], T], sources: tuple[str, ...], numbers: bool
+    ) -> None:
         self.compute, self.sources, self.name = compute, sources, compute.__name__
+        self.reads_numbers = numbers
 
     @overload
     def __get__(self, instance: None, owner: Any = None) -> Self: ...
@@ -43,33 +45,49 @@ class Derived(Generic[T]):
         return instance._computed[self.name]
 
 
-def derived(*sources: str) -> Callable[[Callable[[Any], T]], Derived[T]]:
+def derived(*sources: str, numbers: bool = True) -> Callable[[Callable[[Any], T]], Derived[T]]:
     """A property that is computed in plain Python when the named parameters change.
 
     Inside a behaviour it reads as a parameter would: floats, bools, vectors and tables are
-    inputs; ints, strings and `None` are structure.
+    inputs; ints, strings and `None` are structure. `numbers=False` promises that it stays the same
+    when one plain number replaces another.
     """
-    return lambda compute: Derived(compute, sources)
+    return lambda compute: Derived(compute, sources, numbers)
+
+
+Outlet = tuple[NDArray[Any], int]
+"""A place where kernels read a number: an emitter's inputs, and a byte offset in them."""
+
+_WORDS = {float: Struct("f"), bool: Struct("i"), Vec2: Struct("2f"), Color: Struct("4f")}
 
 
 class Watcher(Protocol):
+    """A holder of a `Declared` object, which hears of its changes."""
+
     def _notice(self, source: Declared, name: str) -> None: ...
+    def _outlets_of(self, source: Declared, owner: Declared, name: str) -> list[Outlet] | None:
+        """Where kernels read a number of `owner`, which is `source` or lies within it.
+
+        None if more than those places depends on the number.
+        """
 
 
 class Declared:
-    """Takes its `Param`s as arguments, in the order declared, and has them as attributes."""
+    """An object whose `Param`s are its arguments, in the order declared, and its attributes."""
 
     _params: ClassVar[dict[str, Param[Any, Any]]] = {}
     _derived: ClassVar[dict[str, Derived[Any]]] = {}
     _nesting: ClassVar[tuple[str, ...]] = ()  # the parameters that may hold other objects
     _affected: ClassVar[dict[str, tuple[str, ...]]] = {}  # each parameter and what it feeds
     _packed_names: ClassVar[tuple[str, ...]] = ()
+    _direct: ClassVar[frozenset[str]] = frozenset()  # only kernels depend on their numbers
 
     _values: dict[str, Any]
     _computed: dict[str, Any]
     _parts: dict[str, Packed]
     _packed: Packed | None
     _watchers: dict[int, weakref.ref[Watcher]]
+    _outlets: dict[str, list[Outlet]]  # each is good until its parameter is packed again
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
@@ -93,9 +111,13 @@ class Declared:
         cls._nesting = tuple(
             name
             for name, param in params.items()
-            if issubclass(param.type, Declared | Linkable) or param._nests
+            if issubclass(param.type, Declared | Linkable) or param._traits.nests
         )
-        cls._packed_names = (*(name for name, p in params.items() if p._in_kernel), *cls._derived)
+        inputs = [name for name, param in params.items() if param._traits.affects == "inputs"]
+        cls._packed_names = (*inputs, *cls._derived)
+        cls._direct = frozenset(inputs).difference(
+            *(each.sources for each in cls._derived.values() if each.reads_numbers)
+        )
 
     @classmethod
     def _declaration(
@@ -111,7 +133,9 @@ class Declared:
     def __new__(cls, *arguments: Any, **keywords: Any) -> Self:
         self = super().__new__(cls)
         values = {name: param.default for name, param in cls._params.items() if not param.required}
-        vars(self).update(_values=values, _computed={}, _parts={}, _packed=None, _watchers={})
+        vars(self).update(
+            _values=values, _computed={}, _parts={}, _packed=None, _watchers={}, _outlets={}
+        )
         self._clone_nested({})
         return self
 
@@ -136,25 +160,7 @@ class Declared:
         """Raise if the parameters, each valid alone, do not go together."""
 
     def __repr__(self) -> str:
-        return f"{type(self).__name__}({', '.join(self._arguments())})"
-
-    def _arguments(self) -> list[str]:
-        return [f"{name}={describe(value)}" for name, value in self._customised().items()]
-
-    def _customised(self) -> dict[str, Any]:
-        """The values that differ from their defaults."""
-        values = {name: self._values[name] for name in self._params}
-        return {
-            name: value
-            for name, value in values.items()
-            if (param := self._params[name]).required
-            or type(value) is not type(param.default)
-            or (
-                repr(value) != repr(param.default)
-                if isinstance(value, Declared)
-                else value != param.default
-            )
-        }
+        return f"{type(self).__name__}({', '.join(arguments_of(self))})"
 
     def __setattr__(self, name: str, value: Any) -> None:
         kind = type(self).__name__
@@ -163,7 +169,7 @@ class Declared:
                 f"self.{name} cannot be written: {kind} is shared by all its particles. "
                 "Keep a per-particle value in a Field, and write it as p.NAME"
             )
-            raise row.refuse(error) if (row := current_row.get()) else error
+            raise row.refuse(error) if (row := current_visit.get()) else error
         if name in self._params:
             self._set(name, value)
         elif isinstance(getattr(type(self), name, None), property):
@@ -183,13 +189,50 @@ class Declared:
         before = self._values.get(name)
         try:
             self._values[name] = value
-            self._changed(name)
+            if value.__class__ is not before.__class__ or not self._overwrite(name, value):
+                self._changed(name)
         except Exception:
             self._values[name] = before
             self._changed(name)
             raise
         if name in self._nesting:
             self._watch_nested()
+
+    def _overwrite(self, name: str, value: Any) -> bool:
+        """Write a number straight to where kernels read it. False if that would not be enough."""
+        words = _WORDS.get(value.__class__)
+        if words is None or name not in self._direct or len(self._values) < len(self._params):
+            return False
+        if (outlets := self._outlets.get(name)) is None:
+            self._forget(name)
+            if (outlets := self._outlets_above(self, name)) is None:
+                return False
+            self._outlets[name] = outlets
+        self._validate()
+        numbers = value if isinstance(value, tuple) else (value,)
+        for inputs, offset in outlets:
+            words.pack_into(inputs.data, offset, *numbers)
+        return True
+
+    def _outlets_above(self, owner: Declared, name: str) -> list[Outlet] | None:
+        outlets = []
+        for watcher in self._live_watchers():
+            if (found := watcher._outlets_of(self, owner, name)) is None:
+                return None
+            outlets += found
+        return outlets
+
+    def _outlets_of(self, source: Declared, owner: Declared, name: str) -> list[Outlet] | None:
+        holders = {holder for holder, nested in self._nested() if nested is source}
+        for holder in holders:
+            self._forget(holder)
+        if not holders <= self._direct:
+            return None
+        return self._outlets_above(owner, name) if holders else []
+
+    def _live_watchers(self) -> list[Watcher]:
+        watchers = [reference() for reference in list(self._watchers.values())]
+        return [watcher for watcher in watchers if watcher is not None]
 
     def _forget(self, name: str) -> None:
         """Drop whatever was worked out from a parameter."""
@@ -202,9 +245,8 @@ class Declared:
         self._forget(name)
         if len(self._values) == len(self._params):  # else a user's __init__ is still at work
             self._validate()
-        for reference in list(self._watchers.values()):
-            if (watcher := reference()) is not None:
-                watcher._notice(self, name)
+        for watcher in self._live_watchers():
+            watcher._notice(self, name)
 
     def _notice(self, source: Declared, name: str) -> None:
         for holder, nested in self._nested():
@@ -230,14 +272,10 @@ class Declared:
         for _, nested in self._nested():
             nested._watch(self)
 
-    def _walk(self) -> Iterator[Declared]:
-        yield self
-        for _, nested in self._nested():
-            yield from nested._walk()
-
     def _part(self, name: str) -> Packed:
         if name not in self._parts:
             param = self._params.get(name)
+            self._outlets.pop(name, None)
             self._parts[name] = (
                 param._pack(self._values[name]) if param else pack_value(getattr(self, name))
             )
@@ -257,11 +295,8 @@ class Declared:
             twin = memo[id(self)] = object.__new__(type(self))
             state = vars(twin)
             state["_values"], state["_computed"] = self._values.copy(), self._computed.copy()
-            state["_parts"], state["_packed"], state["_watchers"] = (
-                self._parts.copy(),
-                self._packed,
-                {},
-            )
+            state["_parts"], state["_packed"] = self._parts.copy(), self._packed
+            state["_watchers"], state["_outlets"] = {}, {}
             twin._clone_nested(memo)
         return twin
 
@@ -301,6 +336,27 @@ class Declared:
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         return self._clone(memo)
+
+
+def changed_values(owner: Declared) -> dict[str, Any]:
+    """The values that differ from their defaults."""
+    values = {name: owner._values[name] for name in owner._params}
+    return {
+        name: value
+        for name, value in values.items()
+        if (param := owner._params[name]).required
+        or type(value) is not type(param.default)
+        or (
+            repr(value) != repr(param.default)
+            if isinstance(value, Declared)
+            else value != param.default
+        )
+    }
+
+
+def arguments_of(owner: Declared) -> list[str]:
+    """The keywords that would make it again, as Python source."""
+    return [f"{name}={describe(value)}" for name, value in changed_values(owner).items()]
 
 
 class _Inputs(dict[str, Any]):

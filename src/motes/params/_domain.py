@@ -9,13 +9,13 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from motes.color import Color, as_color
-from motes.compiler._numbers import type_of
+from motes.compiler import type_of
 from motes.math import clamp
 from motes.params._packing import Packed, Reading, pack
 from motes.vector import Vec2
 
 if TYPE_CHECKING:
-    from motes.values._mixes import Product, Sum
+    from motes.params._mixes import Product, Sum
 
 LARGEST = 3e38
 """A little under the largest float32."""
@@ -50,22 +50,22 @@ class Value:
         return hash(repr(self))
 
     def __add__(self, other: float | Value) -> Sum:
-        from motes.values._mixes import Sum  # which is itself a Value
+        from motes.params._mixes import Sum  # which is itself a Value
 
         return Sum(self, other)
 
     def __mul__(self, other: float | Value) -> Product:
-        from motes.values._mixes import Product
+        from motes.params._mixes import Product
 
         return Product(self, other)
 
     def __radd__(self, other: float) -> Sum:
-        from motes.values._mixes import Sum
+        from motes.params._mixes import Sum
 
         return Sum(other, self)
 
     def __rmul__(self, other: float) -> Product:
-        from motes.values._mixes import Product
+        from motes.params._mixes import Product
 
         return Product(other, self)
 
@@ -80,6 +80,11 @@ class Value:
 
     def __truediv__(self, divisor: float) -> Product:
         return self * (1 / divisor)
+
+
+def operands_of(value: Value) -> tuple[Any, ...]:
+    """What a value is made of: a range's ends, a curve's stops."""
+    return value._parts
 
 
 def values_within(value: Any) -> Iterator[Value]:
@@ -105,13 +110,15 @@ def finite(value: Any, name: str) -> float:
         hint = f"; for a spread of values write Range{tuple(value)!r}" if pair else ""
         raise TypeError(f"{name} must be a number, not {value!r}{hint}")
     if not abs(value) <= LARGEST:
-        hint = "; None means for ever" * (name in ("lifetime", "duration"))
+        hint = "; None means for ever" if name in ("lifetime", "duration") else ""
         raise ValueError(f"{name} must be a finite number, not {value!r}{hint}")
     return float(value)
 
 
 @dataclass(frozen=True)
 class Domain:
+    """The numbers, vectors or colours within some limits."""
+
     type: type[Any]  # float, Vec2 or Color
     low: float = -math.inf
     high: float = math.inf
@@ -120,6 +127,12 @@ class Domain:
     @cached_property
     def component(self) -> Domain:
         return Domain(float, 0, 255) if self.type is Color else replace(self, type=float)
+
+    @property
+    def bounds(self) -> list[str]:
+        """The limits that it has, in words."""
+        limits = {"at least": self.low, "at most": self.high}
+        return [f"{word} {limit:,.10g}" for word, limit in limits.items() if math.isfinite(limit)]
 
     def check(self, value: Any, name: str) -> Any:
         """The value in its normal form, or an error that names the cause."""
@@ -144,10 +157,8 @@ class Domain:
 
     def within(self, number: float, name: str) -> float:
         if not self.low <= number <= self.high:
-            bounds = [f"at least {self.low:,.10g}"] * (self.low > -math.inf)
-            bounds += [f"at most {self.high:,.10g}"] * (self.high < math.inf)
             hint = f" ({self.hint})" if self.hint else ""
-            raise ValueError(f"{name} must be {' and '.join(bounds)}, not {number:.10g}{hint}")
+            raise ValueError(f"{name} must be {' and '.join(self.bounds)}, not {number:.10g}{hint}")
         return number
 
     def pack(self, value: Any) -> Packed:
@@ -187,7 +198,7 @@ def describe(value: Any) -> str:
     if isinstance(value, Color) and all(isinstance(c, float) and c.is_integer() for c in value):
         return repr("#" + bytes(map(int, value[: 3 if value.a == 255 else 4])).hex())
     if isinstance(value, tuple):
-        return f"({', '.join(map(describe, value))}{',' * (len(value) == 1)})"
+        return f"({', '.join(map(describe, value))}{',' if len(value) == 1 else ''})"
     if isinstance(value, float):
         return repr(float(value)).removesuffix(".0")
     return repr(value)

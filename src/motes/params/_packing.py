@@ -13,7 +13,7 @@ from zlib import crc32
 
 from numpy.typing import NDArray
 
-from motes.compiler._rows import Type
+from motes.compiler import Type
 
 
 class Form:
@@ -48,6 +48,8 @@ def _form(*identity: Any) -> Form:
 
 
 class Packed(NamedTuple):
+    """A value, split into its form and its data."""
+
     form: Form
     words: bytes
     tables: tuple[NDArray[Any], ...]
@@ -148,6 +150,8 @@ class Reading(NamedTuple):
 
 
 class _PlainSource(NamedTuple):
+    """Packed data, read outside any kernel."""
+
     packed: Packed
 
     def input(self, word: int, type: Type) -> Any:

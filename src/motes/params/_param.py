@@ -7,12 +7,24 @@ import copy
 import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, Generic, NamedTuple, Self, TypeAlias, TypedDict, TypeVar, Unpack, overload
+from typing import (
+    Any,
+    Generic,
+    Literal,
+    NamedTuple,
+    Self,
+    TypeAlias,
+    TypedDict,
+    TypeVar,
+    Unpack,
+    overload,
+)
 
 from motes._spelling import suggest
 from motes.color import Color
-from motes.compiler._numbers import type_of
+from motes.compiler import type_of
 from motes.params._domain import Domain, Value, changes, describe, finite
+from motes.params._links import Link, Linkable
 from motes.params._packing import Packed, Reading, pack
 from motes.params._table import Table
 from motes.vector import Vec2, _Pair
@@ -28,22 +40,38 @@ Write = TypeVar("Write", contravariant=True)
 REQUIRED: Any = object()
 
 
-class Linkable:
-    """An object that a kernel refers to by number, rather than by content: an emitter."""
+Affects: TypeAlias = Literal[
+    "inputs", "structure", "schedule", "pose", "look", "scene", "room", "nothing"
+]
+"""What must be brought up to date when a parameter of a running emitter changes.
 
-    __slots__ = ()
+| | |
+|---|---|
+| inputs | the numbers that kernels read, and the kernels too if the value takes another form |
+| structure | the kernels, which see it only through a `derived` value |
+| schedule | when particles are born |
+| pose | where the emitter is, and which way it faces |
+| look | how its particles are drawn |
+| scene | whether, where and in what order the emitter is drawn |
+| room | how many particles it may hold |
+| nothing | it is read afresh whenever it is needed |
+"""
 
-    def _clone(self, memo: dict[int, Any]) -> Self:
-        raise NotImplementedError
 
+class Traits(NamedTuple):
+    """The part of a declaration that only motes' own classes set."""
 
-class Link(NamedTuple):
-    """What a `Linkable` parameter reads as inside a behaviour."""
-
-    number: int
+    affects: Affects = "inputs"
+    many: bool = False  # the value is a tuple of the type
+    hint: str = ""  # added to an out-of-range error
+    convert: Callable[[Any], Any] | None = None  # replaces the type's own check
+    nests: bool = False  # `convert` may give a `Declared` object, whatever the type says
+    owner: type[Any] | None = None  # the class that first declared it
 
 
 class Options(TypedDict, total=False):
+    """The keywords of `Param`."""
+
     min: float
     max: float
     unit: str
@@ -110,50 +138,25 @@ class Param(Generic[Read, Write]):
             options.get("at_birth", False),
         )
         self.default = default
-        self._owner: builtins.type[Any] | None = None
-        self._with()
-
-    def _with(
-        self,
-        *,
-        many: bool = False,
-        in_kernel: bool = True,
-        hint: str = "",
-        convert: Callable[[Any], Any] | None = None,
-        nests: bool = False,
-    ) -> Self:
-        """Options for built-in declarations.
-
-        many: the value is a tuple of the type. in_kernel: False if behaviours never read it.
-        hint: added to an out-of-range error. convert: replaces the type's own check.
-        nests: `convert` may give a `Declared` object, whatever the type says.
-        """
-        self._many, self._in_kernel, self._hint, self._convert = many, in_kernel, hint, convert
-        self._nests = nests
-        return self
+        self._traits = Traits()
 
     def _declare(self, owner: builtins.type[Any], name: str) -> None:
-        self.name, self._owner = name, self._owner or owner
-        self._domain = Domain(self.type, self.min, self.max, self._hint)
+        self.name = name
+        self._traits = self._traits._replace(owner=self._traits.owner or owner)
+        self._domain = Domain(self.type, self.min, self.max, self._traits.hint)
         if not self.required:
             self.default = self._check(self.default)
         facts = [] if self.required else [f"default {describe(self.default)}"]
-        facts += [self.unit] * bool(self.unit)
-        facts += [f"at least {self.min:,.10g}"] * (self.min > -math.inf)
-        facts += [f"at most {self.max:,.10g}"] * (self.max < math.inf)
-        facts += [f"one of {', '.join(self.choices)}"] * bool(self.choices)
+        if self.unit:
+            facts.append(self.unit)
+        facts += self._domain.bounds
+        if self.choices:
+            facts.append(f"one of {', '.join(self.choices)}")
         self.__doc__ = f"{self.description} ({'; '.join(facts) or 'required'})".strip()
 
     def _with_default(self, default: Any) -> Self:
         twin = copy.copy(self)
         twin.default = default
-        return twin
-
-    def _refined_by(self, other: Param[Any, Any]) -> Self:
-        """This declaration with another's default and text, and the tighter of their limits."""
-        twin = self._with_default(other.default)
-        twin.min, twin.max = max(self.min, other.min), min(self.max, other.max)
-        twin.unit, twin.description = other.unit or self.unit, other.description or self.description
         return twin
 
     @property
@@ -174,10 +177,9 @@ class Param(Generic[Read, Write]):
         instance._set(self.name, value)
 
     def _check(self, value: Any) -> Any:
-        """The value in its normal form, or an error that names this parameter."""
         if value is None and self.optional:
             return None
-        if not self._many:
+        if not self._traits.many:
             return self._check_one(value)
         if not isinstance(value, Iterable) or isinstance(value, str):
             raise TypeError(f"{self.name} must be a list of {self.type.__name__}s, not {value!r}")
@@ -185,8 +187,8 @@ class Param(Generic[Read, Write]):
 
     def _check_one(self, value: Any) -> Any:
         name, kind = self.name, self.type
-        if self._convert is not None:
-            return self._convert(value)
+        if self._traits.convert is not None:
+            return self._traits.convert(value)
         if kind in (float, Vec2, Color):
             return self._check_quantity(value)
         if kind is int:
@@ -216,18 +218,44 @@ class Param(Generic[Read, Write]):
         if self.constant and not isinstance(checked, float | Vec2 | Color):
             raise TypeError(f"{self.name} must be a constant, not {value!r}")
         if self.at_birth and changes(checked):
-            hint = f" ({self._hint})" if self._hint else ""
+            hint = f" ({self._traits.hint})" if self._traits.hint else ""
             raise TypeError(f"{self.name} is read once, so it cannot follow a curve{hint}")
         return checked
 
     def _pack(self, value: Any) -> Packed:
-        if self._many and value is not None:
+        if self._traits.many and value is not None:
             return pack(
                 _read_many, labels(map(type, value)), parts=[pack_value(item) for item in value]
             )
         if value is not None and self.type in (float, Vec2, Color):
             return self._domain.pack(value)
         return pack_value(value)
+
+
+AnyParam = TypeVar("AnyParam", bound=Param[Any, Any])
+
+
+def with_traits(param: AnyParam, **traits: Any) -> AnyParam:
+    """The same parameter, given some of the `Traits`."""
+    param._traits = param._traits._replace(**traits)
+    return param
+
+
+def traits_of(param: Param[Any, Any]) -> Traits:
+    return param._traits
+
+
+def check_value(param: Param[Any, Any], value: Any) -> Any:
+    """The value in its normal form, or an error that names the parameter."""
+    return param._check(value)
+
+
+def refined(param: Param[Any, Any], other: Param[Any, Any]) -> Param[Any, Any]:
+    """A declaration with another's default and text, and the tighter of their limits."""
+    twin = param._with_default(other.default)
+    twin.min, twin.max = max(param.min, other.min), min(param.max, other.max)
+    twin.unit, twin.description = other.unit or param.unit, other.description or param.description
+    return twin
 
 
 def labels(classes: Iterable[type[Any]]) -> tuple[str, ...]:

@@ -8,10 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from motes.compiler._errors import located
-from motes.compiler._numbers import Number, convert
-from motes.compiler._row import current_row
-from motes.compiler._rows import STORED_AS, Type
+from motes.compiler import STORED_AS, Number, Type, convert, current_visit, located
 from motes.math import clamp, trunc
 from motes.params._domain import LARGEST
 from motes.params._packing import Packed, Reading, pack
@@ -86,7 +83,7 @@ class Table:
         if self._read is not None:
             return self._read(flat)
         assert self._array is not None
-        if isinstance(flat, Number) and (row := current_row.get()) is not None:
+        if isinstance(flat, Number) and (row := current_visit.get()) is not None:
             return row.read(self._array.reshape(-1), convert(flat, "int"), self._type)
         entry = self._array.item(flat)
         return bool(entry) if self._type == "bool" else entry

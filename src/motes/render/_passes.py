@@ -6,16 +6,15 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from motes._scene import Layer
-from motes.images._blend import BLENDS
-from motes.images._sprite import Sprite, as_sprite
+from motes.images import BLENDS, Sprite, as_sprite
 from motes.render._camera import Camera
+from motes.scene import Layer
 
 Lanes: TypeAlias = Any
 """One float32 or int32 for each of many particles or pixels.
 
 Code over `Lanes` is written once, in NumPy. Given arrays it computes; given the values of
-`motes.render.native._ir` it writes the same arithmetic as vector machine code.
+`motes.lowlevel._ir` it writes the same arithmetic as vector machine code.
 """
 
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from motes.images._sprite import Sprite
+from motes.images import Sprite
 
 # Close rungs where one texel is a large part of the sprite, and a coarse fit would flicker.
 _LADDER = (*range(1, 9), 10, 12, 16, 24, 32, 48, 64, 96, *(2**power for power in range(7, 13)))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any, NamedTuple
 
 from motes.math import clamp, floor, inf, loop, maximum, minimum, where
-from motes.params._table import Table
+from motes.params import Table
 from motes.shapes._sweeps import NEVER, TINY, Hit, Path, direction, free_share
 from motes.vector import Vec2
 

@@ -8,9 +8,7 @@ from typing import Any, ClassVar, TypeVar
 import numpy as np
 
 from motes.math import clamp, inf, loop, maximum, minimum, sqrt, trunc, where
-from motes.params._declared import derived, typed_keywords
-from motes.params._param import Param, VectorValue
-from motes.params._table import Table
+from motes.params import Param, Table, VectorValue, built_in, derived, typed_keywords, with_traits
 from motes.shapes import _outlines
 from motes.shapes._shape import Flags, Floats, Random, Sample, Shape
 from motes.shapes._sweeps import (
@@ -63,7 +61,7 @@ def _pick(shares: Table, draw: float) -> int:
     return loop(halve, (0, shares.shape[0] - 1), cap=32, until=lambda ends: ends[0] >= ends[1])[0]
 
 
-@typed_keywords
+@built_in(group="Shapes")
 class Line(Shape):
     """A segment of no width, solid from both sides. From a to b along +x, its normal is -y."""
 
@@ -118,7 +116,9 @@ def _points(least: int) -> Param[Any, Any]:
             raise ValueError("points must be finite numbers within +-1e15")
         return Table(array)
 
-    return Param(type=Table, unit="px", description="The corners, in order.")._with(convert=check)
+    return with_traits(
+        Param(type=Table, unit="px", description="The corners, in order."), convert=check
+    )
 
 
 @typed_keywords
@@ -248,14 +248,14 @@ class _Chain(Shape):
         return crosses or (self._is_closed and self._contains((low + high) / 2))
 
 
-@typed_keywords
+@built_in(group="Shapes")
 class Polyline(_Chain):
     """An open chain of lines through `points`, each with the normal that a `Line` would have."""
 
     _has_inside = False
 
 
-@typed_keywords
+@built_in(group="Shapes")
 class Polygon(_Chain):
     """The area within `points`, given either way round. It may be concave.
 

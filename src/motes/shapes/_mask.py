@@ -10,12 +10,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motes.color import Color
-from motes.images._sprite import SpriteSource, as_sprite
+from motes.images import SpriteSource, as_sprite
 from motes.math import floor, trunc, where
-from motes.params._declared import derived, typed_keywords
-from motes.params._domain import Domain
-from motes.params._param import NumberValue, Param, VectorValue
-from motes.params._table import Table
+from motes.params import (
+    Domain,
+    NumberValue,
+    Param,
+    Table,
+    VectorValue,
+    built_in,
+    derived,
+    with_traits,
+)
 from motes.shapes._grid import MAX_SIDE, Grid
 from motes.shapes._shape import Flags, Floats, Random, Sample, Shape
 from motes.shapes._sweeps import Hit, Path, negate
@@ -74,7 +80,7 @@ def _cell_numbers(chosen: Flags) -> NDArray[np.intp]:
     return numbers
 
 
-@typed_keywords
+@built_in(group="Shapes")
 class Mask(Shape):
     """The solid cells of a grid, such as a tile map. `mask[row, column] = False` changes one.
 
@@ -82,8 +88,8 @@ class Mask(Shape):
     "." and "0" are. The first row has the least y, unless `y_up`.
     """
 
-    tiles: Param[Table, Any] = Param(type=Table, description="Which cells are solid.")._with(
-        convert=_as_tiles
+    tiles: Param[Table, Any] = with_traits(
+        Param(type=Table, description="Which cells are solid."), convert=_as_tiles
     )
     cell: Param[float, NumberValue] = Param(1, min=1e-6, unit="px", description="A cell's width.")
     position: Param[Vec2, VectorValue] = Param(
@@ -93,9 +99,12 @@ class Mask(Shape):
     y_up: Param[bool, bool] = Param(
         False, description="The first row has the greatest y: upright in a y_up world."
     )
-    colors: Param[Table | None, Any] = Param(
-        None, type=Table, description="RGB or RGBA for each cell, to tint particles born there."
-    )._with(convert=_as_colors)
+    colors: Param[Table | None, Any] = with_traits(
+        Param(
+            None, type=Table, description="RGB or RGBA for each cell, to tint particles born there."
+        ),
+        convert=_as_colors,
+    )
 
     @classmethod
     def from_image(

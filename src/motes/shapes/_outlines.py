@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from motes.params._domain import LARGEST
+from motes.params import LARGEST
 from motes.shapes._shape import Flags, Floats
 from motes.vector import Vec2
 

@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 
 from motes.math import maximum, minimum, where
-from motes.params._declared import typed_keywords
-from motes.params._param import NumberValue, Param
+from motes.params import NumberValue, Param, built_in
 from motes.shapes._shape import Flags, Floats, Random, Sample, Shape
 from motes.shapes._sweeps import Hit, Path, apart, earliest, side_of, sweep_corners, sweep_face
 from motes.vector import Vec2
@@ -16,7 +15,7 @@ from motes.vector import Vec2
 _AXES = Vec2(1, 0), Vec2(0, 1)
 
 
-@typed_keywords
+@built_in(group="Shapes")
 class Rect(Shape):
     """An upright rectangle. A pygame Rect or FRect serves wherever a shape does, and is copied."""
 

@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 
 from motes.math import clamp, lerp, maximum, minimum, sqrt, where
-from motes.params._declared import typed_keywords
-from motes.params._param import NumberValue, Param, VectorValue
+from motes.params import NumberValue, Param, VectorValue, built_in
 from motes.shapes._shape import Flags, Floats, Random, Sample, Shape
 from motes.shapes._sweeps import MISS, Hit, Path, apart, earliest, sweep_disc, sweep_hollow
 from motes.vector import Vec2
@@ -32,7 +31,7 @@ def _distance_to_box(point: Vec2, low: Vec2, high: Vec2) -> float:
     return point.distance((clamp(point.x, low.x, high.x), clamp(point.y, low.y, high.y)))
 
 
-@typed_keywords
+@built_in(group="Shapes")
 class Circle(Shape):
     """A disc. Its normals point away from the centre."""
 
@@ -73,7 +72,7 @@ class Circle(Shape):
         return within or _distance_to_box(self.center, low, high) < self.radius
 
 
-@typed_keywords
+@built_in(group="Shapes")
 class Ring(Shape):
     """The band between two circles. Both are its edge; the inner one's normals face the centre."""
 

@@ -9,8 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motes.color import Color
-from motes.params._declared import Declared
-from motes.params._domain import values_within
+from motes.params import Declared, values_within
 from motes.shapes._sweeps import Hit, Path
 from motes.vector import Vec2, _Pair
 

@@ -3,38 +3,82 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, MutableSequence
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from motes._scene import Placement
 from motes._spelling import suggest
-from motes.compiler._row import refuse_in_body
-from motes.params._declared import Declared
-from motes.params._domain import Domain, as_point, describe, finite
-from motes.params._param import Linkable
-from motes.simulation._behavior import Behavior
-from motes.simulation._behavior_list import BehaviorList
-from motes.simulation._columns import Columns
-from motes.simulation._family import family
-from motes.simulation._kinds import EMITTER_NAMES, Particle, StandardParticle
-from motes.simulation._particles import Particles, starting_values
-from motes.simulation._plan import Plan
-from motes.simulation._program import AT_ONCE, Births
-from motes.simulation._queries import hits, pairs
-from motes.simulation._settings import MAX_COUNT, Settings
+from motes.compiler import refuse_in_body
+from motes.engines import choose_engine
+from motes.params import (
+    Declared,
+    Domain,
+    Linkable,
+    Outlet,
+    add_watcher,
+    arguments_of,
+    as_point,
+    assign,
+    changed_values,
+    clone,
+    describe,
+    family,
+    finite,
+    packed,
+    params_of,
+    values_of,
+)
+from motes.particles import (
+    AT_ONCE,
+    EMITTER_NAMES,
+    MAX_COUNT,
+    OWN_PARAMS,
+    Behavior,
+    BehaviorList,
+    BirthMode,
+    Columns,
+    KernelSet,
+    Particle,
+    Settings,
+    StandardParticle,
+    columns_of,
+    default_angle,
+    fields_of,
+)
+from motes.scene import Placement
+from motes.simulation._arrays import Particles, circles_of, starting_values
+from motes.simulation._live import LiveEmitter
+from motes.simulation._stepper import Stepper
+from motes.spatial import hits, pairs
 from motes.vector import Vec2, _Pair
 
 if TYPE_CHECKING:
-    from motes.simulation._runtime import Runtime
-    from motes.simulation._typed import TypedEmitter
+    from motes.simulation._keywords import TypedEmitter
 else:
     TypedEmitter = object
 
-_OWN = {name: param for name, param in Settings._params.items() if name != "params"}
 _COUNTS = Domain(float, 0, MAX_COUNT)
 _UNPLACED = Placement()
+
+
+class Owner(Protocol):
+    """The world that an emitter is in, as the emitter sees it."""
+
+    stepper: Stepper
+    y_up: bool
+
+    def start(self, emitters: list[Emitter]) -> None: ...
+    def reset(self, emitter: Emitter) -> None: ...
+    def changed(self, emitter: Emitter, name: str) -> None: ...
+    def draw(self, emitter: Emitter, target: Any, camera: Any) -> None: ...
+
+
+class Membership(NamedTuple):
+    """An emitter's tie to a world."""
+
+    owner: Owner
+    live: LiveEmitter
 
 
 class _Yielding:
@@ -44,24 +88,24 @@ class _Yielding:
         self._name, self._member = name, member
 
     def __get__(self, emitter: Emitter | None, owner: Any = None) -> Any:
-        if emitter is not None and self._name in emitter._kind._params:
-            return emitter._kind._values[self._name]
+        if emitter is not None and self._name in params_of(emitter._kind):
+            return values_of(emitter._kind)[self._name]
         return self._member.__get__(emitter, owner)
 
 
 class Emitter(Linkable, TypedEmitter):
-    """Gives birth to particles of one kind, and holds those that are alive.
+    """A source of particles of one kind, which holds those that are alive.
 
     The parameters of the kind, and the emitter's own, are its keywords and its attributes. Where a
     kind declares a name that is also built in, the kind's wins; `params` always has the kind's and
     `settings` the emitter's. `help(motes.StandardParticle)` describes the default kind's.
     """
 
-    __slots__ = ("__weakref__", "_ended", "_kind", "_runtime", "_settings")
+    __slots__ = ("__weakref__", "_ended", "_kind", "_membership", "_settings")
     _is_family = True
     _kind: Particle
     _settings: Settings
-    _runtime: Runtime | None
+    _membership: Membership | None
     _ended: bool  # whether it had finished when it left its world
 
     if not TYPE_CHECKING:
@@ -71,7 +115,7 @@ class Emitter(Linkable, TypedEmitter):
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
-        for name in sorted(vars(cls).keys() & {*_OWN, *StandardParticle._params}):
+        for name in sorted(vars(cls).keys() & {*OWN_PARAMS, *params_of(StandardParticle)}):
             if not hasattr(vars(cls)[name], "__get__"):
                 raise TypeError(
                     f"{cls.__name__}.{name} would hide the parameter, not set it: "
@@ -81,59 +125,60 @@ class Emitter(Linkable, TypedEmitter):
     def _configure(self, kind: type[Particle], parameters: dict[str, Any]) -> None:
         if not (isinstance(kind, type) and issubclass(kind, Particle)):
             is_behavior = issubclass(kind if isinstance(kind, type) else type(kind), Behavior)
-            hint = "; pass the class itself, or put a behaviour in behaviors=[...]" * is_behavior
-            raise TypeError(f"kind must be a subclass of Particle, not {kind!r}{hint}")
-        own = {name: value for name, value in parameters.items() if name not in kind._params}
+            hint = "; pass the class itself, or put a behaviour in behaviors=[...]"
+            raise TypeError(
+                f"kind must be a subclass of Particle, not {kind!r}{hint if is_behavior else ''}"
+            )
+        own = {name: value for name, value in parameters.items() if name not in params_of(kind)}
         for name in own:
-            if name not in _OWN:
+            if name not in OWN_PARAMS:
                 raise TypeError(_unknown(kind, name))
-        params = {name: value for name, value in parameters.items() if name in kind._params}
-        angle = kind._params.get("angle")
-        if own.get("along_normal") and angle is StandardParticle._params["angle"]:
-            params.setdefault("angle", 0)
+        params = {name: value for name, value in parameters.items() if name in params_of(kind)}
+        if own.get("along_normal") and default_angle(kind, True) != default_angle(kind, False):
+            params.setdefault("angle", default_angle(kind, True))
         self._hold(Settings(kind(**params), **own))
 
     def _hold(self, settings: Settings) -> None:
         put = object.__setattr__
-        put(self, "_kind", settings._values["params"])
+        put(self, "_kind", values_of(settings)["params"])
         put(self, "_settings", settings)
-        put(self, "_runtime", None)
+        put(self, "_membership", None)
         put(self, "_ended", False)
-        settings._watch(self)
+        add_watcher(settings, self)
 
     # Parameters
 
     def __getattr__(self, name: str) -> Any:
         if name[0] == "_":
             raise AttributeError(name)
-        if name in self._kind._params:
-            return self._kind._values[name]
-        if name in _OWN:
-            return self._settings._values[name]
+        if name in params_of(self._kind):
+            return values_of(self._kind)[name]
+        if name in OWN_PARAMS:
+            return values_of(self._settings)[name]
         raise AttributeError(_unknown(type(self._kind), name, vars(Emitter)))
 
     def __setattr__(self, name: str, value: Any) -> None:
-        if not hasattr(self, "_kind") or (name[0] == "_" and name not in self._kind._params):
+        if not hasattr(self, "_kind") or (name[0] == "_" and name not in params_of(self._kind)):
             object.__setattr__(self, name, value)
-        elif name in self._kind._params:
-            self._kind._set(name, value)
+        elif name in params_of(self._kind):
+            setattr(self._kind, name, value)
         elif isinstance(member := getattr(type(self), name, None), property):
             member.__set__(self, value)
-        elif name in _OWN:
-            self._settings._set(name, value)
+        elif name in OWN_PARAMS:
+            setattr(self._settings, name, value)
         elif type(self) is not Emitter:  # a subclass may keep what it likes
             object.__setattr__(self, name, value)
         else:
             raise AttributeError(_unknown(type(self._kind), name))
 
     def __dir__(self) -> list[str]:
-        return sorted({*super().__dir__(), *_OWN, *self._kind._params})
+        return sorted({*super().__dir__(), *OWN_PARAMS, *params_of(self._kind)})
 
     def __repr__(self) -> str:
-        arguments = [type(self._kind).__name__] * (type(self._kind) is not StandardParticle)
-        own = self._settings._customised()
+        arguments = [] if type(self._kind) is StandardParticle else [type(self._kind).__name__]
+        own = changed_values(self._settings)
         arguments += [f"{name}={describe(own[name])}" for name in own if name != "params"]
-        return f"Emitter({', '.join(arguments + self._kind._arguments())})"
+        return f"Emitter({', '.join(arguments + arguments_of(self._kind))})"
 
     @property
     def kind(self) -> type[Particle]:
@@ -166,7 +211,7 @@ class Emitter(Linkable, TypedEmitter):
 
     @position.setter
     def position(self, position: _Pair) -> None:
-        self._settings._assign("position", self._own_point(position, "position"))
+        assign(self._settings, "position", self._own_point(position, "position"))
 
     @property
     def heading(self) -> float:
@@ -181,13 +226,13 @@ class Emitter(Linkable, TypedEmitter):
     def teleport(self, x: float | _Pair, y: float | None = None) -> None:
         """Move to a point, given as a pair or as x and y, with no births along the way."""
         position = self._own_point(x if y is None else (x, y), "position")
-        self._settings._assign("position", position)
-        if self._runtime is not None:
-            self._runtime.teleport()
+        assign(self._settings, "position", position)
+        if (live := self._live_emitter()) is not None:
+            live.teleport()
 
     @property
     def _placement(self) -> Placement:
-        return _UNPLACED if (runtime := self._runtime) is None else runtime.placement
+        return _UNPLACED if (live := self._live_emitter()) is None else live.placement
 
     def _own_point(self, value: Any, name: str) -> Vec2:
         point, placement = as_point(value, name), self._placement
@@ -196,14 +241,20 @@ class Emitter(Linkable, TypedEmitter):
     def _notice(self, source: Declared, name: str) -> None:
         if name == "params":
             self._kind = self._settings.params
-        if name in ("params", "behaviors") and self._settings._pack().links:
-            family([self])
-        if (runtime := self._runtime) is not None:
-            runtime.notice(name)
+        if name in ("params", "behaviors") and packed(self._settings).links:
+            family([self])  # which refuses a cycle
+        if self._membership is not None:
+            self._membership.owner.changed(self, name)
+
+    def _outlets_of(self, source: Declared, owner: Declared, name: str) -> list[Outlet]:
+        return [] if (live := self._live_emitter()) is None else live.outlets(owner, name)
 
     def _children(self) -> tuple[Emitter, ...]:
-        links, runtime = self._settings._pack().links, self._runtime
-        return links if runtime is None else (*links, *runtime.plan.captured)
+        links, live = packed(self._settings).links, self._live_emitter()
+        return links if live is None else (*links, *live.kernels.captured)
+
+    def _link_label(self) -> str:
+        return self._settings.name or type(self._kind).__name__
 
     def copy(self) -> Self:
         """A new, empty emitter with copies of the parameters, behaviours and sub-emitters."""
@@ -215,8 +266,8 @@ class Emitter(Linkable, TypedEmitter):
         twin: Self | None = memo.get(id(self))
         if twin is None:
             twin = memo[id(self)] = object.__new__(type(self))
-            self._settings._pack()  # once here, rather than in each copy
-            twin._hold(self._settings._clone(memo))
+            packed(self._settings)  # once here, rather than in each copy
+            twin._hold(clone(self._settings, memo))
             if type(self) is not Emitter:
                 vars(twin).update(vars(self))
         return twin
@@ -233,11 +284,17 @@ class Emitter(Linkable, TypedEmitter):
 
     # Births and deaths
 
-    def _live(self) -> Runtime:
+    def _live_emitter(self) -> LiveEmitter | None:
+        return None if self._membership is None else self._membership.live
+
+    def _membership_for_change(self) -> Membership:
         refuse_in_body("using an emitter", "To give birth in one, write p.emit(child, n)")
-        if (runtime := self._runtime) is None:
+        if self._membership is None:
             raise RuntimeError("this emitter is not in a world: call world.add(emitter) first")
-        return runtime
+        return self._membership
+
+    def _live_for_change(self) -> LiveEmitter:
+        return self._membership_for_change().live
 
     def emit(self, n: int, at: _Pair | ArrayLike | None = None, **values: ArrayLike) -> None:
         """Give birth to `n` particles now, at the emitter's position or `at` a point.
@@ -246,20 +303,19 @@ class Emitter(Linkable, TypedEmitter):
         give starting values, an array or one for all, which win over what `spawn` sets.
         """
         count = n if n.__class__ is int and 0 <= n <= MAX_COUNT else _as_count(n)
-        runtime = self._live()
-        pose = runtime.wanted_pose()
+        owner, live = self._membership_for_change()
+        pose = live.goal()
         if count == 0 and at is not None and np.size(at) == 0:  # type: ignore[arg-type]
             return
         if at is not None and not _is_many_points(at):
             pose, at = (*self._own_point(at, "at"), pose[2]), None
         if at is None and not values:
-            runtime.emit(count, pose)
+            owner.stepper.emit(live, count, pose)
         else:
-            given = starting_values(count, at, values, runtime.plan.columns, runtime.placement)
+            given = starting_values(count, at, values, live.kernels.columns, live.placement)
             starts = np.stack([column.view(np.int32) for column in given.values()])
-            runtime.emit(count, pose, Births(False, tuple(given)), starts)
-        if runtime.stage.faulty:
-            runtime.world._warn_of_faults()
+            owner.stepper.emit(live, count, pose, BirthMode(False, tuple(given)), starts)
+        owner.stepper.warn_of_faults()
 
     def kill(self, which: ArrayLike) -> None:
         """Remove particles now, by index or by a mask, as `hits` and `particles` order them.
@@ -275,46 +331,40 @@ class Emitter(Linkable, TypedEmitter):
             except IndexError as error:
                 raise IndexError(f"kill: there are {len(self)} particles, but {error}") from None
         if marked.any():
-            self._live().kill(marked)
+            owner, live = self._membership_for_change()
+            owner.stepper.kill(live, marked)
 
     def clear(self) -> None:
         """Remove every particle, without deaths. Births go on."""
-        if self._runtime is not None:
-            self._runtime.rows.retain(np.zeros(len(self), bool))
+        if (live := self._live_emitter()) is not None:
+            live.store.retain(np.zeros(len(self), bool))
 
     def start(self) -> None:
         """Begin the schedule of births from its start, unless it is under way."""
-        runtime = self._live()
-        runtime.world._start([runtime])
+        self._membership_for_change().owner.start([self])
 
     def stop(self) -> None:
         """End scheduled births. The particles live on, and `emit` still works."""
-        self._live().stop()
+        self._membership_for_change().live.stop()
 
     def reset(self) -> None:
         """Go back, with any sub-emitters, to no particles and time zero; `start` then replays."""
-        world = self._live().world
-        for emitter in family([self]):
-            if emitter._runtime is not None and emitter._runtime.world is world:
-                emitter._runtime.rewind()
-                if emitter._runtime.playback is not None:  # forgotten, unless started again
-                    emitter._runtime.expect_end()
+        self._membership_for_change().owner.reset(self)
 
     @property
     def finished(self) -> bool:
         """Whether it has started, and now has nothing scheduled or alive, sub-emitters included."""
-        runtime = self._runtime
-        return self._ended if runtime is None else runtime.started and runtime.idle
+        return has_finished(self)
 
     @property
     def overflowed(self) -> int:
         """How many particles were dropped or replaced because it was at `capacity`."""
-        return 0 if self._runtime is None else self._runtime.overflowed
+        return 0 if (live := self._live_emitter()) is None else live.progress.overflowed
 
     # The particles
 
     def __len__(self) -> int:
-        return 0 if (runtime := self._runtime) is None else runtime.rows.count
+        return 0 if self._membership is None else self._membership.live.store.count
 
     def __bool__(self) -> bool:
         return True
@@ -328,45 +378,99 @@ class Emitter(Linkable, TypedEmitter):
         return Particles(self)
 
     def _columns(self) -> Columns:
-        if self._runtime is not None:
-            return self._runtime.plan.columns
-        return Columns([type(self._kind), *map(type, self._settings.behaviors)], 0, False)
+        live = self._live_emitter()
+        return columns_of(self._settings) if live is None else live.kernels.columns
 
     def hits(self, shape: Any) -> NDArray[np.intp]:
         """The indices of the particles that overlap a shape, each a circle `size` across."""
-        return hits(Particles(self), shape)
+        return hits(circles_of(Particles(self)), shape)
 
     def pairs(self, other: Emitter) -> NDArray[np.intp]:
         """The overlapping pairs: rows of an index into this emitter and one into the other."""
         if not isinstance(other, Emitter):
             raise TypeError(f"pairs takes another Emitter, not {other!r}")
-        return pairs(Particles(self), Particles(other), same=other is self)
+        circles = circles_of(Particles(self))
+        return pairs(circles, circles if other is self else circles_of(Particles(other)))
 
     def draw(self, target: Any = None, camera: Any = None) -> None:
         """Draw this emitter alone, on `target` or else on its own."""
-        runtime = self._live()
-        runtime.world._draw_alone(
-            runtime, self._settings.target if target is None else target, camera
+        owner, target = (
+            self._membership_for_change().owner,
+            self._settings.target if target is None else target,
         )
+        if target is None:
+            raise TypeError("draw needs a target, as this emitter has none of its own")
+        owner.draw(self, target, camera)
 
     def graph(self) -> str:
         """The operations that its behaviours compile to, as text to print."""
-        plan = Plan("numpy", self._settings)
-        return f"# At birth\n{plan.graph(AT_ONCE)}\n\n# At each step\n{plan.graph('step')}"
+        kernels = KernelSet(choose_engine("numpy"), self._settings)
+        return f"# At birth\n{kernels.graph(AT_ONCE)}\n\n# At each step\n{kernels.graph('step')}"
 
 
 for _name, _member in list(vars(Emitter).items()):
     if _name[0] != "_" and _name not in EMITTER_NAMES:
         setattr(Emitter, _name, _Yielding(_name, _member))
 Emitter.__doc__ = f"{Emitter.__doc__}\n" + "\n".join(
-    f"    {name}: {param.__doc__}" for name, param in (_OWN | StandardParticle._params).items()
+    f"    {name}: {param.__doc__}"
+    for name, param in (OWN_PARAMS | params_of(StandardParticle)).items()
 )
 
 
+# A kind may take over most of an emitter's public names, so motes itself uses these functions.
+
+
+def settings_of(emitter: Emitter) -> Settings:
+    return emitter._settings
+
+
+def hold(emitter: Emitter, settings: Settings) -> None:
+    """Give other settings to an emitter that is in no world."""
+    emitter._hold(settings)
+
+
+def children_of(emitter: Emitter) -> tuple[Emitter, ...]:
+    return emitter._children()
+
+
+def membership_of(emitter: Emitter) -> Membership | None:
+    return emitter._membership
+
+
+def set_membership(emitter: Emitter, membership: Membership | None) -> None:
+    """Join a world, or with None leave it."""
+    ended = membership is None and has_finished(emitter)
+    object.__setattr__(emitter, "_ended", ended)
+    object.__setattr__(emitter, "_membership", membership)
+
+
+def is_idle(emitter: Emitter) -> bool:
+    """Whether nothing is alive or scheduled, in it or in its descendants."""
+    waiting, seen = [emitter], {emitter}
+    while waiting:
+        if (live := waiting.pop()._live_emitter()) is not None:
+            if not live.quiet:
+                return False
+            waiting += set(live.children) - seen
+            seen.update(live.children)
+    return True
+
+
+def has_finished(emitter: Emitter) -> bool:
+    live = emitter._live_emitter()
+    return emitter._ended if live is None else live.progress.started and is_idle(emitter)
+
+
+def points_up(emitter: Emitter) -> bool:
+    """Whether y points up in its numbers, as far as the world that it is in can tell."""
+    membership = emitter._membership
+    return membership is not None and membership.owner.y_up == (emitter._placement.scale_y > 0)
+
+
 def _unknown(kind: type[Particle], name: str, others: Iterable[str] = ()) -> str:
-    if name in kind._fields:
+    if name in fields_of(kind):
         return f"{name!r} is a Field, with a value for each particle: see emitter.particles.{name}"
-    hint = suggest(name, [*kind._params, *_OWN, *others])
+    hint = suggest(name, [*params_of(kind), *OWN_PARAMS, *others])
     return f"an Emitter of {kind.__name__} has no parameter {name!r}{hint}"
 
 

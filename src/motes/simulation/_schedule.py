@@ -6,19 +6,23 @@ import math
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from motes.clock._fixed_step import TOLERANCE
-from motes.compiler._functions import mix_bits, unit_interval
-from motes.compiler._numbers import scalar
-from motes.params._declared import Declared
-from motes.params._domain import values_within
-from motes.params._packing import derive_key, evaluate
-from motes.simulation._settings import Burst, Settings
-from motes.values import Curve
+from motes.clock import TOLERANCE
+from motes.compiler import mix_bits, scalar, unit_interval
+from motes.params import (
+    Curve,
+    Declared,
+    derive_key,
+    evaluate,
+    packed_part,
+    values_of,
+    values_within,
+)
+from motes.particles import Burst, Settings
 
 _SHORTEST_CYCLE = 1e-3  # seconds; keeps a loop of length zero from never ending
 
 
-class Run(NamedTuple):
+class BirthRun(NamedTuple):
     """Evenly spaced births."""
 
     births: int
@@ -33,7 +37,7 @@ def slack(per_step: float) -> float:
 
 @dataclass
 class _Moment:
-    """What a scheduling parameter is read for. Ranges are drawn once in each cycle."""
+    """The moment that a scheduling parameter is read for. Ranges are drawn once in each cycle."""
 
     key: int
     age: float = 0.0
@@ -48,7 +52,7 @@ class _Moment:
 
 
 class Schedule:
-    """Cycles of emission: a delay, then bursts and a steady flow for a duration."""
+    """One emitter's cycles of emission: a delay, then bursts and a steady flow for a duration."""
 
     def __init__(self, settings: Settings, step: float, key: int) -> None:
         self._settings, self._step, self._key = settings, step, key
@@ -65,6 +69,11 @@ class Schedule:
             return 0
         return sum([run.births for run in self._within_limit(self._bursts_until(now))])
 
+    @property
+    def span(self) -> tuple[float, float]:
+        """When the births of the present cycle begin and end."""
+        return self._begin, self._end
+
     def _open_cycle(self, time: float) -> None:
         self._cycle += 1
         self._opened, self._covered = time, -math.inf  # bursts up to `_covered` have happened
@@ -79,17 +88,19 @@ class Schedule:
         self._begin = self._opened + self._read(settings, "delay") / self._step
         self._end = self._begin + self._read(settings, "duration") / self._step
         self._steady_from = self._begin  # after this, the rate no longer changes
-        if settings._values["rate"].__class__ is not float:
+        if values_of(settings)["rate"].__class__ is not float:
             for curve in values_within(settings.rate):
                 if isinstance(curve, Curve):
                     span = curve.seconds if curve.seconds and not curve.repeat else math.inf
                     self._steady_from = max(self._steady_from, self._begin + span / self._step)
 
     def _read(self, owner: Declared, name: str, occasion: object = "") -> float:
-        value: Any = owner._values[name]
+        value: Any = values_of(owner)[name]
         if value is None or value.__class__ is float:
             return math.inf if value is None else value
-        number: float = evaluate(owner._part(name), self._moment, derive_key(0, (name, occasion)))
+        number: float = evaluate(
+            packed_part(owner, name), self._moment, derive_key(0, (name, occasion))
+        )
         return number
 
     def _per_step(self, time: float) -> float:
@@ -114,14 +125,14 @@ class Schedule:
     def _time_of(self, burst: Burst, occasion: int) -> float:
         return self._begin + (burst.at + occasion * (burst.every or 0)) / self._step
 
-    def _bursts_until(self, time: float) -> list[Run]:
+    def _bursts_until(self, time: float) -> list[BirthRun]:
         runs = []
         if self._covered + TOLERANCE < self._begin <= time + TOLERANCE:
-            runs.append(Run(round(self._read(self._settings, "burst")), self._begin))
+            runs.append(BirthRun(round(self._read(self._settings, "burst")), self._begin))
         for index, burst in enumerate(self._settings.bursts):
             for k in range(self._occasions(burst, self._covered), self._occasions(burst, time)):
                 count = round(self._read(burst, "count", (index, k)))
-                runs.append(Run(count, self._time_of(burst, k)))
+                runs.append(BirthRun(count, self._time_of(burst, k)))
                 self._moment.draws.clear()  # a burst that repeats for ever must not pile them up
         self._covered = time
         return runs
@@ -136,18 +147,18 @@ class Schedule:
                 times.append(time)
         return min(times)
 
-    def _within_limit(self, runs: list[Run]) -> list[Run]:
+    def _within_limit(self, runs: list[BirthRun]) -> list[BirthRun]:
         limit, allowed = self._settings.limit, []
         for run in sorted(runs, key=lambda run: run.first) if len(runs) > 1 else runs:
             births = run.births if limit is None else min(run.births, limit - self._total)
             if births > 0:
                 self._total += births
-                allowed.append(Run(births, run.first, run.spacing))
+                allowed.append(BirthRun(births, run.first, run.spacing))
         if limit is not None and self._total >= limit:
             self.running = False
         return allowed
 
-    def advance(self, now: int, distance: float) -> tuple[float, list[Run]]:
+    def advance(self, now: int, distance: float) -> tuple[float, list[BirthRun]]:
         """The step that ends at `now`, in which the emitter moves `distance`.
 
         Returns the births that flow evenly through the whole step, which the caller adds to
@@ -174,26 +185,26 @@ class Schedule:
                 self.running = False
         return flow, self._within_limit(runs) if runs else runs
 
-    def top_up(self, now: int, live: int) -> list[Run]:
-        return self._within_limit([Run(self._settings.minimum - live, now)] * self.tops_up)
+    def top_up(self, now: int, live: int) -> list[BirthRun]:
+        return self._within_limit([BirthRun(self._settings.minimum - live, now)] * self.tops_up)
 
     def cycle(self, now: int) -> tuple[int, int, float, float]:
         """The present cycle's key, the step `now`, its age then, and its length in seconds."""
         length = min(max((self._end - self._begin) * self._step, 1e-9), 1e30)
         return self._moment.key, now, max((now - self._begin) * self._step, -1e30), length
 
-    def _flow(self, start: float, stop: float, per_step: float) -> Run:
+    def _flow(self, start: float, stop: float, per_step: float) -> BirthRun:
         first = start + (1 - self.owed) / per_step
         self.owed += per_step * (stop - start)
         births = max(math.floor(self.owed + slack(per_step)), 0)
         self.owed -= births
-        return Run(births, first, 1 / per_step)
+        return BirthRun(births, first, 1 / per_step)
 
     def pending(self, now: int) -> bool:
         """Whether any birth is still to come."""
         if not self.running:
             return False
-        values = self._settings._values
+        values = values_of(self._settings)
         if values["minimum"] or values["per_pixel"]:
             return True
         if values["loop"] and self._end < math.inf:

@@ -2,51 +2,48 @@
 
 from __future__ import annotations
 
-import math
-import struct
 from collections.abc import Sequence
 from typing import Any
 
 from numpy.typing import NDArray
 
-from motes.compiler._rows import Rows
-from motes.simulation._signals import FROM_POSE, TO_POSE
+from motes.engines import ColumnStore
 from motes.vector import Vec2
 
 Pose = tuple[float, float, float]
 """x, y and heading."""
 
-_POSE = struct.Struct("3f")
 
+def advance(records: Any, steps_left: int) -> bool:
+    """Have every emitter cover one step's share of its way. Returns whether any moved.
 
-def publish(rows: Rows, word: int, pose: Pose) -> None:
-    _POSE.pack_into(rows.floats, 4 * word, *pose)
-
-
-def jump(rows: Rows, pose: Pose) -> None:
-    publish(rows, FROM_POSE, pose)
-    publish(rows, TO_POSE, pose)
-
-
-def advance(rows: Rows, pose: Pose, goal: Pose, steps_left: int) -> tuple[Pose, float]:
-    """Cover one step's share of the way. Returns the new pose, and the distance to it."""
+    `records` has an array for each field of the record.
+    """
+    pose, goal = records.pose, records.goal
+    way = goal - pose
     # The heading takes the short way round, and is renamed so as to end on the value asked for.
-    turn = (goal[2] - pose[2] + 180) % 360 - 180
-    left = 1 - 1 / steps_left
-    x, y = goal[0] - (goal[0] - pose[0]) * left, goal[1] - (goal[1] - pose[1]) * left
-    reached = x, y, goal[2] - turn * left
-    publish(rows, FROM_POSE, (pose[0], pose[1], goal[2] - turn))
-    publish(rows, TO_POSE, reached)
-    return reached, math.hypot(x - pose[0], y - pose[1])
+    way[:, 2] = (way[:, 2] + 180) % 360 - 180
+    records.from_pose[:] = pose
+    records.from_pose[:, 2] = goal[:, 2] - way[:, 2]
+    reached = goal
+    if steps_left > 1:
+        reached = goal - way * ((1 - 1 / steps_left) * (1 - records.hurried))[:, None]
+    records.moved[:] = reached[:, :2] - pose[:, :2]
+    records.to_pose[:] = pose[:] = reached
+    return bool(way.any())
 
 
 def carry(
-    rows: Rows, trail: Sequence[tuple[str, str]], origin: Pose, destination: Pose, first: int = 0
+    store: ColumnStore,
+    trail: Sequence[tuple[str, str]],
+    origin: Pose,
+    destination: Pose,
+    first: int = 0,
 ) -> None:
     """Take local particles, from index `first` on, from one pose of their emitter to another."""
 
     def column(name: str) -> NDArray[Any]:
-        return rows.column(name)[first:]
+        return store.column(name)[first:]
 
     start, end, turn = Vec2(*origin[:2]), Vec2(*destination[:2]), destination[2] - origin[2]
     cos, sin = Vec2.from_angle(turn)
@@ -56,5 +53,5 @@ def carry(
         x, y = column(x_name) - before.x, column(y_name) - before.y
         column(x_name)[:] = x * cos - y * sin + after.x
         column(y_name)[:] = x * sin + y * cos + after.y
-    for name in {"rotation", "previous_rotation"} & rows.layout.keys():
+    for name in {"rotation", "previous_rotation"} & store.layout.keys():
         column(name)[:] += turn

@@ -8,11 +8,10 @@ from collections import deque
 from typing import TYPE_CHECKING, Any
 
 from motes._spelling import suggest
-from motes._world import World
-from motes.clock import Clock, FixedStep
-from motes.clock._fixed_step import TOLERANCE
+from motes._world import World, simulation_of
+from motes.clock import TOLERANCE, Clock, FixedStep
 from motes.color import as_color
-from motes.compiler._errors import warn
+from motes.compiler import warn
 from motes.sketch._display import import_pygame
 from motes.sketch._script import BUTTONS, Cue, key_names
 from motes.vector import Vec2
@@ -130,7 +129,7 @@ class Driver:
         sketch = self._sketch
         if sketch.background is not None:
             screen.fill([round(channel) for channel in as_color(sketch.background, "background")])
-        sketch.world._fraction = self.fixed_step.fraction
+        simulation_of(sketch.world).fraction = self.fixed_step.fraction
         sketch.draw(screen)
 
     def draw_offscreen(self) -> Surface:

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from motes.clock._checks import check_seconds
-from motes.render.export._formats import as_size, check_time, choose_format
+from motes._export._formats import as_size, check_time, choose_format
+from motes.clock import check_seconds
 from motes.sketch._display import import_pygame, start_headless, window
 from motes.sketch._driver import Driver
 from motes.sketch._script import Script, read_script
@@ -23,10 +23,10 @@ if TYPE_CHECKING:
     from pygame import Surface
     from pygame.event import Event
 
+    from motes._export._frames import Frame
     from motes._world import World
     from motes.clock import Clock
     from motes.color import ColorLike
-    from motes.render.export._movie import Frame
     from motes.vector import Vec2
 
 INTERCEPTED: ContextVar[list[Sketch] | None] = ContextVar("intercepted", default=None)

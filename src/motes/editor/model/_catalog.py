@@ -10,13 +10,11 @@ import numpy as np
 import motes
 from motes.editor.model._quantities import QUANTITIES, Slot, plain_value
 from motes.editor.model._recipe import Node, Ref
-from motes.images._sprite import Sprite
-from motes.params._declared import Declared
-from motes.params._table import Table
+from motes.images import Sprite
+from motes.params import Declared, Table, params_of
+from motes.particles import Behavior, Particle
 from motes.shapes import Shape
-from motes.simulation._behavior import Behavior
-from motes.simulation._emitter import Emitter
-from motes.simulation._kinds import Particle
+from motes.simulation import Emitter
 
 _STARTS: dict[str, dict[str, Any]] = {
     "Rect": {"x": -60, "y": -30, "w": 120, "h": 60},
@@ -52,7 +50,7 @@ def summary(documented: object) -> str:
 
 
 def needs_emitter(cls: type[Declared]) -> bool:
-    return any(param.required and param.type is Emitter for param in cls._params.values())
+    return any(param.required and param.type is Emitter for param in params_of(cls).values())
 
 
 def new_node(cls: type[Declared], child: int | None = None) -> Node:
@@ -60,9 +58,9 @@ def new_node(cls: type[Declared], child: int | None = None) -> Node:
     node = Node(cls)
     built_in = cls.__module__.startswith("motes.")
     starts = _STARTS.get(cls.__name__, {}) if built_in else {}
-    if issubclass(cls, Behavior) and "relative" in cls._params and built_in:
+    if issubclass(cls, Behavior) and "relative" in params_of(cls) and built_in:
         starts = starts | {"relative": True}  # so that it goes wherever the effect is played
-    for name, param in cls._params.items():
+    for name, param in params_of(cls).items():
         if name in starts:
             node = node.with_value(name, starts[name])
         elif param.required:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import motes
 from motes.editor.model._problems import REFUSALS
 from motes.editor.model._recipe import Address, Node, Recipe
-from motes.simulation._behavior import Behavior
+from motes.particles import Behavior
 
 SUFFIX = ".toml"
 MAX_UNDO = 1000

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 from motes.editor.model._document import words
 from motes.editor.model._quantities import typical
 from motes.editor.model._recipe import Address, Node, Recipe
-from motes.params._table import Table
+from motes.params import Table, params_of, traits_of
+from motes.particles import Behavior
 from motes.shapes import Line, Mask, Polygon, Polyline, Rect, Shape
-from motes.simulation._behavior import Behavior
 from motes.vector import Vec2
 
 _MOST_CORNERS = 200  # beyond this, a polygon is only moved whole
@@ -98,7 +98,9 @@ def _add_parts(overlay: Overlay, emitter: Node, key: int, own: Frame) -> None:
     frame = own
     for address, node in emitter.walk((key,)):
         if issubclass(node.cls, Behavior):  # which is followed by its own shapes
-            frame = own if "relative" in node.cls._params and node["relative"] is True else Frame()
+            frame = (
+                own if "relative" in params_of(node.cls) and node["relative"] is True else Frame()
+            )
         elif address == (key, "shape"):
             frame = own
         if not issubclass(node.cls, Behavior | Shape):
@@ -115,7 +117,7 @@ def _add_parts(overlay: Overlay, emitter: Node, key: int, own: Frame) -> None:
 
 def _features(node: Node) -> Iterator[list[Vec2] | _Grip]:
     """Any point in px can be dragged, and any `radius` about the first, in a user's class too."""
-    params = node.cls._params
+    params = params_of(node.cls)
 
     def read(name: str) -> Any:
         return typical(node[name], params[name].type)
@@ -129,7 +131,10 @@ def _features(node: Node) -> Iterator[list[Vec2] | _Grip]:
     points = {
         name: read(name)
         for name, param in params.items()
-        if param.type is Vec2 and param.unit == "px" and not param._many and node[name] is not None
+        if param.type is Vec2
+        and param.unit == "px"
+        and not traits_of(param).many
+        and node[name] is not None
     }
     for name, point in points.items():
         yield _Grip((name,), "place", point, _setting(name))

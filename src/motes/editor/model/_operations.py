@@ -8,15 +8,13 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from motes.behaviors._sub_emitters import SubEmitter
+from motes.behaviors import SubEmitter
 from motes.editor.model._catalog import needs_emitter, new_node
 from motes.editor.model._document import Document
 from motes.editor.model._recipe import Address, Node, Recipe, Ref, freeze
-from motes.params._declared import Declared
-from motes.simulation._emitter import Emitter
-from motes.simulation._kinds import StandardParticle
-from motes.simulation._settings import Settings
-from motes.values import Curve, Range
+from motes.params import Curve, Declared, Range, params_of
+from motes.particles import Settings, StandardParticle
+from motes.simulation import Emitter, settings_of
 
 
 def _starter(name: str, y_up: bool = False) -> Node:
@@ -29,7 +27,7 @@ def _starter(name: str, y_up: bool = False) -> Node:
         speed=Range(80, 140),
         alpha=Curve(1, 0),
     )
-    node: Node = freeze(emitter._settings, {})
+    node: Node = freeze(settings_of(emitter), {})
     return node
 
 
@@ -75,7 +73,7 @@ def add_sub_emitter(document: Document, parent: int, cls: type[Declared] = SubEm
     """Add a new emitter, and to the parent a behaviour that refers to it."""
     name = f"{document.recipe.title(parent)} child"
     sparks = Emitter(name=name, lifetime=0.5, speed=Range(20, 60), size=6, alpha=Curve(1, 0))
-    recipe, child = _inserted(document.recipe, freeze(sparks._settings, {}), parent)
+    recipe, child = _inserted(document.recipe, freeze(settings_of(sparks), {}), parent)
     link = new_node(cls, child)
     if cls is SubEmitter:
         link = link.with_value("count", 5)
@@ -95,7 +93,7 @@ def remove_emitter(document: Document, key: int) -> None:
             kept = tuple(item for item in value["behaviors"] if key not in item.links)
             return value.with_value("behaviors", kept)
         for name, held in value.given().items():
-            if held == gone and value.cls._params[name].optional:
+            if held == gone and params_of(value.cls)[name].optional:
                 value = value.with_value(name, None)
         return value
 
@@ -167,7 +165,7 @@ def set_parameter(document: Document, owner: Address, name: str, value: Any) -> 
     """As `Document.set`; and `along_normal` changes an untouched angle, as its keyword does."""
     recipe, key = document.recipe, owner[0]
     kind = recipe[key, "params"]
-    standard = kind.cls._params.get("angle") is StandardParticle._params["angle"]
+    standard = params_of(kind.cls).get("angle") is params_of(StandardParticle)["angle"]
     if (
         (*owner[1:], name) == ("along_normal",)
         and value

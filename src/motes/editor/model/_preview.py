@@ -9,17 +9,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from motes._world import World
+from motes._world import World, reuse_kernels, simulation_of
 from motes.editor.model._problems import explain
 from motes.editor.model._quantities import bounds
 from motes.editor.model._recipe import Node, Recipe, thaw
-from motes.params._declared import Declared
+from motes.params import Declared, params_of, values_of
 from motes.render._camera import Camera
 from motes.render._canvas import Canvas
-from motes.simulation._effect import Effect, Playback
-from motes.simulation._emitter import Emitter
-from motes.simulation._plan import Plans
-from motes.simulation._snapshot import Snapshot
+from motes.simulation import Effect, Emitter, Playback, Snapshot, settings_of
 
 STEP = 1 / 60
 ENDLESS_LENGTH = 20.0
@@ -71,7 +68,7 @@ class Preview:
         self._seed = seed
         self._hidden: frozenset[int] = frozenset()
         self._world: World | None = None
-        self._plans: Plans | None = None  # handed from world to world, so as not to trace again
+        self._traced: World | None = None  # the last world, whose kernels the next one reuses
         self._playback: Playback | None = None
         self._checkpoints: dict[int, Snapshot] = {}
         self._saved_particles = self._steps = 0
@@ -143,7 +140,7 @@ class Preview:
         )
         with self._guarded():
             for key, node in recipe.emitters.items():
-                changed |= self._apply(self.emitters[key]._settings, before.emitters[key], node)
+                changed |= self._apply(settings_of(self.emitters[key]), before.emitters[key], node)
         if self._world is None:  # some values are only valid together
             self._rebuild()
             return
@@ -159,17 +156,17 @@ class Preview:
     def _apply(self, live: Declared, old: Node, new: Node) -> set[str]:
         """Set what differs on a running object. Returns the names of what was set."""
         changed: set[str] = set()
-        for name in new.cls._params if new is not old else ():
+        for name in params_of(new.cls) if new is not old else ():
             was, now = old[name], new[name]
             if was is now or was == now:
                 continue
             if _same_class(was, now):
-                changed |= self._apply(live._values[name], was, now)
+                changed |= self._apply(values_of(live)[name], was, now)
             elif type(was) is type(now) is tuple and _same_classes(was, now):
-                for item in zip(live._values[name], was, now, strict=True):
+                for item in zip(values_of(live)[name], was, now, strict=True):
                     changed |= self._apply(*item)
             else:
-                live._set(name, thaw(now, self.emitters.__getitem__))
+                setattr(live, name, thaw(now, self.emitters.__getitem__))
                 changed.add(name)
         return changed
 
@@ -180,7 +177,8 @@ class Preview:
             built = self._recipe.build_emitters()
             effect = Effect(*built.values(), y_up=self._recipe.y_up)
             self._world = World(self._seed, STEP, y_up=effect.y_up)
-            self._plans = self._world._plans = self._plans or self._world._plans
+            reuse_kernels(self._world, self._traced or self._world)
+            self._traced = self._world
             self._playback = self._world.play(effect)
             copies = dict(zip(effect.emitters, self._playback.emitters, strict=True))
             self.emitters = {key: copies[emitter] for key, emitter in built.items()}
@@ -197,8 +195,8 @@ class Preview:
     def _show_and_hide(self) -> None:
         for key, emitter in self.emitters.items():
             visible = self._recipe.emitters[key]["visible"] and key not in self._hidden
-            if emitter._settings.visible != visible:
-                emitter._settings.visible = visible
+            if settings_of(emitter).visible != visible:
+                settings_of(emitter).visible = visible
 
     # Time
 
@@ -217,9 +215,9 @@ class Preview:
             return
         world, began = self._world, time.perf_counter()
         with self._guarded():
-            before = world._steps
+            before = simulation_of(world).steps
             world.update(min(min(dt, 0.1) * self.speed, self.length - self.time))
-            self._stepped(world, world._steps - before, began)
+            self._stepped(world, simulation_of(world).steps - before, began)
 
     def set_playing(self, playing: bool) -> None:
         """Playing from the end starts again."""

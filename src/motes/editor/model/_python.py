@@ -21,15 +21,21 @@ from numpy.typing import NDArray
 import motes
 from motes.editor.model._quantities import contents
 from motes.editor.model._recipe import Node, Recipe, Ref
-from motes.images._sprite import Sprite, as_sprite
-from motes.params._domain import Value, describe
-from motes.params._table import Table
-from motes.simulation._effect import Effect
-from motes.simulation._emitter import Emitter
-from motes.simulation._kinds import StandardParticle
-from motes.values import Choice, Curve
-from motes.values._curves import _even_times
-from motes.values._mixes import Product, Sum
+from motes.images import Sprite, as_sprite
+from motes.params import (
+    Choice,
+    Curve,
+    Product,
+    Sum,
+    Table,
+    Value,
+    describe,
+    even_times,
+    operands_of,
+    params_of,
+)
+from motes.particles import StandardParticle
+from motes.simulation import Effect, Emitter
 
 _WIDTH = 80
 _LONGEST_LITERAL = 256  # entries of a table
@@ -116,9 +122,9 @@ class _Writer:
         own = self._recipe.emitters[key].given()
         kind: Node = own.pop("params")
         params = kind.given()
-        if own.get("along_normal") and "angle" in kind.cls._params:
+        if own.get("along_normal") and "angle" in params_of(kind.cls):
             params["angle"] = kind["angle"]  # which would otherwise default to 0
-        shadowed = {name: own.pop(name) for name in list(own) if name in kind.cls._params}
+        shadowed = {name: own.pop(name) for name in list(own) if name in params_of(kind.cls)}
         last = {"behaviors": own.pop("behaviors")} if "behaviors" in own else {}
         arguments = [] if kind.cls is StandardParticle else [self._class(kind.cls)]
         call = self._call(Emitter, arguments + self._keywords(own | params | last))
@@ -149,12 +155,14 @@ class _Writer:
 
     def _value(self, value: Value) -> str:
         parts = [self._source(part) for part in contents(value)]
-        if isinstance(value, Sum | Product) and any(isinstance(p, Value) for p in value._parts):
+        if isinstance(value, Sum | Product) and any(
+            isinstance(p, Value) for p in operands_of(value)
+        ):
             return f"({parts[0]} {'+' if isinstance(value, Sum) else '*'} {parts[1]})"
         if isinstance(value, Choice) and value.weights:
             parts += self._keywords({"weights": value.weights})
         if isinstance(value, Curve):
-            if value.times != _even_times(len(parts), value.ease):
+            if value.times != even_times(len(parts), value.ease):
                 stops = (f"{describe(t)}: {v}" for t, v in zip(value.times, parts, strict=True))
                 parts = [_bracketed("{", stops, "}")]
             usual = {"seconds": None, "speed": None, "repeat": False, "ease": "linear"}

@@ -8,11 +8,23 @@ from typing import Any, NamedTuple
 
 from motes.color import WHITE, Color
 from motes.math import clamp, lerp
-from motes.params._domain import Value
-from motes.params._param import Param
-from motes.simulation._settings import MAX_COUNT, Settings
-from motes.values import Choice, Curve, Gradient, Mix, Normal, PerCycle, Range
-from motes.values._mixes import Product, Sum
+from motes.params import (
+    Choice,
+    Curve,
+    Gradient,
+    Mix,
+    Normal,
+    Param,
+    PerCycle,
+    Product,
+    Range,
+    Sum,
+    Value,
+    operands_of,
+    params_of,
+    traits_of,
+)
+from motes.particles import MAX_COUNT, Settings
 from motes.vector import Vec2
 
 QUANTITIES = (float, Vec2, Color)
@@ -49,8 +61,10 @@ class Slot:
         if isinstance(param.default, float):
             reach = max(reach, min(abs(param.default) * 2, 1e4))
         limits = param.min, param.max, param.unit
-        options = param.optional, param.constant, param.at_birth, param._many
-        return cls(param.type, *limits, *options, reach, param, param is Settings._params["rate"])
+        options = param.optional, param.constant, param.at_birth, traits_of(param).many
+        return cls(
+            param.type, *limits, *options, reach, param, param is params_of(Settings)["rate"]
+        )
 
     @property
     def inner(self) -> Slot:
@@ -123,7 +137,7 @@ def contents(value: Any) -> tuple[Any, ...]:
     """The components of a tuple, or the parts of a `Value`."""
     if isinstance(value, PerCycle):
         return (value.value,)
-    parts: tuple[Any, ...] = value if isinstance(value, tuple) else value._parts
+    parts: tuple[Any, ...] = value if isinstance(value, tuple) else operands_of(value)
     return parts
 
 
@@ -138,7 +152,7 @@ def forms_for(slot: Slot) -> list[str]:
     refused |= {"components"} if slot.type is float else {"normal", "product", "sum"}
     if slot.at_birth:
         refused |= {"curve", "curves"}
-    if slot.cyclic or (slot.param is not None and not slot.param._in_kernel):
+    if slot.cyclic or (slot.param is not None and traits_of(slot.param).affects != "inputs"):
         refused.add("cycle")
     if slot.constant:
         refused |= FORMS.keys() - {"none", "constant"}
@@ -188,7 +202,7 @@ def plain_value(slot: Slot) -> Any:
 def _two_ends(value: Any, slot: Slot) -> tuple[Any, Any]:
     """Two constants that differ if they can, taken from the value as far as it has them."""
     if isinstance(value, Range | Curve | Choice):
-        return typical(value._parts[0], slot.type), typical(value._parts[-1], slot.type)
+        return typical(operands_of(value)[0], slot.type), typical(operands_of(value)[-1], slot.type)
     middle = _constant(value, slot)
     return middle, middle
 
@@ -272,7 +286,7 @@ def parts_of(value: Any, slot: Slot) -> list[Part]:
     elif isinstance(value, Sum):
         layout = [("Value", free), ("Plus", free)]
     else:
-        layout = [(f"Option {index + 1}", inner) for index in range(len(value._parts))]
+        layout = [(f"Option {index + 1}", inner) for index in range(len(operands_of(value)))]
     return [Part(*entry, part) for entry, part in zip(layout, contents(value), strict=True)]
 
 

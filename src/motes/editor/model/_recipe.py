@@ -7,10 +7,9 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
-from motes.params._declared import Declared
-from motes.simulation._effect import Effect
-from motes.simulation._emitter import Emitter
-from motes.simulation._settings import Settings
+from motes.params import Declared, changed_values, check_value, packed, params_of
+from motes.particles import Settings
+from motes.simulation import Effect, Emitter, hold, settings_of
 
 Address: TypeAlias = tuple[Any, ...]
 """An emitter's key, then parameter names and list indices: `(2, "behaviors", 0, "radius")`."""
@@ -37,16 +36,16 @@ class Node:
         return self.values[name] if name in self.values else self.default(name)
 
     def default(self, name: str) -> Any:
-        return freeze(self.cls._params[name].default, {})
+        return freeze(params_of(self.cls)[name].default, {})
 
     def given(self) -> dict[str, Any]:
         """The values that the class takes, in the order that it declares them."""
-        return {name: self.values[name] for name in self.cls._params if name in self.values}
+        return {name: self.values[name] for name in params_of(self.cls) if name in self.values}
 
     def with_value(self, name: str, value: Any) -> Node:
-        param = self.cls._params[name]
+        param = params_of(self.cls)[name]
         if not any(isinstance(item, Node | Ref) for item in items_of(value)):
-            value = param._check(value)
+            value = check_value(param, value)
         values = {**self.values, name: value}
         if not param.required and value == self.default(name):
             del values[name]
@@ -77,7 +76,7 @@ def items_of(value: Any) -> tuple[Any, ...]:
 
 def freeze(value: Any, keys: Mapping[Emitter, int]) -> Any:
     if isinstance(value, Declared):
-        return Node(type(value), {n: freeze(v, keys) for n, v in value._customised().items()})
+        return Node(type(value), {n: freeze(v, keys) for n, v in changed_values(value).items()})
     if isinstance(value, Emitter) and value in keys:
         return Ref(keys[value])
     if type(value) is tuple:
@@ -125,7 +124,7 @@ class Recipe:
     @classmethod
     def of(cls, effect: Effect) -> Recipe:
         keys = {emitter: key for key, emitter in enumerate(effect.emitters)}
-        return cls({key: freeze(e._settings, keys) for e, key in keys.items()}, effect.y_up)
+        return cls({key: freeze(settings_of(e), keys) for e, key in keys.items()}, effect.y_up)
 
     def __eq__(self, other: object) -> bool:
         return (
@@ -169,12 +168,12 @@ class Recipe:
                     self.emitters[key], lambda child: emitter_of(child, (*ancestors, key))
                 )
                 built[key] = Emitter.__new__(Emitter)
-                built[key]._hold(settings)
+                hold(built[key], settings)
             return built[key]
 
         emitters = {key: emitter_of(key) for key in self.emitters}
         for emitter in emitters.values():
-            emitter._settings._pack()  # which checks what is derived
+            packed(settings_of(emitter))  # which checks what is derived
         return emitters
 
     def build(self) -> Effect:

@@ -13,8 +13,8 @@ import motes
 from motes._atomic import replacing
 from motes.editor.model._document import Document
 from motes.editor.model._recipe import Recipe
-from motes.images._sprite import Sprite
-from motes.simulation._behavior import Behavior
+from motes.images import Sprite
+from motes.particles import Behavior
 
 
 class Recovery:

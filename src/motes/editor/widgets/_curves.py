@@ -38,8 +38,7 @@ from motes.editor.widgets import _theme as theme
 from motes.editor.widgets._colors import qcolor
 from motes.editor.widgets._controls import Picker, number_text
 from motes.editor.widgets._fields import Editor
-from motes.values import Curve
-from motes.values._curves import EASES
+from motes.params import EASES, Curve
 
 _HINT = "Drag a stop to move it. Double-click to add one; right-click it to remove it."
 _REACH = 9  # pixels from a stop within which it is hit

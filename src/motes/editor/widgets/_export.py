@@ -20,14 +20,14 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from motes._export import export
+from motes._export._formats import MAX_SIDE
 from motes.editor.model._problems import explain
 from motes.editor.model._quantities import Slot
 from motes.editor.widgets import _theme as theme
 from motes.editor.widgets._controls import NumberField, Picker
 from motes.editor.widgets._questions import may_replace
 from motes.editor.widgets._session import Session
-from motes.render.export import export
-from motes.render.export._formats import MAX_SIDE
 
 FORMATS = {
     "Sprite sheet (PNG and JSON atlas)": ("sheet", ".png"),

@@ -15,7 +15,7 @@ from motes.editor.widgets import _theme as theme
 from motes.editor.widgets._colors import Swatch
 from motes.editor.widgets._controls import NumberField, Picker, Switch
 from motes.editor.widgets._session import Session
-from motes.images._blend import BLENDS, FACTORS
+from motes.images import BLENDS, FACTORS
 
 Commit: TypeAlias = Callable[[Any], None]
 """Takes a new value to the document, or raises."""

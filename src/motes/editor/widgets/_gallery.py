@@ -11,6 +11,7 @@ from PySide6.QtGui import QBrush, QIcon, QImage, QPainter, QPixmap
 from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem, QPushButton, QWidget
 
 import motes
+from motes._export._framing import survey_effect
 from motes._presets import RECIPES
 from motes._world import World
 from motes.editor.model._catalog import summary
@@ -19,8 +20,7 @@ from motes.editor.model._operations import blank
 from motes.editor.widgets import _theme as theme
 from motes.editor.widgets._viewport import image_of
 from motes.render._canvas import Canvas
-from motes.render.export._framing import survey_effect
-from motes.simulation._effect import Effect
+from motes.simulation import Effect
 
 _TILE = QSize(156, 104)
 _DENSITY = 2

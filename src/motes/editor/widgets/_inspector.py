@@ -17,10 +17,8 @@ from motes.editor.widgets._controls import Picker
 from motes.editor.widgets._nested import Form
 from motes.editor.widgets._rows import Row
 from motes.editor.widgets._session import Session
-from motes.params._declared import Declared
-from motes.simulation._behavior import Behavior
-from motes.simulation._kinds import Particle, StandardParticle
-from motes.simulation._settings import Settings
+from motes.params import Declared, params_of, traits_of
+from motes.particles import Behavior, Particle, Settings, StandardParticle
 
 TABS = ("Emitter", "Motion", "Look", "Behaviours")
 
@@ -57,20 +55,28 @@ def groups_for(tab: str, emitter: Node) -> list[Group]:
     def of_kind(title: str, names: Iterable[str]) -> Group:
         return Group(title, ("params",), kind, tuple(names))
 
-    looks = [n for n, param in kind._params.items() if param._owner is Particle and n != "lifetime"]
-    motion = [n for n, param in kind._params.items() if param._owner is StandardParticle]
+    looks = [
+        n
+        for n, param in params_of(kind).items()
+        if traits_of(param).owner is Particle and n != "lifetime"
+    ]
+    motion = [
+        n for n, param in params_of(kind).items() if traits_of(param).owner is StandardParticle
+    ]
     if tab == "Emitter":
         placed = {*_IN_LISTS, *" ".join(_SETTINGS.values()).split()}
-        rest = [n for n, p in Settings._params.items() if n not in placed and p.type is not object]
+        rest = [
+            n for n, p in params_of(Settings).items() if n not in placed and p.type is not object
+        ]
         groups = [*map(own, ("Births", "Place", "Timing", "Inheritance")), own("Limits", rest)]
     elif tab == "Motion":
-        added = [name for name in kind._params if name not in ("lifetime", *looks, *motion)]
+        added = [name for name in params_of(kind) if name not in ("lifetime", *looks, *motion)]
         groups = [of_kind(kind.__name__, added), of_kind("Life and motion", ["lifetime", *motion])]
     elif tab == "Look":
         groups = [of_kind("Sprite", looks), own("Effects"), own("Drawing")]
     else:
         return [
-            Group(node.cls.__name__, ("behaviors", index), node.cls, tuple(node.cls._params))
+            Group(node.cls.__name__, ("behaviors", index), node.cls, tuple(params_of(node.cls)))
             for index, node in enumerate(emitter["behaviors"])
         ]
     return [group for group in groups if group.names]

@@ -32,7 +32,7 @@ from motes.editor.model._recipe import Recipe
 from motes.editor.widgets import _theme as theme
 from motes.editor.widgets._inspector import fill_behaviors
 from motes.editor.widgets._session import Session
-from motes.simulation._kinds import Particle, StandardParticle
+from motes.particles import Particle, StandardParticle
 
 _ROW_HEIGHT = 28
 _SWITCH_WIDTH = 22

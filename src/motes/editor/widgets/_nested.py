@@ -19,12 +19,10 @@ from motes.editor.widgets import _theme as theme
 from motes.editor.widgets._controls import NumberField, Picker, Switch, unit_sign
 from motes.editor.widgets._fields import Editor, RowMaker
 from motes.editor.widgets._pictures import IMAGE_FILTER, Sheet
-from motes.images._sprite import Sprite
-from motes.params._declared import Declared
-from motes.params._param import Param
+from motes.images import Sprite
+from motes.params import Choice, Declared, Param, params_of, traits_of
+from motes.particles import Flipbook
 from motes.shapes import Mask
-from motes.simulation._looks import Flipbook
-from motes.values import Choice
 
 if TYPE_CHECKING:
     from motes.editor.widgets._rows import Row
@@ -36,7 +34,7 @@ def help_for(param: Param[Any, Any]) -> str:
     facts = [unit_sign(param.unit)] * bool(param.unit)
     facts += [f"at least {param.min:,.10g}"] * (param.min > -math.inf)
     facts += [f"at most {param.max:,.10g}"] * (param.max < math.inf)
-    facts += ["read at birth"] * (param.at_birth and param._in_kernel)
+    facts += ["read at birth"] * (param.at_birth and (traits_of(param).affects == "inputs"))
     heading = f"{param.name}  ({', '.join(facts)})" if facts else param.name
     return f"{heading}\n{param.description.replace('`', '')}".strip()
 
@@ -55,7 +53,7 @@ class Form(QWidget):
         self.node, self._commit = Node(cls), commit
         self.rows: dict[str, Row] = {}
         for name in names:
-            param = cls._params[name]
+            param = params_of(cls)[name]
             made = self.rows[name] = row(
                 words(name), Slot.of(param), functools.partial(self._set, name)
             )
@@ -142,7 +140,7 @@ class NodeEditor(Editor):
             return
         if self.form is None:
             self.form = Form(
-                node.cls, node.cls._params, lambda node, _: self.commit(node), self.row
+                node.cls, params_of(node.cls), lambda node, _: self.commit(node), self.row
             )
             theme.append(self.block, self.form)
         self.form.show_node(node)

@@ -16,10 +16,9 @@ from motes.editor.model._quantities import parse_number
 from motes.editor.model._recipe import Node
 from motes.editor.widgets import _theme as theme
 from motes.editor.widgets._fields import PickerEditor
-from motes.images._builtin import RECIPES
-from motes.images._sprite import Sprite, as_sprite
-from motes.params._table import Table
-from motes.simulation._looks import Flipbook
+from motes.images import RECIPES, Sprite, as_sprite
+from motes.params import Table, traits_of
+from motes.particles import Flipbook
 
 IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".bmp", ".webp", ".tga", ".tif", ".tiff")
 IMAGE_FILTER = f"Images (*{' *'.join(IMAGE_SUFFIXES)});;All files (*)"
@@ -85,7 +84,7 @@ class ImageEditor(PickerEditor):
         menu.addSeparator()
         tip = "Several files become frames, in the order of their names."
         theme.add_item(menu, "Image files...", self._browse, theme.icon("open"), tip)
-        if self.slot.param is not None and self.slot.param._nests:
+        if self.slot.param is not None and traits_of(self.slot.param).nests:
             tip = "Cut this image into cells, or say how its frames play."
             book = Node(Flipbook, {"image": self.value})
             self.option(

@@ -22,13 +22,9 @@ from motes.editor.widgets._fields import Commit, Editor
 from motes.editor.widgets._nested import ChoiceEditor, ListEditor, NodeEditor, PartsEditor
 from motes.editor.widgets._pictures import ImageEditor, TableEditor
 from motes.editor.widgets._session import Session
-from motes.images._blend import check_blend
-from motes.images._sprite import Sprite
-from motes.params._declared import Declared
-from motes.params._domain import Value
-from motes.params._table import Table
-from motes.simulation._emitter import Emitter
-from motes.values import Choice, Curve, Range
+from motes.images import Sprite, check_blend
+from motes.params import Choice, Curve, Declared, Range, Table, Value, traits_of
+from motes.simulation import Emitter
 
 _LABEL_WIDTH = 108
 _INDENT = 10
@@ -190,7 +186,7 @@ def _editor_for(value: Any, slot: Slot) -> type[Editor]:
         constant = {float: fields.NumberEditor, Color: fields.ColorEditor}
         return constant.get(slot.type, fields.PairEditor)
     if slot.type is str and slot.param is not None:
-        if slot.param._convert is check_blend:
+        if traits_of(slot.param).convert is check_blend:
             return fields.BlendEditor
         return fields.ChoicesEditor if slot.param.choices else fields.TextEditor
     return _BY_TYPE.get(

@@ -13,6 +13,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
+from motes._export._framing import survey_effect
 from motes.editor.model._handles import Handle, Overlay, overlay_of
 from motes.editor.model._quantities import round_up
 from motes.editor.model._recipe import Recipe
@@ -20,7 +21,6 @@ from motes.editor.widgets import _theme as theme
 from motes.editor.widgets._session import Session
 from motes.render._camera import Camera
 from motes.render._canvas import Canvas
-from motes.render.export._framing import survey_effect
 from motes.vector import Vec2
 
 _ZOOMS = 0.02, 32

@@ -11,15 +11,15 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from motes._scene import Layer, Scene
-from motes.compiler._rows import address_of
-from motes.render._instances import instances_of
+from motes.engines import address_of
 from motes.render._passes import Pass, View, passes_of
-from motes.render._quads import INTEGER_FIELDS
 from motes.render._texture import texture_of
+from motes.render.geometry._instances import instances_of
+from motes.render.geometry._quads import INTEGER_FIELDS
 from motes.render.gl._atlas import Atlas
 from motes.render.gl._blends import blend_of
 from motes.render.gl._shaders import LINE, Record
+from motes.scene import Layer, Scene
 
 Words = NDArray[np.int32]
 
@@ -44,7 +44,7 @@ class _Entry(NamedTuple):
     record: bytes
 
 
-class Plan:
+class DrawCalls:
     """The first three parts of a scene's buffer, and its runs of passes that can go together."""
 
     def __init__(self, entries: list[_Entry]) -> None:
@@ -82,17 +82,17 @@ class Planner:
 
     def __init__(self, atlas: Atlas) -> None:
         self._atlas = atlas
-        self._plans: weakref.WeakKeyDictionary[Scene, Plan] = weakref.WeakKeyDictionary()
+        self._plans: weakref.WeakKeyDictionary[Scene, DrawCalls] = weakref.WeakKeyDictionary()
         self._layers: weakref.WeakKeyDictionary[Layer, list[_Entry]] = weakref.WeakKeyDictionary()
 
-    def plan(self, scene: Scene) -> Plan:
+    def plan(self, scene: Scene) -> DrawCalls:
         plan = self._plans.get(scene)
         if plan is None:
             if self._atlas.sweep():
                 self._plans.clear()
                 self._layers.clear()
             entries = [entry for layer in scene.layers for entry in self._entries(layer)]
-            plan = self._plans[scene] = Plan(entries)
+            plan = self._plans[scene] = DrawCalls(entries)
         return plan
 
     def _entries(self, layer: Layer) -> list[_Entry]:
@@ -123,7 +123,7 @@ class Collector(Protocol):
 def collector_for(scene: Scene) -> Collector:
     if not scene.native:
         return _NumPyCollector()
-    from motes.render.native._instancer import Instancer
+    from motes.render.compiled._instancer import Instancer
 
     return Instancer()
 

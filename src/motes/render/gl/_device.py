@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from motes._scene import Scene
 from motes.render.gl import _functions as gl
 from motes.render.gl._atlas import Atlas
-from motes.render.gl._batches import Batch, Collector, Plan, Planner
+from motes.render.gl._batches import Batch, Collector, DrawCalls, Planner
 from motes.render.gl._framing import Framing
 from motes.render.gl._functions import Functions, Loader
-from motes.render.gl._shaders import ATLAS_UNIT, GROUP, WORDS_UNIT, Program
+from motes.render.gl._shaders import ATLAS_UNIT, GROUP, WORDS_UNIT, ShaderProgram
+from motes.scene import Scene
 
 _SWITCHES = {
     gl.BLEND: 1,
@@ -55,7 +55,7 @@ class Device:
         self._most_words = call.integer(gl.MAX_TEXTURE_BUFFER_SIZE)
         self._atlas = Atlas(call)
         self._planner = Planner(self._atlas)
-        self._programs: dict[str, Program] = {}
+        self._programs: dict[str, ShaderProgram] = {}
         self._vertex_array = call.new(call.GenVertexArrays)
         self._buffer, self._buffer_texture = call.new(call.GenBuffers), call.new(call.GenTextures)
         self._indices, self._mark = call.new(call.GenBuffers), next(_marks)
@@ -102,7 +102,7 @@ class Device:
             for batch in plan.batches():
                 self._submit(batch, plan, framing)
 
-    def _upload(self, plan: Plan, collector: Collector, room: int) -> None:
+    def _upload(self, plan: DrawCalls, collector: Collector, room: int) -> None:
         """The instances are made straight into the driver's memory, which saves copying them."""
         call, head = self.call, plan.head.nbytes
         size = head + 4 * room
@@ -126,7 +126,7 @@ class Device:
                 f" driver's limit is {self._most_words:,}"
             )
 
-    def _submit(self, batch: Batch, plan: Plan, framing: Framing) -> None:
+    def _submit(self, batch: Batch, plan: DrawCalls, framing: Framing) -> None:
         call = self.call
         (variant, page, source, destination), first, last, instances = batch
         program = self._program(variant)
@@ -141,9 +141,9 @@ class Device:
         indices, groups = 6 * min(instances, GROUP), -(-instances // GROUP)
         call.DrawElementsInstanced(gl.TRIANGLES, indices, gl.UNSIGNED_SHORT, None, groups)
 
-    def _program(self, variant: str) -> Program:
+    def _program(self, variant: str) -> ShaderProgram:
         if variant not in self._programs:
-            self._programs[variant] = Program(self.call, variant)
+            self._programs[variant] = ShaderProgram(self.call, variant)
         return self._programs[variant]
 
 

@@ -6,12 +6,12 @@ import abc
 from collections.abc import Callable
 from typing import Any
 
-from motes._scene import Scene
 from motes.render._camera import Camera
 from motes.render.gl import _functions as gl
 from motes.render.gl._batches import Collector, collector_for
 from motes.render.gl._device import Device
 from motes.render.gl._framing import Framing
+from motes.scene import Scene
 
 
 class Painter(abc.ABC):

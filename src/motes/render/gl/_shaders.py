@@ -19,8 +19,8 @@ from __future__ import annotations
 import ctypes
 from typing import NamedTuple
 
-from motes.render._quads import NUDGE, Quad
-from motes.render._ribbons import _JOINT_NUDGE, _JOINT_SHARPNESS, Segment
+from motes.render.geometry._quads import NUDGE, Quad
+from motes.render.geometry._ribbons import _JOINT_NUDGE, _JOINT_SHARPNESS, Segment
 from motes.render.gl import _functions as gl
 from motes.render.gl._functions import Functions
 
@@ -220,7 +220,7 @@ def _source(variant: str, direction: str, body: str) -> bytes:
     return (head + between.replace("DIRECTION", direction) + body).encode()
 
 
-class Program:
+class ShaderProgram:
     """The shaders, linked for one `Blend.variant`. Making it leaves it in use."""
 
     def __init__(self, call: Functions, variant: str) -> None:

@@ -1,0 +1,105 @@
+"""The row that a kernel's body is written against, and control flow that works on any row.
+
+A body is a plain function of one `Visit`. The vector engines call it once, to record a graph;
+the `python` engine calls it for every row.
+"""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from contextvars import ContextVar
+from typing import Any, TypeVar
+
+from numpy.typing import NDArray
+
+from motes.compiler._errors import located
+from motes.compiler._graph import Event
+from motes.compiler._numbers import apply, convert, type_of
+from motes.compiler._operations import Type
+
+State = TypeVar("State")
+
+
+class Visit(ABC):
+    def __init__(self) -> None:
+        self.stores: dict[str, Any] = {}
+        self.keep: Any = True
+        self.flag: Any = False
+        self.events: list[Event] = []
+
+    @abstractmethod
+    def index(self) -> Any:
+        """This row's ordinal in the run."""
+
+    @abstractmethod
+    def load(self, column: str, type: Type) -> Any:
+        """A column as it was before the run."""
+
+    @abstractmethod
+    def input(self, word: int, type: Type) -> Any:
+        """A word of the job's inputs."""
+
+    @abstractmethod
+    def signal(self, word: int, type: Type) -> Any:
+        """A word of the job's record."""
+
+    @abstractmethod
+    def read(self, table: int | NDArray[Any], index: Any, type: Type) -> Any:
+        """An entry of one of the job's tables, or of a fixed array. The index is clamped."""
+
+    @abstractmethod
+    def run(self, function: Callable[[], object], state: dict[str, Any], owner: type) -> None:
+        """Call code that may branch, and whose only effects are events and writes to `state`.
+
+        `owner` is the class that the code belongs to.
+        """
+
+    @abstractmethod
+    def loop(
+        self, body: Callable[[State], State], going: Callable[[State], Any], state: State, cap: int
+    ) -> State:
+        """Replace nested tuples of numbers by `body(state)` while `going(state)`, up to a cap."""
+
+    def refuse(self, error: Exception) -> Exception:
+        """Note an error that must surface even if the user's code catches it."""
+        return error
+
+    def output(self, when: Any, *values: Any) -> None:
+        """Output an event if `when` holds. Floats travel as their bits."""
+        words = [
+            apply("to_bits", "float", value) if type_of(value) == "float" else convert(value, "int")
+            for value in values
+        ]
+        self.events.append(Event(convert(when, "bool"), tuple(words)))
+
+
+Body = Callable[[Visit], None]
+
+current_visit: ContextVar[Visit | None] = ContextVar("current_row", default=None)
+"""The row whose body is running, if any."""
+
+
+def refuse_in_body(what: str, remedy: str) -> None:
+    """Raise if called from a body: an effect on anything but the row would not happen per row."""
+    if (row := current_visit.get()) is not None:
+        raise row.refuse(located(f"{what} cannot be done inside a behaviour. {remedy}"))
+
+
+def run_body(body: Body, row: Visit) -> None:
+    token = current_visit.set(row)
+    try:
+        body(row)
+    finally:
+        current_visit.reset(token)
+
+
+def iterate(
+    body: Callable[[State], State], going: Callable[[State], Any], state: State, cap: int
+) -> State:
+    """A capped `while` loop, run in plain Python."""
+    for _ in range(cap):
+        if not going(state):
+            break
+        state = body(state)
+    return state

@@ -1,0 +1,216 @@
+"""Values that follow a particle's age or speed."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any, Self
+
+import numpy as np
+
+from motes._spelling import suggest
+from motes.color import Color
+from motes.math import floor, lerp, maximum, minimum, where
+from motes.params._domain import Domain, Value, describe, values_within
+from motes.params._packing import Packed, Reading, pack
+from motes.params._param import infer_type
+
+EASES: dict[str, Callable[[float], float]] = {
+    "linear": lambda t: t,
+    "step": floor,
+    "smooth": lambda t: t * t * (3 - 2 * t),
+    "in": lambda t: t * t,
+    "out": lambda t: t * (2 - t),
+    "in_cubic": lambda t: t * t * t,
+    "out_cubic": lambda t: 1 - (1 - t) * (1 - t) * (1 - t),
+}
+
+MAX_STOPS = 4096
+MAX_VARYING_STOPS = 64
+_SEARCH_FROM = 12  # with this many stops, searching a table beats comparing with each
+_SHORTEST = 1e-6
+
+
+@dataclass(frozen=True, eq=False, repr=False, init=False)
+class Curve(Value):
+    """Passes through its stops over each particle's life, and holds the ends.
+
+    Stops are evenly spaced, `Curve(0, 1, 0)`, or placed from 0 to 1, `Curve({0: 0, 0.1: 1, 1: 0})`.
+
+    seconds: span this long from birth instead of the life.
+    speed: span speeds from 0 to this many px/s instead of time.
+    repeat: start again at the end of the span.
+    ease: the shape between stops: linear, step, smooth, in, out, in_cubic or out_cubic.
+    """
+
+    times: tuple[float, ...]
+    values: tuple[Any, ...]
+    seconds: float | None
+    speed: float | None
+    repeat: bool
+    ease: str
+    _changes = True
+
+    def __init__(
+        self,
+        *stops: Any,
+        seconds: float | None = None,
+        speed: float | None = None,
+        repeat: bool = False,
+        ease: str = "linear",
+    ) -> None:
+        kind = type(self).__name__
+        if ease not in EASES:
+            raise ValueError(f"ease cannot be {ease!r}{suggest(str(ease), EASES)}")
+        if seconds is not None and speed is not None:
+            raise ValueError(f"a {kind} spans seconds or speed, not both")
+        spans = {"seconds": seconds, "speed": speed}
+        for name, span in spans.items():
+            if span is not None:
+                spans[name] = Domain(float, low=_SHORTEST).number(span, name)
+        if len(stops) == 1 and isinstance(stops[0], Mapping):
+            share = Domain(float, 0, 1, "a share of the life, or of `seconds`")
+            placed = {share.check(time, "a stop's time"): stop for time, stop in stops[0].items()}
+            times = tuple(sorted(placed))
+            values = tuple(placed[time] for time in times)
+        else:
+            values = (
+                tuple(stops[0])
+                if len(stops) == 1 and isinstance(stops[0], list | np.ndarray)
+                else stops
+            )
+            times = even_times(len(values), ease)
+        limit = MAX_VARYING_STOPS if any(values_within(values)) else MAX_STOPS
+        if not 1 <= len(values) <= limit:
+            raise ValueError(f"a {kind} like this has 1 to {limit:,} stops, not {len(values):,}")
+        vars(self).update(spans, times=times, values=values, repeat=bool(repeat), ease=ease)
+
+    def __repr__(self) -> str:
+        arguments = list(map(describe, self.values))
+        if self.times != even_times(len(self.times), self.ease):
+            pairs = (
+                f"{describe(time)}: {text}"
+                for time, text in zip(self.times, arguments, strict=True)
+            )
+            arguments = [f"{{{', '.join(pairs)}}}"]
+        for name, usual in {
+            "seconds": None,
+            "speed": None,
+            "repeat": False,
+            "ease": "linear",
+        }.items():
+            if getattr(self, name) != usual:
+                arguments.append(f"{name}={describe(getattr(self, name))}")
+        return f"{type(self).__name__}({', '.join(arguments)})"
+
+    def __call__(self, t: float) -> Any:
+        """The value at a share `t` of the span. The stops must be constants."""
+        if any(values_within(self.values)):
+            raise TypeError(f"{self!r} has no single value, as its stops vary")
+        values = self._checked(Domain(infer_type(self)), "a stop").values
+        t = t - floor(t) if self.repeat else t
+        return _follow(t, self.times, _slopes(self.times), values, self.ease)
+
+    @property
+    def _parts(self) -> tuple[Any, ...]:
+        return self.values
+
+    def _checked(self, domain: Domain, name: str) -> Self:
+        twin = copy.copy(self)
+        vars(twin)["values"] = tuple(domain.check(value, name) for value in self.values)
+        return twin
+
+    def _pack(self, domain: Domain) -> Packed:
+        driver = "age" if self.seconds else "speed" if self.speed else "progress"
+        style = driver, self.repeat, self.ease
+        span, slopes, follows_life = (
+            self.seconds or self.speed or 1,
+            _slopes(self.times),
+            driver == "progress",
+        )
+        if len(self.values) < _SEARCH_FROM or any(values_within(self.values)):
+            parts = [domain.pack(value) for value in self.values]
+            floats = [span, *self.times, *slopes]
+            return pack(_read_stops, style, floats=floats, parts=parts, follows_life=follows_life)
+        rows = np.column_stack([self.times, [*slopes, 0], self.values]).astype(np.float32)
+        detail = (*style, domain.type, *rows.shape)
+        table = rows.reshape(-1)
+        return pack(_read_table, detail, floats=[span], tables=(table,), follows_life=follows_life)
+
+
+class Gradient(Curve):
+    """A `Curve` of colours."""
+
+    def __init__(
+        self,
+        *stops: Any,
+        seconds: float | None = None,
+        speed: float | None = None,
+        repeat: bool = False,
+        ease: str = "linear",
+    ) -> None:
+        super().__init__(*stops, seconds=seconds, speed=speed, repeat=repeat, ease=ease)
+        vars(self)["values"] = self._checked(Domain(Color), "a Gradient's stop").values
+
+
+def even_times(count: int, ease: str) -> tuple[float, ...]:
+    """Stepped stops each get an equal share, or the last would never be seen."""
+    gaps = max(count if ease == "step" else count - 1, 1)
+    return tuple(index / gaps for index in range(count))
+
+
+def _slopes(times: Sequence[float]) -> list[float]:
+    return [1 / max(end - start, 1e-9) for start, end in pairwise(times)]
+
+
+def _between(t: float, segment: tuple[Any, ...], ease: str) -> Any:
+    start, end, slope, a, b = segment
+    if ease == "step":
+        return where(t >= end, b, a)
+    share = minimum(1.0, maximum(0.0, (t - start) * slope))  # in this order, NaN gives 0
+    return lerp(a, b, EASES[ease](share))
+
+
+def _follow(
+    t: float, times: Sequence[float], slopes: Sequence[float], values: Sequence[Any], ease: str
+) -> Any:
+    if not slopes:
+        return values[0]
+    segment, *later = zip(times, times[1:], slopes, values, values[1:], strict=False)
+    for candidate in later:
+        segment = where(t >= candidate[0], candidate, segment)
+    return _between(t, segment, ease)
+
+
+def _position(reading: Reading) -> float:
+    driver, repeat = reading.detail[:2]
+    t: float = getattr(reading.subject, driver)
+    if driver != "progress":
+        t = t / reading.number(0)
+    return t - floor(t) if repeat else t
+
+
+def _read_stops(reading: Reading) -> Any:
+    values = reading.parts()
+    numbers = [reading.number(index) for index in range(1, 2 * len(values))]
+    times, slopes = numbers[: len(values)], numbers[len(values) :]
+    return _follow(_position(reading), times, slopes, values, reading.detail[2])
+
+
+def _read_table(reading: Reading) -> Any:
+    *_, ease, kind, stops, width = reading.detail
+
+    def cell(stop: int, column: int) -> Any:
+        return reading.source.read(reading.table, stop * width + column, "float")
+
+    def value(stop: int) -> Any:
+        return cell(stop, 2) if kind is float else kind(*(cell(stop, c) for c in range(2, width)))
+
+    t, stop = _position(reading), 0
+    for bit in reversed(range((stops - 2).bit_length())):
+        ahead = stop + (1 << bit)
+        stop = where((ahead < stops - 1) & (t >= cell(ahead, 0)), ahead, stop)
+    segment = cell(stop, 0), cell(stop + 1, 0), cell(stop, 1), value(stop), value(stop + 1)
+    return _between(t, segment, ease)

@@ -1,0 +1,117 @@
+"""What is stored for each particle."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from motes.compiler import STORED_AS, Layout, Type
+from motes.engines import ColumnStore
+from motes.params import labels
+from motes.particles._field import Field, StoredField
+
+CHANNELS = ("red", "green", "blue", "opacity")
+"""The colour as floats. Stored only when behaviours read it back; `color` packs it for drawing."""
+
+BASICS = ("x", "y", "vx", "vy", "lifetime", "size", "rotation", "alpha")
+OPTIONAL = {"height": -1.0, "stretch": 1.0, "frame": 0.0}
+"""Stored only when something sets them to other than these values."""
+
+MUST_BE_FINITE = (*(name for name in BASICS if name != "lifetime"), *OPTIONAL)
+
+INTERPOLATED = ("x", "y", "size", "rotation", "alpha", "color", "height", "stretch")
+"""Each has a `previous_` column, if steps change it."""
+
+DEFAULTS = dict.fromkeys(BASICS, 0.0) | OPTIONAL | dict.fromkeys(CHANNELS, 255.0)
+
+
+class FieldOwner(NamedTuple):
+    """A kind or a behaviour, as far as storage is concerned."""
+
+    label: str  # "kind", or a name that no other behaviour of the emitter has
+    class_name: str
+    fields: dict[str, Field]
+    is_built_in: bool
+
+
+Scope = dict[str, StoredField]
+"""The fields that some code can name."""
+
+
+class Columns:
+    """Every column that an emitter's structure could need, and how its behaviours name them."""
+
+    def __init__(self, owners: Sequence[FieldOwner], trail: int = 0, tinted: bool = False) -> None:
+        self.labels = [owner.label for owner in owners]
+        self.defaults: dict[str, Any] = dict(DEFAULTS)
+        self.types: dict[str, Type] = dict.fromkeys(DEFAULTS, "float")
+        self.public: Scope = {}
+        own = [{name: self._place(owner, name) for name in owner.fields} for owner in owners]
+        # A user's field must not change what a built-in behaviour means by the same name.
+        self.scopes = [
+            scope if owner.is_built_in else self.public | scope
+            for owner, scope in zip(owners, own, strict=True)
+        ]
+        self.trail = [(f"trail_x{k}", f"trail_y{k}") for k in range(trail + 1) if trail]
+        self.layout: dict[str, Type] = {"id": "int", "born": "int", "offset": "float"}
+        self.layout |= self.types | {"color": "int"}
+        self.layout |= {f"previous_{name}": self.layout[name] for name in INTERPOLATED}
+        self.layout |= {column: "float" for pair in self.trail for column in pair}
+        if tinted:
+            self.layout["tint"] = "int"
+
+    def _place(self, owner: FieldOwner, name: str) -> StoredField:
+        field = owner.fields[name]
+        is_public = field.shared or owner.label == "kind"
+        stored = StoredField.of(field, f"{'' if is_public else owner.label}.{name}")
+        if is_public and self.public.setdefault(name, stored).columns != stored.columns:
+            raise TypeError(
+                f"{owner.class_name} shares the field {name!r} as {field!r}, "
+                f"but it is already {self.public[name].field!r}"
+            )
+        self.defaults = stored.defaults | self.defaults
+        self.types |= dict.fromkeys(stored.columns, stored.type)
+        return stored
+
+    def carried_over(
+        self, store: ColumnStore, layout: Layout, former: dict[str, str]
+    ) -> NDArray[np.int32]:
+        """Live particles in another layout; a new column starts from what is already known.
+
+        `former` gives, for a behaviour's label, the one that its private fields were under.
+        """
+
+        def column(name: str) -> Any:
+            label, dot, field = name.partition(".")
+            if (source := former.get(label, label) + dot + field) in store.layout:
+                return store.column(source)
+            if name in CHANNELS:
+                return store.column("color") >> 8 * CHANNELS.index(name) & 255
+            if name.startswith("previous_"):
+                return column(name.removeprefix("previous_"))
+            if name.startswith("trail_"):
+                return column(name[len("trail_")])
+            return -1 if name == "tint" else self.defaults[name]
+
+        words = np.empty((len(layout), store.count), np.int32)
+        for target, (name, type) in zip(words, layout.items(), strict=True):
+            target.view(STORED_AS[type])[:] = column(name)
+        return words
+
+
+def drop_unsound(store: ColumnStore) -> None:
+    """Remove the particles that have become NaN or infinite."""
+    checks = [np.isfinite(store.column(name)) for name in MUST_BE_FINITE if name in store.layout]
+    store.retain(np.logical_and.reduce(checks))
+
+
+def former_labels(before: Sequence[object], after: Sequence[object]) -> dict[str, str]:
+    """For the behaviours whose labels have changed hands, the label that each had, or "?"."""
+    had = dict(zip(map(id, before), labels(map(type, before)), strict=True))
+    claimed = {had[id(behavior)] for behavior in after if id(behavior) in had}
+    pairs = zip(labels(map(type, after)), after, strict=True)
+    former = {label: had.get(id(new), "?" if label in claimed else label) for label, new in pairs}
+    return {label: old for label, old in former.items() if old != label}

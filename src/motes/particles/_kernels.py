@@ -1,0 +1,118 @@
+"""The columns and kernels for one structure of emitter, shared by all that have it."""
+
+from __future__ import annotations
+
+from typing import Any, Literal
+
+from motes.compiler import Graph, Layout, Visit, located
+from motes.engines import Engine, Kernel, KernelSource
+from motes.params import Form, Link, Linkable, packed
+from motes.particles._behavior import field_owners
+from motes.particles._columns import CHANNELS, INTERPOLATED, OPTIONAL, Columns
+from motes.particles._record import TREE_TABLE
+from motes.particles._settings import Settings
+from motes.particles._step import AT_ONCE, BirthMode, StepRules
+
+Task = BirthMode | Literal["step", "cull"]
+"""What a kernel is for."""
+
+Kept = frozenset[str]
+"""Optional columns that live particles have values in, whether or not the kernels need them."""
+
+_MOST_KERNEL_SETS = 512
+
+
+class KernelSet:
+    """The kernels for one structure of emitter, and the columns that they work on.
+
+    Making one traces the user's methods, so their errors come now; compiling waits for use.
+    """
+
+    def __init__(self, engine: Engine, settings: Settings, kept: Kept = frozenset()) -> None:
+        self.engine, self.form = engine, packed(settings).form
+        self.columns = columns_of(settings)
+        self.captured: list[Any] = []  # emitters that methods refer to without a Param
+        self.warned = False  # of NaN; here, so that each copy of an effect does not warn again
+        self._sources: dict[Task, KernelSource] = {}
+        self._kernels: dict[Task, Kernel] = {}
+        self.layout: Layout = self.columns.layout
+        self.searches = self.reads_tables = True  # with no graph to look at, they might
+        if engine.traces:
+            step, birth = self._source("step").graph, self._source(AT_ONCE).graph
+            self.layout = _needed_columns(self.columns, step, birth, kept)
+            self.searches = TREE_TABLE in step.tables | birth.tables
+            self.reads_tables = self.searches or self.form.size[1] > 0
+
+    def kernel(self, task: Task) -> Kernel:
+        if (kernel := self._kernels.get(task)) is None:
+            kernel = self._kernels[task] = self.engine.compile(
+                self._source(task), self.layout, appends=isinstance(task, BirthMode)
+            )
+        return kernel
+
+    def graph(self, task: Task) -> Graph:
+        return self._source(task).graph.storing(self.layout)
+
+    @property
+    def reacts_to_death(self) -> bool:
+        return not self.engine.traces or bool(self._source("cull").graph.events)
+
+    def _source(self, task: Task) -> KernelSource:
+        def body(visit: Visit) -> None:
+            new = isinstance(task, BirthMode)
+            rules = StepRules(visit, self.form, self.columns, self._channel, new)
+            if isinstance(task, BirthMode):
+                rules.birth(task)
+            else:
+                getattr(rules, task)()
+
+        return self._sources.setdefault(task, KernelSource(body))
+
+    def _channel(self, child: Any) -> int:
+        """Children are numbered: those held in parameters first, then those captured."""
+        if isinstance(child, Link):
+            return child.number
+        if not isinstance(child, Linkable):
+            raise located(
+                f"p.emit takes an Emitter, not {child!r}. "
+                "Declare `child = Param(type=Emitter)` and pass self.child"
+            )
+        if child not in self.captured:
+            self.captured.append(child)
+        return self.form.size[2] + self.captured.index(child)
+
+
+def columns_of(settings: Settings) -> Columns:
+    owners = field_owners(type(settings.params), *map(type, settings.behaviors))
+    # A colour curve would wipe out the colour taken from a parent or an image, unless it is kept.
+    inherits = settings.inherit_color or getattr(settings.shape, "_gives_color", False)
+    tinted = inherits and "color" in settings.params._curves.split()
+    return Columns(owners, settings.trail.segments if settings.trail else 0, tinted)
+
+
+def _needed_columns(columns: Columns, step: Graph, birth: Graph, kept: Kept) -> Layout:
+    unused = {f"previous_{name}" for name in INTERPOLATED[2:] if name not in step.stores}
+    for name, default in OPTIONAL.items():
+        node = birth.stores[name]
+        if name not in step.stores and (node.op, node.detail) == ("constant", default):
+            unused.add(name)
+    unused = (unused | set(CHANNELS)) - kept
+    loaded = step.storing(columns.layout.keys() - unused).loads
+    unused -= loaded | (set(CHANNELS) if loaded.intersection(CHANNELS) else set())
+    return {name: type for name, type in columns.layout.items() if name not in unused}
+
+
+class KernelCache:
+    """A world's kernel sets, of which those used least recently are forgotten."""
+
+    def __init__(self, engine: Engine) -> None:
+        self.engine = engine
+        self._known: dict[tuple[Form, Kept], KernelSet] = {}
+
+    def kernels_for(self, settings: Settings, kept: Kept = frozenset()) -> KernelSet:
+        key = packed(settings).form, kept
+        known = self._known.pop(key, None)
+        kernels = self._known[key] = known or KernelSet(self.engine, settings, kept)
+        if len(self._known) > _MOST_KERNEL_SETS:
+            del self._known[next(iter(self._known))]
+        return kernels

@@ -1,0 +1,221 @@
+"""The two built-in kinds of particle."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+from motes.color import Color
+from motes.images import Sprite, SpriteSource, check_blend
+from motes.math import exp, where
+from motes.params import (
+    BUILT_IN_GROUPS,
+    ColorValue,
+    NumberValue,
+    Param,
+    Range,
+    VectorValue,
+    built_in,
+    changes,
+    check_value,
+    derived,
+    params_of,
+    refined,
+    traits_of,
+    with_traits,
+)
+from motes.particles._behavior import Behavior
+from motes.particles._looks import Flipbook, as_image
+from motes.particles._mote import Mote, state_of, without_fields
+from motes.vector import Vec2
+
+EMITTER_NAMES = frozenset(
+    {"kind", "position", "rate", "burst", "shape", "capacity", "behaviors", "target"}
+    | {"emit", "particles", "teleport", "hits", "params"}
+)
+"""The names that a kind cannot declare. Against any other, the kind's declaration wins."""
+
+_EXTRAS = ("height", "frame")
+"""Built-in parameters that a kind may take over for a meaning of its own."""
+
+
+@built_in(group="Kinds")
+class Particle(Behavior):
+    """The base kind: a life and a look, but no motion.
+
+    In a subclass, `size = 4` changes a default, and `wobble = Param(40)` adds a parameter.
+    """
+
+    _is_family = True
+
+    lifetime: Param[float, NumberValue | None] = Param(
+        1, min=0, unit="s", optional=True, at_birth=True, description="None lives for ever."
+    )
+    image: Param[Sprite | Flipbook, SpriteSource | Flipbook] = with_traits(
+        Param(
+            "dot",
+            type=Sprite,
+            description="A built-in sprite's name, a path, an image, a list of them, "
+            "or a Flipbook.",
+        ),
+        convert=as_image,
+        affects="look",
+        nests=True,
+    )
+    size: Param[float, NumberValue | None] = Param(
+        None, min=0, unit="px", description="The width; None takes the image's."
+    )
+    height: Param[float, NumberValue | None] = Param(
+        None, min=0, unit="px", description="None keeps the image's proportions."
+    )
+    color: Param[Color, ColorValue] = Param((255, 255, 255), description="Multiplies the image.")
+    alpha: Param[float, NumberValue] = with_traits(
+        Param(1, min=0, max=1, description="The opacity."),
+        hint="alpha goes from 0 to 1, not to 255: divide by 255",
+    )
+    blend: Param[str, str] = with_traits(
+        Param("alpha", description="alpha, add, multiply, screen, or OpenGL factors as SRC/DST."),
+        convert=check_blend,
+        affects="look",
+    )
+    frame: Param[float, NumberValue | None] = Param(
+        None, description="Which of the image's frames shows; None leaves it to the image."
+    )
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        for name in sorted(EMITTER_NAMES & {*cls._params, *cls._fields}):
+            raise TypeError(
+                f"{cls.__name__} cannot declare {name!r}, which every Emitter has; "
+                "give it another name"
+            )
+        for name in sorted({"position", "rate", "burst", "capacity", "behaviors"} & {*vars(cls)}):
+            if not hasattr(vars(cls)[name], "__get__"):  # it would look like a default, and not be
+                raise TypeError(
+                    f"{name} belongs to the emitter, not to the kind: "
+                    f"write Emitter({cls.__name__}, {name}=...)"
+                )
+
+    @classmethod
+    def _declaration(
+        cls, name: str, attribute: Any, inherited: Param[Any, Any] | None
+    ) -> Param[Any, Any] | None:
+        param = super()._declaration(name, attribute, inherited)
+        redeclared = param is attribute and inherited is not None and traits_of(param).owner is None
+        if (
+            redeclared
+            and inherited
+            and traits_of(inherited).owner in BUILT_IN_GROUPS
+            and name not in _EXTRAS
+        ):
+            try:
+                check_value(inherited, attribute.default)
+            except TypeError:
+                if (
+                    traits_of(inherited).owner is not Particle
+                ):  # a meaning of its own; see `_motion`
+                    return param
+            return refined(inherited, attribute)  # the engine still reads it as its own
+        return param
+
+    @property
+    def _sprite(self) -> Sprite:
+        image: Sprite | Flipbook = self._values["image"]
+        return image._sprite if isinstance(image, Flipbook) else image
+
+    def _built_in(self, name: str) -> Any:
+        param = self._params.get(name)
+        return (
+            self._values[name]
+            if param is not None and traits_of(param).owner in BUILT_IN_GROUPS
+            else None
+        )
+
+    @derived("image")
+    def _image_size(self) -> float:
+        return float(self._sprite.natural_width)
+
+    @derived("image")
+    def _image_frame(self) -> Any:
+        image = self._values["image"]
+        if len(self._sprite.frames) == 1:
+            return None
+        if not isinstance(image, Flipbook):
+            image = Flipbook(image, play="random")
+        return image._frame_value()
+
+    @derived("image", "size", "height", "color", "alpha", "frame", "rotation", numbers=False)
+    def _curves(self) -> str:
+        """The fields that a curve rewrites at every step, separated by spaces."""
+        names = ("size", "height", "color", "alpha", "frame", "rotation")
+        return " ".join(name for name in names if changes(self._start_of(name)))
+
+    def _built_in_drag(self) -> float | None:
+        """The rate at which the kind itself slows a particle, if it does."""
+        return None
+
+    def _start_of(self, name: str) -> Any:
+        """What a built-in field is set to, or None to leave it alone."""
+        value = self._built_in(name)
+        if value is not None:
+            return value
+        if name == "size":
+            return self._image_size
+        return self._image_frame if name == "frame" else math.inf if name == "lifetime" else None
+
+
+@built_in(group="Kinds")
+class StandardParticle(Particle):
+    """The default kind: launched, pulled by gravity, slowed by drag, and spinning.
+
+    Its motion is exact for constant acceleration and drag, at any step length.
+    """
+
+    angle: Param[float, NumberValue] = Param(
+        Range(0, 360), unit="deg", at_birth=True, description="The direction of launch."
+    )
+    speed: Param[float, NumberValue] = with_traits(
+        Param(0, unit="px/s", at_birth=True, description="The speed of launch."),
+        hint="to change speed as particles age, add the SpeedOverLife behaviour",
+    )
+    gravity: Param[Vec2, VectorValue] = Param((0, 0), unit="px/s^2", description="Acceleration.")
+    drag: Param[float, NumberValue] = Param(
+        0, min=0, unit="1/s", description="Velocity decays as exp(-drag * time)."
+    )
+    rotation: Param[float, NumberValue] = Param(0, unit="deg", description="The sprite's angle.")
+    spin: Param[float, NumberValue] = Param(0, unit="deg/s", description="How fast it turns.")
+
+    def _motion(self, name: str) -> Any:
+        """A parameter above, or its default where a subclass has given the name another type."""
+        value = self._built_in(name)
+        return params_of(StandardParticle)[name].default if value is None else value
+
+    def _built_in_drag(self) -> float:
+        rate: float = self._motion("drag")
+        return rate
+
+    def spawn(self, p: Mote) -> None:
+        p = without_fields(p)  # a subclass may have taken these names for its own fields
+        angle = self._built_in("angle")
+        angle = state_of(p).draw(0) * 360 if angle is None else angle
+        p.velocity += Vec2.from_angle(angle + p.heading, self._motion("speed"))
+
+    def update(self, p: Mote, dt: float) -> None:
+        p = without_fields(p)
+        rate = self._built_in_drag() * dt
+        decay = exp(-rate)
+        # The first and second integrals of the decay over the step. Their closed forms cancel
+        # badly when the rate is small, so a series takes over.
+        series = 1 / 2 - rate * (1 / 6 - rate * (1 / 24 - rate * (1 / 120 - rate * (1 / 720))))
+        first = where(rate < 0.25, 1 - rate * series, (1 - decay) / rate)
+        second = where(rate < 0.25, series, (1 - first) / rate)
+        state_of(p).coast(self._motion("gravity"), decay, first * dt, second * dt * dt)
+        p.rotation += self._motion("spin") * dt
+
+
+def default_angle(kind: type[Particle], along_normal: object) -> Any:
+    """The `angle` that an emitter has unless it is given one; None if the kind has no angle."""
+    param = params_of(kind).get("angle")
+    if along_normal and param is params_of(StandardParticle)["angle"]:
+        return 0.0
+    return None if param is None else param.default

@@ -1,0 +1,119 @@
+"""Flipbooks, trails and glow: settings that add to how particles are drawn."""
+
+from __future__ import annotations
+
+import functools
+from typing import Any
+
+import numpy as np
+
+from motes.images import Sprite, SpriteSource, as_sprite
+from motes.params import Curve, Declared, Param, Range, Value, built_in, with_traits
+from motes.scene import GlowLook, TrailLook
+
+
+@built_in(group="Looks")
+class Flipbook(Declared):
+    """An `image` with several frames: a sheet cut into equal cells, or a list of images."""
+
+    image: Param[Sprite, SpriteSource] = with_traits(
+        Param(type=Sprite, description="The sheet, or a list of frames."),
+        convert=as_sprite,
+        affects="look",
+    )
+    columns: Param[int, int] = Param(1, type=int, min=1, max=8192, description="Cells across.")
+    rows: Param[int, int] = Param(1, type=int, min=1, max=8192, description="Cells down.")
+    frames: Param[int | None, int | None] = Param(
+        None, type=int, min=1, max=65536, description="Use only the first so many cells."
+    )
+    play: Param[str, str] = Param(
+        "life",
+        choices=("life", "loop", "once", "random"),
+        description="Spread the frames over each life, play them at `fps`, or pick one at birth.",
+    )
+    fps: Param[float, float] = Param(
+        12, min=0.001, max=1000, unit="1/s", constant=True, description="For loop and once."
+    )
+    random_start: Param[bool, bool] = Param(
+        False, description="Start each particle's loop on a frame of its own."
+    )
+
+    def _validate(self) -> None:
+        sheet = self.image
+        if self.columns > sheet.width or self.rows > sheet.height:
+            raise ValueError(
+                f"a {sheet.width}x{sheet.height} image is too small for "
+                f"columns={self.columns} and rows={self.rows}"
+            )
+        cells = self.columns * self.rows * len(sheet.frames)
+        if self.frames is not None and self.frames > cells:
+            raise ValueError(f"frames is {self.frames}, but there are only {cells} cells")
+
+    @property
+    def _sprite(self) -> Sprite:
+        return _cut(self.image, self.columns, self.rows, self.frames)
+
+    def _frame_value(self) -> Value:
+        count = len(self._sprite.frames)
+        if self.play == "random":
+            return Range(0, count)
+        seconds = None if self.play == "life" else count / self.fps
+        # Starting a hair in keeps rounding from showing a frame late; the last frame is held.
+        stops = {0: 1e-3, 1 - 0.5 / count: count - 0.5 + 1e-3}
+        curve = Curve(stops, seconds=seconds, repeat=self.play == "loop")
+        return curve + Range(0, count) if self.random_start and self.play == "loop" else curve
+
+
+@functools.lru_cache(maxsize=32)
+def _cut(sheet: Sprite, columns: int, rows: int, frames: int | None) -> Sprite:
+    """Pixels beyond the last whole cell are left out."""
+    if (columns, rows, frames) == (1, 1, None):
+        return sheet
+    width, height = sheet.width // columns, sheet.height // rows
+    cells = sheet.frames[:, : rows * height, : columns * width]
+    cells = cells.reshape(-1, rows, height, columns, width, 4).swapaxes(2, 3)
+    return Sprite(np.ascontiguousarray(cells.reshape(-1, height, width, 4)[:frames]))
+
+
+def as_image(image: Any) -> Sprite | Flipbook:
+    return image if isinstance(image, Flipbook) else as_sprite(image)
+
+
+def _share(default: float, description: str, most: float = 1) -> Param[float, float]:
+    param = Param(default, min=0, max=most, constant=True, description=description)
+    return with_traits(param, affects="look")
+
+
+@built_in(group="Looks")
+class Trail(Declared):
+    """A ribbon along each particle's recent path, in its colour, that tapers and fades."""
+
+    seconds: Param[float, float] = with_traits(
+        Param(0.3, min=0, max=60, unit="s", constant=True, description="How far back it reaches."),
+        affects="look",
+    )
+    segments: Param[int, int] = Param(
+        8, type=int, min=1, max=32, description="Straight pieces; each lasts whole steps."
+    )
+    width: Param[float, float] = _share(1, "At the head, as a multiple of the size.", 16)
+    end_width: Param[float, float] = _share(0, "At the tail, as a multiple of the head's.", 16)
+    alpha: Param[float, float] = _share(1, "At the head, as a multiple of the particle's.")
+    end_alpha: Param[float, float] = _share(0, "At the tail, as a multiple of the head's.")
+
+    def _look(self, step: float) -> TrailLook:
+        """Segments last whole steps, so a short trail uses fewer of them."""
+        steps = self.seconds / step
+        every = max(1, -int(-(steps - 1e-3) // self.segments))
+        segments = min(max(1, round(steps / every)), self.segments)
+        return TrailLook(segments, every, self.width, self.end_width, self.alpha, self.end_alpha)
+
+
+@built_in(group="Looks")
+class Glow(Declared):
+    """A soft halo of light under each particle, in its colour."""
+
+    size: Param[float, float] = _share(3, "As a multiple of the particle's size.", 64)
+    alpha: Param[float, float] = _share(0.3, "As a multiple of the particle's alpha.")
+
+    def _look(self) -> GlowLook:
+        return GlowLook(self.size, self.alpha)

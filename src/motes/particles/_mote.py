@@ -1,0 +1,259 @@
+"""`p`: a particle as a behaviour sees it."""
+
+from __future__ import annotations
+
+from typing import Any, Generic, NamedTuple, NoReturn, TypeVar, overload
+
+from motes._spelling import suggest
+from motes.color import Color, ColorLike, as_color
+from motes.compiler import convert, located, type_of
+from motes.math import where
+from motes.params import Linkable
+from motes.particles._columns import CHANNELS, Scope
+from motes.particles._events import CONTACT, REPORT, REQUEST, output
+from motes.particles._neighbors import Neighbors
+from motes.particles._state import CONTACT_STATE, ParticleState, pack_color
+from motes.vector import Vec2, _Pair
+
+Read = TypeVar("Read")
+Write = TypeVar("Write")
+
+
+class Contact(NamedTuple):
+    """Where a particle met a surface."""
+
+    point: Vec2
+    normal: Vec2  # of length 1, toward the side that the particle came from
+    speed: float  # along the normal, before the contact
+
+
+def _read(state: ParticleState, columns: tuple[str, ...]) -> Any:
+    values = [state.values[column] for column in columns]
+    return values[0] if len(values) == 1 else Vec2(*values) if len(values) == 2 else Color(*values)
+
+
+def _write(state: ParticleState, name: str, columns: tuple[str, ...], value: Any) -> None:
+    if len(columns) == len(CHANNELS):
+        parts = list(as_color(value, f"p.{name}"))
+    else:
+        parts = list(value) if len(columns) == 2 and hasattr(value, "__len__") else [value]
+    if len(parts) != len(columns) or not all(map(type_of, parts)):
+        wanted = "a number" if len(columns) == 1 else "a pair of numbers"
+        raise state.visit.refuse(located(f"p.{name} takes {wanted}, not {value!r}"))
+    state.set(**dict(zip(columns, parts, strict=True)))
+
+
+class _Stored(Generic[Read, Write]):
+    """A member of `p` that is kept in columns."""
+
+    def __init__(self, doc: str, *columns: str) -> None:
+        self.__doc__, self.columns = doc, columns
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name, self.columns = name, self.columns or (name,)
+
+    @overload
+    def __get__(self, p: None, owner: Any = None) -> Any: ...
+    @overload
+    def __get__(self, p: Mote, owner: Any = None) -> Read: ...
+    def __get__(self, p: Mote | None, owner: Any = None) -> Any:
+        return self if p is None else _read(p._state, self.columns)
+
+    def __set__(self, p: Mote, value: Write) -> None:
+        _write(p._state, self.name, self.columns, value)
+
+
+_Number = _Stored[float, float]
+
+
+class Mote:
+    """The particle `p` in a behaviour's methods. It also has every `Field` in reach."""
+
+    __slots__ = ("_scope", "_site", "_state")
+    _state: ParticleState
+    _scope: Scope
+    _site: int
+
+    x = _Number("Of the sprite's centre, in px.")
+    y = _Number("Of the sprite's centre, in px.")
+    vx = _Number("In px/s.")
+    vy = _Number("In px/s.")
+    position = _Stored[Vec2, _Pair]("x and y.", "x", "y")
+    velocity = _Stored[Vec2, _Pair]("vx and vy.", "vx", "vy")
+    lifetime = _Number("The age at which it dies, in seconds; infinite if it never does.")
+    size = _Number("The width, in px.")
+    height = _Number("In px. A negative one, the default, keeps the image's proportions.")
+    stretch = _Number("Multiplies the width, and not the height.")
+    rotation = _Number("In degrees, from +x toward +y.")
+    color = _Stored[Color, ColorLike]("Multiplies the image.", *CHANNELS)
+    alpha = _Number("From 0 to 1.")
+    frame = _Number("Which of the image's frames shows: rounded down, and wrapped round.")
+
+    def __init__(self, state: ParticleState, scope: Scope, site: int) -> None:
+        for name, value in (("_state", state), ("_scope", scope), ("_site", site)):
+            object.__setattr__(self, name, value)
+
+    @property
+    def id(self) -> int:
+        """Counts the emitter's particles from 0, in order of birth."""
+        number: int = self._state.id
+        return number
+
+    @property
+    def age(self) -> float:
+        """Seconds since birth, at the end of this step."""
+        seconds: float = self._state.age
+        return seconds
+
+    @property
+    def previous_position(self) -> Vec2:
+        """At the start of this step."""
+        return self._state.previous_position
+
+    @property
+    def previous_velocity(self) -> Vec2:
+        """At the start of this step."""
+        return self._state.previous_velocity
+
+    @property
+    def travel(self) -> Vec2:
+        """How far it has moved so far in this step, not counting being carried by its emitter."""
+        return self._state.vector("x", "y") - self._state.start
+
+    @property
+    def local(self) -> bool:
+        """Whether the emitter carries it along, as with `space="local"`. A plain bool."""
+        return self._state.local
+
+    @property
+    def origin(self) -> Vec2:
+        """Where the emitter is. In `spawn`, for a sub-emitter, where the parent particle is."""
+        return self._state.origin
+
+    @property
+    def heading(self) -> float:
+        """The emitter's heading in degrees; in `spawn` with `along_normal`, the normal's."""
+        return self._state.heading
+
+    @property
+    def time(self) -> float:
+        """Seconds that the emitter has been simulated for, at the end of this step."""
+        return self._state.time
+
+    @property
+    def alive(self) -> bool:
+        """False once `kill` has been called."""
+        alive: bool = self._state.values["alive"]
+        return alive
+
+    @property
+    def contact(self) -> Contact:
+        """The first contact of this step; all zeros if there was none."""
+        x, y, normal_x, normal_y, speed = (self._state.values[name] for name in CONTACT_STATE)
+        return Contact(Vec2(x, y), Vec2(normal_x, normal_y), speed)
+
+    def random(self) -> float:
+        """A new number in [0, 1) at each call, the same in every run with the same seed."""
+        return self._state.random(self._site)
+
+    @overload
+    def accelerate(self, ax: _Pair, /) -> None: ...
+    @overload
+    def accelerate(self, ax: float, ay: float) -> None: ...
+    def accelerate(self, ax: Any, ay: float | None = None) -> None:
+        """Apply an acceleration in px/s^2, exactly, over this step. It takes a vector too."""
+        self._state.accelerate(Vec2(*ax) if ay is None else Vec2(ax, ay))
+
+    def kill(self, when: object = True) -> None:
+        """Remove the particle at the end of this step, if `when` holds."""
+        self._state.set(alive=where(when, False, self._state.values["alive"]))
+
+    def emit(
+        self, child: Linkable, n: float = 1, *, at: _Pair | None = None, spread: bool = False
+    ) -> None:
+        """Give birth to `n` particles (rounded down) in another emitter, here or `at` a point.
+
+        With `spread` they are spaced along this step's path and time. The child's
+        `inherit_velocity` and `inherit_color` say what they take from this particle.
+        """
+        state, count = self._state, convert(n, "int")
+        end = state.vector("x", "y") if at is None else Vec2(*at)
+        start, seconds = (state.previous_position, state.dt) if spread else (end, 0.0)
+        output(
+            state.visit,
+            count > 0,
+            state.channel_of(child),
+            REQUEST,
+            count=count,
+            end=end,
+            velocity=state.vector("vx", "vy"),
+            color=pack_color(state.color),
+            start=start,
+            seconds=seconds,
+        )
+
+    def touch(self, point: _Pair, normal: _Pair, speed: float, when: object = True) -> None:
+        """From `collide`, report a contact to `on_contact` methods and callbacks."""
+        state, values = self._state, self._state.values
+        contact = Contact(Vec2(*point), Vec2(*normal), convert(speed, "float"))
+        if state.reports_contacts:
+            output(state.visit, when, CONTACT, REPORT, id=state.id, **contact._asdict())
+        first = convert(when, "bool") & ~values["touched"]
+        numbers = (*contact.point, *contact.normal, contact.speed)
+        for name, number in zip(CONTACT_STATE, numbers, strict=True):
+            state.set(**{name: where(first, number, values[name])})
+        state.set(touched=values["touched"] | first)
+
+    def neighbors(self, radius: float, limit: int) -> Neighbors:
+        """Up to `limit` others of this emitter within `radius`, as at the start of the step."""
+        return Neighbors(self._state, radius, limit)
+
+    def to_world(self, point: _Pair) -> Vec2:
+        """A point in the world's coordinates, which differ in a scaled or mirrored effect."""
+        scale, offset = self._state.placement
+        return Vec2(*point) * scale + offset
+
+    def from_world(self, point: _Pair) -> Vec2:
+        """The inverse of `to_world`."""
+        scale, offset = self._state.placement
+        return (Vec2(*point) - offset) * Vec2(1 / scale.x, 1 / scale.y)
+
+    def __repr__(self) -> str:
+        names = ("id", "age", "x", "y", "vx", "vy", *self._scope)
+        return f"<Mote {' '.join(f'{name}={getattr(self, name)!r}' for name in names)}>"
+
+    def __getattribute__(self, name: str) -> Any:
+        attribute = super().__getattribute__
+        if (field := attribute("_scope").get(name)) is not None:
+            return _read(attribute("_state"), field.columns)
+        if name.startswith("_") or hasattr(Mote, name):
+            return attribute(name)
+        return self._unknown(name)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name in self._scope:
+            _write(self._state, name, self._scope[name].columns, value)
+        elif isinstance(vars(Mote).get(name), _Stored):
+            super().__setattr__(name, value)
+        elif hasattr(Mote, name):
+            raise self._state.visit.refuse(located(f"p.{name} is read-only"))
+        else:
+            self._unknown(name)
+
+    def _unknown(self, name: str) -> NoReturn:
+        hint = suggest(name, [*self._scope, *vars(Mote)])
+        error = located(
+            f"p has no field {name!r}{hint if hint.endswith('?') else '.'} To keep a value for "
+            f"each particle, declare `{name} = Field(0.0)` in the class; another behaviour's "
+            "field needs shared=True"
+        )
+        raise self._state.visit.refuse(error)
+
+
+def state_of(p: Mote) -> ParticleState:
+    return p._state
+
+
+def without_fields(p: Mote) -> Mote:
+    """The same particle without the users' fields, which may hide built-in names."""
+    return Mote(p._state, {}, p._site)

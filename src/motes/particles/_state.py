@@ -1,0 +1,145 @@
+"""One particle while a kernel visits it: its values, its randomness and its motion."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from motes.color import Color
+from motes.compiler import Visit, apply, common_type, convert, mix_bits, unit_interval
+from motes.math import clamp
+from motes.particles._columns import CHANNELS, Columns
+from motes.particles._record import signal
+from motes.vector import Vec2
+
+CONTACT_STATE = ("contact_x", "contact_y", "normal_x", "normal_y", "contact_speed")
+_TRANSIENT: dict[str, Any] = {
+    "alive": True,
+    "touched": False,
+    "draws": 0,
+    **dict.fromkeys((*CONTACT_STATE, "gained_x", "gained_y", "reach", "sweep"), 0.0),
+}
+
+
+def pack_color(color: Color) -> Any:
+    word = 0
+    for shift, channel in zip((0, 8, 16, 24), color, strict=True):
+        # Adding 2**23 rounds to a whole number, and leaves it in the float's low bits.
+        byte = apply("to_bits", "float", clamp(channel, 0.0, 255.0) + 2.0**23) & 255
+        word = word | byte << shift
+    return word
+
+
+def unpack_color(word: Any) -> Color:
+    return Color(*((word >> shift & 255) * 1.0 for shift in (0, 8, 16, 24)))
+
+
+class Cycle:
+    """The emitter's present cycle of emission, as something to read values for."""
+
+    speed = 0.0
+
+    def __init__(self, visit: Visit) -> None:
+        steps = signal(visit, "step") - signal(visit, "cycle_step")
+        self.age = signal(visit, "cycle_age") + steps / signal(visit, "steps_per_second")
+        self.progress = self.age / signal(visit, "cycle_seconds")
+        self._key = signal(visit, "cycle_key")
+
+    def draw(self, key: int) -> float:
+        number: float = unit_interval(mix_bits(self._key ^ key))
+        return number
+
+
+class ParticleState:
+    """One particle while a kernel visits it. `values` has all that its methods can change."""
+
+    def __init__(self, visit: Visit, columns: Columns, id: Any, stored: dict[str, Any]) -> None:
+        self.visit, self.columns, self.id = visit, columns, id
+        self.values = {name: convert(v, common_type(v)) for name, v in _TRANSIENT.items()}
+        self.values |= {name: convert(stored[name], type) for name, type in columns.types.items()}
+        self.step = signal(visit, "step")
+        self.origin, self.heading = self.pose("to_pose")
+        self.reports_contacts = self.local = False
+        self.drag: Callable[[], float | None]  # the kind's, if it has any
+        self.channel_of: Callable[[Any], int]
+        self._identity = mix_bits(id + signal(visit, "key"))
+        self.begin(0.0, 0.0)
+
+    def begin(self, age: float, dt: float) -> None:
+        """Start a step of `dt` seconds, at whose end the particle is `age` old."""
+        self.age, self.dt = convert(age, "float"), convert(dt, "float")
+        self.previous_position = self.start = self.vector("x", "y")
+        self.previous_velocity = self.vector("vx", "vy")
+        self.set(reach=self.dt, sweep=self.dt * self.dt * 0.5, gained_x=0.0, gained_y=0.0)
+
+    def pose(self, name: str) -> tuple[Vec2, float]:
+        x, y, heading = signal(self.visit, name)
+        return Vec2(x, y), heading
+
+    def vector(self, x: str, y: str) -> Vec2:
+        return Vec2(self.values[x], self.values[y])
+
+    def set(self, **changes: Any) -> None:
+        for name, value in changes.items():
+            self.values[name] = convert(value, self.values[name]._type)
+
+    @property
+    def color(self) -> Color:
+        return Color(*(self.values[channel] for channel in CHANNELS))
+
+    @color.setter
+    def color(self, color: Color) -> None:
+        self.set(**dict(zip(CHANNELS, color, strict=True)))
+
+    @property
+    def cycle(self) -> Cycle:
+        return Cycle(self.visit)
+
+    @property
+    def time(self) -> float:
+        seconds: float = self.step / signal(self.visit, "steps_per_second")
+        return seconds
+
+    @property
+    def placement(self) -> tuple[Vec2, Vec2]:
+        """The scale and offset from the emitter's own frame to the world."""
+        words = signal(self.visit, "placement")
+        return Vec2(*words[:2]), Vec2(*words[2:])
+
+    @property
+    def progress(self) -> float:
+        share: float = self.age / self.values["lifetime"]  # 0 / 0 counts as 0 in a curve
+        return share
+
+    @property
+    def speed(self) -> float:
+        return self.vector("vx", "vy").length()
+
+    def draw(self, key: int) -> float:
+        """A random number that is fixed for the particle's whole life."""
+        number: float = unit_interval(mix_bits(self._identity ^ key))
+        return number
+
+    def random(self, site: int) -> float:
+        """The next random number of this step, in the method that `site` stands for."""
+        ordinal = self.values["draws"]
+        self.set(draws=ordinal + 1)
+        return self.draw(mix_bits(self.step + mix_bits(ordinal + site)))
+
+    def accelerate(self, acceleration: Vec2) -> None:
+        """Over this step, a unit of acceleration adds `reach` of velocity and `sweep` of travel."""
+        values = self.values
+        gain = acceleration * values["reach"]
+        self._move(acceleration * values["sweep"], self.vector("vx", "vy") + gain)
+        self.set(gained_x=values["gained_x"] + gain.x, gained_y=values["gained_y"] + gain.y)
+
+    def coast(self, gravity: Vec2, decay: float, reach: float, sweep: float) -> None:
+        """Move for one step. Velocity gained by `accelerate` has had its travel already."""
+        velocity = self.vector("vx", "vy")
+        travel = (velocity - self.vector("gained_x", "gained_y")) * reach + gravity * sweep
+        self._move(travel, velocity * decay + gravity * reach)
+        self.set(reach=reach, sweep=sweep)
+
+    def _move(self, travel: Vec2, velocity: Vec2) -> None:
+        x, y = self.vector("x", "y") + travel
+        self.set(x=x, y=y, vx=velocity.x, vy=velocity.y)

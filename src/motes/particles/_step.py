@@ -1,0 +1,296 @@
+"""What happens to a particle in a step, at its birth and when it is killed: the kernels' bodies.
+
+All three engines run this same code, so the order of a step is written down only here.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple
+
+from motes.clock import TOLERANCE
+from motes.color import WHITE, Color
+from motes.compiler import Visit
+from motes.math import clamp, lerp, where
+from motes.params import Form, Reading, derive_key
+from motes.particles._behavior import Behavior, Collider
+from motes.particles._columns import CHANNELS, INTERPOLATED, MUST_BE_FINITE, Columns
+from motes.particles._events import DEATH, REPORT, output
+from motes.particles._mote import Mote
+from motes.particles._record import FIRST_PARAM_TABLE, STARTS_TABLE, signal
+from motes.particles._settings import Settings
+from motes.particles._state import ParticleState, pack_color, unpack_color
+from motes.vector import Vec2
+
+
+class BirthMode(NamedTuple):
+    """A way of being born."""
+
+    in_step: bool  # if so, the newborn is advanced by the rest of the step
+    given: tuple[str, ...] = ()  # the columns of the table of starting values
+
+
+STEADY = BirthMode(True)
+TIMED = BirthMode(True, ("rest",))
+FROM_PARENTS = BirthMode(True, ("rest", "origin_x", "origin_y", "push_x", "push_y", "tint"))
+AT_ONCE = BirthMode(False)
+
+
+class StepRules:
+    """The rules of a step, a birth and a kill, as one visit to one particle applies them."""
+
+    def __init__(
+        self,
+        visit: Visit,
+        form: Form,
+        columns: Columns,
+        channel_of: Callable[[Any], int],
+        new: bool,
+    ) -> None:
+        self.visit, self.columns = visit, columns
+        if new:
+            self.state = ParticleState(
+                visit, columns, signal(visit, "serial") + visit.index(), columns.defaults
+            )
+        else:
+            stored = {name: visit.load(name, type) for name, type in columns.types.items()}
+            self.state = ParticleState(visit, columns, visit.load("id", "int"), stored)
+        self.values = self.state.values
+        self.settings: Settings = Reading(form, visit, self.state, table=FIRST_PARAM_TABLE).value()
+        self.kind = self.settings.params
+        self.behaviors: tuple[Behavior, ...] = (self.kind, *self.settings.behaviors)
+        self.switches = self.settings._switches.split()
+        self.state.drag = self.kind._built_in_drag
+        self.state.channel_of = channel_of
+        self.state.reports_contacts = "on_contact" in self.switches
+        self.state.local = self.settings.space == "local"
+        self.step_seconds = signal(visit, "step_seconds")
+        self.tint: Color | None = None
+
+    def step(self) -> None:
+        visit, state, before = self.visit, self.state, dict(self.values)
+        state.begin(self._stored_age(), self.step_seconds)
+        if "tint" in self.columns.layout:
+            self.tint = unpack_color(visit.load("tint", "int"))
+        if state.local:
+            self._follow_emitter()
+        self._follow_curves()
+        trusted = before | {name: self.values[name] for name in ("alpha", *CHANNELS)}  # in limits
+        self._advance()
+        self._settle(trusted, ages=True)
+        changed = {name: v for name, v in self.values.items() if v is not before[name]}
+        visit.stores = {
+            name: value for name, value in changed.items() if name in self.columns.types
+        }
+        if not changed.keys().isdisjoint(CHANNELS):
+            visit.stores["color"] = pack_color(state.color)
+        for name in INTERPOLATED:
+            visit.stores[f"previous_{name}"] = visit.load(name, self.columns.layout[name])
+        self._extend_trail()
+
+    def cull(self) -> None:
+        """Kill the particles that the table of starting values marks."""
+        before = dict(self.values)
+        self.state.begin(self._stored_age(), 0.0)
+        self.state.set(alive=~self.visit.read(STARTS_TABLE, self.visit.index(), "bool"))
+        self._settle(before, ages=False)
+
+    def birth(self, mode: BirthMode) -> None:
+        visit, state, layout = self.visit, self.state, self.columns.layout
+        total = signal(visit, "pending")
+        given = {
+            name: visit.read(
+                STARTS_TABLE,
+                position * total + visit.index(),
+                "int" if name == "tint" else layout.get(name, "float"),
+            )
+            for position, name in enumerate(mode.given)
+        }
+        rest = given.get("rest", 0.0)
+        if mode == STEADY:
+            intervals = signal(visit, "lead") - visit.index()
+            rest = clamp(intervals * signal(visit, "interval"), 0.0, self.step_seconds)
+        self._place(mode, given, rest)
+        fields = {name: value for name, value in given.items() if name in self.values}
+        state.set(**fields)
+        self._call("spawn")
+        state.set(**fields)
+        self._follow_curves()
+        at_birth = self._storable()
+        if mode.in_step:
+            state.origin, state.heading = state.pose("to_pose")
+            state.begin(rest, rest)
+            self._follow_curves()
+            self._advance()
+        self._settle({}, ages=mode.in_step)
+        visit.stores = self._storable() | {"id": state.id, "born": state.step, "offset": rest}
+        visit.stores |= {f"previous_{name}": at_birth[name] for name in INTERPOLATED}
+        for x, y in self.columns.trail:
+            visit.stores |= {x: at_birth["x"], y: at_birth["y"]}
+        if "tint" in layout:
+            visit.stores["tint"] = pack_color(self.tint or WHITE)
+
+    def _storable(self) -> dict[str, Any]:
+        stores = {name: self.values[name] for name in self.columns.types}
+        return stores | {"color": pack_color(self.state.color)}
+
+    def _stored_age(self) -> Any:
+        steps = self.state.step - self.visit.load("born", "int")
+        return steps / signal(self.visit, "steps_per_second") + self.visit.load("offset", "float")
+
+    def _place(self, mode: BirthMode, given: dict[str, Any], rest: float) -> None:
+        """Give a newborn its place, its inheritance and the values of the kind's parameters."""
+        state, settings = self.state, self.settings
+        start, end = state.pose("from_pose"), state.pose("to_pose")
+        per_second = signal(self.visit, "steps_per_second")
+        if not mode.in_step:
+            state.origin, state.heading = state.pose("emit_pose")
+        elif not state.local:
+            state.origin, state.heading = lerp(end, start, rest * per_second)
+        if "origin_x" in given:
+            state.origin = Vec2(given["origin_x"], given["origin_y"])
+        push = (end[0] - start[0]) * per_second * (not state.local)
+        if "push_x" in given:
+            push = Vec2(given["push_x"], given["push_y"])
+        if "tint" in given and "inherit_color" in self.switches:
+            self.tint = unpack_color(given["tint"])
+        (vx, vy), turn = push * settings.inherit_velocity, state.heading
+        state.set(x=state.origin.x, y=state.origin.y, vx=vx, vy=vy)
+        if settings.shape is not None:
+            self._sample_shape()
+        for name in ("lifetime", "size", "height", "color", "alpha", "frame", "rotation"):
+            self._feed(name)
+        state.set(rotation=self.values["rotation"] + turn)
+        state.begin(0.0, 0.0)
+
+    def _sample_shape(self) -> None:
+        state, shape, edge = self.state, self.settings.shape, self.settings.emit_from == "edge"
+        assert shape is not None
+        site = derive_key(0, "shape")
+        color = ("sample_" + channel for channel in CHANNELS)
+        sampled: dict[str, Any] = dict.fromkeys(("x", "y", "normal_x", "normal_y", *color), 0.0)
+        sampled["draws"] = 0
+        colored = []
+
+        def sample() -> None:
+            def random() -> float:
+                sampled["draws"] += 1
+                return state.draw(derive_key(site, sampled["draws"]))
+
+            point, normal, tint = shape._sample(random, edge)
+            colored.append(tint is not None)
+            sampled.update(zip(list(sampled), (*point, *normal, *(tint or WHITE)), strict=False))
+
+        self.visit.run(sample, sampled, type(shape))
+        x, y, normal_x, normal_y, *tint, _ = sampled.values()
+        x, y = state.origin + Vec2(x, y).rotate(state.heading)
+        state.set(x=x, y=y)
+        if "along_normal" in self.switches:
+            state.heading += Vec2(normal_x, normal_y).angle
+        if any(colored):
+            self.tint = _tinted(Color(*tint), self.tint)
+
+    def _feed(self, name: str) -> None:
+        value = self.kind._start_of(name)
+        if name == "color":
+            self.state.color = _tinted(value, self.tint)
+        elif value is not None:
+            self.state.set(**{name: value})
+
+    def _follow_curves(self) -> None:
+        for name in self.kind._curves.split():
+            self._feed(name)
+
+    def _follow_emitter(self) -> None:
+        state = self.state
+        (start, was), (end, now) = state.pose("from_pose"), state.pose("to_pose")
+        position = state.vector("x", "y")
+        arm = position - start
+        x, y = position + ((end - start) + (arm.rotate(now - was) - arm))
+        vx, vy = state.vector("vx", "vy").rotate(now - was)
+        state.set(x=x, y=y, vx=vx, vy=vy, rotation=self.values["rotation"] + (now - was))
+        state.start = Vec2(x, y)
+
+    def _advance(self) -> None:
+        self._call("update", self.state.dt)
+        self._call("collide", self.state.dt)
+        self._call("on_contact", when=self.values["touched"])
+
+    def _call(self, method: str, *arguments: Any, when: Any = True) -> None:
+        """Run one method of the kind and of each behaviour, in order."""
+        columns = self.columns
+        calls = [
+            (behavior, Mote(self.state, scope, derive_key(0, f"{label}.{method}")))
+            for behavior, label, scope in zip(
+                self.behaviors, columns.labels, columns.scopes, strict=True
+            )
+            if getattr(type(behavior), method) is not getattr(Behavior, method)
+        ]
+        colliders = [call for call in calls if getattr(type(call[0]), method) is Collider.collide]
+        for behavior, p in calls:
+            if not any(p is view for _, view in colliders):
+                call = partial(getattr(behavior, method), p, *arguments)
+            elif isinstance(behavior, Collider) and p is colliders[0][1]:
+                call = partial(behavior._collide_together, colliders, *arguments)
+            else:
+                continue
+            self.state.set(draws=0)
+            self.visit.run(lambda: when and call(), self.values, type(behavior))  # noqa: B023
+
+    def _settle(self, trusted: dict[str, Any], ages: bool) -> None:
+        """Decide whether the particle stays, and report it if not.
+
+        Values that are still those in `trusted` are known to be finite. A particle with one that
+        is not raises the flag, for `drop_unsound`: making removal wait for that check would
+        slow every step by a tenth. Only a colour, which may not be stored, is dealt with here.
+        """
+        visit, state, values = self.visit, self.state, self.values
+
+        def finite(names: tuple[str, ...]) -> Any:
+            total = _sum([values[n] for n in names if values[n] is not trusted.get(n)] or [0.0])
+            return total - total == 0
+
+        storable = finite(CHANNELS)
+        if values["lifetime"] is not trusted.get("lifetime"):
+            storable &= values["lifetime"] == values["lifetime"]
+        alive, sound = values["alive"], storable & finite(MUST_BE_FINITE)
+        if ages:
+            alive &= state.age < values["lifetime"] - self.step_seconds * TOLERANCE
+        visit.keep, visit.flag = alive & storable, where(sound, False, True)
+        dying, last_values = ~alive & sound, dict(values)
+        self._call("on_death", when=dying)
+        if "on_death" in self.switches:
+            point, normal = state.vector("x", "y"), state.vector("normal_x", "normal_y")
+            output(
+                visit,
+                dying,
+                DEATH,
+                REPORT,
+                id=state.id,
+                point=point,
+                normal=normal,
+                speed=state.speed,
+            )
+        values.update(last_values)  # nothing that is written to the dead needs storing
+
+    def _extend_trail(self) -> None:
+        visit, trail = self.visit, self.columns.trail
+        if trail:
+            shifts = (self.state.step - 1) % signal(visit, "trail_every") == 0
+            for newer, older in zip([("x", "y"), *trail], trail, strict=False):
+                for source, column in zip(newer, older, strict=True):
+                    either = visit.load(source, "float"), visit.load(column, "float")
+                    visit.stores[column] = where(shifts, *either)
+
+
+def _sum(values: list[Any]) -> Any:
+    """Added in pairs, so that the additions do not wait for one another."""
+    half = len(values) // 2
+    return _sum(values[:half]) + _sum(values[half:]) if half else values[0]
+
+
+def _tinted(color: Color, tint: Color | None) -> Color:
+    if tint is None:
+        return color
+    return Color(*(a * b / 255 for a, b in zip(color, tint, strict=True)))

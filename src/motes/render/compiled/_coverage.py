@@ -1,0 +1,139 @@
+"""The first half of painting any quad or segment: find its blocks of pixels, and queue them.
+
+The sampler then works through the queue. Two short loops keep a processor busier than one long
+one, and give the target's pixels time to arrive in the cache.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from motes.lowlevel import (
+    FLOAT,
+    I32,
+    I64,
+    LANES,
+    POINTER,
+    VOID,
+    Function,
+    Machine,
+    Value,
+    Variable,
+)
+from motes.render._passes import Lanes, clamp
+from motes.render.compiled._blocks import ONE
+from motes.render.compiled._memory import (
+    BAND,
+    BLOCK,
+    PASS,
+    QUEUE,
+    QUEUE_END,
+    SCRATCH,
+    Chunk,
+    instance_arrays,
+)
+from motes.render.geometry._quads import Levels, Quad
+from motes.render.geometry._ribbons import Segment
+from motes.render.geometry._shapes import Box, Shape, box_of, sample_point, shape_of
+
+_COLUMNS, _ROWS = [0.5, 1.5, 2.5, 3.5] * 2, [0.5] * 4 + [1.5] * 4
+
+
+class _Strips(NamedTuple):
+    """A turned rectangle as the overlap of two slanting strips, one for each pair of its sides.
+
+    For the two rows `dy` from its centre, each strip spans `slope * dy ± reach` columns from it.
+    """
+
+    first_slope: Lanes
+    first_reach: Lanes
+    second_slope: Lanes
+    second_reach: Lanes
+
+
+def _strips_of(shape: Shape) -> _Strips:
+    def strip(gain_x: Lanes, gain_y: Lanes, reach: Lanes) -> tuple[Lanes, Lanes]:
+        level = abs(gain_x) < 0.001  # it runs along the rows, and limits no column
+        slope = np.where(level, 0, -gain_y / gain_x)
+        return slope, np.where(level, 1e9, (reach + 0.01) / abs(gain_x) + abs(slope) * 0.5)
+
+    return _Strips(
+        *strip(shape.cos, shape.sin, shape.reach_along),
+        *strip(-shape.sin, shape.cos, shape.reach_across),
+    )
+
+
+def _span(strips: _Strips, box: Box, x: Lanes, dy: Lanes) -> tuple[Value, Value]:
+    """The columns that a pair of rows may have in the shape."""
+    first, second = strips.first_slope * dy + (x + 0.5), strips.second_slope * dy + (x + 0.5)
+    start = np.fmax(first - strips.first_reach, second - strips.second_reach)
+    stop = np.fmin(first + strips.first_reach, second + strips.second_reach)
+    return clamp(start, box.left, box.right).to(I32), clamp(stop, box.left, box.right).to(I32)
+
+
+def walker(machine: Machine, ribbons: bool, smooth: bool, fades_out: bool) -> str:
+    """`kernel(band, pass, count, sampler)` paints a chunk of quads or segments."""
+    code = Function(machine, "kernel", VOID, POINTER, POINTER, I64, POINTER)
+    band, drawing, count, sampler = code.arguments
+    kind = Segment if ribbons else Quad
+    instances = instance_arrays(band, kind._fields)
+    chunk = Chunk(band, count)
+    with chunk.prepare() as index:
+        instance = kind(*(instances.get(name, index, LANES) for name in kind._fields))
+        levels = Levels(*PASS.read(drawing, "across", "down", "sprite_width", "sprite_height"))
+        shape = shape_of(instance, levels, smooth)
+        box = box_of(shape, Box(*(side.to(FLOAT) for side in BAND.read(band, *Box._fields))))
+        shown = (instance.width != 0) & (box.left < box.right) & (box.top < box.bottom)
+        chunk.keep(shown, shape._asdict() | box._asdict() | _strips_of(shape)._asdict())
+
+    queued = Variable(band.at(QUEUE))
+
+    def flush() -> None:
+        code.call(sampler, VOID, band, drawing, queued.get())
+        queued.set(band.at(QUEUE))
+
+    pixels, pitch, right = BAND.read(band, "pixels", "pitch", "right")
+    frame_texels, per_row = PASS.read(drawing, "frame_texels", "texels_per_row")
+    per_row = per_row.spread()
+    last_left: Lanes = (right - 4).to(FLOAT).spread()
+    with chunk.each_shown() as kept:
+        shape, box, strips = kept.unpack(type(shape)), kept.unpack(Box), kept.unpack(_Strips)
+        wide = type(shape)(*(field.spread() for field in shape))
+        strength = wide.alpha * ONE if fades_out else ONE
+        first_texel, bottom = (shape.frame * frame_texels).spread(), box.bottom.to(I32)
+        with code.loop(box.top.to(I32), bottom, 2) as top:
+            y = top.to(FLOAT) + code.constant(FLOAT, _ROWS)
+            start, stop = _span(strips, box, shape.x, top.to(FLOAT) + 1 - shape.y)
+            row = pixels.at(top.to(I64) * pitch)
+            columns: list[Lanes] = [start.spread().to(FLOAT)]  # quicker than converting each
+            with code.loop(start, stop, 4, carried=columns) as column:
+                # A block that would overhang the band moves left, and skips the pixels done.
+                left = code.select(column < right - 4, column, right - 4)
+                x = np.fmin(columns[0], last_left) + code.constant(FLOAT, _COLUMNS)
+                coverage, u, v = sample_point(wide, x, y, smooth)
+                weight = code.select(x > columns[0], coverage * strength, 0).to(I32)
+                columns[0] += 4
+                u, v = (u * 32768).to(I32), (v * 32768).to(I32)
+                upper = row.at(left, I32)
+                lower = code.select(top + 1 < bottom, upper.at(pitch), band.at(SCRATCH))
+                upper.prefetch()
+                lower.prefetch()
+                block = queued.get()
+                BLOCK.write(
+                    block,
+                    upper=upper,
+                    lower=lower,
+                    color=shape.color,
+                    alpha=shape.alpha,
+                    index=(v >> 15) * per_row + (u >> 15) + first_texel,
+                    across=u,
+                    down=v,
+                    weight=weight,
+                )
+                queued.set(block.at(BLOCK.size))
+                with code.when(queued.get() == band.at(QUEUE_END), rarely=True):
+                    flush()
+    flush()
+    return code.text()

@@ -1,0 +1,219 @@
+"""The records that Python and the kernels share, and the workspace in which kernels meet."""
+
+from __future__ import annotations
+
+import struct
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from motes.engines import address_of
+from motes.lowlevel import (
+    FLOAT,
+    I8,
+    I32,
+    I64,
+    LANES,
+    POINTER,
+    Struct,
+    Type,
+    Value,
+    Variable,
+)
+from motes.render._passes import Style, View
+from motes.render.geometry._quads import INTEGER_FIELDS
+
+BAND = Struct(
+    jobs=POINTER,
+    passes=POINTER,
+    pixels=POINTER,  # where pixel (0, 0) is, or would be
+    pitch=I64,  # bytes from one row to the next
+    pass_count=I32,
+    **dict.fromkeys(("left", "top", "right", "bottom"), I32),  # what this call may touch
+    next_pass=I32,  # where to go on after stopping for a kernel that was not compiled yet
+    next_chunk=I32,
+    **dict.fromkeys(View._fields, FLOAT),
+)
+"""One thread's share of a drawing. Its workspace follows it."""
+
+PASS = Struct(
+    # These five point at cells that hold a kernel's address once it has been compiled.
+    produce=POINTER,
+    walk=POINTER,
+    sample=POINTER,
+    stamp_square=POINTER,
+    stamp_tiles=POINTER,
+    columns=POINTER,  # the number in the layout of each column that `produce` reads
+    stamps=POINTER,  # a `STAMP` for each whole width below `stamp_count`
+    texels=POINTER,
+    across=POINTER,
+    down=POINTER,
+    frame_texels=I32,
+    texels_per_row=I32,
+    sprite_width=FLOAT,
+    sprite_height=FLOAT,
+    stamp_count=I32,
+    newest_first=I32,
+    rows_per_chunk=I32,
+    recorded=I32,  # counts instances when they go to a buffer instead of a target
+    slot=I32,  # of the layer's record in the job table
+    **dict.fromkeys(Style._fields, FLOAT),
+)
+PASS_TAIL = struct.Struct(f"=i{len(Style._fields)}f")
+"""The fields from `slot` on, which differ between layers that look the same."""
+
+STAMP = Struct(
+    tiles=POINTER,
+    places=POINTER,  # each tile's byte and row within the stamp
+    frame_bytes=I64,
+    strip_count=I64,  # the first so many tiles are strips
+    tile_count=I64,  # zero where there is no stamp of this width
+    height=FLOAT,
+    corner_x=FLOAT,  # from the centre of the quad to the corner of the first texel kept
+    corner_y=FLOAT,
+    columns=I32,  # the pixels that the tiles span
+    rows=I32,
+)
+
+BLOCK = Struct(
+    upper=POINTER,  # its two rows of pixels
+    lower=POINTER,
+    color=I32,
+    alpha=FLOAT,
+    unused=I64,  # so that no vector straddles a cache line
+    index=I32.times(LANES),  # of the first of each pixel's four texels
+    across=I32.times(LANES),  # the bilinear fractions, in the lowest 15 bits
+    down=I32.times(LANES),
+    weight=I32.times(LANES),  # coverage, times alpha if the blend fades out
+)
+"""Eight pixels that are waiting to be sampled and blended."""
+
+CHUNK = 256
+"""Instances go from the kernel that produces them to one that paints them this many at a time."""
+LARGEST_STAMP = 64
+SCRATCH_PITCH = (LARGEST_STAMP + 16) * 4
+_LOOK_AHEAD = 16  # instances; painting this many small ones takes as long as a read from memory
+
+_ARRAY = CHUNK + 16  # words; the odd cache line keeps the arrays out of each other's cache sets
+_SET_BITS = 128  # for each byte, the positions of its set bits, in eight bytes
+_SHOWN_ORDER = _SET_BITS + 256 * 8
+_INSTANCES = _SHOWN_ORDER + CHUNK + 64
+_PREPARED = _INSTANCES + 16 * _ARRAY * 4
+QUEUE = _PREPARED + 32 * _ARRAY * 4
+QUEUE_END = QUEUE + 48 * BLOCK.size
+SPILL = QUEUE_END
+"""Takes the writes to rows above and below the band."""
+SCRATCH = SPILL + 128  # its first row may begin a little early
+"""Pixels that stand in for those outside the band."""
+BAND_BYTES = SCRATCH + SCRATCH_PITCH * (LARGEST_STAMP + 4)
+
+
+def aligned(array: NDArray[Any]) -> NDArray[Any]:
+    """A copy that starts on a cache line."""
+    room = np.empty(array.nbytes + 64, np.uint8)
+    copy = np.ndarray(array.shape, array.dtype, room, -address_of(room) % 64)
+    copy[...] = array
+    return copy
+
+
+def new_workspace() -> NDArray[Any]:
+    """Room for a `BAND` and all that follows it."""
+    workspace = np.zeros(BAND_BYTES, np.uint8)
+    bits = np.arange(256)[:, None] >> np.arange(8) & 1
+    workspace[_SET_BITS:_SHOWN_ORDER] = np.argsort(-bits, kind="stable").ravel()
+    return aligned(workspace)
+
+
+class Arrays:
+    """Named arrays of 32-bit values in a band's workspace."""
+
+    def __init__(self, start: Value, types: Mapping[str, Type]) -> None:
+        self._start, self._types = start, dict(types)
+
+    def _address(self, name: str, index: Value) -> Value:
+        return self._start.at(index, I32).at(list(self._types).index(name) * _ARRAY, I32)
+
+    def get(self, name: str, index: Value, lanes: int = 0) -> Value:
+        return self._address(name, index).load(self._types[name].times(lanes))
+
+    def put(self, index: Value, values: Mapping[str, Value]) -> None:
+        for name, value in values.items():
+            self._types.setdefault(name, value.type.times(0))
+            self._address(name, index).store(value)
+
+    def drop_first(self, count: Value) -> None:
+        """Move the later values of every array down over so many."""
+        code = count.code
+        with code.loop(0, code.constant(I64, len(self._types) * _ARRAY), LANES) as word:
+            place = self._start.at(word, I32)
+            place.store(place.at(count, I32).load(I32.times(LANES)))
+
+
+def instance_arrays(band: Value, fields: tuple[str, ...]) -> Arrays:
+    """The chunk of quads or segments that is being drawn."""
+    types = {name: I32 if name in INTEGER_FIELDS else FLOAT for name in fields}
+    return Arrays(band.at(_INSTANCES), types)
+
+
+class Chunk:
+    """How a painter goes through its instances: `prepare` all by vectors, then `each_shown`."""
+
+    def __init__(self, band: Value, count: Value) -> None:
+        self._code, self._count = band.code, count
+        self._set_bits, self._order = band.at(_SET_BITS), band.at(_SHOWN_ORDER)
+        self._listed = Variable(band.code.constant(I64, 0))
+        self._prepared = Arrays(band.at(_PREPARED), {})
+
+    @contextmanager
+    def prepare(self) -> Iterator[Value]:
+        """Loop over the indices of whole vectors of instances."""
+        with self._code.loop(0, self._count, LANES) as self._index:
+            yield self._index
+
+    def keep(self, shown: Value, values: Mapping[str, Value]) -> None:
+        """While preparing, note which instances show and what painting them will need."""
+        self._prepared.put(self._index, values)
+        left = self._code.select(
+            self._count - self._index < LANES, self._count - self._index, LANES
+        )
+        bits = shown.as_bits().to(I64, signed=False) & (self._code.constant(I64, 1) << left) - 1
+        indices = self._set_bits.at(bits, I64).load(I64) + self._index * 0x0101010101010101
+        listed = self._listed.get()
+        self._order.at(listed).store(indices)
+        self._listed.set(listed + self._code.intrinsic("ctpop", bits))
+
+    @contextmanager
+    def each_shown(self, fetch: Callable[[Prepared], None] | None = None) -> Iterator[Prepared]:
+        """Loop over those that show. `fetch` sees each a little earlier, to warm the cache."""
+        end = self._order.at(self._listed.get())
+        end.store(self._order.load(I8).spread(_LOOK_AHEAD))  # stale ones would waste fetches
+        if fetch is not None:
+            with self._code.loop(0, self._code.constant(I64, _LOOK_AHEAD)) as number:
+                fetch(Prepared(self._prepared, self._order.at(number)))
+        with self._code.each_record(self._order, end, 1) as place:
+            instance = Prepared(self._prepared, place)
+            if fetch is not None:
+                fetch(instance.later(_LOOK_AHEAD))
+            yield instance
+
+
+class Prepared:
+    """What was kept for one instance, by name."""
+
+    def __init__(self, arrays: Arrays, place: Value) -> None:
+        self._arrays, self._place = arrays, place
+        self._index = place.load(I8).to(I64, signed=False)
+
+    def __getitem__(self, name: str) -> Value:
+        return self._arrays.get(name, self._index)
+
+    def unpack(self, fields: Any) -> Any:
+        """A named tuple whose fields were all kept."""
+        return fields(*(self[name] for name in fields._fields))
+
+    def later(self, distance: Value | int) -> Prepared:
+        """An instance that is painted a little later. Past the last one, it is the first again."""
+        return Prepared(self._arrays, self._place.at(distance))

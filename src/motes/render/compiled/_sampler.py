@@ -1,0 +1,98 @@
+"""The second half of painting any quad or segment: sample and blend the queued blocks."""
+
+from __future__ import annotations
+
+import numpy as np
+from numpy.typing import NDArray
+
+from motes.images import BLENDS
+from motes.lowlevel import FLOAT, I8, I16, I32, I64, POINTER, VOID, Function, Machine, Value
+from motes.render._texture import Texture
+from motes.render.compiled._blocks import (
+    ONE,
+    Ink,
+    blend_block,
+    blend_floats,
+    doubled,
+    load_block,
+    mix,
+    scale,
+    store_block,
+    tint_of,
+)
+from motes.render.compiled._memory import BLOCK, PASS, QUEUE
+
+
+def sampled_texels(texture: Texture) -> NDArray[np.uint8]:
+    """Texels as the painter reads them. A white one holds the alphas of a whole 2x2 square."""
+    texels = texture.texels
+    if not texture.white:
+        return texels
+    alpha, squares = texels[..., 3], np.zeros(texels.shape, np.uint8)
+    for byte, (x, y) in enumerate(((0, 0), (1, 0), (0, 1), (1, 1))):
+        squares[:, :-1, :-1, byte] = alpha[
+            :, y : alpha.shape[1] - 1 + y, x : alpha.shape[2] - 1 + x
+        ]
+    return squares
+
+
+def sampler(machine: Machine, ink: Ink) -> str:
+    """`kernel(band, pass, end)` paints the queue up to the address `end`."""
+    code = Function(machine, "kernel", VOID, POINTER, POINTER, POINTER)
+    band, drawing, end = code.arguments
+    texels, per_row = PASS.read(drawing, "texels", "texels_per_row")
+    with code.each_record(band.at(QUEUE), end, BLOCK.size) as block:
+        upper, lower, color = BLOCK.read(block, "upper", "lower", "color")
+        pixels, tint = load_block(upper, lower), tint_of(color.spread(), ink)
+        named = ink.blend in BLENDS
+        colors = _sample(texels, per_row, block, named, ink)
+        if named:
+            pixels = blend_block(pixels, colors, tint, ink)
+        else:
+            alpha, weight = BLOCK.read(block, "alpha", "weight")
+            pixels = blend_floats(pixels, colors, tint, ink, alpha, weight.to(FLOAT) * (1 / ONE))
+        store_block(pixels, upper, lower)
+    return code.text()
+
+
+def _sample(texels: Value, per_row: Value, block: Value, weighted: bool, ink: Ink) -> list[Value]:
+    """Halves of bilinear texels."""
+    across, down, weight = (
+        each.view(I16) for each in BLOCK.read(block, "across", "down", "weight")
+    )
+    across, down = across & 32767, down & 32767
+    indices = [block.at(BLOCK.offset("index") + 4 * pixel).load(I32) for pixel in range(8)]
+
+    def fractions(words: Value, bytes_: list[int]) -> Value:
+        """Doubling a byte and halving the word takes 255 to `ONE`."""
+        twice = words.view(I8).pick(byte for byte in bytes_ for _ in range(2))
+        return twice.view(I16).shift_in_zeros(1)
+
+    if ink.white:
+        squares = texels.gather(I32, indices)
+        upper, lower = (
+            fractions(squares, [4 * pixel + row + side for pixel in range(8) for side in (0, 1)])
+            for row in (0, 2)
+        )
+        sides = mix(upper, lower, doubled(down))
+        value = mix(sides, sides.view(I32).shift_in_zeros(16).view(I16), across)
+        return [doubled(scale(value, weight) if weighted else value)] * 2
+
+    corners = []
+    for row in (texels, texels.at(per_row, I32)):
+        # Pairs of texels, in the order from which x86 separates lefts and rights most quickly.
+        one, other = (
+            row.gather(I64, [indices[first + pixel] for pixel in (0, 1, 4, 5)]).view(I32)
+            for first in (0, 2)
+        )
+        corners += [
+            one.pick((left + side for left in (0, 2, 8, 10, 4, 6, 12, 14)), other)
+            for side in (0, 1)
+        ]
+    halves = []
+    for channels in (ink.format.channels[0::2], ink.format.channels[1::2]):
+        bytes_ = [4 * pixel + channel for pixel in range(8) for channel in channels]
+        a, b, c, d = (fractions(corner, bytes_) for corner in corners)
+        value = mix(mix(a, b, doubled(across)), mix(c, d, doubled(across)), doubled(down))
+        halves.append(scale(value, doubled(weight)) if weighted else value)
+    return halves

@@ -1,0 +1,1 @@
+"""From particles to quads and ribbons: the rules, written once over `Lanes`."""

@@ -1,0 +1,1 @@
+"""The NumPy rasteriser, which the others are tested against."""

@@ -1,0 +1,119 @@
+"""The plain NumPy rasteriser: the reference for the native one, and its stand-in on a Canvas.
+
+It lists every pixel of every shape as a fragment, shades them all at once, and blends them in
+rounds, each of which takes the next fragment of each pixel.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from motes.render._blending import blend_pixels
+from motes.render._passes import Lanes, Pass
+from motes.render._targets import Pixels
+from motes.render._texture import Texture, texture_of
+from motes.render.geometry._instances import select
+from motes.render.geometry._quads import Levels
+from motes.render.geometry._shapes import Box, Instance, Shape, box_of, sample_point, shape_of
+
+_BATCH = 1 << 15  # fragments at a time, so that their arrays stay in the cache
+_LARGE = 2500  # fragments that are worth a batch to themselves, which then needs no sorting
+
+
+def levels_of(texture: Texture) -> Levels:
+    return Levels(texture.across, texture.down, len(texture.across) - 1, len(texture.down) - 1)
+
+
+@np.errstate(all="ignore")
+def rasterize(instances: Instance, drawing: Pass, pixels: Pixels) -> None:
+    """Draw the quads or segments of one pass."""
+    texture = texture_of(drawing.sprite, drawing.smooth)
+    shapes = shape_of(instances, levels_of(texture), drawing.smooth)
+    height, width = pixels.words.shape
+    clip = Box(pixels.left, pixels.top, pixels.left + width, pixels.top + height)
+    boxes = Box(*(side.astype(np.int64) for side in box_of(shapes, clip)))
+    areas = np.maximum(boxes.right - boxes.left, 0) * np.maximum(boxes.bottom - boxes.top, 0)
+    for batch in _batches(areas):
+        if len(batch) == 1:
+            _draw_one(select(shapes, batch[0]), select(boxes, batch[0]), drawing, texture, pixels)
+        else:
+            _draw_many(select(shapes, batch), select(boxes, batch), drawing, texture, pixels)
+
+
+def _batches(areas: NDArray[np.int64]) -> Iterator[NDArray[np.intp]]:
+    shown = np.flatnonzero(areas)
+    large = areas[shown] >= _LARGE
+    cuts = (np.diff(np.cumsum(areas[shown]) // _BATCH) > 0) | large[1:] | large[:-1]
+    if len(shown):
+        yield from np.split(shown, np.flatnonzero(cuts) + 1)
+
+
+def _draw_one(shape: Shape, box: Box, drawing: Pass, texture: Texture, pixels: Pixels) -> None:
+    x = np.arange(box.left, box.right, dtype=np.float32) + 0.5
+    step = max(_BATCH // len(x), 1)
+    for top in range(box.top, box.bottom, step):
+        y = np.arange(top, min(top + step, box.bottom), dtype=np.float32)[:, None] + 0.5
+        coverage, u, v = sample_point(shape, x, y, drawing.smooth)
+        source = shade(texture, shape.frame, u, v, shape.color)
+        words = pixels.words[top - pixels.top :, box.left - pixels.left :][: len(y), : len(x)]
+        words[:] = blend_pixels(drawing.blend, pixels.format, words, source, shape.alpha, coverage)
+
+
+def _draw_many(shapes: Shape, boxes: Box, drawing: Pass, texture: Texture, pixels: Pixels) -> None:
+    widths = boxes.right - boxes.left
+    owner, place = spread(widths * (boxes.bottom - boxes.top))
+    row, column = np.divmod(place, widths[owner])
+    row, column = row + boxes.top[owner], column + boxes.left[owner]
+    x, y = column.astype(np.float32) + 0.5, row.astype(np.float32) + 0.5
+    shapes = select(shapes, owner)
+    coverage, u, v = sample_point(shapes, x, y, drawing.smooth)
+
+    covered = np.flatnonzero(coverage > 0)
+    order, ends = _rounds(row[covered] << 32 | column[covered])
+    order = covered[order]
+    source = shade(texture, shapes.frame[order], u[order], v[order], shapes.color[order])
+    row, column = row[order] - pixels.top, column[order] - pixels.left
+    alpha, coverage = shapes.alpha[order], coverage[order]
+    for now in map(slice, [0, *ends], ends):
+        at, colors = (row[now], column[now]), [channel[now] for channel in source]
+        pixels.words[at] = blend_pixels(
+            drawing.blend, pixels.format, pixels.words[at], colors, alpha[now], coverage[now]
+        )
+
+
+def spread(counts: NDArray[Any]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """For `counts[i]` items of each i: that i, and the item's number among them."""
+    owner = np.repeat(np.arange(len(counts)), counts)
+    return owner, np.arange(len(owner)) - (np.cumsum(counts) - counts)[owner]
+
+
+def _rounds(pixel: NDArray[np.int64]) -> tuple[NDArray[np.intp], list[int]]:
+    """An order of fragments with every pixel's first, then its second...; and where each ends."""
+    by_pixel = np.argsort(pixel, kind="stable")
+    starts = np.flatnonzero(np.diff(pixel[by_pixel], prepend=-1))
+    _, depth = spread(np.diff(starts, append=len(pixel)))
+    by_depth = np.argsort(depth.astype(np.uint16), kind="stable")
+    return by_pixel[by_depth], np.cumsum(np.bincount(depth)).tolist()
+
+
+def shade(texture: Texture, frame: Lanes, u: Lanes, v: Lanes, color: Lanes) -> list[Lanes]:
+    """Bilinear texels times a colour, as premultiplied RGBA from 0 to 1."""
+    _, rows, columns, _ = texture.texels.shape
+    words = texture.texels.view(np.int32).ravel()
+    left, top = np.floor(u), np.floor(v)
+    across, down = u - left, v - top
+    index = (top.astype(np.intp) + frame * rows) * columns + left.astype(np.intp)
+    corners = [words[offset:].take(index) for offset in (0, 1, columns, columns + 1)]
+
+    def channel(byte: int) -> Lanes:
+        a, b, c, d = ((corner >> 8 * byte & 255).astype(np.float32) for corner in corners)
+        upper, lower = a + (b - a) * across, c + (d - c) * across
+        return (upper + (lower - upper) * down) * (1 / 255)
+
+    alpha = channel(3)
+    tints = [(color >> 8 * byte & 255).astype(np.float32) * (1 / 255) for byte in range(3)]
+    return [*((alpha if texture.white else channel(i)) * tints[i] for i in range(3)), alpha]

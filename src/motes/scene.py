@@ -1,0 +1,95 @@
+"""What the simulation hands to a renderer. Neither side knows more of the other than this.
+
+Every layer has these columns: `x`, `y`, `previous_x`, `previous_y`, `size` (width), `rotation`
+(degrees, +x toward +y), `alpha` (any finite float; clamp it) and `color` (an int, straight
+r | g << 8 | b << 16 | a << 24, whose a multiplies `alpha`). It may also have:
+
+- `height`: in the same units as `size`; absent or negative keeps the sprite's proportions.
+- `stretch`: multiplies the width alone, after the height has been worked out; absent is 1.
+- `frame`: a float; its floor, modulo the number of frames, picks the frame. Never interpolated.
+- `previous_size`, `previous_rotation`, `previous_color`, `previous_alpha`, `previous_height`,
+  `previous_stretch`: the value one step ago; absent means that it does not change.
+- `trail_x0`, `trail_y0` ... up to and including `TrailLook.segments`: see `TrailLook`.
+
+Rows are oldest first.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from motes.engines import FIRST_SIGNAL, ColumnStore, RecordTable
+from motes.images import Sprite
+
+STEP = FIRST_SIGNAL
+"""The word of a layer's record that counts the steps its emitter has taken."""
+
+
+class Placement(NamedTuple):
+    """From an emitter's own frame to the world: `world = own * scale + offset`.
+
+    `scale_x` is positive. `scale_y` is the same, or its negative where the frame is mirrored.
+    Sizes scale with it; a mirror reverses rotations but leaves sprites upright.
+    """
+
+    scale_x: float = 1.0
+    scale_y: float = 1.0
+    offset_x: float = 0.0
+    offset_y: float = 0.0
+
+
+class TrailLook(NamedTuple):
+    """A ribbon behind each particle, drawn under it in its colour.
+
+    After step s, `trail_x{k}` is where the particle was at the end of step
+    `((s - 1) // every - k) * every`, or its birthplace if it is younger than that. The ribbon
+    covers the `segments * every` steps before the moment drawn.
+    """
+
+    segments: int
+    every: int
+    width: float  # at the head, as a multiple of the particle's size
+    end_width: float  # at the tail, as a multiple of the head's
+    alpha: float  # at the head, as a multiple of the particle's
+    end_alpha: float  # at the tail, as a multiple of the head's
+
+
+class GlowLook(NamedTuple):
+    """A soft additive halo under each particle, in its colour."""
+
+    size: float  # a multiple of the particle's
+    alpha: float  # a multiple of the particle's
+
+
+class Look(NamedTuple):
+    """How all the particles of one emitter are drawn."""
+
+    sprite: Sprite
+    blend: str = "alpha"  # a value that `motes.images._blend.check_blend` accepts
+    smooth: bool = True  # False takes the nearest pixel
+    newest_first: bool = False
+    trail: TrailLook | None = None
+    glow: GlowLook | None = None
+
+
+@dataclass(eq=False, slots=True, weakref_slot=True)
+class Layer:
+    """One emitter's particles. A new object replaces it when its look, placement or columns change.
+
+    The address, start and count of its rows change all the time: read them from its record.
+    """
+
+    rows: ColumnStore
+    look: Look
+    placement: Placement = Placement()  # noqa: RUF009 (immutable)
+
+
+@dataclass(frozen=True, eq=False, slots=True, weakref_slot=True)
+class Scene:
+    """Layers from back to front. The same object is drawn again until a layer changes."""
+
+    layers: tuple[Layer, ...]
+    jobs: RecordTable
+    y_up: bool
+    native: bool  # whether the renderer may compile native code

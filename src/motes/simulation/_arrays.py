@@ -1,0 +1,199 @@
+"""An emitter's particles as arrays, in the world's coordinates."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from types import SimpleNamespace
+from typing import Any, NoReturn, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from motes._spelling import suggest
+from motes.color import as_color
+from motes.compiler import STORED_AS, Type
+from motes.params import LARGEST
+from motes.particles import BASICS, CHANNELS, Columns
+from motes.scene import Placement
+from motes.simulation._live import LiveEmitter
+from motes.spatial import Circles
+from motes.vector import Vec2
+
+Floats = NDArray[np.float32]
+
+_BUILT_IN = ("id", "age", *BASICS, "color")
+_LIMITS = {"alpha": (0, 1), "size": (0, LARGEST), "lifetime": (0, np.inf)}
+
+
+def _conversion(name: str, placement: Placement) -> tuple[float, float]:
+    """The factor and offset that take a column from the emitter's frame to the world's."""
+    across, down, x, y = placement
+    known = {"x": (across, x), "y": (down, y), "vx": (across, 0), "vy": (down, 0)}
+    return (known | {"size": (across, 0), "rotation": (down / across, 0)}).get(name, (1, 0))
+
+
+def to_columns(
+    name: str, values: Any, count: int, columns: Columns, placement: Placement
+) -> dict[str, NDArray[Any]]:
+    """Check a user's per-particle values, or one value for all, and split them into columns."""
+    names: tuple[str, ...] = (name,)
+    if name in columns.public:
+        names = columns.public[name].columns
+    elif name == "color":
+        names, values = CHANNELS, as_color(values) if isinstance(values, str) else values
+    elif name in ("position", "velocity"):
+        axes = "x and y" if name == "position" else "vx and vy"
+        raise TypeError(f"particles take {name} as {axes}")
+    elif name not in BASICS:
+        known = (*BASICS, "color", *columns.public)
+        raise TypeError(
+            f"{name!r} is not a value that particles can be given{suggest(name, known)}"
+        )
+    array = np.asarray(values)
+    if array.dtype.kind not in "fiub":
+        raise TypeError(f"{name} must be numbers, not {values!r}")
+    if len(names) == 4 and array.shape[-1:] == (3,):
+        array = np.concatenate([array, np.full((*array.shape[:-1], 1), 255)], axis=-1)
+    each = () if len(names) == 1 else (len(names),)
+    if array.shape not in (each, (count, *each)):
+        raise ValueError(
+            f"{name} must have the shape {(count, *each)} or {each}, not {array.shape}"
+        )
+    type: Type = columns.types[names[0]]
+    widest = (-LARGEST, LARGEST) if type == "float" else (-(2**31), 2**31 - 1)
+    low, high = (0, 255) if names == CHANNELS else _LIMITS.get(names[0], widest)
+    if array.size and not (low <= array.min().item() and array.max().item() <= high):
+        raise ValueError(f"{name} must be finite numbers from {low:g} to {high:g}")
+    factor, offset = _conversion(names[0], placement)
+    if (factor, offset) != (1, 0):
+        array = (array - offset) / factor
+    parts = np.broadcast_to(array != 0 if type == "bool" else array, (count, *each))
+    return dict(zip(names, parts.reshape(count, len(names)).T.astype(STORED_AS[type]), strict=True))
+
+
+def starting_values(
+    count: int, at: Any, values: dict[str, Any], columns: Columns, placement: Placement
+) -> dict[str, NDArray[Any]]:
+    """The columns of the table for `emit`, from a point for each particle and from keywords."""
+    given = {}
+    if at is not None:
+        points = np.asarray(at)
+        if points.shape != (count, 2):
+            raise ValueError(f"at must be a point or {count} points, not of shape {points.shape}")
+        plain = Columns([])  # in which no user's field can be named x
+        for axis, part in zip("xy", points.T, strict=True):
+            given[f"origin_{axis}"] = to_columns(axis, part, count, plain, placement)[axis]
+    for name in sorted(values):
+        given |= to_columns(name, values[name], count, columns, placement)
+    return given
+
+
+class Holder(Protocol):
+    """An emitter, as its particles' arrays see it."""
+
+    def _live_emitter(self) -> LiveEmitter | None: ...
+    def _live_for_change(self) -> LiveEmitter: ...
+    def _columns(self) -> Columns: ...
+
+
+class Particles:
+    """The live particles, oldest first, as an array for each of their values.
+
+    Each read gives a read-only copy, which later steps leave alone. To change particles, assign
+    a whole array or one value for all: `particles.vx = particles.vx * 0.5`.
+    """
+
+    __slots__ = ("_emitter",)
+    _emitter: Holder
+
+    id: NDArray[np.int32]
+    x: Floats
+    y: Floats
+    vx: Floats
+    vy: Floats
+    age: Floats
+    lifetime: Floats
+    size: Floats
+    rotation: Floats
+    alpha: Floats
+    color: NDArray[np.uint8]  # (n, 4): straight RGBA
+
+    def __init__(self, emitter: Holder) -> None:
+        object.__setattr__(self, "_emitter", emitter)
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("particles is a view of its emitter: keep its arrays, which are copies")
+
+    def __len__(self) -> int:
+        return 0 if (live := self._emitter._live_emitter()) is None else live.store.count
+
+    def __dir__(self) -> list[str]:
+        names = dict.fromkeys([*_BUILT_IN, *self._emitter._columns().public])
+        return [name for name in names if not name.startswith("_")]
+
+    def __repr__(self) -> str:
+        return f"<{len(self)} particles: {', '.join(self.__dir__())}>"
+
+    def __getattr__(self, name: str) -> NDArray[Any]:
+        if name.startswith("__") or name == "_emitter":
+            raise AttributeError(name)
+        field = self._emitter._columns().public.get(name)
+        if field is not None:
+            parts = [self._column(column, field.type) for column in field.columns]
+            array = parts[0] if len(parts) == 1 else np.stack(parts, axis=1)
+        elif name in _BUILT_IN:
+            array = self._built_in(name)
+        else:
+            raise AttributeError(f"particles have no {name!r}{suggest(name, self.__dir__())}")
+        array.flags.writeable = False
+        return array
+
+    def _column(self, name: str, type: Type) -> NDArray[Any]:
+        live = self._emitter._live_emitter()
+        stored = np.empty(0) if live is None else live.store.column(name)
+        return stored.astype(bool if type == "bool" else STORED_AS[type])
+
+    def _built_in(self, name: str) -> NDArray[Any]:
+        """A built-in value, even if a user's field has the same name."""
+        live = self._emitter._live_emitter()
+        if name == "color":
+            return self._column(name, "int").astype("<i4").view(np.uint8).reshape(-1, 4)
+        if name == "id" or live is None:
+            return self._column(name, "int" if name == "id" else "float")
+        store = live.store
+        if name == "age":
+            steps = (np.int32(store.record.step) - store.column("born")).astype(np.float32)
+            age: Floats = steps / np.float32(store.record.steps_per_second) + store.column("offset")
+            return age
+        array, (factor, offset) = self._column(name, "float"), _conversion(name, live.placement)
+        return array if (factor, offset) == (1, 0) else array * factor + offset
+
+    def __setattr__(self, name: str, values: Any) -> None:
+        live = self._emitter._live_for_change()
+        store = live.store
+        stores = to_columns(name, values, store.count, live.kernels.columns, live.placement)
+        if CHANNELS[0] in stores:
+            channels = np.stack([stores[channel] for channel in CHANNELS], axis=1)
+            stores["color"] = channels.round().astype(np.uint8, order="C").view("<i4")[:, 0]
+        for column, array in stores.items():
+            for target in {column, f"previous_{column}"} & store.layout.keys():
+                store.column(target)[:] = array
+
+    def __iter__(self) -> Iterator[Any]:
+        """A copy of each particle, with the same names and with `position` and `velocity`."""
+        names = self.__dir__()
+        vectors = zip(
+            *(self._built_in(name).tolist() for name in ("x", "y", "vx", "vy")), strict=True
+        )
+        rows = zip(*(getattr(self, name).tolist() for name in names), strict=True)
+        for (x, y, vx, vy), row in zip(vectors, rows, strict=True):
+            values = {
+                n: tuple(v) if isinstance(v, list) else v for n, v in zip(names, row, strict=True)
+            }
+            yield SimpleNamespace(**{"position": Vec2(x, y), "velocity": Vec2(vx, vy)} | values)
+
+
+def circles_of(particles: Particles) -> Circles:
+    """Each particle as a circle, `size` across."""
+    x, y, size = (particles._built_in(name).astype(float) for name in ("x", "y", "size"))
+    return Circles(x, y, np.abs(size) / 2)

@@ -1,0 +1,389 @@
+"""An emitter while it is in a world: its particles, its pose and its schedule."""
+
+from __future__ import annotations
+
+import copy
+import math
+from dataclasses import dataclass
+from enum import Flag
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from motes.engines import RECORD_WORDS, SERIAL, Output, RecordTable, batch_of
+from motes.params import Declared, Outlet, packed, params_of, traits_of, values_of, word_offsets
+from motes.particles import (
+    FIRST_PARAM_TABLE,
+    OPTIONAL,
+    STARTS_TABLE,
+    TREE_TABLE,
+    Behavior,
+    BirthMode,
+    KernelCache,
+    KernelSet,
+    Settings,
+    Task,
+    former_labels,
+    look_of,
+)
+from motes.scene import Layer, Look, Placement
+from motes.simulation._schedule import BirthRun, Schedule, slack
+from motes.simulation._travel import Pose, carry
+from motes.spatial import tree_tables
+
+_NO_TABLE = np.zeros(1, np.int32)
+_AFFECTS = {name: traits_of(param).affects for name, param in params_of(Settings).items()}
+
+
+class Identity(NamedTuple):
+    """An emitter's place in its world, given as it is added."""
+
+    ordinal: int  # the order of adding
+    key: int  # seeds its randomness
+
+
+class Change(Flag):
+    """The consequences of a changed setting that reach beyond its emitter."""
+
+    NONE = 0
+    POSE = 1  # it has a way to travel
+    SCENE = 2
+    LINKS = 4  # its sub-emitters may be others
+    KERNELS = 8
+
+
+@dataclass(slots=True)
+class Progress:
+    """How far an emitter has got."""
+
+    started: bool = False
+    unannounced: bool = False  # whether its end, when it comes, is still to be reported
+    stepped: bool = False  # until it has, moving it is a teleport
+    overflowed: int = 0
+
+
+@dataclass(frozen=True)
+class LiveState:
+    """A `LiveEmitter` at some moment, less its settings."""
+
+    kernels: KernelSet
+    identity: Identity
+    placement: Placement
+    progress: Progress
+    schedule: Schedule
+    columns: NDArray[np.int32]
+    record: bytes  # from `serial` on; the words before it say where the columns lie
+
+
+class LiveEmitter:
+    """The running part of an emitter. It knows of no other emitter, and of no world."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        kernels: KernelSet,
+        identity: Identity,
+        placement: Placement,
+        records: RecordTable,
+        step_seconds: float,
+    ) -> None:
+        self.settings, self.values = settings, values_of(settings)
+        self.kernels, self.identity, self.step_seconds = kernels, identity, step_seconds
+        self.store = kernels.engine.new_store(kernels.layout, records)
+        self.rewind()
+        self.place(placement, look_of(settings, step_seconds))
+        self._load_inputs()
+
+    def rewind(self) -> None:
+        """Back to no particles, at time zero, not yet started."""
+        record, step = self.store.record, self.step_seconds
+        record.start = record.count = record.serial = record.step = record.watch = 0
+        record.owed = record.per_step = record.hurried = 0
+        record.key, record.cycle_seconds = self.identity.key, 1.0
+        record.step_seconds, record.steps_per_second = step, 1 / step
+        self.schedule = Schedule(self.settings, step, self.identity.key)
+        self.progress = Progress()
+        self._jump()
+        self._wake()
+
+    # Settings
+
+    def apply(self, name: str, cache: KernelCache) -> Change:
+        """Take up a changed setting. If this raises, the caller puts the old value back."""
+        match _AFFECTS[name]:
+            case "pose":
+                return self._aim()
+            case "schedule":
+                self.schedule.revise()
+                self._rescheduled()
+            case "scene":
+                return Change.SCENE
+            case "room":
+                self._update_limit()
+            case "inputs" | "structure" | "look":
+                return self._reload(cache)
+        return Change.NONE
+
+    def _reload(self, cache: KernelCache) -> Change:
+        kernels, links, layer = self.kernels, self.links, self.layer
+        carried_over = self._change_kernels(cache)
+        look = look_of(self.settings, self.step_seconds)
+        if carried_over or look != layer.look:
+            self.place(self.placement, look)
+        self._load_inputs()
+        change = Change.NONE if self.layer is layer else Change.SCENE
+        if self.kernels is not kernels:
+            change |= Change.KERNELS
+        if self.links != links or self.kernels.captured:
+            change |= Change.LINKS
+        return change
+
+    def _change_kernels(self, cache: KernelCache) -> bool:
+        """Returns whether the particles had to move to other columns."""
+        store, behaviors = self.store, self.values["behaviors"]
+        if packed(self.settings).form is not self.kernels.form:
+            kept = frozenset(OPTIONAL.keys() & store.layout.keys() if store.count else ())
+            self.kernels = cache.kernels_for(self.settings, kept)
+        former = {} if behaviors is self._behaviors else former_labels(self._behaviors, behaviors)
+        layout = self.kernels.layout
+        if not former and list(layout.items()) == list(store.layout.items()):
+            return False
+        store.replace(layout, self.kernels.columns.carried_over(store, layout, former))
+        return True
+
+    def _load_inputs(self) -> None:
+        inputs = packed(self.settings)
+        self.links: tuple[Any, ...] = inputs.links
+        self._behaviors: tuple[Behavior, ...] = self.values["behaviors"]
+        self.store.set_inputs(inputs.words)
+        self._tables = [_NO_TABLE] * FIRST_PARAM_TABLE + list(inputs.tables)
+        if self.kernels.reads_tables:
+            self.store.set_tables(self._tables)
+        self._update_limit()
+
+    def outlets(self, owner: Declared, name: str) -> list[Outlet]:
+        """Where its kernels read a number of its settings, or of an object within them."""
+        inputs = self.store.writable_inputs()
+        offsets = word_offsets(self.settings, self.kernels.form, owner, name)
+        return [(inputs, 4 * word) for word in offsets]
+
+    @property
+    def children(self) -> tuple[Any, ...]:
+        """The emitters that it gives birth in, by channel."""
+        return (*self.links, *self.kernels.captured)
+
+    def place(self, placement: Placement, look: Look | None = None) -> None:
+        """Make the layer anew. The world's scenes are then out of date."""
+        look, record = look or self.layer.look, self.store.record
+        self.placement, record.placement = placement, tuple(placement)
+        record.trail_every = look.trail.every if look.trail else 1
+        self.layer: Layer = Layer(self.store, look, placement)
+
+    def _update_limit(self) -> None:
+        self.store.record.limit = min(self.store.room, self.values["capacity"])
+
+    def _set_tables(self, index: int, *tables: NDArray[Any]) -> None:
+        self._tables[index : index + len(tables)] = tables
+        self.store.set_tables(self._tables)
+
+    def index_neighbors(self) -> None:
+        self._set_tables(TREE_TABLE, *tree_tables(self.store))
+
+    # Motion
+
+    def goal(self) -> Pose:
+        """Where it has been put."""
+        return *self.values["position"], self.values["heading"]
+
+    def _aim(self) -> Change:
+        if not self.progress.stepped:
+            self.teleport()
+        self.store.record.goal = self.goal()
+        if self.values["per_pixel"]:
+            self._wake()
+        return Change.POSE
+
+    def _jump(self) -> None:
+        record = self.store.record
+        record.from_pose = record.to_pose = record.pose = record.goal = self.goal()
+
+    def teleport(self) -> None:
+        """Be at the goal, without having travelled there."""
+        if self.values["space"] == "local":
+            pose = tuple(self.store.record.pose)
+            carry(self.store, self.kernels.columns.trail, pose, self.goal())
+        self._jump()
+
+    def rest(self) -> None:
+        """After a prewarm, let the emitter still be put in its place without leaving a trail."""
+        self.progress.stepped = False
+        self._wake()
+
+    # The schedule
+
+    @property
+    def scheduled(self) -> bool:
+        """Whether any birth is still to come."""
+        return self.schedule.pending(self.store.record.step)
+
+    @property
+    def quiet(self) -> bool:
+        """Whether nothing is alive or scheduled."""
+        return not (self.store.count or self.scheduled)
+
+    def _wake(self) -> None:
+        self.store.record.wake = self.store.record.step + 1
+
+    def _rescheduled(self) -> None:
+        self._wake()
+        self._publish_cycle()
+        if self.scheduled:
+            self.progress.started = self.progress.unannounced = True
+            self.store.record.watch = 0
+        else:
+            self._watch()
+
+    def _publish_cycle(self) -> None:
+        if self.schedule.running:
+            record = self.store.record
+            cycle = self.schedule.cycle(record.step)
+            record.cycle_key, record.cycle_step, record.cycle_age, record.cycle_seconds = cycle
+
+    def _watch(self) -> None:
+        """Have the stepper look at this emitter whenever it is empty."""
+        self.store.record.watch = self.progress.unannounced
+
+    def expect_end(self) -> None:
+        self.progress.started = self.progress.unannounced = True
+        self.store.record.watch = not self.scheduled
+
+    def announce_end(self) -> None:
+        self.progress.unannounced = False
+        self._watch()
+
+    def start(self) -> int:
+        """Begin the schedule. Returns how many particles are due at once."""
+        self.store.record.owed = 0.0
+        count = self.schedule.start(self.store.record.step)
+        if count:
+            self.progress.started = self.progress.unannounced = True
+        self._rescheduled()
+        return count
+
+    def stop(self) -> None:
+        self.schedule.running = False
+        self._rescheduled()
+
+    def prepare(self) -> list[BirthRun]:
+        """Work out this step's births. Returns those that need times of their own."""
+        record, schedule = self.store.record, self.schedule
+        now, distance, travels = record.step, 0.0, False
+        if self.values["per_pixel"]:
+            distance = math.hypot(*record.moved)
+            travels = distance > 0 or tuple(record.pose) != self.goal()
+        self.progress.stepped = True
+        schedule.owed = record.owed
+        flow, runs = schedule.advance(now, distance)
+        record.owed, record.per_step, record.slack = schedule.owed, flow, slack(flow)
+        record.interval = min(self.step_seconds / flow, 1e30) if flow else 0.0
+        self._publish_cycle()
+        unsettled = travels or runs or (flow and not schedule.running)
+        wake = now + 1 if unsettled else max(schedule.next_change(now), now + 1)
+        record.wake = int(min(wake, 2**31 - 1))
+        if not schedule.pending(now):
+            self._watch()
+        return runs
+
+    def top_up(self) -> list[BirthRun]:
+        """The births that bring it up to its `minimum`."""
+        runs = self.schedule.top_up(self.store.record.step, self.store.count)
+        if not self.schedule.running:  # it has reached its limit
+            self._watch()
+        return runs
+
+    # Births and deaths
+
+    def admit(self, count: int) -> range:
+        """Make room for births. Returns those of them that can happen."""
+        record = self.store.record
+        if record.start + record.count + count <= record.limit:
+            return range(count)
+        capacity, alive = self.values["capacity"], record.count
+        if self.values["overflow"] == "drop":
+            allowed = range(min(count, max(capacity - alive, 0)))
+            self.progress.overflowed += count - len(allowed)
+        else:
+            allowed = range(max(count - capacity, 0), count)
+            displaced = max(alive + len(allowed) - capacity, 0)
+            record.start += displaced
+            record.count -= displaced
+            record.serial += allowed.start
+            self.progress.overflowed += displaced + allowed.start
+        self.store.reserve(len(allowed))
+        self._update_limit()
+        return allowed
+
+    def _run(self, task: Task, starts: NDArray[np.int32] | None) -> Output | None:
+        """Run a kernel on this emitter alone."""
+        store = self.store
+        if starts is not None:
+            self._set_tables(STARTS_TABLE, starts.ravel())
+        try:
+            return self.kernels.kernel(task).run(store.records, batch_of(store.slot))
+        finally:
+            store.record.pending = 0
+            if starts is not None:
+                self._set_tables(STARTS_TABLE, _NO_TABLE)
+
+    def give_birth(
+        self, mode: BirthMode, count: int, starts: NDArray[np.int32] | None
+    ) -> Output | None:
+        """`starts` has a row for each name in `mode.given`, and may be cut short at capacity."""
+        self.kernels.kernel(mode)  # any error in compiling comes before any change
+        allowed = self.admit(count)
+        if not allowed:
+            return None
+        if starts is not None:
+            first = min(allowed.start, starts.shape[1] - len(allowed))
+            starts = starts[:, first : first + len(allowed)]
+        self.store.record.pending = len(allowed)
+        output = self._run(mode, starts)
+        if not self.progress.unannounced:
+            self.expect_end()
+        return output
+
+    def hold_back(self, serial: int) -> None:
+        """Local particles from this id on wait at the start of the coming step's journey."""
+        pose, goal = tuple(self.store.record.pose), self.goal()
+        if pose != goal:
+            older = np.count_nonzero(self.store.column("id") - np.int32(serial) < 0)
+            carry(self.store, self.kernels.columns.trail, goal, pose, int(older))
+
+    def kill(self, marked: NDArray[np.bool_]) -> Output | None:
+        if not self.kernels.reacts_to_death:
+            self.store.retain(~marked)
+            return None
+        if self.kernels.searches:
+            self.index_neighbors()
+        return self._run("cull", marked.astype(np.int32))
+
+    # Snapshots
+
+    def save(self) -> LiveState:
+        return LiveState(
+            self.kernels,
+            self.identity,
+            self.placement,
+            copy.copy(self.progress),
+            copy.copy(self.schedule),
+            self.store.live.copy(),
+            self.store.ints[SERIAL:RECORD_WORDS].tobytes(),
+        )
+
+    def load(self, state: LiveState) -> None:
+        """Fill a new one, which was made with the state's kernels, identity and placement."""
+        self.store.replace(self.kernels.layout, state.columns)
+        self.store.ints[SERIAL:RECORD_WORDS] = memoryview(state.record).cast("i")
+        self.progress, self.schedule = copy.copy(state.progress), copy.copy(state.schedule)
+        self._update_limit()

@@ -1,0 +1,231 @@
+"""Playing copies of effects: the handle that a game holds, and a world's list of them."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from motes._spelling import Strict
+from motes.params import Domain, as_point, assign, clone, finite, values_of
+from motes.particles import MAX_SECONDS
+from motes.scene import Placement
+from motes.simulation._effect import Effect, named
+from motes.simulation._emitter import Emitter, is_idle, membership_of, settings_of
+from motes.simulation._live import Identity, LiveEmitter
+from motes.simulation._registry import Registry
+from motes.vector import Vec2, _Pair
+
+SCALES = Domain(float, 1e-4, 1e4)
+
+
+@dataclass(slots=True)
+class PlaybackState:
+    """Where and since when a copy of an effect plays."""
+
+    mirror: int  # -1 if the effect's y axis is not the world's
+    position: Vec2
+    anchor: Vec2  # the position, in the effect's own frame
+    rotation: float
+    scale: float
+    began: int  # the world's step
+    identities: tuple[Identity, ...] = ()  # kept, so that seeking repeats the same randomness
+
+    @property
+    def placement(self) -> Placement:
+        across, down = self.scale, self.scale * self.mirror
+        (x, y), anchor = self.position, self.anchor
+        return Placement(across, down, x - anchor[0] * across, y - anchor[1] * down)
+
+
+class Playback(Strict):
+    """A playing copy of an effect, as `world.play` returns it."""
+
+    _player: Player
+    _emitters: tuple[Emitter, ...]
+    _state: PlaybackState
+    _on_finished: Callable[[Playback], object] | None
+
+    def __init__(
+        self,
+        player: Player,
+        emitters: tuple[Emitter, ...],
+        state: PlaybackState,
+        on_finished: Callable[[Playback], object] | None,
+    ) -> None:
+        put = object.__setattr__  # quicker than the check that `Strict` makes
+        put(self, "_player", player)
+        put(self, "_emitters", emitters)
+        put(self, "_state", state)
+        put(self, "_on_finished", on_finished)
+
+    def _live(self) -> list[LiveEmitter]:
+        memberships = map(membership_of, self._emitters)
+        return [membership.live for membership in memberships if membership is not None]
+
+    @property
+    def emitters(self) -> tuple[Emitter, ...]:
+        """This copy's emitters; changing them leaves the recipe alone."""
+        return self._emitters
+
+    def __getitem__(self, name: str) -> Emitter:
+        return named(self._emitters, name)
+
+    @property
+    def position(self) -> Vec2:
+        """Where it plays. Births are spread along the way to a new position."""
+        return self._state.position
+
+    @position.setter
+    def position(self, position: _Pair) -> None:
+        state, target = self._state, as_point(position, "position")
+        shift = (target - state.position) / (state.scale, state.scale * state.mirror)
+        state.position, state.anchor = target, state.anchor + shift
+        for settings in map(settings_of, self._emitters):
+            assign(settings, "position", settings.position + shift)
+
+    def teleport(self, x: float | _Pair, y: float | None = None) -> None:
+        """Move to a point, given as a pair or as x and y, with no births along the way."""
+        self.position = as_point(x if y is None else (x, y), "position")
+        for live in self._live():
+            live.teleport()
+
+    @property
+    def rotation(self) -> float:
+        """Degrees by which emitters, launches and local particles are turned. Gravity is not."""
+        return self._state.rotation
+
+    @rotation.setter
+    def rotation(self, degrees: float) -> None:
+        state = self._state
+        turn = (finite(degrees, "rotation") - state.rotation) * state.mirror
+        state.rotation = float(degrees)
+        for settings in map(settings_of, self._emitters):
+            arm = (settings.position - state.anchor).rotate(turn)
+            assign(settings, "position", state.anchor + arm)
+            assign(settings, "heading", settings.heading + turn)
+
+    @property
+    def scale(self) -> float:
+        """Multiplies every length and speed about `position`, for live particles too."""
+        return self._state.scale
+
+    @scale.setter
+    def scale(self, scale: float) -> None:
+        self._state.scale = SCALES.number(scale, "scale")
+        for live in self._live():
+            live.place(self._state.placement)
+        self._player.registry.scenes.forget()
+
+    @property
+    def time(self) -> float:
+        """Simulated seconds since it started."""
+        return (self._player.now() - self._state.began) * self._player.registry.step_seconds
+
+    def seek(self, seconds: float) -> None:
+        """Be as it would be this long after starting where it now is, to the nearest step.
+
+        It is replayed from the start, without callbacks. One that has finished plays again.
+        """
+        self._player.seek(self, Domain(float, 0, MAX_SECONDS).number(seconds, "seconds"))
+
+    def stop(self) -> None:
+        """End its births. It finishes when the last particle has died."""
+        for live in self._live():
+            live.stop()
+
+    @property
+    def finished(self) -> bool:
+        """Whether nothing is scheduled or alive. The world forgets it at the end of that step."""
+        return all(map(is_idle, self._emitters))
+
+    def __repr__(self) -> str:
+        state = "finished" if self.finished else f"at {self.position}"
+        return f"<Playback of {len(self._emitters)} emitters, {state}>"
+
+
+class Player:
+    """The effects that are playing in one world."""
+
+    def __init__(self, registry: Registry, now: Callable[[], int]) -> None:
+        """`now` gives the steps that the world has taken."""
+        self.registry, self.now = registry, now
+        self._playbacks: dict[Playback, None] = {}
+
+    def play(
+        self,
+        effect: Effect | Emitter,
+        at: _Pair = (0, 0),
+        rotation: float = 0,
+        scale: float = 1,
+        on_finished: Callable[[Playback], object] | None = None,
+    ) -> Playback:
+        if isinstance(effect, Emitter):
+            effect = Effect(effect, y_up=self.registry.y_up)
+        if not isinstance(effect, Effect):
+            hint = (
+                f"; for a preset write motes.preset({effect!r})" if isinstance(effect, str) else ""
+            )
+            raise TypeError(f"play takes an Effect, not {effect!r}{hint}")
+        if on_finished is not None and not callable(on_finished):
+            raise TypeError(f"on_finished must be a function, not {on_finished!r}")
+        position, rotation = as_point(at, "at"), finite(rotation, "rotation")
+        mirror = 1 if effect.y_up == self.registry.y_up else -1
+        anchor = position if mirror == 1 else position * (1, -1)
+        scale = SCALES.number(scale, "scale")
+        state = PlaybackState(mirror, position, anchor, rotation, scale, self.now())
+        memo: dict[int, Any] = {}
+        copies = [clone(emitter, memo) for emitter in effect.emitters]
+        emitters = tuple(copies or [Emitter()])  # even nothing must finish
+        for emitter in emitters:  # not yet in a world, so nothing needs to be told
+            values = values_of(settings_of(emitter))
+            arm = values["position"].rotate(rotation * mirror) if rotation else values["position"]
+            values["position"] = anchor + arm if any(arm) else anchor
+            values["heading"] += rotation * mirror
+        playback = Playback(self, emitters, state, on_finished)
+        self._begin(playback)
+        return playback
+
+    def _begin(self, playback: Playback) -> None:
+        registry, state = self.registry, playback._state
+        emitters = registry.attach(playback.emitters, state.placement, state.identities)
+        running = [registry.live[emitter] for emitter in emitters]
+        state.identities = tuple([live.identity for live in running])
+        registry.playing |= dict.fromkeys(emitters, playback)
+        registry.launch(emitters)
+        self._playbacks[playback] = None
+        if not any(live.progress.started for live in running):
+            running[0].expect_end()  # with nothing to do, it must still be forgotten
+
+    def holds(self, playback: Playback) -> bool:
+        """Whether it was played here, even if it has finished since."""
+        return playback._player is self
+
+    def end(self, playback: Playback) -> None:
+        self._playbacks.pop(playback, None)
+        self.registry.withdraw(playback.emitters)
+
+    def retire(self, playback: Playback) -> None:
+        """End it and tell the game, if it has finished."""
+        if playback in self._playbacks and playback.finished:
+            self.end(playback)
+            if playback._on_finished is not None:
+                playback._on_finished(playback)
+
+    def seek(self, playback: Playback, seconds: float) -> None:
+        registry = self.registry
+        self.end(playback)
+        self._begin(playback)
+        registry.restore_order()
+        steps = round(seconds / registry.step_seconds)
+        registry.run_apart([e for e in registry.live if registry.playing.get(e) is playback], steps)
+        playback._state.began = self.now() - steps
+
+    def save(self) -> dict[Playback, PlaybackState]:
+        return {playback: copy.copy(playback._state) for playback in self._playbacks}
+
+    def load(self, states: dict[Playback, PlaybackState]) -> None:
+        self._playbacks = dict.fromkeys(states)
+        for playback, state in states.items():
+            playback._state = copy.copy(state)

@@ -1,0 +1,277 @@
+"""Which emitters are in a world: adding, starting and removing them, sub-emitters included."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+from motes.compiler import refuse_in_body
+from motes.params import SavedValues, family, load_values, save_values
+from motes.particles import KernelCache, KernelSet
+from motes.scene import Placement, Scene
+from motes.simulation._emitter import (
+    Emitter,
+    Membership,
+    children_of,
+    membership_of,
+    set_membership,
+    settings_of,
+)
+from motes.simulation._live import Change, Identity, LiveEmitter, LiveState
+from motes.simulation._scenes import Scenes
+from motes.simulation._stepper import Stepper
+from motes.simulation._sub_emitters import Kinship, KinshipState
+
+Draw = Callable[[Scene, Any, Any], None]
+"""Draws a scene on a target, through a camera."""
+
+
+@dataclass(frozen=True)
+class RegistryState:
+    """A `Registry` and its emitters at some moment."""
+
+    emitters: dict[Emitter, LiveState]
+    values: list[SavedValues]
+    kinship: KinshipState
+    playing: dict[Emitter, Any]
+    reports: dict[tuple[Emitter, int], list[Any]]
+    added: int
+    keys: Any
+
+
+class Registry:
+    """The emitters of one world. It is their `Owner`."""
+
+    def __init__(
+        self, seed: int, step: float, y_up: bool, kernels: KernelCache, draw: Draw
+    ) -> None:
+        self.step_seconds, self.y_up, self.kernels, self._draw = step, y_up, kernels, draw
+        self.live: dict[Emitter, LiveEmitter] = {}  # in the order added
+        self.emitter_of: dict[LiveEmitter, Emitter] = {}
+        self.playing: dict[Emitter, Any] = {}  # the playback, for those that are part of one
+        self.kinship = Kinship()
+        self.stepper = Stepper(kernels.engine, self._find_child)
+        self.scenes = Scenes(self.live.values(), self.stepper.records, y_up, kernels.engine)
+        self.calling_back = False  # whether game code is running between two steps
+        self._keys = random.Random(str(seed))  # as text, since ints lose their sign
+        self._added = 0
+
+    # Coming
+
+    def add(self, emitter: Emitter) -> None:
+        """Bring in an emitter, to stay until it is removed, and its sub-emitters."""
+        if emitter in self.live:
+            self.kinship.disown(emitter)
+            return
+        new = self.attach(family([emitter]), Placement())
+        self.kinship.adopt(emitter, new[1:])
+        self.launch(new)
+
+    def attach(
+        self, emitters: Sequence[Emitter], placement: Placement, identities: Sequence[Identity] = ()
+    ) -> list[Emitter]:
+        """Bring to life those that are new here, and return them. Any error precedes any change."""
+        refuse_in_body("adding to a world", "Use p.emit(child, n), or an on_death callback")
+        new = [emitter for emitter in emitters if emitter not in self.live]
+        kernel_sets = [self.kernels.kernels_for(settings_of(emitter)) for emitter in new]
+        for emitter in (*new, *[child for kernels in kernel_sets for child in kernels.captured]):
+            if self._is_elsewhere(emitter):
+                raise ValueError(
+                    f"{emitter!r} is in another world: remove it there, or use emitter.copy()"
+                )
+        for index, (emitter, kernels) in enumerate(zip(new, kernel_sets, strict=True)):
+            identity = identities[index] if identities else self._next_identity()
+            self.stepper.admit(self._bring_to_life(emitter, kernels, identity, placement))
+        return new
+
+    def _is_elsewhere(self, emitter: Emitter) -> bool:
+        return emitter not in self.live and membership_of(emitter) is not None
+
+    def _next_identity(self) -> Identity:
+        self._added += 1
+        return Identity(self._added, self._keys.getrandbits(32) - 2**31)
+
+    def _bring_to_life(
+        self, emitter: Emitter, kernels: KernelSet, identity: Identity, placement: Placement
+    ) -> LiveEmitter:
+        settings, records = settings_of(emitter), self.stepper.records
+        live = LiveEmitter(settings, kernels, identity, placement, records, self.step_seconds)
+        self.live[emitter], self.emitter_of[live] = live, emitter
+        set_membership(emitter, Membership(self, live))
+        self.kinship.link(emitter)
+        self.scenes.forget()
+        return live
+
+    def launch(self, emitters: list[Emitter]) -> None:
+        """Start emitters that have just been attached, or take them out again on an error."""
+        try:
+            for emitter in emitters:
+                if self.live[emitter].kernels.captured:
+                    self._adopt_children(emitter)
+            self.start([emitter for emitter in emitters if self.live[emitter].values["autostart"]])
+        except BaseException:
+            self.withdraw(emitters)
+            raise
+
+    def restore_order(self) -> None:
+        """Put emitters that came back under their old identities in their old places."""
+        ordered = sorted(self.live.items(), key=lambda item: item[1].identity)
+        self.live.clear()
+        self.live.update(ordered)
+
+    # What emitters ask of their owner
+
+    def start(self, emitters: list[Emitter]) -> None:
+        """Begin the schedules that are not under way."""
+        prewarms = {}
+        for emitter in emitters:
+            live = self.live[emitter]
+            if not live.scheduled:
+                if count := live.start():
+                    self.stepper.emit(live, count, live.goal())
+                if seconds := live.values["prewarm"]:
+                    prewarms[emitter] = round(seconds / self.step_seconds)
+        if prewarms:
+            self._prewarm(prewarms)
+        self.stepper.warn_of_faults()
+
+    def _prewarm(self, steps: dict[Emitter, int]) -> None:
+        """Run emitters ahead. They end together, so that a child that they share steps once."""
+        for length, shorter in pairwise([*sorted(set(steps.values()), reverse=True), 0]):
+            self.run_apart([each for each in steps if steps[each] >= length], length - shorter)
+        for emitter in steps:
+            self.live[emitter].rest()
+
+    def run_apart(self, parents: Sequence[Emitter], steps: int) -> None:
+        """Step some emitters, and the children that are theirs alone, while the world waits."""
+        playbacks = {self.playing[parent] for parent in parents if parent in self.playing}
+        theirs = {each for parent in parents for each in (parent, *self.kinship.wards_of(parent))}
+        chosen = [
+            self.live[emitter]
+            for emitter in family(parents)
+            if emitter in self.live
+            and (emitter in theirs or self.playing.get(emitter) in playbacks)
+        ]
+        self.scenes.forget()
+        with self.stepper.apart(chosen) as stepper:
+            for _ in range(steps):
+                stepper.step()
+                stepper.reports.clear()
+
+    def reset(self, emitter: Emitter) -> None:
+        for member in family([emitter]):
+            if (live := self.live.get(member)) is not None:
+                live.rewind()
+                if member in self.playing:  # forgotten, unless started again
+                    live.expect_end()
+
+    def changed(self, emitter: Emitter, name: str) -> None:
+        live = self.live[emitter]
+        change = live.apply(name, self.kernels)
+        if change is Change.POSE:
+            live.store.record.hurried, self.stepper.travelling = self.calling_back, True
+            return
+        if Change.SCENE in change:
+            self.scenes.forget()
+        if Change.KERNELS in change:
+            self.stepper.release(live)
+            self.stepper.admit(live)
+        if change & (Change.LINKS | Change.KERNELS):
+            self._let_go(self._adopt_children(emitter))
+
+    def draw(self, emitter: Emitter, target: Any, camera: Any) -> None:
+        self._draw(self.scenes.alone(self.live[emitter]), target, camera)
+
+    # Sub-emitters
+
+    def _adopt_children(self, parent: Emitter) -> tuple[Emitter, ...]:
+        """Bring in the children that a parent has come to refer to. Returns those it had before."""
+        live = self.live[parent]
+        if any(child not in self.live for child in live.children):
+            new = self.attach(family([parent]), live.placement)
+            self.kinship.adopt(parent, new)
+            if parent in self.playing:
+                self.playing |= dict.fromkeys(new, self.playing[parent])
+            self.launch(new)
+        elif live.kernels.captured:
+            family([parent])  # which refuses a cycle
+        return self.kinship.link(parent)
+
+    def _find_child(self, parent: LiveEmitter, channel: int) -> LiveEmitter | None:
+        if parent.kernels.captured and not self.kernels.engine.traces:  # found only as it runs
+            self._adopt_children(self.emitter_of[parent])
+        return self.live.get(parent.children[channel])
+
+    def _let_go(self, children: Sequence[Emitter]) -> None:
+        """Those that came in with a parent, and now have none, leave once they are empty."""
+        for child in filter(self.kinship.is_stranded, children):
+            self.live[child].stop()
+            self.live[child].expect_end()
+            self.kinship.leaving.add(child)
+
+    def dismiss(self, child: Emitter) -> None:
+        """Take out a child that is leaving and has emptied, unless it has found a parent again."""
+        if child in self.live and self.kinship.parent_of(child) is None:
+            grandchildren = children_of(child)
+            self.withdraw([child])
+            self._let_go(grandchildren)
+
+    # Going
+
+    def withdraw(self, emitters: Sequence[Emitter]) -> None:
+        """Take emitters out, with the children that came with them and that no other needs."""
+        orphans = [o for each in emitters if each in self.live for o in self._detach(each)]
+        for orphan in orphans:
+            if orphan in self.live and (parent := self.kinship.parent_of(orphan)) is not None:
+                self.kinship.adopt(parent, [orphan])
+            else:
+                self.withdraw([orphan])
+
+    def _detach(self, emitter: Emitter) -> list[Emitter]:
+        """Returns the children that had come in with it."""
+        set_membership(emitter, None)
+        live = self.live.pop(emitter)
+        del self.emitter_of[live]
+        self.playing.pop(emitter, None)
+        self.stepper.release(live)
+        self.stepper.records.release(live.store.slot)
+        self.scenes.forget()
+        return self.kinship.forget(emitter)
+
+    # Snapshots
+
+    def save(self) -> RegistryState:
+        return RegistryState(
+            {emitter: live.save() for emitter, live in self.live.items()},
+            save_values(map(settings_of, self.live)),
+            self.kinship.save(),
+            dict(self.playing),
+            {
+                (self.emitter_of[live], channel): list(events)
+                for (live, channel), events in self.stepper.reports.items()
+                if live in self.emitter_of
+            },
+            self._added,
+            self._keys.getstate(),
+        )
+
+    def load(self, state: RegistryState) -> None:
+        if any(map(self._is_elsewhere, state.emitters)):
+            raise ValueError("an emitter of this snapshot is now in another world")
+        for emitter in list(self.live):
+            self._detach(emitter)
+        load_values(state.values)
+        for emitter, saved in state.emitters.items():
+            live = self._bring_to_life(emitter, saved.kernels, saved.identity, saved.placement)
+            live.load(saved)
+            self.stepper.admit(live)
+        self.kinship.load(state.kinship)
+        self.playing, self._added = dict(state.playing), state.added
+        self._keys.setstate(state.keys)
+        self.stepper.travelling = True
+        self.stepper.reports.clear()
+        for (emitter, channel), events in state.reports.items():
+            self.stepper.reports[self.live[emitter], channel] = list(events)

@@ -1,0 +1,313 @@
+"""Steps many emitters together, with one kernel call for all that share their kernels.
+
+A step is a list of passes, each done for every emitter before the next begins. Python only visits
+an emitter whose record asks for it, so a quiet emitter costs next to nothing.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from motes.compiler import warn
+from motes.engines import Batch, Engine, Output, RecordTable
+from motes.particles import (
+    AT_ONCE,
+    FROM_PARENTS,
+    RECORD_FIELDS,
+    STEADY,
+    TIMED,
+    BirthMode,
+    KernelSet,
+    Record,
+    Task,
+    by_name,
+    drop_unsound,
+)
+from motes.simulation._births import child_starts, timed_starts
+from motes.simulation._live import LiveEmitter
+from motes.simulation._schedule import BirthRun
+from motes.simulation._travel import Pose, advance
+
+Inbox = dict[tuple[LiveEmitter, int], list[NDArray[Any]]]
+"""Events, by the emitter that output them and by channel."""
+
+ChildFinder = Callable[[LiveEmitter, int], LiveEmitter | None]
+"""Gives the sub-emitter on a parent's channel, if it is in the world."""
+
+
+class _Cohort:
+    """The emitters that share a set of kernels."""
+
+    def __init__(self, kernels: KernelSet) -> None:
+        self.kernels = kernels
+        self.members: dict[int, LiveEmitter] = {}  # by slot
+        self.flowing: set[int] = set()  # those with a steady flow of births
+        self.batch: Batch | None = None  # None when the members have changed
+
+    def run(self, task: Task, records: RecordTable) -> Output | None:
+        if self.batch is None:
+            self.batch = Batch(self.members)
+        return self.kernels.kernel(task).run(records, self.batch)
+
+
+class Stepper:
+    """Some live emitters that move through time together."""
+
+    def __init__(self, engine: Engine, find_child: ChildFinder) -> None:
+        self.records = engine.new_records(Record)
+        self.reports: Inbox = defaultdict(list)  # contacts and deaths, for the world to take
+        self.faulty: list[LiveEmitter] = []  # those that have just lost particles to NaN
+        self.travelling = False  # whether any emitter may have moved or have a way to go
+        self._engine, self._find_child = engine, find_child
+        self._homes = {self.records: self}  # shared with the steppers that are `apart`
+        self._emitters: dict[int, LiveEmitter] = {}  # by slot
+        self._cohorts: dict[KernelSet, _Cohort] = {}
+        self._cohort_of: dict[LiveEmitter, _Cohort] = {}
+        self._requests: Inbox = defaultdict(list)
+        self._timed: list[tuple[LiveEmitter, list[BirthRun]]] = []
+        self._steps_left = 0  # of this update; 0 between steps
+        self._views = SimpleNamespace(words=None)
+
+    # Membership
+
+    def admit(self, live: LiveEmitter) -> None:
+        if (cohort := self._cohorts.get(live.kernels)) is None:
+            cohort = self._cohorts[live.kernels] = _Cohort(live.kernels)
+        self._emitters[live.store.slot] = cohort.members[live.store.slot] = live
+        self._cohort_of[live], cohort.batch = cohort, None
+        self._note_flow(live)
+
+    def release(self, live: LiveEmitter) -> None:
+        slot, cohort = live.store.slot, self._cohort_of.pop(live)
+        del self._emitters[slot], cohort.members[slot]
+        cohort.flowing.discard(slot)
+        cohort.batch = None
+        if not cohort.members:
+            del self._cohorts[cohort.kernels]
+
+    @contextmanager
+    def apart(self, emitters: Sequence[LiveEmitter]) -> Iterator[Stepper]:
+        """Lend some emitters to a stepper of their own, to run while the rest wait."""
+        other = Stepper(self._engine, self._find_child)
+        other._homes, other.faulty, self._homes[other.records] = self._homes, self.faulty, other
+        other._take(emitters)
+        try:
+            yield other
+        finally:
+            self._take(emitters)
+            del self._homes[other.records]
+
+    def _take(self, emitters: Sequence[LiveEmitter]) -> None:
+        for live in emitters:
+            self._homes[live.store.records].release(live)
+            live.store.move(self.records)
+            live.place(live.placement)  # as its layer stands for the record too
+            self.admit(live)
+        self.travelling = True
+
+    def _note_flow(self, live: LiveEmitter) -> None:
+        flowing = self._cohort_of[live].flowing
+        if live.store.record.per_step:
+            flowing.add(live.store.slot)
+        else:
+            flowing.discard(live.store.slot)
+
+    @property
+    def _fields(self) -> SimpleNamespace:
+        """For each field of the record, an array that views it in every record."""
+        if self._views.words is not self.records.words:
+            views = {name: self.records.field(name) for name in RECORD_FIELDS}
+            self._views = SimpleNamespace(words=self.records.words, **views)
+        return self._views
+
+    @property
+    def population(self) -> int:
+        return int(self._fields.count.sum())
+
+    def emptied(self) -> list[LiveEmitter]:
+        """The emitters that may just have finished."""
+        fields = self._fields
+        return self._where(fields.count < fields.watch)
+
+    def _where(self, marks: NDArray[np.bool_]) -> list[LiveEmitter]:
+        if b"\1" not in marks.tobytes():  # the quickest way to ask, and the usual answer
+            return []
+        slots = marks.nonzero()[0].tolist()
+        return [self._emitters[slot] for slot in slots if slot in self._emitters]
+
+    # A step
+
+    def step(self, steps_left: int = 1) -> None:
+        """An emitter that was moved covers 1 / `steps_left` of the way that it has to go."""
+        self._steps_left = steps_left
+        try:
+            for step_pass in self.PASSES:
+                step_pass(self)
+        finally:
+            self._steps_left = 0
+
+    def _travel(self) -> None:
+        if self.travelling:
+            self.travelling = advance(self._fields, self._steps_left)
+
+    def _run_schedules(self) -> None:
+        fields, self._timed = self._fields, []
+        fields.step += 1
+        for live in self._where(fields.step == fields.wake):
+            if (runs := live.prepare()) or live.schedule.tops_up:
+                self._timed.append((live, runs))
+            self._note_flow(live)
+
+    def _index_neighbors(self) -> None:
+        for cohort in self._cohorts.values():
+            if cohort.kernels.searches:
+                for live in cohort.members.values():
+                    live.index_neighbors()
+
+    def _update_particles(self) -> None:
+        for cohort in self._cohorts.values():
+            self._collect(cohort.run("step", self.records))
+
+    def _give_steady_births(self) -> None:
+        if not (flowing := [cohort for cohort in self._cohorts.values() if cohort.flowing]):
+            return
+        fields = self._fields
+        fields.owed += fields.per_step
+        births = np.trunc(fields.owed + fields.slack)  # a debt from an early birth gives 0
+        fields.lead[:] = fields.owed - 1
+        fields.owed -= births
+        for live in self._where(fields.start + fields.count + births > fields.limit):
+            slot = live.store.slot
+            if births[slot]:
+                allowed = live.admit(int(births[slot]))
+                births[slot] = len(allowed)
+                fields.lead[slot] -= allowed.start
+        fields.pending[:] = births
+        for cohort in flowing:
+            self._collect(cohort.run(STEADY, self.records))
+
+    def _give_timed_births(self) -> None:
+        for live, runs in self._timed:
+            self._give_runs(live, runs)
+            if live.schedule.tops_up:
+                self._give_runs(live, live.top_up())
+        self._timed.clear()
+
+    def _give_requested_births(self) -> None:
+        """Give birth to what `p.emit` asked for, and then to what those newborns ask for."""
+        while self._requests:
+            inbox, self._requests = self._requests, defaultdict(list)
+            tables: dict[LiveEmitter, list[NDArray[np.int32]]] = defaultdict(list)
+            asked: dict[LiveEmitter, int] = defaultdict(int)
+            for parent, channel in sorted(inbox, key=lambda key: (key[0].identity, key[1])):
+                if (child := self._find_child(parent, channel)) is not None:
+                    requests, most = joined(inbox[parent, channel]), child.values["capacity"]
+                    tables[child].append(
+                        child_starts(requests, parent.placement, child.placement, most)
+                    )
+                    asked[child] += int(requests["count"].sum(dtype=np.int64))
+            for child, parts in tables.items():
+                starts = np.concatenate(parts, axis=1)
+                rests = starts[0].view(np.float32)
+                if rests.any():
+                    starts = starts[:, np.argsort(-rests, kind="stable")]
+                home = self._homes[child.store.records]
+                home._give_birth(child, FROM_PARENTS, asked[child], starts)
+                if home is not self:
+                    home._give_requested_births()
+
+    PASSES = (
+        _travel,
+        _run_schedules,
+        _index_neighbors,
+        _update_particles,
+        _give_steady_births,
+        _give_timed_births,
+        _give_requested_births,
+    )
+
+    # Births and deaths in one emitter
+
+    def _give_runs(self, live: LiveEmitter, runs: list[BirthRun]) -> None:
+        if runs:
+            now, capacity = live.store.record.step, live.values["capacity"]
+            starts = timed_starts(runs, now, live.step_seconds, capacity)
+            self._give_birth(live, TIMED, sum(run.births for run in runs), starts)
+
+    def _give_birth(
+        self, live: LiveEmitter, mode: BirthMode, count: int, starts: NDArray[np.int32] | None
+    ) -> None:
+        if live.kernels.searches and not self._steps_left:
+            live.index_neighbors()
+        self._collect(live.give_birth(mode, count, starts))
+
+    def emit(
+        self,
+        live: LiveEmitter,
+        count: int,
+        pose: Pose,
+        mode: BirthMode = AT_ONCE,
+        starts: NDArray[np.int32] | None = None,
+    ) -> None:
+        """Give birth between two steps."""
+        record = live.store.record
+        record.emit_pose, serial = pose, record.serial
+        self._give_birth(live, mode, count, starts)
+        if live.values["space"] == "local":
+            live.hold_back(serial)
+        self._give_requested_births()
+
+    def kill(self, live: LiveEmitter, marked: NDArray[np.bool_]) -> None:
+        self._collect(live.kill(marked))
+        self._give_requested_births()
+
+    # What kernels report
+
+    def _collect(self, output: Output | None) -> None:
+        """File a kernel's events by emitter and channel."""
+        if output is None:
+            return
+        if output.flagged:
+            flags = self._fields.flag
+            for live in self._where(flags != 0):
+                drop_unsound(live.store)
+                self.faulty.append(live)
+            flags[:] = 0
+        events = output.events
+        if not len(events):
+            return
+        # Slot and channel as one sort key; a stable sort keeps each channel's events in order.
+        keys = events[:, 0].astype(np.int64) << 32 | events[:, 1].view(np.uint32)
+        if (keys != keys[0]).any():
+            order = np.argsort(keys, kind="stable")
+            sections = np.split(events[order], np.flatnonzero(np.diff(keys[order])) + 1)
+        else:
+            sections = [events]
+        for section in sections:
+            slot, channel = section[0, :2].tolist()
+            inbox = self.reports if channel < 0 else self._requests
+            inbox[self._emitters[slot], channel].append(by_name(section[:, 2:], channel))
+
+    def warn_of_faults(self) -> None:
+        while self.faulty:
+            live = self.faulty.pop()
+            if not live.kernels.warned:
+                live.kernels.warned = True
+                behaviors = (live.settings.params, *live.settings.behaviors)
+                warn(
+                    "particles became NaN or infinite, and were removed, in an emitter of "
+                    f"{' with '.join(type(each).__name__ for each in behaviors)}. Look for a "
+                    'division by zero; World(engine="python") lets you print the values'
+                )
+
+
+def joined(events: list[NDArray[Any]]) -> NDArray[Any]:
+    """One channel's events as one array. Joining structured arrays is slow, even just one."""
+    return events[0] if len(events) == 1 else np.concatenate(events)
