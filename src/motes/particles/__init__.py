@@ -10,7 +10,7 @@ from motes.particles._columns import (
     drop_unsound,
     former_labels,
 )
-from motes.particles._events import CONTACT, Events, by_name, events_of
+from motes.particles._events import CONTACT, by_name
 from motes.particles._field import Field
 from motes.particles._kernels import KernelCache, KernelSet, Task, columns_of
 from motes.particles._kinds import EMITTER_NAMES, Particle, StandardParticle, default_angle
@@ -24,6 +24,7 @@ from motes.particles._record import (
     TREE_TABLE,
     Record,
 )
+from motes.particles._reports import Events, events_of
 from motes.particles._settings import MAX_COUNT, MAX_SECONDS, OWN_PARAMS, Burst, Settings, look_of
 from motes.particles._step import AT_ONCE, FROM_PARENTS, STEADY, TIMED, BirthMode
 

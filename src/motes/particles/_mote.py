@@ -10,8 +10,9 @@ from motes.compiler import convert, located, type_of
 from motes.math import where
 from motes.params import Linkable
 from motes.particles._columns import CHANNELS, Scope
-from motes.particles._events import CONTACT, REPORT, REQUEST, output
+from motes.particles._events import CONTACT, REQUEST, output
 from motes.particles._neighbors import Neighbors
+from motes.particles._reports import REPORT
 from motes.particles._state import CONTACT_STATE, ParticleState, pack_color
 from motes.vector import Vec2, _Pair
 

@@ -16,9 +16,10 @@ from motes.math import clamp, lerp, where
 from motes.params import Form, Reading, derive_key
 from motes.particles._behavior import Behavior, Collider
 from motes.particles._columns import CHANNELS, INTERPOLATED, MUST_BE_FINITE, Columns
-from motes.particles._events import DEATH, REPORT, output
+from motes.particles._events import DEATH, output
 from motes.particles._mote import Mote
 from motes.particles._record import FIRST_PARAM_TABLE, STARTS_TABLE, signal
+from motes.particles._reports import REPORT
 from motes.particles._settings import Settings
 from motes.particles._state import ParticleState, pack_color, unpack_color
 from motes.vector import Vec2
