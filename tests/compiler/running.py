@@ -2,19 +2,15 @@
 
 import numpy as np
 
-from motes.compiler._tracer import trace
-from motes.engines._engine import compile_graph
+from motes.engines import KernelSource, choose_engine
 from motes.engines._kernel import Batch
-from motes.engines._python import PythonKernel
 from motes.engines._storage import ColumnStore, RecordTable
 
 TYPES = {"f": "float", "i": "int"}
 
 
 def kernel_for(engine, body, layout, appends=False):
-    if engine == "python":
-        return PythonKernel(body, appends)
-    return compile_graph(engine, trace(body), layout, appends)
+    return choose_engine(engine).compile(KernelSource(body), layout, appends)
 
 
 def rows_of(jobs, **columns):

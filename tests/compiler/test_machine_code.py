@@ -9,10 +9,11 @@ from pathlib import Path
 import pytest
 
 import motes
+from motes.engines import choose_engine
 from motes.engines._codegen import kernel_ir
 from motes.lowlevel import _cache
 from motes.lowlevel._jit import Library, Machine, assembly
-from motes.particles._kernels import Plan
+from motes.particles._kernels import KernelSet
 from motes.particles._step import STEADY
 
 
@@ -53,7 +54,7 @@ def test_a_cache_that_cannot_be_written_is_skipped(tmp_path, monkeypatch):
 def test_kernels_compile_to_vector_code_for_baseline_processors(triple, vector_instruction):
     behaviors = [motes.Bounce(motes.Circle((0, 0), 9)), motes.SubEmitter(motes.Emitter())]
     emitter = motes.Emitter(behaviors=behaviors, trail=motes.Trail(), size=motes.Curve(*range(20)))
-    plan, machine = Plan("native", emitter.settings), Machine(triple)
+    plan, machine = KernelSet(choose_engine("native"), emitter.settings), Machine(triple)
     for job in ("step", STEADY):
         text = assembly(kernel_ir(plan.graph(job), plan.layout, job == STEADY, machine), machine)
         assert vector_instruction in text

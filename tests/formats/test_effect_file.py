@@ -13,7 +13,8 @@ from hypothesis import strategies as st
 import motes
 from motes import Choice, Curve, Effect, EffectError, EffectWarning, Emitter, Mix, Param, Range
 from motes.formats._document import BUILT_IN, from_data, to_data
-from motes.params import changed_values, params_of, traits_of, walk
+from motes.params import changed_values, params_of, traits_of
+from motes.params._access import walk
 from motes.params._declared import Declared
 from motes.particles._settings import Settings
 

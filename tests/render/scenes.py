@@ -4,12 +4,12 @@ import numpy as np
 
 from motes.engines._storage import ColumnStore, RecordTable
 from motes.images._sprite import as_sprite
-from motes.lowlevel._jit import obstacle
+from motes.lowlevel._jit import native_obstacle
 from motes.render._canvas import Canvas
 from motes.render._renderer import Renderer
 from motes.scene import STEP, GlowLook, Layer, Look, Placement, Scene, TrailLook
 
-ENGINES = [False, True] if obstacle() is None else [False]
+ENGINES = [False, True] if native_obstacle() is None else [False]
 """The values of `Scene.native` that can run here."""
 
 PLUS = np.zeros((3, 3, 4), np.uint8)

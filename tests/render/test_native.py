@@ -171,7 +171,7 @@ def test_a_layer_whose_rows_have_moved_to_another_slot_is_still_drawn():
     renderer.draw(before, first)
     jobs = RecordTable()
     for layer in reversed(before.layers):
-        layer.rows.move(before.jobs, jobs)
+        layer.rows.move(jobs)
     renderer.draw(dataclasses.replace(before, jobs=jobs), second)
     assert (first.to_array() == second.to_array()).all()
 

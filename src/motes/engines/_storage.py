@@ -103,7 +103,8 @@ class ColumnStore:
 
     @property
     def count(self) -> int:
-        return self.ints[COUNT]
+        count: int = self.ints[COUNT]
+        return count
 
     @property
     def room(self) -> int:
