@@ -1,4 +1,4 @@
-"""Graph, tracer and engines. Internal, and ignorant of particles."""
+"""The front end: traces a Python function into a graph. It knows nothing of particles."""
 
 from motes.compiler._errors import TraceError, located, warn
 from motes.compiler._functions import (

@@ -8,7 +8,7 @@ from types import FrameType
 
 
 class TraceError(TypeError):
-    """A behaviour does something that cannot run as vector code. The message has the remedy."""
+    """The error for a behaviour that cannot run as vector code. The message has the remedy."""
 
 
 def users_frame() -> FrameType | None:

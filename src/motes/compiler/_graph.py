@@ -1,11 +1,11 @@
 """The graph: what to compute for each row, free of anything specific to one engine.
 
-Besides the operations in `_scalar`, a node is one of:
+Besides the operations in `_operations`, a node is one of:
 
 | Node | Value |
 |---|---|
 | `constant` | a number |
-| `input`, `signal` | a word of the job's inputs, or of its record; the same for all rows |
+| `input`, `signal` | a word of the store's inputs, or of its record; the same for all rows |
 | `load`, `index` | a column of this row; the row's ordinal in this run |
 | `read` | an entry of a table, at an index that is clamped to the table |
 | `loop`, `carried`, `result` | a capped loop; its variables, seen from inside and from outside |
@@ -23,6 +23,8 @@ from motes.compiler._operations import OPERATIONS, RESULT_TYPES, Type, narrow
 
 @dataclass(eq=False, slots=True)
 class Node:
+    """One operation in a graph, and the value that it gives."""
+
     op: str
     type: Type
     operands: tuple[Node, ...]
@@ -34,8 +36,9 @@ class Node:
 
 @dataclass(frozen=True)
 class Loop:
-    """Replaces `carried` by `following` while the first of them is true, at most `cap` times.
+    """The detail of a `loop` node.
 
+    It replaces `carried` by `following` while the first of them is true, at most `cap` times.
     The loop node's operands are the starting values, then the outer nodes that `body` uses.
     """
 
@@ -68,8 +71,8 @@ def _reach(roots: Iterable[Node], within: int = 0) -> tuple[list[Node], list[Nod
     return sorted(inside, key=lambda n: n.order), sorted(beyond, key=lambda n: n.order)
 
 
-class Builder:
-    """Makes nodes, folding constants and reusing any node that already exists."""
+class GraphBuilder:
+    """A maker of nodes, which folds constants and reuses any node that already exists."""
 
     def __init__(self) -> None:
         self._known: dict[Hashable, Node] = {}
@@ -136,7 +139,7 @@ _IDENTITIES = {
 
 @dataclass
 class Graph:
-    """For each row: values to store, whether it stays, a flag to raise and events to output."""
+    """A traced body. For each row: what to store, whether it stays, a flag and its events."""
 
     stores: Mapping[str, Node]
     keep: Node

@@ -171,7 +171,7 @@ _NUMPY_OPERATORS = {
 
 
 class Number:
-    """Python's operators, with the graph's 32-bit meaning."""
+    """A number whose operators have the graph's 32-bit meaning."""
 
     __slots__ = ()
     _type: Type
@@ -238,6 +238,8 @@ class Number:
 
 
 class Float32(Number, float):  # type: ignore[misc]
+    """A known float, rounded to 32 bits."""
+
     __slots__ = ()
     _type = "float"
     _plain = property(float.__float__)
@@ -248,6 +250,8 @@ class Float32(Number, float):  # type: ignore[misc]
 
 
 class Int32(Number, int):  # type: ignore[misc]
+    """A known int, wrapped to 32 bits."""
+
     __slots__ = ()
     _type: Type = "int"
     _plain = property(int.__int__)
@@ -255,6 +259,8 @@ class Int32(Number, int):  # type: ignore[misc]
 
 
 class Bool(Int32):
+    """A known truth value."""
+
     __slots__ = ()
     _type = "bool"
 
@@ -270,7 +276,7 @@ def scalar(value: Any, type: Type) -> Any:
 
 
 class Traced(Number):
-    """Stands for one value per row while a graph is recorded."""
+    """A stand-in for one value per row, whose operators add nodes to a graph."""
 
     __slots__ = ("_node", "_tracer", "_type")
 

@@ -1,4 +1,16 @@
-"""Record a body as a graph by running it on traced numbers, once for each path through its ifs."""
+"""The tracer: records a body as a graph, by running it on stand-ins for numbers.
+
+Arithmetic on a `Traced` number adds a node instead of computing, so plain Python needs no parser
+and may call any helper. An `if` asks a traced condition for its truth, which differs from row to
+row. So the method is run once for each path through its ifs, depth first, and at each fork the
+two outcomes are merged with a `select`:
+
+    if p.y > 0: p.vy = 0          ->          vy = select(y > 0, 0, vy)
+
+The graph is then free of branches, and eight rows can go through it side by side. Running a method
+again is cheap, because the builder hands back the nodes that it already has. It is sound only if
+the method does the same each time, which is checked by exploring users' code twice.
+"""
 
 from __future__ import annotations
 
@@ -13,7 +25,7 @@ from numpy.typing import NDArray
 
 from motes.compiler import _purity
 from motes.compiler._errors import TraceError, located
-from motes.compiler._graph import Builder, Event, Graph, Node
+from motes.compiler._graph import Event, Graph, GraphBuilder, Node
 from motes.compiler._numbers import Traced, common_type, convert, map_leaves, select, type_of
 from motes.compiler._operations import Type
 from motes.compiler._visit import Body, State, Visit, run_body
@@ -50,14 +62,16 @@ def trace(body: Body) -> Graph:
 
 @dataclass
 class _Fork:
+    """An `if` on the path being run, and the way that it is being taken."""
+
     condition: Node
     choice: bool
     first_outcome: list[Any] = field(default_factory=list)  # filled once the other side is taken
 
 
 @dataclass
-class _Walk:
-    """A depth-first walk over the paths of one function."""
+class _PathSearch:
+    """A depth-first search over the paths of one function."""
 
     forks: list[_Fork] = field(default_factory=list)
     paths: int = 1
@@ -68,10 +82,12 @@ class _Walk:
 
 
 class Tracer(Visit):
+    """The visit that stands for every row at once, and records what the body does with it."""
+
     def __init__(self) -> None:
         super().__init__()
-        self.builder = Builder()
-        self._walks: list[_Walk] = []
+        self.builder = GraphBuilder()
+        self._searches: list[_PathSearch] = []
         self._state: dict[str, Any] = {}
         self._loop_depth = 0
         self._error: Exception | None = None
@@ -117,54 +133,54 @@ class Tracer(Visit):
 
     def decide(self, condition: Node) -> bool:
         """Which way an `if` goes on the path being run."""
-        if not self._walks:
+        if not self._searches:
             self.fail("a traced value was tested outside the method that it belongs to")
-        walk = self._walks[-1]
-        walk.tests += 1
-        if walk.tests > _MAX_TESTS:
+        search = self._searches[-1]
+        search.tests += 1
+        if search.tests > _MAX_TESTS:
             self.fail(_ENDLESS)
         if condition.op == "constant":
             return bool(condition.detail)
-        if condition in walk.settled:
-            return walk.settled[condition]
+        if condition in search.settled:
+            return search.settled[condition]
         caller = sys._getframe(2)
         site = caller.f_code, caller.f_lineno
-        depth = len(walk.settled)
-        if depth == len(walk.forks):
-            walk.paths += 1
-            if walk.paths > MAX_PATHS:
+        depth = len(search.settled)
+        if depth == len(search.forks):
+            search.paths += 1
+            if search.paths > MAX_PATHS:
                 self.fail(_ENDLESS if depth > MAX_PATHS // 2 else _too_many_paths())
             # Going the way this line last went reaches the limit quickly in an endless loop.
-            walk.forks.append(_Fork(condition, walk.latest.get(site, True)))
-        elif walk.forks[depth].condition is not condition:
+            search.forks.append(_Fork(condition, search.latest.get(site, True)))
+        elif search.forks[depth].condition is not condition:
             self.fail(_UNREPEATABLE)
-        walk.settled[condition] = walk.latest[site] = walk.forks[depth].choice
-        return walk.settled[condition]
+        search.settled[condition] = search.latest[site] = search.forks[depth].choice
+        return search.settled[condition]
 
     def _explore(
         self, function: Callable[[], Outcome], merge: Callable[[Traced, Outcome, Outcome], Outcome]
     ) -> Outcome:
         """Run every path through a function and merge what they return."""
-        walk = _Walk()
-        self._walks.append(walk)
+        search = _PathSearch()
+        self._searches.append(search)
         try:
             while True:
-                walk.settled, walk.latest, walk.tests = {}, {}, 0
+                search.settled, search.latest, search.tests = {}, {}, 0
                 outcome = function()
                 if self._error is not None:
                     raise self._error
-                if len(walk.settled) != len(walk.forks):
+                if len(search.settled) != len(search.forks):
                     self.fail(_UNREPEATABLE)
-                while walk.forks and walk.forks[-1].first_outcome:
-                    fork = walk.forks.pop()
+                while search.forks and search.forks[-1].first_outcome:
+                    fork = search.forks.pop()
                     sides = (outcome, *fork.first_outcome)[:: 1 if fork.choice else -1]
                     outcome = merge(Traced(self, fork.condition), *sides)
-                if not walk.forks:
+                if not search.forks:
                     return outcome
-                walk.forks[-1].first_outcome.append(outcome)
-                walk.forks[-1].choice ^= True
+                search.forks[-1].first_outcome.append(outcome)
+                search.forks[-1].choice ^= True
         finally:
-            self._walks.pop()
+            self._searches.pop()
 
     def run(self, function: Callable[[], object], state: dict[str, Any], owner: type) -> None:
         initial, earlier = dict(state), self.events

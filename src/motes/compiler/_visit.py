@@ -1,4 +1,4 @@
-"""The row that a kernel's body is written against, and control flow that works on any row.
+"""What a kernel's body is written against, and control flow that works on any engine.
 
 A body is a plain function of one `Visit`. The vector engines call it once, to record a graph;
 the `python` engine calls it for every row.
@@ -22,6 +22,8 @@ State = TypeVar("State")
 
 
 class Visit(ABC):
+    """A body's view of one row: what it may read, and what it has decided so far."""
+
     def __init__(self) -> None:
         self.stores: dict[str, Any] = {}
         self.keep: Any = True
@@ -38,15 +40,15 @@ class Visit(ABC):
 
     @abstractmethod
     def input(self, word: int, type: Type) -> Any:
-        """A word of the job's inputs."""
+        """A word of the store's inputs."""
 
     @abstractmethod
     def signal(self, word: int, type: Type) -> Any:
-        """A word of the job's record."""
+        """A word of the store's record."""
 
     @abstractmethod
     def read(self, table: int | NDArray[Any], index: Any, type: Type) -> Any:
-        """An entry of one of the job's tables, or of a fixed array. The index is clamped."""
+        """An entry of one of the store's tables, or of a fixed array. The index is clamped."""
 
     @abstractmethod
     def run(self, function: Callable[[], object], state: dict[str, Any], owner: type) -> None:
@@ -76,20 +78,20 @@ class Visit(ABC):
 
 Body = Callable[[Visit], None]
 
-current_visit: ContextVar[Visit | None] = ContextVar("current_row", default=None)
-"""The row whose body is running, if any."""
+current_visit: ContextVar[Visit | None] = ContextVar("current_visit", default=None)
+"""The visit whose body is running, if any."""
 
 
 def refuse_in_body(what: str, remedy: str) -> None:
     """Raise if called from a body: an effect on anything but the row would not happen per row."""
-    if (row := current_visit.get()) is not None:
-        raise row.refuse(located(f"{what} cannot be done inside a behaviour. {remedy}"))
+    if (visit := current_visit.get()) is not None:
+        raise visit.refuse(located(f"{what} cannot be done inside a behaviour. {remedy}"))
 
 
-def run_body(body: Body, row: Visit) -> None:
-    token = current_visit.set(row)
+def run_body(body: Body, visit: Visit) -> None:
+    token = current_visit.set(visit)
     try:
-        body(row)
+        body(visit)
     finally:
         current_visit.reset(token)
 

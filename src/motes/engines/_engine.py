@@ -15,7 +15,7 @@ EngineName = Literal["native", "numpy", "python"]
 
 
 class KernelSource:
-    """What a kernel is made from: a body, and the graph that tracing it gives."""
+    """The makings of a kernel: a body, and the graph that tracing it gives."""
 
     def __init__(self, body: Body) -> None:
         self.body = body

@@ -1,4 +1,4 @@
-"""What every engine makes of a body: a kernel that visits the rows of some jobs."""
+"""What every engine makes of a body: a kernel that visits the rows of some stores."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ from motes.engines._storage import (
 
 
 class Batch:
-    """The slots of the jobs that one call visits, in order."""
+    """The slots of the stores that one call visits, in order."""
 
     __slots__ = ("address", "array", "slots")
 
@@ -40,14 +40,14 @@ def batch_of(slot: int) -> Batch:
 
 
 class Output(NamedTuple):
-    """What a run has to report."""
+    """The report of a run."""
 
-    events: NDArray[np.int32]  # a row each, by job and then by row: the job's slot, then words
-    flagged: bool  # whether it set the FLAG word of any job
+    events: NDArray[np.int32]  # a row each, by store and then by row: its slot, then words
+    flagged: bool  # whether it set the FLAG word of any record
 
 
 class Kernel(ABC):
-    """Either updates the rows of each job or, if `appends`, adds its PENDING new ones.
+    """A compiled body. It updates each store's rows or, if `appends`, adds its PENDING new ones.
 
     Rows that are not kept are removed, and the rest stay in order. An appending kernel needs the
     room to be reserved; it moves PENDING over to SERIAL, the number of rows ever attempted.
@@ -56,12 +56,12 @@ class Kernel(ABC):
     appends: bool
 
     @abstractmethod
-    def run(self, jobs: RecordTable, batch: Batch) -> Output | None:
+    def run(self, records: RecordTable, batch: Batch) -> Output | None:
         """Returns None when there is nothing to report."""
 
 
 class VisitResult(NamedTuple):
-    """The result of running a body over one job, in an engine that runs in Python."""
+    """The result of running a body over one store, in an engine that runs in Python."""
 
     kept: int
     events: list[NDArray[np.int32]]
@@ -70,31 +70,31 @@ class VisitResult(NamedTuple):
 
 
 class InterpretedKernel(Kernel):
-    """The book-keeping of the engines that take one job at a time."""
+    """A kernel that Python runs, one store at a time."""
 
     @abstractmethod
-    def visit(self, rows: ColumnStore, first: int, count: int) -> VisitResult:
+    def visit(self, store: ColumnStore, first: int, count: int) -> VisitResult:
         """Run `count` rows from position `first`, leaving the kept ones packed there."""
 
-    def run(self, jobs: RecordTable, batch: Batch) -> Output | None:
+    def run(self, records: RecordTable, batch: Batch) -> Output | None:
         events: list[NDArray[np.int32]] = []
         flagged = False
         for slot in batch.slots:
-            rows = jobs.stores[slot]
-            assert rows is not None
-            record = rows.ints
+            store = records.stores[slot]
+            assert store is not None
+            record = store.ints
             settled = record[COUNT] if self.appends else 0
             count = record[PENDING] if self.appends else record[COUNT]
             if not count:
                 continue
             first = record[START] + settled
-            assert first + count + PADDING <= rows.words.shape[1]
-            visit = self.visit(rows, first, count)
+            assert first + count + PADDING <= store.words.shape[1]
+            visit = self.visit(store, first, count)
             record[START] += visit.skipped
             record[COUNT] = settled + visit.kept
             if self.appends:
                 record[PENDING] = 0
-                jobs.words[slot, SERIAL : SERIAL + 1] += count  # an array wraps silently
+                records.words[slot, SERIAL : SERIAL + 1] += count  # an array wraps silently
             record[FLAG] |= visit.flagged
             flagged |= visit.flagged
             events += [np.insert(words, 0, slot, axis=1) for words in visit.events]

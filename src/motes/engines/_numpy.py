@@ -79,6 +79,8 @@ def _with_last_uses(
 
 
 class NumpyKernel(InterpretedKernel):
+    """A graph, sorted by how often each node must be evaluated."""
+
     def __init__(self, graph: Graph, appends: bool) -> None:
         self._graph, self.appends = graph, appends
         outputs = [*graph.stores.values(), graph.keep, graph.flag]
@@ -92,53 +94,53 @@ class NumpyKernel(InterpretedKernel):
         self._settled_values: dict[int, tuple[bytes, Values]] = {}  # by slot
         self._varying = _with_last_uses([n for n in graph.nodes if n.varies], outputs)
 
-    def visit(self, rows: ColumnStore, first: int, count: int) -> VisitResult:
+    def visit(self, store: ColumnStore, first: int, count: int) -> VisitResult:
         graph, end, to = self._graph, first + count, first
         events: list[NDArray[np.int32]] = []
         flagged, skipped = False, 0
         with np.errstate(all="ignore"):
-            uniform = self._uniform_values(rows)
+            uniform = self._uniform_values(store)
             for start in range(first, end, CHUNK):
-                chunk = rows.words[:, start : min(start + CHUNK, end)]
-                values = self._compute(dict(uniform), rows, chunk, start - first)
+                chunk = store.words[:, start : min(start + CHUNK, end)]
+                values = self._compute(dict(uniform), store, chunk, start - first)
                 flagged |= bool(values[graph.flag].any())
                 events += self._events(values, chunk.shape[1])
                 keep = np.broadcast_to(values[graph.keep], chunk.shape[1])
-                self._store(values, rows, chunk)
+                self._write(values, store, chunk)
                 kept = int(np.count_nonzero(keep))
                 removed = len(keep) - kept
                 if to == start == first + skipped and not self.appends and keep[removed:].all():
                     skipped += removed  # only the oldest went, so nothing needs to move
                     to += removed
                 elif removed or to != start:
-                    for target, source in zip(rows.words, chunk, strict=True):
+                    for target, source in zip(store.words, chunk, strict=True):
                         target[to : to + kept] = source[keep] if removed else source
                 to += kept
         return VisitResult(to - first - skipped, events, flagged, skipped)
 
-    def _uniform_values(self, rows: ColumnStore) -> Values:
-        inputs, settled = self._settled_values.get(rows.slot, (None, {}))
-        if inputs != rows.inputs.tobytes():
+    def _uniform_values(self, store: ColumnStore) -> Values:
+        inputs, settled = self._settled_values.get(store.slot, (None, {}))
+        if inputs != store.inputs.tobytes():
             settled = {}
             for node in self._settled:  # NumPy takes an array without axes faster than a scalar
-                settled[node] = np.asarray(_evaluate(node, settled, rows, 0))
-            self._settled_values[rows.slot] = rows.inputs.tobytes(), settled
+                settled[node] = np.asarray(_evaluate(node, settled, store, 0))
+            self._settled_values[store.slot] = store.inputs.tobytes(), settled
         values = dict(settled)
         for node in self._uniform:
-            values[node] = _evaluate(node, values, rows, 0)
+            values[node] = _evaluate(node, values, store, 0)
         return values
 
-    def _store(self, values: Values, rows: ColumnStore, chunk: NDArray[np.int32]) -> None:
+    def _write(self, values: Values, store: ColumnStore, chunk: NDArray[np.int32]) -> None:
         # A value may be a view of a column, which must be copied before that is written.
         results = {
             column: value.copy() if (value := values[node]).base is not None else value
             for column, node in self._graph.stores.items()
         }
         for column, result in results.items():
-            chunk[rows.index[column]].view(STORED_AS[rows.layout[column]])[:] = result
+            chunk[store.index[column]].view(STORED_AS[store.layout[column]])[:] = result
 
     def _compute(
-        self, values: Values, rows: ColumnStore, chunk: NDArray[np.int32], done: int
+        self, values: Values, store: ColumnStore, chunk: NDArray[np.int32], done: int
     ) -> Values:
         size = chunk.shape[1]
         value_of = values.__getitem__
@@ -146,11 +148,11 @@ class NumpyKernel(InterpretedKernel):
             if operation := _OPERATIONS.get(node.op):
                 values[node] = operation(*map(value_of, node.operands))
             elif node.op == "load":
-                values[node] = _typed(chunk[rows.index[node.detail]], node.type)
+                values[node] = _typed(chunk[store.index[node.detail]], node.type)
             elif node.op == "index":
                 values[node] = np.arange(done, done + size, dtype=np.int32)
             else:
-                values[node] = _evaluate(node, values, rows, size)
+                values[node] = _evaluate(node, values, store, size)
             for operand in finished:
                 del values[operand]
         return values
@@ -172,7 +174,7 @@ def _pick(value: Any, lanes: NDArray[np.intp]) -> Any:
     return value[lanes] if value.ndim else value
 
 
-def _evaluate(node: Node, values: Values, rows: ColumnStore, size: int) -> Any:
+def _evaluate(node: Node, values: Values, store: ColumnStore, size: int) -> Any:
     operands = [values[operand] for operand in node.operands]
     if operation := _OPERATIONS.get(node.op):
         return operation(*operands)
@@ -180,19 +182,19 @@ def _evaluate(node: Node, values: Values, rows: ColumnStore, size: int) -> Any:
         case "constant":
             return _DTYPES[node.type](node.detail)
         case "input":
-            return _typed(rows.inputs[node.detail], node.type)
+            return _typed(store.inputs[node.detail], node.type)
         case "signal":
-            return _typed(np.int32(rows.ints[node.detail]), node.type)
+            return _typed(np.int32(store.ints[node.detail]), node.type)
         case "read":
             fixed = isinstance(node.detail, bytes)
-            table = np.frombuffer(node.detail, np.int32) if fixed else rows.tables[node.detail]
+            table = np.frombuffer(node.detail, np.int32) if fixed else store.tables[node.detail]
             return _typed(table.take(operands[0], mode="clip"), node.type)
         case "result":
             return operands[0][node.detail]
-    return _run_loop(node, operands, rows, size)
+    return _run_loop(node, operands, store, size)
 
 
-def _run_loop(node: Node, operands: list[Any], rows: ColumnStore, size: int) -> list[Any]:
+def _run_loop(node: Node, operands: list[Any], store: ColumnStore, size: int) -> list[Any]:
     """Rows leave the arrays as they finish, so the work follows the rows that still run."""
     loop: Loop = node.detail
     variables = len(loop.carried)
@@ -210,7 +212,7 @@ def _run_loop(node: Node, operands: list[Any], rows: ColumnStore, size: int) -> 
                 result[lanes[finished]] = _pick(values[variable], finished)
             lanes, values = lanes[running], {n: _pick(values[n], running) for n in outer}
         for inner in loop.body:
-            values[inner] = _evaluate(inner, values, rows, len(lanes))
+            values[inner] = _evaluate(inner, values, store, len(lanes))
         values.update(zip(loop.carried, [values[n] for n in loop.following], strict=True))
     for result, variable in zip(results, loop.carried, strict=True):
         result[lanes] = values[variable]

@@ -37,24 +37,26 @@ def _to_word(value: Any, type: Type) -> int:
 
 
 class _ScalarVisit(Visit):
-    def __init__(self, rows: ColumnStore, words: list[int], ordinal: int) -> None:
+    """A visit to one real row, with real numbers."""
+
+    def __init__(self, store: ColumnStore, words: list[int], ordinal: int) -> None:
         super().__init__()
-        self._rows, self._words, self._ordinal = rows, words, ordinal
+        self._store, self._words, self._ordinal = store, words, ordinal
 
     def index(self) -> Any:
         return scalar(self._ordinal, "int")
 
     def load(self, column: str, type: Type) -> Any:
-        return _from_word(self._words[self._rows.index[column]], type)
+        return _from_word(self._words[self._store.index[column]], type)
 
     def input(self, word: int, type: Type) -> Any:
-        return _from_word(self._rows.inputs[word], type)
+        return _from_word(self._store.inputs[word], type)
 
     def signal(self, word: int, type: Type) -> Any:
-        return _from_word(self._rows.ints[word], type)
+        return _from_word(self._store.ints[word], type)
 
     def read(self, table: int | NDArray[Any], index: Any, type: Type) -> Any:
-        words = (self._rows.tables[table] if isinstance(table, int) else table).view(np.int32)
+        words = (self._store.tables[table] if isinstance(table, int) else table).view(np.int32)
         return _from_word(words[min(max(int(convert(index, "int")), 0), len(words) - 1)], type)
 
     def run(self, function: Callable[[], object], state: dict[str, Any], owner: type) -> None:
@@ -71,23 +73,27 @@ class _ScalarVisit(Visit):
 
 
 class PythonKernel(InterpretedKernel):
+    """A body that is called as it is."""
+
     def __init__(self, body: Body, appends: bool) -> None:
         self._body, self.appends = body, appends
 
-    def visit(self, rows: ColumnStore, first: int, count: int) -> VisitResult:
+    def visit(self, store: ColumnStore, first: int, count: int) -> VisitResult:
         kept, events, flagged = [], [], False
-        for ordinal, words in enumerate(rows.words[:, first : first + count].T.tolist()):
-            row = _ScalarVisit(rows, words, ordinal)
-            run_body(self._body, row)
-            flagged |= bool(row.flag)
-            events += [np.array([list(map(int, e.words))], np.int32) for e in row.events if e.when]
-            if row.keep:
-                for column, value in row.stores.items():
-                    words[rows.index[column]] = _to_word(value, rows.layout[column])
+        for ordinal, words in enumerate(store.words[:, first : first + count].T.tolist()):
+            visit = _ScalarVisit(store, words, ordinal)
+            run_body(self._body, visit)
+            flagged |= bool(visit.flag)
+            events += [
+                np.array([list(map(int, e.words))], np.int32) for e in visit.events if e.when
+            ]
+            if visit.keep:
+                for column, value in visit.stores.items():
+                    words[store.index[column]] = _to_word(value, store.layout[column])
                 kept.append(words)
         # Written last, so that an exception in the body leaves the rows as they were.
         if kept:
-            rows.words[:, first : first + len(kept)] = np.array(kept, np.int32).T
+            store.words[:, first : first + len(kept)] = np.array(kept, np.int32).T
         return VisitResult(len(kept), events, flagged)
 
 
