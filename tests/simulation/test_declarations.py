@@ -1,18 +1,12 @@
 """A parameter is declared once, and names resolve as the manual says."""
 
-import inspect
 import pydoc
-import runpy
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
-import motes
 from motes import Behavior, Color, Emitter, Field, Param, StandardParticle, Table, World
-from motes.params import params_of
-from motes.particles._settings import Settings
 
 
 class Wind(Behavior):
@@ -136,14 +130,6 @@ def test_tables_are_parameters(engine):
     for bad in ([], [[1], [2, 3]], ["a"], [float("nan")]):
         with pytest.raises((TypeError, ValueError), match="heights"):
             emitter.heights = bad
-
-
-def test_the_typed_keywords_are_the_declared_ones():
-    stub = Path(motes.__file__).parent / "simulation" / "_keywords.pyi"
-    TypedEmitter = runpy.run_path(str(stub))["TypedEmitter"]
-    typed = set(inspect.signature(TypedEmitter).parameters) - {"kind"}
-    assert typed == {*params_of(Settings), *params_of(StandardParticle)}
-    assert typed - set(TypedEmitter.__annotations__) <= set(vars(Emitter))
 
 
 USERS_CODE = """

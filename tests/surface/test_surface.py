@@ -1,8 +1,9 @@
 """Whatever has been public stays public, and nothing becomes public by accident."""
 
-from surface.record import recorded, surface
+import runpy
+from pathlib import Path
 
-import motes
+from surface.record import recorded, surface
 
 
 def test_no_public_name_or_argument_has_gone():
@@ -13,5 +14,7 @@ def test_every_public_name_was_recorded_on_purpose():
     assert sorted(surface() - recorded()) == [], "run python tests/surface/record.py"
 
 
-def test_the_lazy_exports_are_the_listed_ones():
-    assert sorted(" ".join(motes._HOMES.values()).split()) == sorted(motes.__all__)
+def test_the_stubs_are_current():
+    tool = runpy.run_path(str(Path(__file__).parents[2] / "tools" / "make_stubs.py"))
+    for path, text in tool["stubs"]().items():
+        assert path.read_text(encoding="utf-8") == text, "run python tools/make_stubs.py"

@@ -10,7 +10,8 @@ excludedimports = ["av", "moderngl", "pygame", "pyglet"]
 
 # The public names load on first use, which PyInstaller cannot see. None of them leads to the
 # editor or the command line.
-hiddenimports = ["motes.math", *(f"motes.{home}" for home in motes._HOMES)]
+packages = motes._NAMES_BY_PACKAGE  # type: ignore[attr-defined]
+hiddenimports = ["motes.math", *(f"motes.{package}" for package in packages)]
 
 
 def _mentions(code: CodeType, name: str) -> bool:

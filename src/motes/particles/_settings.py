@@ -21,6 +21,7 @@ from motes.params import (
     with_traits,
 )
 from motes.particles._behavior import Behavior
+from motes.particles._events import Events
 from motes.particles._kinds import Particle
 from motes.particles._looks import Glow, Trail
 from motes.scene import Look
@@ -202,10 +203,10 @@ class Settings(Declared):
     on_finished: Param[Any, Callable[[Any], object] | None] = _callback(
         "schedule", "on_finished", "Called with the emitter each time that it finishes."
     )
-    on_contact: Param[Any, Callable[[Any], object] | None] = _callback(
+    on_contact: Param[Any, Callable[[Events], object] | None] = _callback(
         "structure", "on_contact", "Called after a step with its contacts, as `Events`."
     )
-    on_death: Param[Any, Callable[[Any], object] | None] = _callback(
+    on_death: Param[Any, Callable[[Events], object] | None] = _callback(
         "structure", "on_death", "Called after a step with its deaths, as `Events`."
     )
 

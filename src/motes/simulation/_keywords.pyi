@@ -1,9 +1,4 @@
-"""`Emitter`'s built-in keywords and attributes, spelt out for type checkers and editors.
-
-Nothing here runs. A test keeps it in step with the declarations.
-"""
-
-from __future__ import annotations
+# Written by tools/make_stubs.py: edit what it reads, and run it again.
 
 from collections.abc import Callable, Iterable
 from typing import Any, Literal
@@ -23,18 +18,18 @@ from motes.particles import (
 from motes.vector import _Pair
 
 class TypedEmitter:
-    rate: NumberValue
-    burst: NumberValue
-    shape: Any
-    capacity: int
-    target: Any
+    """The built-in keywords and attributes of `Emitter`."""
+
     name: str
+    shape: Any
     emit_from: Literal["area", "edge"]
     along_normal: bool
     space: Literal["world", "local"]
     inherit_velocity: NumberValue
     inherit_color: bool
+    rate: NumberValue
     per_pixel: float
+    burst: NumberValue
     bursts: Iterable[Burst]
     delay: NumberValue
     duration: NumberValue | None
@@ -43,6 +38,7 @@ class TypedEmitter:
     minimum: int
     prewarm: float
     autostart: bool
+    capacity: int
     overflow: Literal["drop", "replace"]
     visible: bool
     layer: int
@@ -50,6 +46,7 @@ class TypedEmitter:
     smooth: bool
     trail: Trail | None
     glow: Glow | None
+    target: Any
     on_finished: Callable[[Any], object] | None
     on_contact: Callable[[Events], object] | None
     on_death: Callable[[Events], object] | None
@@ -72,21 +69,19 @@ class TypedEmitter:
         self,
         kind: type[Particle] = StandardParticle,
         *,
-        position: _Pair = ...,
-        rate: NumberValue = ...,
-        burst: NumberValue = ...,
-        shape: Any = ...,
-        capacity: int = ...,
         behaviors: Iterable[Behavior] = ...,
-        target: Any = ...,
         name: str = ...,
+        position: _Pair = ...,
         heading: float = ...,
+        shape: Any = ...,
         emit_from: Literal["area", "edge"] = ...,
         along_normal: bool = ...,
         space: Literal["world", "local"] = ...,
         inherit_velocity: NumberValue = ...,
         inherit_color: bool = ...,
+        rate: NumberValue = ...,
         per_pixel: float = ...,
+        burst: NumberValue = ...,
         bursts: Iterable[Burst] = ...,
         delay: NumberValue = ...,
         duration: NumberValue | None = ...,
@@ -95,6 +90,7 @@ class TypedEmitter:
         minimum: int = ...,
         prewarm: float = ...,
         autostart: bool = ...,
+        capacity: int = ...,
         overflow: Literal["drop", "replace"] = ...,
         visible: bool = ...,
         layer: int = ...,
@@ -102,6 +98,7 @@ class TypedEmitter:
         smooth: bool = ...,
         trail: Trail | None = ...,
         glow: Glow | None = ...,
+        target: Any = ...,
         on_finished: Callable[[Any], object] | None = ...,
         on_contact: Callable[[Events], object] | None = ...,
         on_death: Callable[[Events], object] | None = ...,
