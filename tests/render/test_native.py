@@ -22,7 +22,7 @@ from motes.render._canvas import Canvas
 from motes.render._passes import passes_of, view_of
 from motes.render._renderer import Renderer
 from motes.render._targets import CANVAS
-from motes.render.compiled import _draw_list
+from motes.render.compiled import _lazy_kernel
 from motes.render.compiled._instancer import Instancer
 from motes.render.geometry._instances import instances_of
 
@@ -144,7 +144,7 @@ def test_after_warming_up_nothing_compiles(monkeypatch):
     scene, renderer, canvas = scene_of(*layers(blend="screen")), Renderer(), Canvas(*SIZE)
     renderer.warm_up(scene, canvas)
     assert not canvas.to_array().any()
-    monkeypatch.setattr(_draw_list, "Library", None)
+    monkeypatch.setattr(_lazy_kernel, "Library", None)
     renderer.draw(scene, canvas)
     assert canvas.to_array().any()
 

@@ -11,15 +11,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from motes.render._passes import Lanes, clamp
-from motes.render._targets import Format
+from motes.render._passes import Lanes, confine
+from motes.render._targets import PixelFormat
 
 LIGHTS = ("add", "screen")
 
 
 def blend_pixels(
     blend: str,
-    format: Format,
+    format: PixelFormat,
     words: Lanes,
     source: Sequence[Lanes],
     alpha: Lanes,
@@ -36,7 +36,7 @@ def blend_pixels(
     else:
         weight = alpha * coverage
         color, opacity = _by_name(blend, [channel * weight for channel in source], behind, under)
-    color = [clamp(channel, 0, 1) for channel in color]
+    color = [confine(channel, 0, 1) for channel in color]
 
     if format.alpha == "opaque":
         return _pack(color, 255, format) | words & _byte_mask(format.order[3])
@@ -91,7 +91,7 @@ def _by_factors(
     return color, under + (1 - under) * hidden
 
 
-def _pack(channels: Sequence[Lanes], gain: Lanes, format: Format) -> Lanes:
+def _pack(channels: Sequence[Lanes], gain: Lanes, format: PixelFormat) -> Lanes:
     words: Lanes = 0
     for channel, byte in zip(channels, format.order, strict=False):
         words = (channel * gain + 0.5).astype(np.int32) << 8 * byte | words

@@ -18,8 +18,11 @@ Code over `Lanes` is written once, in NumPy. Given arrays it computes; given the
 """
 
 
-def clamp(value: Lanes, low: Lanes, high: Lanes) -> Lanes:
-    """Keep `value` within bounds. NaN becomes `low`."""
+def confine(value: Lanes, low: Lanes, high: Lanes) -> Lanes:
+    """Keep `value` within bounds. Unlike `motes.math.clamp` it turns NaN into `low`.
+
+    That makes whatever it returns safe to use as an index.
+    """
     return np.fmin(np.fmax(value, low), high)
 
 

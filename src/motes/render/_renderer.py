@@ -11,7 +11,7 @@ from motes.render._canvas import Canvas
 from motes.render._passes import View, passes_of, view_of
 from motes.render._targets import (
     CANVAS,
-    Format,
+    PixelFormat,
     edit_pixels,
     format_of,
     height_of,
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from motes.render.blit._blits import Blitter
     from motes.render.compiled._rasterizer import NativeRasterizer
 
-_USUAL_WINDOW = Format((2, 1, 0, 3), "opaque")
+_USUAL_WINDOW = PixelFormat((2, 1, 0, 3), "opaque")
 
 
 class Renderer:

@@ -16,7 +16,7 @@ MIN_WIDTH = 4
 """Native code works on blocks of pixels this wide."""
 
 
-class Format(NamedTuple):
+class PixelFormat(NamedTuple):
     """What the four bytes of a pixel mean."""
 
     order: tuple[int, ...]  # the bytes that hold red, green, blue and alpha (or nothing)
@@ -29,7 +29,7 @@ class Format(NamedTuple):
 
 
 RGBA = (0, 1, 2, 3)
-CANVAS = Format(RGBA, "premultiplied")
+CANVAS = PixelFormat(RGBA, "premultiplied")
 _BYTES = {0xFF << 8 * byte: byte for byte in range(4)}
 
 
@@ -37,7 +37,7 @@ class Pixels(NamedTuple):
     """The part of a target that may be drawn on. It is at least `MIN_WIDTH` wide."""
 
     words: NDArray[np.int32]  # (rows, columns), with any distance between rows
-    format: Format
+    format: PixelFormat
     left: int = 0
     top: int = 0
 
@@ -51,13 +51,13 @@ def height_of(target: Any) -> int:
     return target.height if isinstance(target, Canvas) else int(target.get_height())
 
 
-def format_of(target: Any) -> Format:
+def format_of(target: Any) -> PixelFormat:
     """The format of the pixels that `edit_pixels` hands out for this target."""
     if isinstance(target, Canvas):
         return CANVAS
     masks = target.get_masks()
     own = _surface_format(target.get_bytesize(), masks)
-    return own or Format(RGBA, "straight" if masks[3] else "opaque")
+    return own or PixelFormat(RGBA, "straight" if masks[3] else "opaque")
 
 
 def edit_pixels(target: Any, edit: Callable[[Pixels], None]) -> None:
@@ -86,12 +86,12 @@ def edit_pixels(target: Any, edit: Callable[[Pixels], None]) -> None:
 
 
 @functools.cache
-def _surface_format(depth: int, masks: tuple[int, ...]) -> Format | None:
+def _surface_format(depth: int, masks: tuple[int, ...]) -> PixelFormat | None:
     """The format of a surface with a byte to each channel."""
     order = [_BYTES.get(mask & 0xFFFFFFFF, -1) for mask in masks[:3]]
     if depth != 4 or -1 in order:
         return None
-    return Format((*order, 6 - sum(order)), "straight" if masks[3] else "opaque")
+    return PixelFormat((*order, 6 - sum(order)), "straight" if masks[3] else "opaque")
 
 
 def _edit_wide_enough(pixels: Pixels, edit: Callable[[Pixels], None]) -> None:

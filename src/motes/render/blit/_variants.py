@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motes.render._passes import Lanes, Pass
-from motes.render._targets import Format, Pixels
+from motes.render._targets import PixelFormat, Pixels
 from motes.render._texture import texture_of
 from motes.render.geometry._instances import select
 from motes.render.geometry._quads import Quad, direction
@@ -220,7 +220,7 @@ def _sample(quads: Quad, sizes: Lanes, drawing: Pass) -> list[Any]:
     widths, heights = sizes.T
     tops = np.cumsum(heights + 2) - heights - 2  # a turned shape's soft corners overhang its box
     words = np.zeros((tops[-1] + heights[-1], widths.max()), np.int32)
-    sheet = Pixels(words, Format((2, 1, 0, 3), "premultiplied"))
+    sheet = Pixels(words, PixelFormat((2, 1, 0, 3), "premultiplied"))
     rasterize(quads._replace(y=quads.y + tops), drawing._replace(blend="alpha"), sheet)
     whole = _surface_of(words)
     places = zip(tops.tolist(), widths.tolist(), heights.tolist(), strict=True)

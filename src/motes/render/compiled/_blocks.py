@@ -12,7 +12,7 @@ from typing import NamedTuple
 from motes.lowlevel import FLOAT, I8, I16, I32, Value
 from motes.render._blending import LIGHTS, blend_pixels
 from motes.render._passes import Lanes
-from motes.render._targets import Format
+from motes.render._targets import PixelFormat
 
 ONE = 32767
 
@@ -21,7 +21,7 @@ class Ink(NamedTuple):
     """All that a painting kernel is specialised for."""
 
     blend: str
-    format: Format
+    format: PixelFormat
     white: bool  # whether a texel's channels are all equal
 
 

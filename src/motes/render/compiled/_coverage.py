@@ -22,7 +22,7 @@ from motes.lowlevel import (
     Value,
     Variable,
 )
-from motes.render._passes import Lanes, clamp
+from motes.render._passes import Lanes, confine
 from motes.render.compiled._blocks import ONE
 from motes.render.compiled._memory import (
     BAND,
@@ -36,7 +36,7 @@ from motes.render.compiled._memory import (
 )
 from motes.render.geometry._quads import Levels, Quad
 from motes.render.geometry._ribbons import Segment
-from motes.render.geometry._shapes import Box, Shape, box_of, sample_point, shape_of
+from motes.render.geometry._shapes import Box, Patch, box_of, sample_point, shape_of
 
 _COLUMNS, _ROWS = [0.5, 1.5, 2.5, 3.5] * 2, [0.5] * 4 + [1.5] * 4
 
@@ -53,7 +53,7 @@ class _Strips(NamedTuple):
     second_reach: Lanes
 
 
-def _strips_of(shape: Shape) -> _Strips:
+def _strips_of(shape: Patch) -> _Strips:
     def strip(gain_x: Lanes, gain_y: Lanes, reach: Lanes) -> tuple[Lanes, Lanes]:
         level = abs(gain_x) < 0.001  # it runs along the rows, and limits no column
         slope = np.where(level, 0, -gain_y / gain_x)
@@ -70,7 +70,7 @@ def _span(strips: _Strips, box: Box, x: Lanes, dy: Lanes) -> tuple[Value, Value]
     first, second = strips.first_slope * dy + (x + 0.5), strips.second_slope * dy + (x + 0.5)
     start = np.fmax(first - strips.first_reach, second - strips.second_reach)
     stop = np.fmin(first + strips.first_reach, second + strips.second_reach)
-    return clamp(start, box.left, box.right).to(I32), clamp(stop, box.left, box.right).to(I32)
+    return confine(start, box.left, box.right).to(I32), confine(stop, box.left, box.right).to(I32)
 
 
 def walker(machine: Machine, ribbons: bool, smooth: bool, fades_out: bool) -> str:

@@ -1,10 +1,7 @@
-"""Describe a scene to the kernels, and compile each kernel when it is first needed."""
+"""Describe a scene to the kernels, as a list of `PASS` records."""
 
 from __future__ import annotations
 
-import ctypes
-import functools
-import threading
 import weakref
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -13,55 +10,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motes.engines import address_of
-from motes.lowlevel import Library, host
 from motes.render._passes import Pass, passes_of
-from motes.render._targets import RGBA, Format
+from motes.render._targets import RGBA, PixelFormat
 from motes.render._texture import Texture, texture_of
 from motes.render.compiled._aligned_painter import square_painter, tile_painter
 from motes.render.compiled._aligned_tiles import Stamps
 from motes.render.compiled._blocks import Ink
 from motes.render.compiled._coverage import walker
+from motes.render.compiled._lazy_kernel import LazyKernel, kernel
 from motes.render.compiled._memory import CHUNK, PASS, PASS_TAIL
 from motes.render.compiled._produce import driver, quad_producer, ribbon_producer
 from motes.render.compiled._sampler import sampled_texels, sampler
 from motes.render.geometry._instances import columns_read
 from motes.render.geometry._ribbons import EXTRA_SEGMENTS
 from motes.scene import Layer, Look, Scene
-
-
-class Kernel:
-    """A cell that other kernels call through. It is null until `compile` has run."""
-
-    _by_cell: dict[int, Kernel] = {}  # noqa: RUF012 (kernels last as long as the process)
-
-    def __init__(self, write: Callable[..., str], *structure: Any) -> None:
-        self.write, self.structure = write, structure
-        self._address = ctypes.c_void_p()
-        self.cell = ctypes.addressof(self._address)
-        self._function: Any = None
-        self._by_cell[self.cell] = self
-
-    def compile(self) -> Any:
-        """The kernel as a function of one address, which is how the driver is called."""
-        if self._function is None:
-            with _compiling:
-                if self._function is None:
-                    library = Library(self.write(host(), *self.structure))
-                    function = library.function("kernel", ctypes.c_void_p, ctypes.c_void_p)
-                    self._address.value = ctypes.cast(function, ctypes.c_void_p).value
-                    self._function = function
-        return self._function
-
-
-_compiling = threading.Lock()
-kernel = functools.cache(Kernel)
-
-
-def run(band: int) -> None:
-    """Draw the band at this address, compiling what it turns out to need."""
-    draw = kernel(driver).compile()
-    while missing := draw(band):
-        Kernel._by_cell[missing].compile()
 
 
 class _Images:
@@ -75,7 +37,7 @@ class _Images:
 _images: weakref.WeakKeyDictionary[Texture, _Images] = weakref.WeakKeyDictionary()
 
 
-def _images_of(texture: Texture, format: Format) -> tuple[NDArray[np.uint8], Stamps]:
+def _images_of(texture: Texture, format: PixelFormat) -> tuple[NDArray[np.uint8], Stamps]:
     images = _images.get(texture) or _images.setdefault(texture, _Images(texture))
     order = RGBA if texture.white else format.order
     if order not in images.stamps:
@@ -87,14 +49,14 @@ class Recipe(NamedTuple):
     """The part of a `PASS` that depends on neither the layer's slot nor its placement."""
 
     head: bytes
-    kernels: list[Kernel]  # all that it may call
+    kernels: list[LazyKernel]  # all that it may call
     keep_alive: object
 
 
 def recipe_for(
     drawing: Pass,
     layout: dict[str, int],
-    painters: dict[str, Kernel],
+    painters: dict[str, LazyKernel],
     arrays: dict[str, NDArray[Any]],
     owner: object = None,
     **numbers: float,
@@ -124,7 +86,7 @@ def recipe_for(
     return Recipe(record[: PASS.offset("slot")], list(kernels.values()), (arrays, owner))
 
 
-def painting_recipe(format: Format, drawing: Pass, layout: dict[str, int]) -> Recipe:
+def painting_recipe(format: PixelFormat, drawing: Pass, layout: dict[str, int]) -> Recipe:
     texture = texture_of(drawing.sprite, drawing.smooth)
     texels, stamps = _images_of(texture, format)
     if format.alpha == "opaque" and drawing.blend != "multiply":  # the same code serves both
@@ -166,7 +128,7 @@ class Plan(NamedTuple):
     records: bytearray
     recipes: list[list[Recipe]]
 
-    def kernels(self) -> set[Kernel]:
+    def kernels(self) -> set[LazyKernel]:
         """All that drawing it may come to need."""
         used = (each for layer in self.recipes for recipe in layer for each in recipe.kernels)
         return {kernel(driver), *used}

@@ -1,118 +1,21 @@
-"""Write a whole scene's quads and segments into one buffer, for a renderer that has a GPU.
-
-Passes come in the order of `passes_of`, layer after layer. An instance is the fields of a `Quad`
-or a `Segment` in order: int32 if in `INTEGER_FIELDS`, and otherwise float32.
-"""
+"""Write a whole scene's quads and segments into one buffer, for a renderer that has a GPU."""
 
 from __future__ import annotations
 
 import ctypes
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 import numpy as np
 from numpy.typing import NDArray
 
-from motes.engines import COUNT, RECORD_WORDS, address_of
-from motes.lowlevel import (
-    FLOAT,
-    I32,
-    I64,
-    LANES,
-    POINTER,
-    VOID,
-    Function,
-    Machine,
-    Value,
-    Variable,
-)
+from motes.engines import address_of
 from motes.render._passes import Pass, View
-from motes.render.compiled._draw_list import Planner, Recipe, kernel, recipe_for, run
-from motes.render.compiled._memory import BAND, CHUNK, PASS, instance_arrays, new_workspace
+from motes.render.compiled._draw_list import Planner, Recipe, recipe_for
+from motes.render.compiled._instances import SPILL, measurer, recorder, tallier
+from motes.render.compiled._lazy_kernel import kernel, run
+from motes.render.compiled._memory import BAND, new_workspace
 from motes.render.geometry._quads import Quad
 from motes.render.geometry._ribbons import Segment
 from motes.scene import Scene
-
-_SPILL = 2 * LANES  # the words past the last instance that a recorder may write on
-_PIXELS = BAND.offset("pixels")
-
-
-def _transposed(vectors: list[Value]) -> list[Value]:
-    """Eight vectors of eight, by three rounds of shuffles that are one x86 instruction each."""
-    for low, step, distance in (
-        ((0, 8, 1, 9, 4, 12, 5, 13), 2, 1),
-        ((0, 1, 8, 9, 4, 5, 12, 13), 2, 2),
-        ((0, 1, 2, 3, 8, 9, 10, 11), 4, 4),
-    ):
-        before, high = list(vectors), [lane + step for lane in low]
-        for first in (number for number in range(LANES) if not number & distance):
-            one, other = before[first], before[first + distance]
-            vectors[first], vectors[first + distance] = one.pick(low, other), one.pick(high, other)
-    return [vectors[number] for number in (0, 2, 1, 3, 4, 6, 5, 7)]
-
-
-def recorder(machine: Machine, fields: tuple[str, ...]) -> str:
-    """A painter that appends instances to the buffer whose end is the band's `pixels`."""
-    code = Function(machine, "kernel", VOID, POINTER, POINTER, I64, POINTER)
-    band, drawing, count, _ = code.arguments
-    instances, size = instance_arrays(band, fields), 4 * len(fields)
-    (start,) = BAND.read(band, "pixels")
-    written = Variable(code.constant(I64, 0))
-    with code.loop(0, count, LANES) as index:
-        real = code.constant(I32, range(LANES)) < (count - index).to(I32)
-        shown = (real & (instances.get("width", index, LANES) != 0)).as_bits().to(I64, signed=False)
-        columns = [instances.get(name, index, LANES).view(FLOAT) for name in fields]
-        columns += columns[: -len(fields) % LANES]
-        parts = [_transposed(columns[at : at + LANES]) for at in range(0, len(fields), LANES)]
-        end = written.get()
-        for lane in range(LANES):  # one that is not shown is written too, and then written over
-            for number, part in enumerate(parts):
-                start.at(end).at(number * LANES, I32).store(part[lane])
-            end += (shown >> lane & 1) * size
-        written.set(end)
-    BAND.write(band, pixels=start.at(written.get()))
-    (recorded,) = PASS.read(drawing, "recorded")
-    PASS.write(drawing, recorded=recorded + (written.get() // size).to(I32))
-    return code.text()
-
-
-@contextmanager
-def _each_pass(band: Value) -> Iterator[tuple[Value, Value, Value]]:
-    """Loop over the passes: the number and the record of each, and the words in an instance."""
-    code = band.code
-    passes, pass_count = BAND.read(band, "passes", "pass_count")
-    with code.loop(0, pass_count) as number:
-        drawing = passes.at(number * PASS.size)
-        quads = PASS.read(drawing, "rows_per_chunk")[0] == CHUNK
-        quad_words = code.constant(I32, len(Quad._fields))
-        yield number, drawing, code.select(quads, quad_words, len(Segment._fields))
-
-
-def measurer(machine: Machine) -> str:
-    """`kernel(band)` clears the passes' counts, and returns the most words that they may take."""
-    code = Function(machine, "kernel", I64, POINTER)
-    (band,) = code.arguments
-    (jobs,), most = BAND.read(band, "jobs"), Variable(code.constant(I64, 0))
-    with _each_pass(band) as (_, drawing, words):
-        PASS.write(drawing, recorded=code.constant(I32, 0))
-        slot, per_chunk = PASS.read(drawing, "slot", "rows_per_chunk")
-        rows = jobs.at(slot * RECORD_WORDS + COUNT, I32).load(I32)
-        per_row = code.constant(I32, CHUNK) // per_chunk * words
-        most.set(most.get() + rows.to(I64) * per_row.to(I64))
-    code.leave(most.get())
-    return code.text()
-
-
-def tallier(machine: Machine) -> str:
-    """`kernel(band)` adds up the passes' counts in the table at the band's `pixels`."""
-    code = Function(machine, "kernel", VOID, POINTER)
-    (band,) = code.arguments
-    table, pass_count = BAND.read(band, "pixels", "pass_count")
-    with _each_pass(band) as (number, drawing, words):
-        (recorded,) = PASS.read(drawing, "recorded")
-        for row, more in ((table, recorded), (table.at(pass_count + 1, I32), recorded * words)):
-            row.at(number + 1, I32).store(row.at(number, I32).load(I32) + more)
-    return code.text()
 
 
 def _recording_recipe(drawing: Pass, layout: dict[str, int]) -> Recipe:
@@ -127,7 +30,7 @@ class Instancer:
         self._planner = Planner(_recording_recipe)
         self._workspace = new_workspace().data
         self._band = ctypes.addressof(ctypes.c_char.from_buffer(self._workspace))
-        self._pixels = ctypes.c_void_p.from_buffer(self._workspace, _PIXELS)
+        self._pixels = ctypes.c_void_p.from_buffer(self._workspace, BAND.offset("pixels"))
         self._measure, self._tally = kernel(measurer).compile(), kernel(tallier).compile()
 
     def warm_up(self, scene: Scene) -> None:
@@ -141,7 +44,7 @@ class Instancer:
             *(0, 0, 0, 0, 0, 0, *view),
         )
         most: int | None = self._measure(self._band)
-        return most + _SPILL if most else 0
+        return most + SPILL if most else 0
 
     def write(self, instances: int, starts: int) -> None:
         """Write the prepared scene at the first address, which is never read from.

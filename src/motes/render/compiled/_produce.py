@@ -18,7 +18,7 @@ from motes.lowlevel import (
     Value,
     Variable,
 )
-from motes.render._passes import Lanes, Style, View, clamp, transform_of
+from motes.render._passes import Lanes, Style, View, confine, transform_of
 from motes.render.compiled._memory import BAND, CHUNK, PASS, STAMP, Arrays, instance_arrays
 from motes.render.geometry._quads import Quad, quad_of
 from motes.render.geometry._ribbons import Segment, State, emit_ribbon
@@ -118,7 +118,7 @@ def _find_painter(quads: Arrays, drawing: Value, count: Value) -> tuple[Value, V
     stamp, cell = Variable(code.constant(POINTER, 0)), Variable(walk)
     with code.when(stamp_count > 0):
         first = code.search(count, lambda index: quads.get("width", index) != 0)
-        width = clamp(quads.get("width", first) + 0.5, 0, stamp_count.to(FLOAT) - 1).to(I32)
+        width = confine(quads.get("width", first) + 0.5, 0, stamp_count.to(FLOAT) - 1).to(I32)
         candidate = stamps.at(width * STAMP.size)
         tile_count, height = STAMP.read(candidate, "tile_count", "height")
         with code.when(tile_count > 0):

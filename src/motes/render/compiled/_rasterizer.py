@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 
 from motes.engines import address_of
 from motes.render._passes import View
-from motes.render._targets import Format, Pixels
-from motes.render.compiled._draw_list import Plan, Planner, painting_recipe, run
+from motes.render._targets import PixelFormat, Pixels
+from motes.render.compiled._draw_list import Plan, Planner, painting_recipe
+from motes.render.compiled._lazy_kernel import run
 from motes.render.compiled._memory import BAND, new_workspace
 from motes.render.compiled._threads import Bands, ThreadChooser
 from motes.scene import Scene
@@ -21,16 +22,16 @@ class NativeRasterizer:
     """One world's plans and workspaces."""
 
     def __init__(self) -> None:
-        self._planners: dict[Format, Planner] = {}
+        self._planners: dict[PixelFormat, Planner] = {}
         self._sharing: dict[tuple[object, ...], tuple[Bands, ThreadChooser]] = {}
         self._workspaces: list[NDArray[Any]] = []
 
-    def _plan(self, scene: Scene, format: Format) -> Plan:
+    def _plan(self, scene: Scene, format: PixelFormat) -> Plan:
         if format not in self._planners:
             self._planners[format] = Planner(functools.partial(painting_recipe, format))
         return self._planners[format].plan(scene)
 
-    def warm_up(self, scene: Scene, format: Format) -> None:
+    def warm_up(self, scene: Scene, format: PixelFormat) -> None:
         """Compile every kernel that the scene may come to need."""
         self._plan(scene, format).compile()
 

@@ -21,7 +21,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from motes.render._passes import Lanes, Style, Transform, clamp
+from motes.render._passes import Lanes, Style, Transform, confine
 
 COLUMNS = (
     *("x", "y", "size", "rotation", "color", "alpha", "height", "stretch"),
@@ -82,7 +82,7 @@ def quad_of(
     if "previous_color" in columns:
         opacity = opacity - (opacity - _alpha_byte(columns["previous_color"])) * lag
         color = _mix_colors(color, columns["previous_color"], lag)
-    alpha = np.fmin(clamp(now("alpha"), 0, 1) * opacity * (style.alpha / 255), 1)
+    alpha = np.fmin(confine(now("alpha"), 0, 1) * opacity * (style.alpha / 255), 1)
 
     extent = abs(x) + abs(y) + abs(width) + height + abs(rotation) * 0.01
     sound = sound & (height > 0) & (extent < HUGE)  # false for NaN too
@@ -107,14 +107,14 @@ def _mix_colors(color: Lanes, other: Lanes, share: Lanes) -> Lanes:
 
 
 def _frame(frame: Lanes, count: Lanes) -> Lanes:
-    whole = np.floor(clamp(frame, -HUGE, HUGE))
-    return clamp(whole - np.floor((whole + 0.5) / count) * count, 0, count - 1).astype(np.int32)
+    whole = np.floor(confine(frame, -HUGE, HUGE))
+    return confine(whole - np.floor((whole + 0.5) / count) * count, 0, count - 1).astype(np.int32)
 
 
 def direction(degrees: Lanes) -> tuple[Lanes, Lanes]:
     """Cosine and sine, within 1e-6 and exact at right angles."""
     quarters = np.floor(degrees * (1 / 90) + 0.5)
-    angle = clamp(degrees - quarters * 90, -90, 90) * (math.pi / 180)
+    angle = confine(degrees - quarters * 90, -90, 90) * (math.pi / 180)
     square = angle * angle
     sin = angle * (1 + square * (-1 / 6 + square * (1 / 120 + square * (-1 / 5040))))
     cos = 1 + square * (-1 / 2 + square * (1 / 24 + square * (-1 / 720 + square * (1 / 40320))))
@@ -136,7 +136,7 @@ class Levels(NamedTuple):
 def level_for(size: Lanes, table: Lanes, last: Lanes) -> tuple[Lanes, Lanes]:
     """The first texel, and the number of texels, of the level for a drawn size."""
     generous = size + np.fmin(size * 0.08, 0.45)  # a level a little too fine flickers the least
-    entry = np.take(table, clamp(generous, 0, last).astype(np.int32))
+    entry = np.take(table, confine(generous, 0, last).astype(np.int32))
     return (entry >> 16).astype(np.float32), (entry & 0xFFFF).astype(np.float32)
 
 
@@ -163,12 +163,12 @@ class QuadShape(NamedTuple):
 
     def at(self, along: Lanes, across: Lanes, smooth: bool) -> tuple[Lanes, Lanes, Lanes]:
         """Coverage, and a place in the texture at which whole numbers are the centres of texels."""
-        u = clamp(along * self.u_gain, -self.u_radius, self.u_radius) + self.u_middle
-        v = clamp(across * self.v_gain, -self.v_radius, self.v_radius) + self.v_middle
+        u = confine(along * self.u_gain, -self.u_radius, self.u_radius) + self.u_middle
+        v = confine(across * self.v_gain, -self.v_radius, self.v_radius) + self.v_middle
         inside_along, inside_across = self.reach_along - abs(along), self.reach_across - abs(across)
         if smooth:
-            coverage = clamp(inside_along, 0, self.full_along)
-            return coverage * clamp(inside_across, 0, self.full_across), u, v
+            coverage = confine(inside_along, 0, self.full_along)
+            return coverage * confine(inside_across, 0, self.full_across), u, v
         inside = np.fmin(inside_along, inside_across) > 0.5
         return inside.astype(np.float32), np.floor(u + 0.5), np.floor(v + 0.5)
 

@@ -13,7 +13,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from motes.render._passes import Lanes, Style, Transform, clamp
+from motes.render._passes import Lanes, Style, Transform, confine
 from motes.render.geometry._quads import HUGE, Levels, Quad, level_for
 
 EXTRA_SEGMENTS = 3
@@ -94,10 +94,10 @@ def emit_ribbon(
         last + 1, (*point(last + 1), zero, zero + 1, zero), measure
     )
     full_width = np.where((total > _SHORT) & (total < HUGE), head.width, 0)
-    presence = clamp(2 * total / full_width, 0, 1)  # a particle at rest has no ribbon
+    presence = confine(2 * total / full_width, 0, 1)  # a particle at rest has no ribbon
 
     def look(distance: Lanes) -> State:
-        share = clamp(distance / total, 0, 1)
+        share = confine(distance / total, 0, 1)
         width = full_width * (1 + (style.end_width - 1) * share)
         return width, presence * (1 + (style.end_alpha - 1) * share)
 
@@ -117,7 +117,7 @@ def emit_ribbon(
         after = point(np.fmin(index + 2, last + 1))
         next_length, next_cos, next_sin = leg((end_x, end_y), after, cos, sin)
         straightness = np.fmax(1 + cos * next_cos + sin * next_sin, 0.001)
-        mitre = clamp((cos * next_sin - sin * next_cos) / straightness, -1, 1)
+        mitre = confine((cos * next_sin - sin * next_cos) / straightness, -1, 1)
         (width, opacity), (end_width, end_opacity) = look(distance), look(distance + length)
         shown = length + abs(head_mitre) + abs(mitre) > 0
         history.emit(
@@ -165,17 +165,17 @@ class SegmentShape(NamedTuple):
 
     def at(self, along: Lanes, across: Lanes, smooth: bool) -> tuple[Lanes, Lanes, Lanes]:
         """As `QuadShape.at`. Ribbons are always smooth."""
-        place = clamp(along, -self.half_length, self.half_length)
+        place = confine(along, -self.half_length, self.half_length)
         width = np.fmax(self.width + self.width_slope * place, 1e-6)
         past_head = self.half_length - _JOINT_NUDGE + along - self.head_mitre * across
         before_tail = self.half_length + _JOINT_NUDGE - along - self.tail_mitre * across
-        ends = clamp(past_head * _JOINT_SHARPNESS, -0.5, 0.5)
-        ends = ends + clamp(before_tail * _JOINT_SHARPNESS, -0.5, 0.5)
-        sides = clamp(width * 0.5 + 0.5 - abs(across), 0, np.fmin(width, 1))
+        ends = confine(past_head * _JOINT_SHARPNESS, -0.5, 0.5)
+        ends = ends + confine(before_tail * _JOINT_SHARPNESS, -0.5, 0.5)
+        sides = confine(width * 0.5 + 0.5 - abs(across), 0, np.fmin(width, 1))
         opacity = self.opacity + self.opacity_slope * place
-        u = clamp(place * self.u_gain + self.u_middle, 0, self.u_last)
-        v = clamp(across * self.rows / width, -self.v_radius, self.v_radius) + self.v_middle
-        return clamp(ends * sides * opacity, 0, 1), u, v
+        u = confine(place * self.u_gain + self.u_middle, 0, self.u_last)
+        v = confine(across * self.rows / width, -self.v_radius, self.v_radius) + self.v_middle
+        return confine(ends * sides * opacity, 0, 1), u, v
 
 
 def segment_shape(segment: Segment, levels: Levels, smooth: bool) -> SegmentShape:

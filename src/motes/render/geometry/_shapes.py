@@ -6,12 +6,12 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from motes.render._passes import Lanes, clamp
+from motes.render._passes import Lanes, confine
 from motes.render.geometry._quads import Levels, Quad, QuadShape, quad_shape
 from motes.render.geometry._ribbons import Segment, SegmentShape, segment_shape
 
 Instance: TypeAlias = Quad | Segment
-Shape: TypeAlias = QuadShape | SegmentShape
+Patch: TypeAlias = QuadShape | SegmentShape
 
 
 class Box(NamedTuple):
@@ -23,26 +23,26 @@ class Box(NamedTuple):
     bottom: Any
 
 
-def shape_of(instance: Instance, levels: Levels, smooth: bool) -> Shape:
+def shape_of(instance: Instance, levels: Levels, smooth: bool) -> Patch:
     if isinstance(instance, Quad):
         return quad_shape(instance, levels, smooth)
     return segment_shape(instance, levels, smooth)
 
 
-def box_of(shape: Shape, clip: Box) -> Box:
+def box_of(shape: Patch, clip: Box) -> Box:
     """The pixels of `clip` that a shape may touch. Both boxes hold floats."""
     cos, sin = abs(shape.cos), abs(shape.sin)
     wide = cos * shape.reach_along + sin * shape.reach_across
     high = sin * shape.reach_along + cos * shape.reach_across
     return Box(
-        clamp(np.floor(shape.x - wide + 0.5), clip.left, clip.right),
-        clamp(np.floor(shape.y - high + 0.5), clip.top, clip.bottom),
-        clamp(np.floor(shape.x + wide + 0.5), clip.left, clip.right),
-        clamp(np.floor(shape.y + high + 0.5), clip.top, clip.bottom),
+        confine(np.floor(shape.x - wide + 0.5), clip.left, clip.right),
+        confine(np.floor(shape.y - high + 0.5), clip.top, clip.bottom),
+        confine(np.floor(shape.x + wide + 0.5), clip.left, clip.right),
+        confine(np.floor(shape.y + high + 0.5), clip.top, clip.bottom),
     )
 
 
-def sample_point(shape: Shape, x: Lanes, y: Lanes, smooth: bool) -> tuple[Lanes, Lanes, Lanes]:
+def sample_point(shape: Patch, x: Lanes, y: Lanes, smooth: bool) -> tuple[Lanes, Lanes, Lanes]:
     """Coverage and texture position at a point of the target."""
     dx, dy = x - shape.x, y - shape.y
     return shape.at(dx * shape.cos + dy * shape.sin, dy * shape.cos - dx * shape.sin, smooth)

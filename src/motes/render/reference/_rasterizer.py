@@ -18,7 +18,7 @@ from motes.render._targets import Pixels
 from motes.render._texture import Texture, texture_of
 from motes.render.geometry._instances import select
 from motes.render.geometry._quads import Levels
-from motes.render.geometry._shapes import Box, Instance, Shape, box_of, sample_point, shape_of
+from motes.render.geometry._shapes import Box, Instance, Patch, box_of, sample_point, shape_of
 
 _BATCH = 1 << 15  # fragments at a time, so that their arrays stay in the cache
 _LARGE = 2500  # fragments that are worth a batch to themselves, which then needs no sorting
@@ -52,7 +52,7 @@ def _batches(areas: NDArray[np.int64]) -> Iterator[NDArray[np.intp]]:
         yield from np.split(shown, np.flatnonzero(cuts) + 1)
 
 
-def _draw_one(shape: Shape, box: Box, drawing: Pass, texture: Texture, pixels: Pixels) -> None:
+def _draw_one(shape: Patch, box: Box, drawing: Pass, texture: Texture, pixels: Pixels) -> None:
     x = np.arange(box.left, box.right, dtype=np.float32) + 0.5
     step = max(_BATCH // len(x), 1)
     for top in range(box.top, box.bottom, step):
@@ -63,7 +63,7 @@ def _draw_one(shape: Shape, box: Box, drawing: Pass, texture: Texture, pixels: P
         words[:] = blend_pixels(drawing.blend, pixels.format, words, source, shape.alpha, coverage)
 
 
-def _draw_many(shapes: Shape, boxes: Box, drawing: Pass, texture: Texture, pixels: Pixels) -> None:
+def _draw_many(shapes: Patch, boxes: Box, drawing: Pass, texture: Texture, pixels: Pixels) -> None:
     widths = boxes.right - boxes.left
     owner, place = spread(widths * (boxes.bottom - boxes.top))
     row, column = np.divmod(place, widths[owner])
