@@ -9,7 +9,7 @@ import pygame
 import pytest
 from render.scenes import ENGINES, Emitted, picture, scene_of, variety
 
-from motes.engines._storage import COLUMNS_ADDRESS, COUNT, PADDING, START, STRIDE
+from motes.engines._storage import COUNT, PADDING, START, STRIDE
 from motes.render._camera import Camera
 from motes.render._canvas import Canvas
 from motes.render._renderer import Renderer
@@ -81,7 +81,7 @@ def test_kernels_stay_between_guard_pages(monkeypatch, at_end, look):
         scene = spoiled(rng, size, native=True, **look)
         for rows in (layer.rows for layer in scene.layers):
             tight = np.pad(rows.live, ((0, 0), (0, PADDING)), constant_values=-1)
-            rows._addresses[COLUMNS_ADDRESS] = guarded_address(tight)
+            rows.record.columns = guarded_address(tight)
             rows.ints[STRIDE], rows.ints[START] = rows.ints[COUNT] + PADDING, 0
         canvas, renderer = Canvas(*size), Renderer()
         canvas._words = guarded(canvas._words, at_end)
