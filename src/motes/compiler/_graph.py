@@ -15,6 +15,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import Any
 from zlib import crc32
 
@@ -56,19 +57,21 @@ class Event:
     words: tuple[Any, ...]
 
 
+_ORDER = attrgetter("order")
+
+
 def _reach(roots: Iterable[Node], within: int = 0) -> tuple[list[Node], list[Node]]:
     """The nodes under `roots` that depend on the loops `within`, and those just beyond them."""
     inside: set[Node] = set()
     beyond: set[Node] = set()
-    stack = list(roots)
-    while stack:
-        node = stack.pop()
+    found = list(roots)
+    for node in found:
         if within and not node.loops & within:
             beyond.add(node)
         elif node not in inside:
             inside.add(node)
-            stack += node.operands
-    return sorted(inside, key=lambda n: n.order), sorted(beyond, key=lambda n: n.order)
+            found += node.operands
+    return sorted(inside, key=_ORDER), sorted(beyond, key=_ORDER)
 
 
 class GraphBuilder:
@@ -76,9 +79,7 @@ class GraphBuilder:
 
     def __init__(self) -> None:
         self._known: dict[Hashable, Node] = {}
-
-    def __len__(self) -> int:
-        return len(self._known)
+        self._constants: dict[tuple[Type, object], Node] = {}  # by value before rounding
 
     def node(
         self, op: str, type: Type, operands: tuple[Node, ...] = (), detail: Any = None
@@ -96,26 +97,38 @@ class GraphBuilder:
         return node
 
     def constant(self, value: Any, type: Type) -> Node:
-        return self.node("constant", type, (), narrow(value, type))
+        """`value` is a plain number."""
+        key = type, value or repr(value)  # 0.0 equals -0.0
+        if (node := self._constants.get(key)) is None:
+            node = self._constants[key] = self.node("constant", type, (), narrow(value, type))
+        return node
 
     def apply(self, op: str, *operands: Node) -> Node:
+        key = op, operands
+        if (node := self._known.get(key)) is not None:
+            return node
         first, last = operands[0], operands[-1]
         type = RESULT_TYPES.get(op, last.type)
+        varies, loops = first.varies or last.varies, first.loops | last.loops
         if op == "select":
             if first.op == "constant":
                 return operands[1] if first.detail else last
             if operands[1] is last:
                 return last
-        elif first.op == last.op == "constant":
-            return self.constant(OPERATIONS[op](*[operand.detail for operand in operands]), type)
+            varies, loops = varies or operands[1].varies, loops | operands[1].loops
         elif last.op == "constant":
-            if (op, repr(last.detail)) in _IDENTITIES:
-                return first
-            if (op, repr(last.detail)) in (("and", "False"), ("or", "True")):
-                return last
+            if first.op == "constant":
+                values = [operand.detail for operand in operands]
+                return self.constant(OPERATIONS[op](*values), type)
+            if last.detail in (0, 1):
+                if (op, repr(last.detail)) in _IDENTITIES:
+                    return first
+                if (op, repr(last.detail)) in (("and", "False"), ("or", "True")):
+                    return last
         elif first.op == "constant" and op in ("and", "or", "multiply"):
             return self.apply(op, last, first)
-        return self.node(op, type, operands)
+        node = self._known[key] = Node(op, type, operands, None, len(self._known), varies, loops)
+        return node
 
     def loop(
         self, cap: int, start: Sequence[Node], carried: Sequence[Node], following: Sequence[Node]
@@ -172,6 +185,8 @@ class Graph:
     def storing(self, names: Iterable[str]) -> Graph:
         """The same graph without the work that only other columns need."""
         stores = {name: self.stores[name] for name in names if name in self.stores}
+        if list(stores) == list(self.stores):
+            return self
         return Graph(stores, self.keep, self.flag, self.events)
 
     def __str__(self) -> str:

@@ -24,29 +24,47 @@ _PLAIN_TYPES: dict[type, Type] = {float: "float", int: "int", bool: "bool", np.b
 
 def type_of(value: Any) -> Type | None:
     """The type that a value has in a graph, or None if it is not a number."""
-    if isinstance(value, Number):
-        return value._type
     if known := _PLAIN_TYPES.get(type(value)):
         return known
+    if isinstance(value, Number):
+        return value._type
     if isinstance(value, numbers.Real):
         return "int" if isinstance(value, numbers.Integral) else "float"
     return None
 
 
 def common_type(*values: Any) -> Type:
-    types = {type_of(value) for value in values}
-    if None in types:
-        strange = next(value for value in values if type_of(value) is None)
-        raise TypeError(f"expected a number, not {strange!r}")
-    return "float" if "float" in types else "int" if "int" in types else "bool"
+    widest: Type = "bool"
+    for value in values:
+        type = value._type if value.__class__ is Traced else type_of(value)
+        if type is None:
+            raise TypeError(f"expected a number, not {value!r}")
+        if widest != "float" and type != "bool":
+            widest = type
+    return widest
 
 
 def apply(op: str, type: Type, *operands: Any) -> Any:
     """Do one operation on operands that are converted to `type` first."""
+    first = operands[0]
+    if first.__class__ is Traced and op != "select":
+        tracer = first._tracer
+        nodes = [_node_as(type, operand, tracer) for operand in operands]
+        return Traced(tracer, tracer.builder.apply(op, *nodes))
     converted = [convert(operand, type) for operand in operands]
     if op == "select":
         converted[0] = convert(operands[0], "bool")
     return _apply(op, type, converted)
+
+
+def _node_as(type: Type, value: Any, tracer: Tracer) -> Node:
+    """The node of `convert(value, type)`. The usual cases make nothing on the way."""
+    kind = value.__class__
+    if kind is Traced and value._type == type:
+        return tracer.node_of(value)
+    if kind is int or (kind is float and type == "float"):
+        return tracer.builder.constant(value, type)
+    return tracer.node_of(convert(value, type))
 
 
 def _apply(op: str, type: Type, operands: list[Any]) -> Any:
@@ -60,8 +78,10 @@ def _apply(op: str, type: Type, operands: list[Any]) -> Any:
 
 def convert(value: Any, type: Type) -> Any:
     """A `Number` of the given type. Floats become ints by truncation, saturating; NaN gives 0."""
-    source = common_type(value) if not isinstance(value, Number) else value._type
-    if not isinstance(value, Number):
+    if isinstance(value, Number):
+        source = value._type
+    else:
+        source = _PLAIN_TYPES.get(value.__class__) or common_type(value)
         if (source, type) != ("float", "int"):
             return scalar(value, type)
         value = scalar(value, source)
@@ -81,16 +101,28 @@ def select(condition: Any, a: Any, b: Any) -> Any:
     if a is b and type_of(a) is None:
         return a
     type = common_type(a, b)
+    if condition.__class__ is Traced:
+        tracer = condition._tracer
+        test = _node_as("bool", condition, tracer)
+        sides = _node_as(type, a, tracer), _node_as(type, b, tracer)
+        return Traced(tracer, tracer.builder.apply("select", test, *sides))
     return _apply("select", type, [convert(condition, "bool"), convert(a, type), convert(b, type)])
 
 
 def map_leaves(function: Callable[..., Any], *trees: Any) -> Any:
     """Apply a function to matching leaves of nested tuples, keeping their classes."""
-    if not any(isinstance(tree, tuple) for tree in trees):
+    for tree in trees:
+        if isinstance(tree, tuple):
+            break
+    else:
         return function(*trees)
-    if not all(isinstance(tree, tuple) and len(tree) == len(trees[0]) for tree in trees):
-        raise TypeError(f"these values must have the same shape: {', '.join(map(repr, trees))}")
-    kind = next((type(tree) for tree in trees if type(tree) is not tuple), tuple)
+    kind: Any = tuple
+    for other in trees:
+        if not isinstance(other, tuple) or len(other) != len(tree):
+            shown = ", ".join(map(repr, trees))
+            raise TypeError(f"these values must have the same shape: {shown}")
+        if kind is tuple:
+            kind = type(other)
     return tuple.__new__(
         kind, [map_leaves(function, *leaves) for leaves in zip(*trees, strict=True)]
     )
@@ -100,11 +132,11 @@ def _arithmetic(a: Any, b: Any) -> Type:
     return "float" if common_type(a, b) == "float" else "int"
 
 
-def _numeric(op: str) -> Callable[[Any, Any], Any]:
-    return lambda a, b: apply(op, _arithmetic(a, b), a, b)
+def _numeric(op: str) -> tuple[Any, Any]:
+    return _operator(op, lambda a, b: apply(op, _arithmetic(a, b), a, b), "float", "int")
 
 
-def _bitwise(op: str) -> Callable[[Any, Any], Any]:
+def _bitwise(op: str) -> tuple[Any, Any]:
     def function(a: Any, b: Any) -> Any:
         type = common_type(a, b)
         if type == "float":
@@ -114,7 +146,11 @@ def _bitwise(op: str) -> Callable[[Any, Any], Any]:
             )
         return apply(op, "int" if op.startswith("shift") else type, a, b)
 
-    return function
+    return _operator(op, function, "int")
+
+
+def _divide(a: Any, b: Any) -> Any:
+    return apply("divide", "float", a, b)
 
 
 def _floor_divide(a: Any, b: Any) -> Any:
@@ -151,6 +187,33 @@ def _binary(function: Callable[[Any, Any], Any]) -> tuple[Any, Any]:
     return forward, reflected
 
 
+def _operator(op: str, general: Callable[[Any, Any], Any], *types: Type) -> tuple[Any, Any]:
+    """As `_binary`, with a short cut to the node `op` for operands that share one of `types`.
+
+    Nearly all of tracing is such operations, and a game waits for it when an effect first plays.
+    """
+    forward, reflected = _binary(general)
+
+    def quick(slow: Callable[[Any, Any], Any], swapped: bool) -> Callable[[Any, Any], Any]:
+        def method(self: Any, other: Any) -> Any:
+            if self.__class__ is not Traced or (type := self._type) not in types:
+                return slow(self, other)
+            tracer, kind = self._tracer, other.__class__
+            if kind is Traced and other._type == type:
+                node = tracer.node_of(other)
+            elif (kind is int and type != "bool") or (kind is float and type == "float"):
+                node = tracer.builder.constant(other, type)
+            else:
+                return slow(self, other)
+            if swapped:
+                return Traced(tracer, tracer.builder.apply(op, node, tracer.node_of(self)))
+            return Traced(tracer, tracer.builder.apply(op, tracer.node_of(self), node))
+
+        return method
+
+    return quick(forward, False), quick(reflected, True)
+
+
 _NUMPY_OPERATORS = {
     "add": operator.add,
     "subtract": operator.sub,
@@ -176,22 +239,22 @@ class Number:
     __slots__ = ()
     _type: Type
 
-    __add__, __radd__ = _binary(_numeric("add"))
-    __sub__, __rsub__ = _binary(_numeric("subtract"))
-    __mul__, __rmul__ = _binary(_numeric("multiply"))
-    __truediv__, __rtruediv__ = _binary(lambda a, b: apply("divide", "float", a, b))
+    __add__, __radd__ = _numeric("add")
+    __sub__, __rsub__ = _numeric("subtract")
+    __mul__, __rmul__ = _numeric("multiply")
+    __truediv__, __rtruediv__ = _operator("divide", _divide, "float")
     __floordiv__, __rfloordiv__ = _binary(_floor_divide)
     __mod__, __rmod__ = _binary(_modulo)
     __divmod__, __rdivmod__ = _binary(lambda a, b: (a // b, a % b))
     __pow__, __rpow__ = _binary(_power)
-    __and__, __rand__ = _binary(_bitwise("and"))
-    __or__, __ror__ = _binary(_bitwise("or"))
-    __xor__, __rxor__ = _binary(_bitwise("xor"))
-    __lshift__, __rlshift__ = _binary(_bitwise("shift_left"))
-    __rshift__, __rrshift__ = _binary(_bitwise("shift_right"))
-    __lt__, __gt__ = _binary(_numeric("less"))
-    __le__, __ge__ = _binary(_numeric("at_most"))
-    __eq__ = _binary(_numeric("equal"))[0]
+    __and__, __rand__ = _bitwise("and")
+    __or__, __ror__ = _bitwise("or")
+    __xor__, __rxor__ = _bitwise("xor")
+    __lshift__, __rlshift__ = _bitwise("shift_left")
+    __rshift__, __rrshift__ = _bitwise("shift_right")
+    __lt__, __gt__ = _numeric("less")
+    __le__, __ge__ = _numeric("at_most")
+    __eq__ = _numeric("equal")[0]
     __ne__ = _binary(lambda a, b: ~(a == b))[0]
 
     def __neg__(self) -> Any:

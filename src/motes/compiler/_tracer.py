@@ -114,15 +114,17 @@ class Tracer(Visit):
 
     def node_of(self, value: Any) -> Node:
         if not isinstance(value, Traced):
-            return self.builder.constant(value, common_type(value))
-        if value._tracer is not self or value._node.loops >> self._loop_depth:
+            type = common_type(value)
+            return self.builder.constant(getattr(value, "_plain", value), type)
+        node = value._node
+        if value._tracer is not self or node.loops >> self._loop_depth:
             self.fail(
                 "this value was kept from another run of a method or loop. "
                 "Keep what a particle must remember in a Field"
             )
-        if len(self.builder) > MAX_NODES:
+        if node.order > MAX_NODES:
             self.fail(f"over {MAX_NODES:,} operations: {_ENDLESS}")
-        return value._node
+        return node
 
     def refuse(self, error: Exception) -> Exception:
         self._error = self._error or error
