@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import functools
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from motes.compiler import INT_MIN
 from motes.engines._storage import (
     COUNT,
     FLAG,
@@ -69,37 +70,60 @@ class VisitResult(NamedTuple):
     skipped: int = 0  # removed rows at the front, which the kept ones were not moved over
 
 
+class Span(NamedTuple):
+    """The rows of one store that a run visits."""
+
+    store: ColumnStore
+    first: int
+    rows: int
+
+
 class InterpretedKernel(Kernel):
-    """A kernel that Python runs, one store at a time."""
+    """A kernel that Python runs. This class keeps the records, and its subclasses the rows."""
 
     @abstractmethod
     def visit(self, store: ColumnStore, first: int, count: int) -> VisitResult:
         """Run `count` rows from position `first`, leaving the kept ones packed there."""
 
+    def visit_all(self, spans: Sequence[Span]) -> Iterator[VisitResult]:
+        """Visit each span. A subclass may take several at once."""
+        return (self.visit(*span) for span in spans)
+
     def run(self, records: RecordTable, batch: Batch) -> Output | None:
-        events: list[NDArray[np.int32]] = []
+        spans = list(self._spans(records, batch))
+        events: list[tuple[int, NDArray[np.int32]]] = []
         flagged = False
+        for (store, _, count), visit in zip(spans, self.visit_all(spans), strict=True):
+            record = store.ints
+            if self.appends:
+                record[COUNT] += visit.kept
+                record[PENDING] = 0
+                record[SERIAL] = (record[SERIAL] + count - INT_MIN) % 2**32 + INT_MIN
+            else:
+                record[START] += visit.skipped
+                record[COUNT] = visit.kept
+            if visit.flagged:
+                record[FLAG], flagged = 1, True
+            for words in visit.events:
+                events.append((store.slot, words))
+        return Output(_joined(events), flagged) if events or flagged else None
+
+    def _spans(self, records: RecordTable, batch: Batch) -> Iterator[Span]:
         for slot in batch.slots:
             store = records.stores[slot]
             assert store is not None
             record = store.ints
-            settled = record[COUNT] if self.appends else 0
-            count = record[PENDING] if self.appends else record[COUNT]
-            if not count:
-                continue
-            first = record[START] + settled
-            assert first + count + PADDING <= store.words.shape[1]
-            visit = self.visit(store, first, count)
-            record[START] += visit.skipped
-            record[COUNT] = settled + visit.kept
-            if self.appends:
-                record[PENDING] = 0
-                records.words[slot, SERIAL : SERIAL + 1] += count  # an array wraps silently
-            record[FLAG] |= visit.flagged
-            flagged |= visit.flagged
-            events += [np.insert(words, 0, slot, axis=1) for words in visit.events]
-        if not events:
-            return Output(np.empty((0, 1), np.int32), True) if flagged else None
-        width = max(words.shape[1] for words in events)
-        padded = [np.pad(words, ((0, 0), (0, width - words.shape[1]))) for words in events]
-        return Output(np.concatenate(padded), flagged)
+            if count := record[PENDING if self.appends else COUNT]:
+                first = record[START] + (record[COUNT] if self.appends else 0)
+                assert first + count + PADDING <= store.words.shape[1]
+                yield Span(store, first, count)
+
+
+def _joined(events: Sequence[tuple[int, NDArray[np.int32]]]) -> NDArray[np.int32]:
+    """Blocks of events as one table, each row led by its slot and padded with zeros."""
+    width = max((words.shape[1] for _, words in events), default=0)
+    table, row = np.zeros((sum(len(words) for _, words in events), 1 + width), np.int32), 0
+    for slot, words in events:
+        block, row = table[row : row + len(words)], row + len(words)
+        block[:, 0], block[:, 1 : 1 + words.shape[1]] = slot, words
+    return table

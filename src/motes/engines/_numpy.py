@@ -1,81 +1,32 @@
-"""The `numpy` engine: evaluates the graph an operation at a time, in chunks that stay in cache."""
+"""The `numpy` engine: evaluates the graph an operation at a time, in chunks that stay in cache.
+
+An operation costs about as much for one row as for a thousand. So a large store is visited in
+place, a chunk at a time, while small ones are copied side by side and visited as one chunk.
+"""
 
 from __future__ import annotations
 
-import operator
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
-from motes.compiler import INT_MAX, INT_MIN, STORED_AS, Graph, Layout, Loop, Node, Type
+from motes.compiler import STORED_AS, Graph, Layout, Node
 from motes.engines._engine import Engine, KernelSource
-from motes.engines._kernel import InterpretedKernel, Kernel, VisitResult
+from motes.engines._kernel import InterpretedKernel, Kernel, Span, VisitResult
+from motes.engines._numpy_data import OneStore, SeveralStores, StoreData
+from motes.engines._numpy_nodes import OPERATIONS, Values, evaluate, pick, typed
 from motes.engines._storage import ColumnStore
 
 CHUNK = 16384
-
-Values = dict[Node, Any]
-"""An array for each node that varies, and a single NumPy value for each that does not."""
-
-_DTYPES: dict[Type, Any] = {"float": np.float32, "int": np.int32, "bool": np.bool_}
-
-
-def _truncate(x: Any) -> Any:
-    if abs(x).max() < INT_MAX:
-        return x.astype(np.int32)
-    exact = np.asarray(x, np.float64).clip(INT_MIN, INT_MAX)
-    return np.where(x == x, exact, 0).astype(np.int32)[()]
-
-
-def _select(condition: Any, a: Any, b: Any) -> Any:
-    return np.where(condition, a, b) if condition.ndim else a if condition else b
-
-
-_OPERATIONS: dict[str, Callable[..., Any]] = {
-    "add": operator.add,
-    "subtract": operator.sub,
-    "multiply": operator.mul,
-    "negate": operator.neg,
-    "less": operator.lt,
-    "at_most": operator.le,
-    "equal": operator.eq,
-    "select": _select,
-    "divide": operator.truediv,
-    "abs": abs,
-    "sqrt": np.sqrt,
-    "floor": np.floor,
-    "truncate": _truncate,
-    "to_bits": lambda x: x.view(np.int32),
-    "floor_divide": lambda a, b: (a.astype(np.int64) // b).astype(np.int32),
-    "shift_left": lambda a, n: a << (n & 31),
-    "shift_right": lambda a, n: a >> (n & 31),
-    "shift_right_unsigned": lambda a, n: (a.view(np.uint32) >> (n & 31).view(np.uint32)).view(
-        np.int32
-    ),
-    "to_float": lambda x: x.astype(np.float32),
-    "from_bits": lambda bits: bits.view(np.float32),
-    "and": operator.and_,
-    "or": operator.or_,
-    "xor": operator.xor,
-}
-
-
-def _typed(words: Any, type: Type) -> Any:
-    return words != 0 if type == "bool" else words.view(_DTYPES[type])
-
-
-def _with_last_uses(
-    nodes: Sequence[Node], outputs: Iterable[Node]
-) -> list[tuple[Node, list[Node]]]:
-    """Each node with those that nothing needs after it; freeing them keeps the cache warm."""
-    needed, steps = set(outputs), []
-    for node in reversed(nodes):
-        finished = [n for n in set(node.operands) if n.varies and n not in needed]
-        needed.update(finished)
-        steps.append((node, finished))
-    return steps[::-1]
+_SMALL_STORE = 4096  # rows; to copy more would cost what their sharing a chunk saves
+_FITS_CACHE = 512  # rows, for which every node's array can be kept
+_MOST_SETTLED = 256
+_NO_EVENTS: tuple[NDArray[np.intp], NDArray[np.int32]] = (
+    np.empty(0, np.intp),
+    np.empty((0, 0), np.int32),
+)
 
 
 class NumpyKernel(InterpretedKernel):
@@ -83,52 +34,134 @@ class NumpyKernel(InterpretedKernel):
 
     def __init__(self, graph: Graph, appends: bool) -> None:
         self._graph, self.appends = graph, appends
-        outputs = [*graph.stores.values(), graph.keep, graph.flag]
-        outputs += [node for event in graph.events for node in (event.when, *event.words)]
-        changing: dict[Node, None] = {}  # from run to run, even while the inputs stay the same
+        self._settled: list[Node] = []  # the same for all rows, for as long as the inputs are
+        self._uniform: list[Node] = []  # the same for all of a store's rows in one run
+        self._varying: list[Node] = []
+        changing: set[Node] = set()
         for node in graph.nodes:
-            if node.op in ("signal", "read") or any(n in changing for n in node.operands):
-                changing[node] = None
-        self._settled = [n for n in graph.nodes if not n.varies and n not in changing]
-        self._uniform = [n for n in changing if not n.varies]
-        self._settled_values: dict[int, tuple[bytes, Values]] = {}  # by slot
-        self._varying = _with_last_uses([n for n in graph.nodes if n.varies], outputs)
+            if node.varies:
+                self._varying.append(node)
+            elif node.op in ("signal", "read") or not changing.isdisjoint(node.operands):
+                changing.add(node)
+                self._uniform.append(node)
+            else:
+                self._settled.append(node)
+        self._settled_values: dict[bytes, Values] = {}  # by inputs
+        self._last_uses: dict[Node, list[Node]] = {}  # filled when first needed
 
+    def visit_all(self, spans: Sequence[Span]) -> Iterator[VisitResult]:
+        for group in _groups(spans):
+            if len(group) == 1:
+                yield self.visit(*group[0])
+            else:
+                yield from self._visit_together(group)
+
+    @np.errstate(all="ignore")
     def visit(self, store: ColumnStore, first: int, count: int) -> VisitResult:
-        graph, end, to = self._graph, first + count, first
+        graph, end, to, data = self._graph, first + count, first, OneStore(store)
         events: list[NDArray[np.int32]] = []
         flagged, skipped = False, 0
-        with np.errstate(all="ignore"):
-            uniform = self._uniform_values(store)
-            for start in range(first, end, CHUNK):
-                chunk = store.words[:, start : min(start + CHUNK, end)]
-                values = self._compute(dict(uniform), store, chunk, start - first)
-                flagged |= bool(values[graph.flag].any())
-                events += self._events(values, chunk.shape[1])
-                keep = np.broadcast_to(values[graph.keep], chunk.shape[1])
-                self._write(values, store, chunk)
-                kept = int(np.count_nonzero(keep))
-                removed = len(keep) - kept
-                if to == start == first + skipped and not self.appends and keep[removed:].all():
-                    skipped += removed  # only the oldest went, so nothing needs to move
-                    to += removed
-                elif removed or to != start:
-                    for target, source in zip(store.words, chunk, strict=True):
-                        target[to : to + kept] = source[keep] if removed else source
-                to += kept
+        uniform = self._uniform_values(data)
+        for start in range(first, end, CHUNK):
+            chunk = store.words[:, start : min(start + CHUNK, end)]
+            size = chunk.shape[1]
+            index = np.arange(start - first, start - first + size, dtype=np.int32)
+            values = self._compute(dict(uniform), data, store, chunk, index)
+            flagged |= bool(values[graph.flag].any())
+            if len(words := self._events(values, size)[1]):
+                events.append(words)
+            keep = _for_each_row(values[graph.keep], size)
+            self._write(values, store, chunk)
+            kept = int(np.count_nonzero(keep))
+            removed = size - kept
+            if to == start == first + skipped and not self.appends and keep[removed:].all():
+                skipped += removed  # only the oldest went, so nothing needs to move
+                to += removed
+            elif removed or to != start:
+                for target, source in zip(store.words, chunk, strict=True):
+                    target[to : to + kept] = source[keep] if removed else source
+            to += kept
         return VisitResult(to - first - skipped, events, flagged, skipped)
 
-    def _uniform_values(self, store: ColumnStore) -> Values:
-        inputs, settled = self._settled_values.get(store.slot, (None, {}))
-        if inputs != store.inputs.tobytes():
+    @np.errstate(all="ignore")
+    def _visit_together(self, spans: Sequence[Span]) -> list[VisitResult]:
+        stores, _, counts = zip(*spans, strict=True)
+        data, edges = SeveralStores(stores, counts), np.cumsum([0, *counts])
+        parts = [store.words[:, first : first + count] for store, first, count in spans]
+        chunk = np.concatenate(parts, axis=1)
+        size = chunk.shape[1]
+        index = (np.arange(size) - edges.take(data.owners)).astype(np.int32)
+        values = self._compute(self._uniform_values(data), data, stores[0], chunk, index)
+        flagged = np.logical_or.reduceat(_for_each_row(values[self._graph.flag], size), edges[:-1])
+        sources, words = self._events(values, size)
+        kept = np.flatnonzero(_for_each_row(values[self._graph.keep], size))
+        self._write(values, stores[0], chunk)
+        if len(kept) < size:
+            chunk = chunk.take(kept, axis=1)
+        results = []
+        for part, flag, (first, end), (first_event, last_event) in zip(
+            parts,
+            flagged.tolist(),
+            pairwise(kept.searchsorted(edges).tolist()),
+            pairwise(sources.searchsorted(edges).tolist()),
+            strict=True,
+        ):
+            part[:, : end - first] = chunk[:, first:end]
+            events = [words[first_event:last_event]] if first_event < last_event else []
+            results.append(VisitResult(end - first, events, flag))
+        return results
+
+    def _uniform_values(self, data: StoreData) -> Values:
+        inputs = data.shared_inputs
+        if inputs is None or (settled := self._settled_values.get(inputs)) is None:
             settled = {}
             for node in self._settled:  # NumPy takes an array without axes faster than a scalar
-                settled[node] = np.asarray(_evaluate(node, settled, store, 0))
-            self._settled_values[store.slot] = store.inputs.tobytes(), settled
+                settled[node] = np.asarray(evaluate(node, settled, data, 0))
+            if len(self._settled_values) >= _MOST_SETTLED:
+                self._settled_values.clear()
+            if inputs is not None:
+                self._settled_values[inputs] = settled
         values = dict(settled)
         for node in self._uniform:
-            values[node] = _evaluate(node, values, store, 0)
+            values[node] = evaluate(node, values, data, 0)
         return values
+
+    def _compute(
+        self,
+        values: Values,
+        data: StoreData,
+        store: ColumnStore,
+        chunk: NDArray[np.int32],
+        index: NDArray[np.int32],
+    ) -> Values:
+        """Add the nodes that vary. `chunk` has the columns of `store`."""
+        value_of, operation_of = values.__getitem__, OPERATIONS.get
+        finished = self._finished_after() if len(index) > _FITS_CACHE else None
+        for node in self._varying:
+            if operation := operation_of(node.op):
+                values[node] = operation(*map(value_of, node.operands))
+            elif node.op == "load":
+                values[node] = typed(chunk[store.index[node.detail]], node.type)
+            elif node.op == "index":
+                values[node] = index
+            else:
+                values[node] = evaluate(node, values, data, len(index))
+            if finished:
+                for operand in finished[node]:
+                    del values[operand]
+        return values
+
+    def _finished_after(self) -> dict[Node, list[Node]]:
+        """For each node, those that nothing needs after it. Freeing them keeps the cache warm."""
+        if not self._last_uses:
+            graph, last_uses = self._graph, {}
+            needed = {*graph.stores.values(), graph.keep, graph.flag}
+            needed.update(node for event in graph.events for node in (event.when, *event.words))
+            for node in reversed(self._varying):
+                last_uses[node] = [n for n in set(node.operands) if n.varies and n not in needed]
+                needed.update(last_uses[node])
+            self._last_uses = last_uses
+        return self._last_uses
 
     def _write(self, values: Values, store: ColumnStore, chunk: NDArray[np.int32]) -> None:
         # A value may be a view of a column, which must be copied before that is written.
@@ -139,84 +172,39 @@ class NumpyKernel(InterpretedKernel):
         for column, result in results.items():
             chunk[store.index[column]].view(STORED_AS[store.layout[column]])[:] = result
 
-    def _compute(
-        self, values: Values, store: ColumnStore, chunk: NDArray[np.int32], done: int
-    ) -> Values:
-        size = chunk.shape[1]
-        value_of = values.__getitem__
-        for node, finished in self._varying:
-            if operation := _OPERATIONS.get(node.op):
-                values[node] = operation(*map(value_of, node.operands))
-            elif node.op == "load":
-                values[node] = _typed(chunk[store.index[node.detail]], node.type)
-            elif node.op == "index":
-                values[node] = np.arange(done, done + size, dtype=np.int32)
-            else:
-                values[node] = _evaluate(node, values, store, size)
-            for operand in finished:
-                del values[operand]
-        return values
-
-    def _events(self, values: Values, size: int) -> list[NDArray[np.int32]]:
+    def _events(self, values: Values, size: int) -> tuple[NDArray[np.intp], NDArray[np.int32]]:
+        """The row that each event comes from, in order, and the events' words."""
         sources, records = [], []
         for event in self._graph.events:
             if values[event.when].any():
-                sources.append(np.flatnonzero(np.broadcast_to(values[event.when], size)))
+                sources.append(np.flatnonzero(_for_each_row(values[event.when], size)))
                 records.append(np.zeros((len(sources[-1]), self._graph.event_width), np.int32))
                 for position, word in enumerate(event.words):
-                    records[-1][:, position] = _pick(values[word], sources[-1])
+                    records[-1][:, position] = pick(values[word], sources[-1])
         if not records:
-            return []
-        return [np.concatenate(records)[np.argsort(np.concatenate(sources), kind="stable")]]
+            return _NO_EVENTS
+        rows = np.concatenate(sources)
+        order = np.argsort(rows, kind="stable")
+        return rows[order], np.concatenate(records)[order]
 
 
-def _pick(value: Any, lanes: NDArray[np.intp]) -> Any:
-    return value[lanes] if value.ndim else value
+def _for_each_row(value: NDArray[np.bool_], size: int) -> NDArray[np.bool_]:
+    return value if value.ndim else np.full(size, value)
 
 
-def _evaluate(node: Node, values: Values, store: ColumnStore, size: int) -> Any:
-    operands = [values[operand] for operand in node.operands]
-    if operation := _OPERATIONS.get(node.op):
-        return operation(*operands)
-    match node.op:
-        case "constant":
-            return _DTYPES[node.type](node.detail)
-        case "input":
-            return _typed(store.inputs[node.detail], node.type)
-        case "signal":
-            return _typed(np.int32(store.ints[node.detail]), node.type)
-        case "read":
-            fixed = isinstance(node.detail, bytes)
-            table = np.frombuffer(node.detail, np.int32) if fixed else store.tables[node.detail]
-            return _typed(table.take(operands[0], mode="clip"), node.type)
-        case "result":
-            return operands[0][node.detail]
-    return _run_loop(node, operands, store, size)
-
-
-def _run_loop(node: Node, operands: list[Any], store: ColumnStore, size: int) -> list[Any]:
-    """Rows leave the arrays as they finish, so the work follows the rows that still run."""
-    loop: Loop = node.detail
-    variables = len(loop.carried)
-    values = dict(zip((*loop.carried, *node.operands[variables:]), operands, strict=True))
-    outer = list(values)
-    results = [np.empty(size, _DTYPES[variable.type]) for variable in loop.carried]
-    lanes = np.arange(size)
-    for _ in range(loop.cap):
-        going = np.broadcast_to(values[loop.carried[0]], len(lanes))
-        if not going.any():
-            break
-        if not going.all():
-            finished, running = np.flatnonzero(~going), np.flatnonzero(going)
-            for result, variable in zip(results, loop.carried, strict=True):
-                result[lanes[finished]] = _pick(values[variable], finished)
-            lanes, values = lanes[running], {n: _pick(values[n], running) for n in outer}
-        for inner in loop.body:
-            values[inner] = _evaluate(inner, values, store, len(lanes))
-        values.update(zip(loop.carried, [values[n] for n in loop.following], strict=True))
-    for result, variable in zip(results, loop.carried, strict=True):
-        result[lanes] = values[variable]
-    return results
+def _groups(spans: Sequence[Span]) -> Iterator[list[Span]]:
+    """Split into large spans, each alone, and runs of small ones that fit a chunk."""
+    group: list[Span] = []
+    rows = 0
+    for span in spans:
+        share = CHUNK if span.rows > _SMALL_STORE else span.rows
+        if group and rows + share > CHUNK:
+            yield group
+            group, rows = [], 0
+        group.append(span)
+        rows += share
+    if group:
+        yield group
 
 
 class NumpyEngine(Engine):
