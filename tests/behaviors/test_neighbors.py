@@ -4,7 +4,7 @@ from behaviors.running import positions, run, scatter, start, velocities
 from pytest import approx
 
 from motes import Behavior, Field, Param, Range, TraceError, Vec2
-from motes.engines import _numpy
+from motes.engines import _numpy_nodes
 
 
 class Census(Behavior):
@@ -93,13 +93,13 @@ def test_no_direction_is_favoured_at_the_limit(jitter):
 
 @pytest.mark.parametrize("side", [0, 1e-3, 3000])
 def test_work_per_particle_does_not_grow_with_the_crowd(side, monkeypatch):
-    evaluate, reads = _numpy._evaluate, []
+    evaluate, reads = _numpy_nodes.evaluate, []
 
     def counting(node, values, rows, size):
         reads.append(size * (node.op == "read"))
         return evaluate(node, values, rows, size)
 
-    monkeypatch.setattr(_numpy, "_evaluate", counting)
+    monkeypatch.setattr(_numpy_nodes, "evaluate", counting)
     census(np.append(scatter(8000, side), 1e6), radius=1e7, engine="numpy")
     assert 10 < sum(reads) / 8000 < 500
 

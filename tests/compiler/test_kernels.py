@@ -1,5 +1,7 @@
 """Removal, appending, events, tables and loops, against plain Python."""
 
+import struct
+
 import numpy as np
 import pytest
 from compiler.running import evaluate, kernel_for, rows_of
@@ -101,3 +103,36 @@ def test_loops_nest_branch_and_stop_early(engine):
     expected = [sum(map(steps, range(1, n + 2))) for n in range(11)]
     counts = np.arange(11, dtype=np.int32)
     assert evaluate(engine, total, counts, result=np.int32).tolist() == expected
+
+
+def read_everything(row):
+    """Uses inputs, signals and tables that differ from store to store, in a loop too."""
+    n = row.signal(SERIAL, "int") + row.index()
+    total = loop(
+        lambda i, total: total + row.read(0, i - 1, "float"), row.input(0, "float"), cap=9, count=n
+    )
+    row.stores = {"n": n, "total": total * row.read(1, 1, "float")}
+    row.output(n % 4 == 0, 1, total)
+    row.keep, row.flag = n % 3 != row.input(1, "int"), n == 6
+
+
+@pytest.mark.parametrize("appends", [False, True])
+@pytest.mark.parametrize("alike", [False, True])
+def test_stores_that_numpy_visits_together_fare_as_on_the_native_engine(appends, alike):
+    def outcome(engine):
+        random, jobs, stores = np.random.default_rng(5), RecordTable(), []
+        shared = [random.random(4, np.float32), random.random(2, np.float32)]
+        for count in [3, 0, 1, 40, 5000, 2, 4000, 4000, 4000, 4000, 4000, 7]:
+            store = rows_of(jobs, n=np.zeros(count, np.int32), total=np.zeros(count, np.float32))
+            own = [random.random(random.integers(1, 6), np.float32) for _ in shared]
+            store.set_tables(shared if alike or count == 40 else own)
+            store.set_inputs(struct.pack("fi", *((1, 2) if alike else (count, count % 3))))
+            store.reserve(count)
+            store.ints[SERIAL], store.ints[PENDING] = random.integers(9), count * appends
+            stores.append(store)
+        kernel = kernel_for(engine, read_everything, stores[0].layout, appends)
+        output = kernel.run(jobs, Batch(store.slot for store in stores))
+        words = [[store.ints[word] for word in (FLAG, PENDING, SERIAL)] for store in stores]
+        return output.events.tolist(), words, [store.live.tobytes() for store in stores]
+
+    assert outcome("numpy") == outcome("native")

@@ -21,7 +21,7 @@ from motes.params import (
     with_traits,
 )
 from motes.particles._behavior import Behavior
-from motes.particles._events import Events
+from motes.particles._reports import Events
 from motes.particles._kinds import Particle
 from motes.particles._looks import Glow, Trail
 from motes.scene import Look
