@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from motes.compiler._tracer import Tracer
 
 _PLAIN_TYPES: dict[type, Type] = {float: "float", int: "int", bool: "bool", np.bool_: "bool"}
+_class_of = type  # here `type` often names a type in the graph
 
 
 def type_of(value: Any) -> Type | None:
@@ -36,7 +37,7 @@ def type_of(value: Any) -> Type | None:
 def common_type(*values: Any) -> Type:
     widest: Type = "bool"
     for value in values:
-        type = value._type if value.__class__ is Traced else type_of(value)
+        type = value._type if _class_of(value) is Traced else type_of(value)
         if type is None:
             raise TypeError(f"expected a number, not {value!r}")
         if widest != "float" and type != "bool":
@@ -47,7 +48,7 @@ def common_type(*values: Any) -> Type:
 def apply(op: str, type: Type, *operands: Any) -> Any:
     """Do one operation on operands that are converted to `type` first."""
     first = operands[0]
-    if first.__class__ is Traced and op != "select":
+    if _class_of(first) is Traced and op != "select":
         tracer = first._tracer
         nodes = [_node_as(type, operand, tracer) for operand in operands]
         return Traced(tracer, tracer.builder.apply(op, *nodes))
@@ -59,7 +60,7 @@ def apply(op: str, type: Type, *operands: Any) -> Any:
 
 def _node_as(type: Type, value: Any, tracer: Tracer) -> Node:
     """The node of `convert(value, type)`. The usual cases make nothing on the way."""
-    kind = value.__class__
+    kind = _class_of(value)
     if kind is Traced and value._type == type:
         return tracer.node_of(value)
     if kind is int or (kind is float and type == "float"):
@@ -81,7 +82,7 @@ def convert(value: Any, type: Type) -> Any:
     if isinstance(value, Number):
         source = value._type
     else:
-        source = _PLAIN_TYPES.get(value.__class__) or common_type(value)
+        source = _PLAIN_TYPES.get(_class_of(value)) or common_type(value)
         if (source, type) != ("float", "int"):
             return scalar(value, type)
         value = scalar(value, source)
@@ -101,7 +102,7 @@ def select(condition: Any, a: Any, b: Any) -> Any:
     if a is b and type_of(a) is None:
         return a
     type = common_type(a, b)
-    if condition.__class__ is Traced:
+    if _class_of(condition) is Traced:
         tracer = condition._tracer
         test = _node_as("bool", condition, tracer)
         sides = _node_as(type, a, tracer), _node_as(type, b, tracer)
@@ -196,9 +197,9 @@ def _operator(op: str, general: Callable[[Any, Any], Any], *types: Type) -> tupl
 
     def quick(slow: Callable[[Any, Any], Any], swapped: bool) -> Callable[[Any, Any], Any]:
         def method(self: Any, other: Any) -> Any:
-            if self.__class__ is not Traced or (type := self._type) not in types:
+            if _class_of(self) is not Traced or (type := self._type) not in types:
                 return slow(self, other)
-            tracer, kind = self._tracer, other.__class__
+            tracer, kind = self._tracer, _class_of(other)
             if kind is Traced and other._type == type:
                 node = tracer.node_of(other)
             elif (kind is int and type != "bool") or (kind is float and type == "float"):

@@ -21,9 +21,9 @@ from motes.params import (
     with_traits,
 )
 from motes.particles._behavior import Behavior
-from motes.particles._reports import Events
 from motes.particles._kinds import Particle
 from motes.particles._looks import Glow, Trail
+from motes.particles._reports import Events
 from motes.scene import Look
 from motes.shapes import Shape
 from motes.vector import Vec2, _Pair
