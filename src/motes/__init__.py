@@ -22,6 +22,7 @@ _NAMES_BY_PACKAGE = {
         Flock
         MaxSpeed Seek SpeedOverLife
         SubEmitter
+        Wrap
     """,
     "clock": "Clock FixedStep Timer",
     "color": "Color",

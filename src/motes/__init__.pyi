@@ -25,6 +25,7 @@ from motes.behaviors import SubEmitter as SubEmitter
 from motes.behaviors import Turbulence as Turbulence
 from motes.behaviors import Vortex as Vortex
 from motes.behaviors import Weave as Weave
+from motes.behaviors import Wrap as Wrap
 from motes.clock import Clock as Clock
 from motes.clock import FixedStep as FixedStep
 from motes.clock import Timer as Timer

@@ -8,6 +8,7 @@ from motes.behaviors._orientation import AlignToVelocity, Stretch
 from motes.behaviors._paths import Drive, Weave
 from motes.behaviors._speed import MaxSpeed, Seek, SpeedOverLife
 from motes.behaviors._sub_emitters import SubEmitter
+from motes.behaviors._wrap import Wrap
 
 __all__ = [
     "AlignToVelocity",
@@ -30,4 +31,5 @@ __all__ = [
     "Turbulence",
     "Vortex",
     "Weave",
+    "Wrap",
 ]

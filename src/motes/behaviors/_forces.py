@@ -36,7 +36,7 @@ class RadialForce(Behavior):
         p.center = p.origin
 
     def update(self, p: Mote, dt: float) -> None:
-        outward = (midpoint(p, dt) - (p.origin if p.local else p.center)).normalize()
+        outward = (midpoint(p) - (p.origin if p.local else p.center)).normalize()
         push = outward * self.radial + quarter_turn(outward) * self.tangential
         if self.forward is not None:
             stopping = -p.velocity.length() / maximum(dt, _TINY)
@@ -66,7 +66,7 @@ class _Well(Behavior):
 
     def update(self, p: Mote, dt: float) -> None:
         frame = Frame(p, self.relative)
-        offset = self.position - frame.point(midpoint(p, dt))
+        offset = self.position - frame.point(midpoint(p))
         push = self._push(offset.normalize()) * self._share(offset.length())
         p.accelerate(frame.to_particle(push))
 
@@ -186,7 +186,7 @@ class Turbulence(Behavior):
     )
 
     def update(self, p: Mote, dt: float) -> None:
-        x, y = midpoint(p, dt) * (_SWIRL_WIDTH / maximum(self.scale, _TINY))
+        x, y = midpoint(p) * (_SWIRL_WIDTH / maximum(self.scale, _TINY))
         _, slope_x, slope_y = noise_with_slope(x, y, (p.time - dt / 2) * self.speed * _SWIRL_WIDTH)
         p.accelerate(Vec2(slope_y, -slope_x) * (self.strength / _TYPICAL_SLOPE))
 
@@ -222,7 +222,7 @@ class FlowField(Behavior):
     def update(self, p: Mote, dt: float) -> None:
         frame, field = Frame(p, self.relative), self.field
         rows, columns, _ = field.shape
-        x, y = (frame.point(midpoint(p, dt)) - self.position) * (1 / maximum(self.cell, _TINY))
+        x, y = (frame.point(midpoint(p)) - self.position) * (1 / maximum(self.cell, _TINY))
         inside = (x >= 0) & (x <= columns) & (y >= 0) & (y <= rows)
         x, y = x - 0.5, y - 0.5
         left, top = floor(x), floor(y)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from motes.math import where
 from motes.params import Param
-from motes.particles import Mote
+from motes.particles import Mote, without_fields
 from motes.vector import Vec2
 
 
@@ -12,12 +12,9 @@ def relative_param() -> Param[bool, bool]:
     return Param(False, description="Place it relative to the emitter, rather than in the world.")
 
 
-def midpoint(p: Mote, dt: float) -> Vec2:
-    """Where the particle is halfway through the step.
-
-    Sampling a force here makes `p.accelerate` a leapfrog step, so orbits keep their energy.
-    """
-    return p.position - p.travel + p.previous_velocity * (dt * 0.5)
+def midpoint(p: Mote) -> Vec2:
+    """`p.midpoint`, which in a subclass of a built-in force could be a user's field."""
+    return without_fields(p).midpoint
 
 
 class Frame:

@@ -21,7 +21,7 @@ class Seek(Behavior):
 
     def update(self, p: Mote, dt: float) -> None:
         frame = Frame(p, self.relative)
-        offset = self.target - frame.point(midpoint(p, dt))
+        offset = self.target - frame.point(midpoint(p))
         p.accelerate(frame.to_particle(offset.with_length(self.acceleration)))
 
 

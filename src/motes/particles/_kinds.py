@@ -15,6 +15,7 @@ from motes.params import (
     Param,
     Range,
     VectorValue,
+    assign,
     built_in,
     changes,
     check_value,
@@ -22,6 +23,7 @@ from motes.params import (
     params_of,
     refined,
     traits_of,
+    values_of,
     with_traits,
 )
 from motes.particles._behavior import Behavior
@@ -37,6 +39,9 @@ EMITTER_NAMES = frozenset(
 
 _EXTRAS = ("height", "frame")
 """Built-in parameters that a kind may take over for a meaning of its own."""
+
+_ALONG_THE_NORMAL = float("0")
+"""A default `angle`. It is an object of its own, so that a 0 that was given can be told from it."""
 
 
 @built_in(group="Kinds")
@@ -217,5 +222,12 @@ def default_angle(kind: type[Particle], along_normal: object) -> Any:
     """The `angle` that an emitter has unless it is given one; None if the kind has no angle."""
     param = params_of(kind).get("angle")
     if along_normal and param is params_of(StandardParticle)["angle"]:
-        return 0.0
+        return _ALONG_THE_NORMAL
     return None if param is None else param.default
+
+
+def follow_normal(kind: Particle, before: bool, along_normal: bool) -> None:
+    """Change an `angle` that was never given, as `along_normal` changes its default."""
+    old, new = default_angle(type(kind), before), default_angle(type(kind), along_normal)
+    if old is not new and values_of(kind)["angle"] is old:
+        assign(kind, "angle", new)

@@ -6,7 +6,7 @@ from typing import Any, Generic, NamedTuple, NoReturn, TypeVar, overload
 
 from motes._spelling import suggest
 from motes.color import Color, ColorLike, as_color
-from motes.compiler import convert, located, type_of
+from motes.compiler import Number, convert, located, type_of
 from motes.math import where
 from motes.params import Linkable
 from motes.particles._columns import CHANNELS, Scope
@@ -42,6 +42,12 @@ def _write(state: ParticleState, name: str, columns: tuple[str, ...], value: Any
         wanted = "a number" if len(columns) == 1 else "a pair of numbers"
         raise state.visit.refuse(located(f"p.{name} takes {wanted}, not {value!r}"))
     state.set(**dict(zip(columns, parts, strict=True)))
+
+
+def _seconds(state: ParticleState, method: str, seconds: float) -> float:
+    if type_of(seconds) is None:
+        raise state.visit.refuse(located(f"p.{method} takes a time in seconds, not {seconds!r}"))
+    return seconds
 
 
 class _Stored(Generic[Read, Write]):
@@ -108,8 +114,13 @@ class Mote:
 
     @property
     def previous_position(self) -> Vec2:
-        """At the start of this step."""
+        """At the start of this step, or where it has teleported to since."""
         return self._state.previous_position
+
+    @property
+    def midpoint(self) -> Vec2:
+        """The middle of this step's move, where a force that depends on position is sampled."""
+        return self._state.midpoint
 
     @property
     def previous_velocity(self) -> Vec2:
@@ -164,6 +175,25 @@ class Mote:
     def accelerate(self, ax: Any, ay: float | None = None) -> None:
         """Apply an acceleration in px/s^2, exactly, over this step. It takes a vector too."""
         self._state.accelerate(Vec2(*ax) if ay is None else Vec2(ax, ay))
+
+    def at(self, seconds: float) -> bool:
+        """True in the one step in which the age reaches this time."""
+        return self._state.reaches(_seconds(self._state, "at", seconds))
+
+    def every(self, seconds: float) -> bool:
+        """True in each step in which the age reaches a multiple of this time, other than 0."""
+        if not isinstance(_seconds(self._state, "every", seconds), Number) and not seconds > 0:
+            raise self._state.visit.refuse(located(f"p.every takes a time above 0, not {seconds}"))
+        return self._state.reaches_multiple(seconds)
+
+    @overload
+    def teleport(self, x: _Pair, /) -> None: ...
+    @overload
+    def teleport(self, x: float, y: float) -> None: ...
+    def teleport(self, x: Any, y: float | None = None) -> None:
+        """Jump to a point. No trail, interpolation or collision treats that as travel."""
+        _write(self._state, "teleport", ("x", "y"), x if y is None else (x, y))
+        self._state.teleport(self._state.vector("x", "y"))
 
     def kill(self, when: object = True) -> None:
         """Remove the particle at the end of this step, if `when` holds."""

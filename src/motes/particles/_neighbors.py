@@ -23,11 +23,12 @@ _BATCH = 32  # found by one search, whose every candidate is compared with as ma
 class Neighbor:
     """Another particle, as it was at the start of the step. Read-only."""
 
-    def __init__(self, search: Search, key: int) -> None:
-        vars(self).update(_search=search, _key=key)
+    def __init__(self, search: Search, key: int, dt: float) -> None:
+        vars(self).update(_search=search, _key=key, _dt=dt)
 
     _search: Search
     _key: int
+    _dt: float
 
     @cached_property
     def id(self) -> int:
@@ -46,6 +47,11 @@ class Neighbor:
     @cached_property
     def velocity(self) -> Vec2:
         return Vec2(self._search.value("vx", self._key), self._search.value("vy", self._key))
+
+    @property
+    def midpoint(self) -> Vec2:
+        """The middle of its move in this step, to go with `p.midpoint`."""
+        return self.position + self.velocity * (self._dt * 0.5)
 
     @property
     def x(self) -> float:
@@ -68,7 +74,8 @@ class Neighbor:
 
     def __getattr__(self, name: str) -> NoReturn:
         raise AttributeError(
-            f"a neighbour has id, x, y, vx, vy, position, velocity and size, but not {name!r}"
+            "a neighbour has id, x, y, vx, vy, position, midpoint, velocity and size, "
+            f"but not {name!r}"
         )
 
 
@@ -77,12 +84,13 @@ class _Found:
 
     def __init__(self, state: ParticleState, radius: float, limit: int) -> None:
         self.search = Search(state.visit, TREE_TABLE, state.id, state.previous_position, radius)
+        self.dt = state.dt
         self.batches: list[tuple[int, ...]] = []
         for start in range(0, limit, _BATCH):
             after = self.batches[-1][-1] if start else -1
             self.batches.append(self.search.nearest(min(limit - start, _BATCH), after))
         keys = [key for batch in self.batches for key in batch]
-        self.others = [(key != NOBODY, Neighbor(self.search, key)) for key in keys]
+        self.others = [(key != NOBODY, Neighbor(self.search, key, state.dt)) for key in keys]
         self.count: int = sum((present for present, _ in self.others), convert(0, "int"))
 
 
@@ -104,7 +112,7 @@ class Neighbors:
                 located(f"the radius of p.neighbors is a number, not {radius!r}")
             )
         radius = convert(radius, "float")
-        numbers = (*state.previous_position, radius)
+        numbers = (*state.previous_position, radius, state.dt)
         query = limit, *(n._node if isinstance(n, Traced) else repr(n) for n in numbers)
         known = _found.setdefault(state, {})
         if query not in known:
@@ -137,7 +145,7 @@ class Neighbors:
 
         def add(_: int, sums: tuple[Any, tuple[int, ...]]) -> tuple[Any, tuple[int, ...]]:
             total, (key, *rest) = sums
-            value = term(Neighbor(found.search, key))
+            value = term(Neighbor(found.search, key, found.dt))
             return map_leaves(lambda a, b: a + b, total, value), (*rest, NOBODY)
 
         total: T = map_leaves(_zero, term(found.others[0][1]))

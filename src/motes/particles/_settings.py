@@ -21,7 +21,7 @@ from motes.params import (
     with_traits,
 )
 from motes.particles._behavior import Behavior
-from motes.particles._kinds import Particle
+from motes.particles._kinds import Particle, follow_normal
 from motes.particles._looks import Glow, Trail
 from motes.particles._reports import Events
 from motes.scene import Look
@@ -215,6 +215,12 @@ class Settings(Declared):
         """The options that are on, as structure, so that those that are off cost nothing."""
         names = ("on_contact", "on_death", "along_normal", "inherit_color")
         return " ".join(name for name in names if self._values[name] not in (None, False))
+
+    def _set(self, name: str, value: Any) -> None:
+        before = self._values.get(name)
+        super()._set(name, value)
+        if name == "along_normal":
+            follow_normal(self.params, bool(before), self.along_normal)
 
     def _validate(self) -> None:
         values = self._values

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+from motes.clock import TOLERANCE
 from motes.color import Color
 from motes.compiler import Visit, apply, common_type, convert, mix_bits, unit_interval
-from motes.math import clamp
+from motes.math import clamp, floor, maximum, where
 from motes.particles._columns import CHANNELS, Columns
 from motes.particles._record import signal
 from motes.vector import Vec2
@@ -17,6 +18,8 @@ _TRANSIENT: dict[str, Any] = {
     "alive": True,
     "touched": False,
     "draws": 0,
+    "jumped": False,  # whether it has teleported in this step
+    **dict.fromkeys(("landed_x", "landed_y"), 0.0),  # and if so, where to
     **dict.fromkeys((*CONTACT_STATE, "gained_x", "gained_y", "reach", "sweep"), 0.0),
 }
 
@@ -39,9 +42,10 @@ class Cycle:
 
     speed = 0.0
 
-    def __init__(self, visit: Visit) -> None:
+    def __init__(self, visit: Visit, earlier: float) -> None:
+        """It is read so many seconds before the end of the step."""
         steps = signal(visit, "step") - signal(visit, "cycle_step")
-        self.age = signal(visit, "cycle_age") + steps / signal(visit, "steps_per_second")
+        self.age = signal(visit, "cycle_age") + steps / signal(visit, "steps_per_second") - earlier
         self.progress = self.age / signal(visit, "cycle_seconds")
         self._key = signal(visit, "cycle_key")
 
@@ -59,18 +63,68 @@ class ParticleState:
         self.values |= {name: convert(stored[name], type) for name, type in columns.types.items()}
         self.step = signal(visit, "step")
         self.origin, self.heading = self.pose("to_pose")
+        self.rest = 0.0  # while it is being born, the seconds of the step that are still to come
         self.reports_contacts = self.local = False
         self.drag: Callable[[], float | None]  # the kind's, if it has any
         self.channel_of: Callable[[Any], int]
         self._identity = mix_bits(id + signal(visit, "key"))
         self.begin(0.0, 0.0)
 
-    def begin(self, age: float, dt: float) -> None:
-        """Start a step of `dt` seconds, at whose end the particle is `age` old."""
+    def begin(self, age: float, dt: float, age_before: float | None = None) -> None:
+        """Start a step of `dt` seconds, at whose end the particle is `age` old.
+
+        `age_before` is exactly the `age` of its last step, so that no moment falls between the two.
+        """
         self.age, self.dt = convert(age, "float"), convert(dt, "float")
-        self.previous_position = self.start = self.vector("x", "y")
+        self.age_before = self.age if age_before is None else convert(age_before, "float")
+        self._stood_at = self._carried_to = self.vector("x", "y")
+        self.set(jumped=False)
         self.previous_velocity = self.vector("vx", "vy")
         self.set(reach=self.dt, sweep=self.dt * self.dt * 0.5, gained_x=0.0, gained_y=0.0)
+
+    @property
+    def previous_position(self) -> Vec2:
+        return self.unless_teleported(self._stood_at)
+
+    @property
+    def start(self) -> Vec2:
+        """Where its own move began, after any carrying by its emitter."""
+        return self.unless_teleported(self._carried_to)
+
+    @start.setter
+    def start(self, point: Vec2) -> None:
+        self._carried_to = point
+
+    @property
+    def midpoint(self) -> Vec2:
+        """Sampling a force here makes `accelerate` a leapfrog step, which keeps energy."""
+        position = self.vector("x", "y")
+        half: float = self.dt * 0.5
+        return position - (position - self.start) + self.previous_velocity * half
+
+    def teleport(self, point: Vec2) -> None:
+        self.set(x=point.x, y=point.y, landed_x=point.x, landed_y=point.y, jumped=True)
+
+    def unless_teleported(self, earlier: Vec2) -> Vec2:
+        """A point of its past, all of which a teleport moves to where it landed."""
+        landed = self.vector("landed_x", "landed_y")
+        return where(self.values["jumped"], landed, earlier)
+
+    def reaches(self, seconds: float) -> bool:
+        """Whether the age gets to so many seconds in this step; 0 is reached by living at all."""
+        moment = maximum(convert(seconds, "float") - self._leeway, 1e-30)
+        reached: bool = (self.age_before < moment) & (moment <= self.age)
+        return reached
+
+    def reaches_multiple(self, seconds: float) -> bool:
+        before, now = (floor((age + self._leeway) / seconds) for age in (self.age_before, self.age))
+        return now > before
+
+    @property
+    def _leeway(self) -> float:
+        """By how much a moment may be early, as ages are rounded."""
+        seconds: float = signal(self.visit, "step_seconds") * TOLERANCE
+        return seconds
 
     def pose(self, name: str) -> tuple[Vec2, float]:
         x, y, heading = signal(self.visit, name)
@@ -93,7 +147,7 @@ class ParticleState:
 
     @property
     def cycle(self) -> Cycle:
-        return Cycle(self.visit)
+        return Cycle(self.visit, self.rest)
 
     @property
     def time(self) -> float:

@@ -71,7 +71,7 @@ class StepRules:
 
     def step(self) -> None:
         visit, state, before = self.visit, self.state, dict(self.values)
-        state.begin(self._stored_age(), self.step_seconds)
+        state.begin(self._stored_age(), self.step_seconds, self._stored_age(steps_ago=1))
         if "tint" in self.columns.layout:
             self.tint = unpack_color(visit.load("tint", "int"))
         if state.local:
@@ -89,6 +89,7 @@ class StepRules:
         for name in INTERPOLATED:
             visit.stores[f"previous_{name}"] = visit.load(name, self.columns.layout[name])
         self._extend_trail()
+        self._forget_path()
 
     def cull(self) -> None:
         """Kill the particles that the table of starting values marks."""
@@ -112,16 +113,18 @@ class StepRules:
         if mode == STEADY:
             intervals = signal(visit, "lead") - visit.index()
             rest = clamp(intervals * signal(visit, "interval"), 0.0, self.step_seconds)
+        state.rest = rest
         self._place(mode, given, rest)
         fields = {name: value for name, value in given.items() if name in self.values}
         state.set(**fields)
         self._call("spawn")
         state.set(**fields)
         self._follow_curves()
-        at_birth = self._storable()
+        at_birth, state.rest = self._storable(), 0.0
+        state.set(jumped=False)
         if mode.in_step:
             state.origin, state.heading = state.pose("to_pose")
-            state.begin(rest, rest)
+            state.begin(rest, rest, 0.0)
             self._follow_curves()
             self._advance()
         self._settle({}, ages=mode.in_step)
@@ -129,6 +132,7 @@ class StepRules:
         visit.stores |= {f"previous_{name}": at_birth[name] for name in INTERPOLATED}
         for x, y in self.columns.trail:
             visit.stores |= {x: at_birth["x"], y: at_birth["y"]}
+        self._forget_path()
         if "tint" in layout:
             visit.stores["tint"] = pack_color(self.tint or WHITE)
 
@@ -136,8 +140,10 @@ class StepRules:
         stores = {name: self.values[name] for name in self.columns.types}
         return stores | {"color": pack_color(self.state.color)}
 
-    def _stored_age(self) -> Any:
+    def _stored_age(self, steps_ago: int = 0) -> Any:
         steps = self.state.step - self.visit.load("born", "int")
+        if steps_ago:
+            steps -= steps_ago
         return steps / signal(self.visit, "steps_per_second") + self.visit.load("offset", "float")
 
     def _place(self, mode: BirthMode, given: dict[str, Any], rest: float) -> None:
@@ -283,6 +289,12 @@ class StepRules:
                 for source, column in zip(newer, older, strict=True):
                     either = visit.load(source, "float"), visit.load(column, "float")
                     visit.stores[column] = where(shifts, *either)
+
+    def _forget_path(self) -> None:
+        """After a teleport, have drawing start from where the particle landed."""
+        stores = self.visit.stores
+        for x, y in [("previous_x", "previous_y"), *self.columns.trail]:
+            stores[x], stores[y] = self.state.unless_teleported(Vec2(stores[x], stores[y]))
 
 
 def _sum(values: list[Any]) -> Any:

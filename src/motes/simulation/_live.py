@@ -28,7 +28,7 @@ from motes.particles import (
     look_of,
 )
 from motes.scene import Layer, Look, Placement
-from motes.simulation._schedule import BirthRun, Schedule, slack
+from motes.simulation._schedule import BirthRun, CycleTime, Schedule, slack
 from motes.simulation._travel import Pose, carry
 from motes.spatial import tree_tables
 
@@ -237,17 +237,17 @@ class LiveEmitter:
 
     def _rescheduled(self) -> None:
         self._wake()
-        self._publish_cycle()
+        self.publish_cycle()
         if self.scheduled:
             self.progress.started = self.progress.unannounced = True
             self.store.record.watch = 0
         else:
             self._watch()
 
-    def _publish_cycle(self) -> None:
-        if self.schedule.running:
-            record = self.store.record
-            cycle = self.schedule.cycle(record.step)
+    def publish_cycle(self, cycle: CycleTime | None = None) -> None:
+        """Have kernels read the present cycle, or for the last births of an earlier one, that."""
+        record = self.store.record
+        if cycle := cycle or (self.schedule.cycle(record.step) if self.schedule.running else None):
             record.cycle_key, record.cycle_step, record.cycle_age, record.cycle_seconds = cycle
 
     def _watch(self) -> None:
@@ -287,7 +287,7 @@ class LiveEmitter:
         flow, runs = schedule.advance(now, distance)
         record.owed, record.per_step, record.slack = schedule.owed, flow, slack(flow)
         record.interval = min(self.step_seconds / flow, 1e30) if flow else 0.0
-        self._publish_cycle()
+        self.publish_cycle(schedule.flowed_in)
         unsettled = travels or runs or (flow and not schedule.running)
         wake = now + 1 if unsettled else max(schedule.next_change(now), now + 1)
         record.wake = int(min(wake, 2**31 - 1))

@@ -22,12 +22,22 @@ from motes.particles import Burst, Settings
 _SHORTEST_CYCLE = 1e-3  # seconds; keeps a loop of length zero from never ending
 
 
+class CycleTime(NamedTuple):
+    """A cycle of emission, as kernels read it."""
+
+    key: int
+    step: int
+    age: float  # in seconds, at the end of that step
+    seconds: float
+
+
 class BirthRun(NamedTuple):
     """Evenly spaced births."""
 
     births: int
     first: float
     spacing: float = 0.0
+    cycle: CycleTime | None = None  # theirs, if another has begun since
 
 
 def slack(per_step: float) -> float:
@@ -59,6 +69,7 @@ class Schedule:
         self.running = False
         self.owed = 0.0  # the part of the next steady birth that has built up
         self.tops_up = False  # whether the last step must end with `minimum` particles
+        self.flowed_in: CycleTime | None = None  # that step's flow, if another cycle began since
         self._cycle = 0
 
     def start(self, now: int) -> int:
@@ -153,7 +164,7 @@ class Schedule:
             births = run.births if limit is None else min(run.births, limit - self._total)
             if births > 0:
                 self._total += births
-                allowed.append(BirthRun(births, run.first, run.spacing))
+                allowed.append(BirthRun(births, *run[1:]))
         if limit is not None and self._total >= limit:
             self.running = False
         return allowed
@@ -165,7 +176,7 @@ class Schedule:
         `owed`, and those that need times of their own.
         """
         settings, flow, runs = self._settings, 0.0, []
-        self.tops_up = False
+        self.tops_up, self.flowed_in = False, None
         while self.running:
             runs += self._bursts_until(now)
             start, stop = max(now - 1, self._begin), min(now, self._end)
@@ -179,6 +190,9 @@ class Schedule:
             if self._end > now + TOLERANCE:
                 break
             if settings.loop:
+                ended = self.cycle(now)
+                runs = [run if run.cycle else run._replace(cycle=ended) for run in runs]
+                self.flowed_in = self.flowed_in or (ended if flow else None)
                 shortest = self._opened + _SHORTEST_CYCLE / self._step
                 self._open_cycle(max(self._end, shortest, now - 1))
             else:
@@ -188,10 +202,12 @@ class Schedule:
     def top_up(self, now: int, live: int) -> list[BirthRun]:
         return self._within_limit([BirthRun(self._settings.minimum - live, now)] * self.tops_up)
 
-    def cycle(self, now: int) -> tuple[int, int, float, float]:
-        """The present cycle's key, the step `now`, its age then, and its length in seconds."""
+    def cycle(self, now: int) -> CycleTime:
+        """The present cycle, at the end of the step `now`."""
         length = min(max((self._end - self._begin) * self._step, 1e-9), 1e30)
-        return self._moment.key, now, max((now - self._begin) * self._step, -1e30), length
+        return CycleTime(
+            self._moment.key, now, max((now - self._begin) * self._step, -1e30), length
+        )
 
     def _flow(self, start: float, stop: float, per_step: float) -> BirthRun:
         first = start + (1 - self.owed) / per_step

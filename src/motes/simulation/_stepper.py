@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import groupby
 from types import SimpleNamespace
 from typing import Any
 
@@ -161,7 +162,7 @@ class Stepper:
         fields, self._timed = self._fields, []
         fields.step += 1
         for live in self._where(fields.step == fields.wake):
-            if (runs := live.prepare()) or live.schedule.tops_up:
+            if (runs := live.prepare()) or live.schedule.tops_up or live.schedule.flowed_in:
                 self._timed.append((live, runs))
             self._note_flow(live)
 
@@ -236,10 +237,13 @@ class Stepper:
     # Births and deaths in one emitter
 
     def _give_runs(self, live: LiveEmitter, runs: list[BirthRun]) -> None:
-        if runs:
-            now, capacity = live.store.record.step, live.values["capacity"]
-            starts = timed_starts(runs, now, live.step_seconds, capacity)
-            self._give_birth(live, TIMED, sum(run.births for run in runs), starts)
+        now, capacity = live.store.record.step, live.values["capacity"]
+        for cycle, group in groupby(runs, lambda run: run.cycle):
+            together = list(group)
+            live.publish_cycle(cycle)
+            starts = timed_starts(together, now, live.step_seconds, capacity)
+            self._give_birth(live, TIMED, sum(run.births for run in together), starts)
+        live.publish_cycle()
 
     def _give_birth(
         self, live: LiveEmitter, mode: BirthMode, count: int, starts: NDArray[np.int32] | None
