@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from motes._spelling import Strict
@@ -14,7 +14,7 @@ from motes.engines import EngineName, choose_engine
 from motes.params import Domain
 from motes.particles import KernelCache
 from motes.scene import Scene
-from motes.simulation import Effect, Emitter, Playback, Simulation, Snapshot, state_in
+from motes.simulation import Effect, Emitter, Playback, Simulation, Snapshot, as_layers, state_in
 from motes.vector import _Pair
 
 if TYPE_CHECKING:
@@ -109,13 +109,24 @@ class World(Strict):
         rotation: float = 0,
         scale: float = 1,
         on_finished: Callable[[Playback], object] | None = None,
+        flip_x: bool = False,
+        time_scale: float = 1,
     ) -> Playback:
-        """Start a copy of an effect, which is forgotten when it has finished."""
-        return self._simulation.player.play(effect, at, rotation, scale, on_finished)
+        """Start a copy of an effect, which is forgotten when it has finished.
+
+        `flip_x` makes it face the other way, sprites included. `time_scale` is its own pace.
+        """
+        return self._simulation.player.play(
+            effect, at, rotation, scale, on_finished, flip_x, time_scale
+        )
 
     def remove(self, emitter: Emitter | Playback) -> None:
         """Take out an emitter, or a playing effect, with its particles, at once."""
         self._simulation.remove(emitter)
+
+    def clear(self) -> None:
+        """Remove every particle and playing effect, without deaths. Added emitters stay."""
+        self._simulation.clear()
 
     def warm_up(self, *effects: Effect | Emitter, target: Any = None) -> None:
         """Compile what these effects need, at a loading screen, so that playing them never stalls.
@@ -171,7 +182,7 @@ class World(Strict):
         if n < 0:
             raise ValueError(f"the number of steps must be at least 0, not {n}")
         if n:
-            self._simulation.fraction = 1.0
+            self._simulation.skip_ahead()
         for steps_left in range(n, 0, -1):
             self._simulation.step(steps_left)
 
@@ -198,19 +209,21 @@ class World(Strict):
             )
         self._threads = threads
 
-    def draw(self, target: Any = None, camera: Camera | None = None) -> None:
+    def draw(
+        self,
+        target: Any = None,
+        camera: Camera | None = None,
+        layers: int | Iterable[int] | None = None,
+    ) -> None:
         """Draw every visible emitter on `target`, or on its own target if it has one.
 
         A target is a `Canvas`, a pygame Surface, a pyglet or arcade window, or a ModernGL context
         or framebuffer. After `update` this draws between the last two steps; after `step`, the
-        newest state.
+        newest state. With `layers`, it draws only the emitters whose `layer` is among them.
         """
-        scenes = self._simulation.scenes()
-        if target is None and any(own is None and scene.layers for own, scene in scenes):
-            raise TypeError("draw needs a target, as not every emitter has one of its own")
-        for own, scene in scenes:
-            if own is not None or target is not None:
-                self._draw_scene(scene, target if own is None else own, camera)
+        registry = self._simulation.registry
+        registry.catch_up()
+        registry.draw_scenes(registry.scenes.by_target(as_layers(layers)), target, camera)
 
     def _draw_scene(self, scene: Scene, target: Any, camera: Camera | None) -> None:
         self._renderer.draw(scene, target, self._simulation.fraction, camera, self._threads)

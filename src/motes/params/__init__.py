@@ -13,11 +13,12 @@ from motes.params._access import (
     save_values,
     values_of,
     word_offsets,
+    writers_of,
 )
 from motes.params._built_in import BUILT_IN_GROUPS, built_in, typed_keywords
 from motes.params._curves import EASES, MAX_STOPS, Curve, Gradient, even_times
 from motes.params._cycles import PerCycle
-from motes.params._declared import Declared, Outlet, arguments_of, changed_values, derived
+from motes.params._declared import Declared, arguments_of, changed_values, derived
 from motes.params._domain import (
     LARGEST,
     Domain,
@@ -46,6 +47,7 @@ from motes.params._param import (
     with_traits,
 )
 from motes.params._table import Table
+from motes.params._writers import WORDS, Sink, Writer
 
 __all__ = [
     "BUILT_IN_GROUPS",
@@ -53,6 +55,7 @@ __all__ = [
     "LARGEST",
     "MAX_OPTIONS",
     "MAX_STOPS",
+    "WORDS",
     "Affects",
     "Choice",
     "ColorValue",
@@ -66,17 +69,18 @@ __all__ = [
     "Mix",
     "Normal",
     "NumberValue",
-    "Outlet",
     "Param",
     "PerCycle",
     "Product",
     "Range",
     "Reading",
     "SavedValues",
+    "Sink",
     "Sum",
     "Table",
     "Value",
     "VectorValue",
+    "Writer",
     "add_watcher",
     "arguments_of",
     "as_point",
@@ -108,4 +112,5 @@ __all__ = [
     "values_within",
     "with_traits",
     "word_offsets",
+    "writers_of",
 ]

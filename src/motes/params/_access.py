@@ -12,6 +12,7 @@ from motes.params._declared import Declared, Watcher
 from motes.params._links import Linkable
 from motes.params._packing import Form, Packed
 from motes.params._param import Param
+from motes.params._writers import Writer
 
 Cloned = TypeVar("Cloned", bound=Declared | Linkable)
 
@@ -28,6 +29,11 @@ def values_of(owner: Declared) -> dict[str, Any]:
 def assign(owner: Declared, name: str, value: Any) -> None:
     """Set a value that has been checked. If anything objects, nothing changes."""
     owner._assign(name, value)
+
+
+def writers_of(owner: Declared) -> dict[str, Writer]:
+    """The quick writers that it has at the moment, by name. It is always the same dict."""
+    return owner._writers
 
 
 def clone(original: Cloned, memo: dict[int, Any]) -> Cloned:

@@ -4,20 +4,17 @@ from __future__ import annotations
 
 import weakref
 from collections.abc import Callable, Iterator
-from struct import Struct
+from functools import partial
 from typing import Any, ClassVar, Generic, Protocol, Self, TypeVar, overload
 
-from numpy.typing import NDArray
-
 from motes._spelling import suggest
-from motes.color import Color
 from motes.compiler import current_visit, located, refuse_in_body
 from motes.params._domain import Value, describe
 from motes.params._links import Linkable
 from motes.params._packing import Packed, Reading, pack
 from motes.params._param import Param, pack_value
 from motes.params._table import Table
-from motes.vector import Vec2
+from motes.params._writers import WORDS, Sink, Writer, writer_for
 
 T = TypeVar("T")
 
@@ -55,20 +52,14 @@ def derived(*sources: str, numbers: bool = True) -> Callable[[Callable[[Any], T]
     return lambda compute: Derived(compute, sources, numbers)
 
 
-Outlet = tuple[NDArray[Any], int]
-"""A place where kernels read a number: an emitter's inputs, and a byte offset in them."""
-
-_WORDS = {float: Struct("f"), bool: Struct("i"), Vec2: Struct("2f"), Color: Struct("4f")}
-
-
 class Watcher(Protocol):
     """A holder of a `Declared` object, which hears of its changes."""
 
     def _notice(self, source: Declared, name: str) -> None: ...
-    def _outlets_of(self, source: Declared, owner: Declared, name: str) -> list[Outlet] | None:
-        """Where kernels read a number of `owner`, which is `source` or lies within it.
+    def _sinks_for(self, source: Declared, owner: Declared, name: str) -> list[Sink] | None:
+        """Where a number of `owner`, which is `source` or lies within it, must go when it changes.
 
-        None if more than those places depends on the number.
+        None if that would not be enough, so that each change needs a `_notice`.
         """
 
 
@@ -80,14 +71,15 @@ class Declared:
     _nesting: ClassVar[tuple[str, ...]] = ()  # the parameters that may hold other objects
     _affected: ClassVar[dict[str, tuple[str, ...]]] = {}  # each parameter and what it feeds
     _packed_names: ClassVar[tuple[str, ...]] = ()
-    _direct: ClassVar[frozenset[str]] = frozenset()  # only kernels depend on their numbers
+    _direct: ClassVar[frozenset[str]] = frozenset()  # nothing derived depends on their numbers
+    _validates_numbers: ClassVar[bool] = True  # whether `_validate` may refuse a mere number
 
     _values: dict[str, Any]
     _computed: dict[str, Any]
     _parts: dict[str, Packed]
     _packed: Packed | None
     _watchers: dict[int, weakref.ref[Watcher]]
-    _outlets: dict[str, list[Outlet]]  # each is good until its parameter is packed again
+    _writers: dict[str, Writer]  # each is good until its parameter is packed or replaced
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
@@ -115,7 +107,7 @@ class Declared:
         )
         inputs = [name for name, param in params.items() if param._traits.affects == "inputs"]
         cls._packed_names = (*inputs, *cls._derived)
-        cls._direct = frozenset(inputs).difference(
+        cls._direct = frozenset(params).difference(
             *(each.sources for each in cls._derived.values() if each.reads_numbers)
         )
 
@@ -134,7 +126,7 @@ class Declared:
         self = super().__new__(cls)
         values = {name: param.default for name, param in cls._params.items() if not param.required}
         vars(self).update(
-            _values=values, _computed={}, _parts={}, _packed=None, _watchers={}, _outlets={}
+            _values=values, _computed={}, _parts={}, _packed=None, _watchers={}, _writers={}
         )
         self._clone_nested({})
         return self
@@ -163,6 +155,8 @@ class Declared:
         return f"{type(self).__name__}({', '.join(arguments_of(self))})"
 
     def __setattr__(self, name: str, value: Any) -> None:
+        if (write := self._writers.get(name)) is not None and write(value):
+            return
         kind = type(self).__name__
         if isinstance(self._values, _Inputs):
             error = located(
@@ -185,12 +179,19 @@ class Declared:
 
     def _assign(self, name: str, value: Any) -> None:
         """Set a checked value; if this object or one that holds it objects, nothing changes."""
+        if (write := self._writers.get(name)) is not None and write(value):
+            return
         refuse_in_body(f"setting {name}", "Do it from your game's code, or keep it in a Field")
         before = self._values.get(name)
+        if (
+            value.__class__ is before.__class__
+            and (write := self._new_writer(name))
+            and write(value)
+        ):
+            return
         try:
             self._values[name] = value
-            if value.__class__ is not before.__class__ or not self._overwrite(name, value):
-                self._changed(name)
+            self._changed(name)
         except Exception:
             self._values[name] = before
             self._changed(name)
@@ -198,37 +199,47 @@ class Declared:
         if name in self._nesting:
             self._watch_nested()
 
-    def _overwrite(self, name: str, value: Any) -> bool:
-        """Write a number straight to where kernels read it. False if that would not be enough."""
-        words = _WORDS.get(value.__class__)
-        if words is None or name not in self._direct or len(self._values) < len(self._params):
+    def _new_writer(self, name: str) -> Writer | None:
+        values = self._values
+        if name not in self._direct or len(values) < len(self._params):
+            return None
+        if values[name].__class__ not in WORDS:
+            return None
+        self._forget(name)
+        if (sinks := self._sinks_above(self, name)) is None:
+            return None
+        write = writer_for(self._params[name], values, sinks)
+        if self._validates_numbers and type(self)._validate is not Declared._validate:
+            write = partial(self._write_validly, name, write)
+        self._writers[name] = write
+        return write
+
+    def _write_validly(self, name: str, write: Writer, value: Any) -> bool:
+        before = self._values[name]
+        if not write(value):
             return False
-        if (outlets := self._outlets.get(name)) is None:
-            self._forget(name)
-            if (outlets := self._outlets_above(self, name)) is None:
-                return False
-            self._outlets[name] = outlets
-        self._validate()
-        numbers = value if isinstance(value, tuple) else (value,)
-        for inputs, offset in outlets:
-            words.pack_into(inputs.data, offset, *numbers)
+        try:
+            self._validate()
+        except Exception:
+            write(before)
+            raise
         return True
 
-    def _outlets_above(self, owner: Declared, name: str) -> list[Outlet] | None:
-        outlets = []
+    def _sinks_above(self, owner: Declared, name: str) -> list[Sink] | None:
+        sinks = []
         for watcher in self._live_watchers():
-            if (found := watcher._outlets_of(self, owner, name)) is None:
+            if (found := watcher._sinks_for(self, owner, name)) is None:
                 return None
-            outlets += found
-        return outlets
+            sinks += found
+        return sinks
 
-    def _outlets_of(self, source: Declared, owner: Declared, name: str) -> list[Outlet] | None:
+    def _sinks_for(self, source: Declared, owner: Declared, name: str) -> list[Sink] | None:
         holders = {holder for holder, nested in self._nested() if nested is source}
+        if not all(holder in self._direct and holder in self._packed_names for holder in holders):
+            return None
         for holder in holders:
             self._forget(holder)
-        if not holders <= self._direct:
-            return None
-        return self._outlets_above(owner, name) if holders else []
+        return self._sinks_above(owner, name) if holders else []
 
     def _live_watchers(self) -> list[Watcher]:
         watchers = [reference() for reference in list(self._watchers.values())]
@@ -236,6 +247,7 @@ class Declared:
 
     def _forget(self, name: str) -> None:
         """Drop whatever was worked out from a parameter."""
+        self._writers.pop(name, None)
         for entry in self._affected[name]:
             self._computed.pop(entry, None)
             if self._parts.pop(entry, None) is not None:
@@ -275,7 +287,7 @@ class Declared:
     def _part(self, name: str) -> Packed:
         if name not in self._parts:
             param = self._params.get(name)
-            self._outlets.pop(name, None)
+            self._writers.pop(name, None)
             self._parts[name] = (
                 param._pack(self._values[name]) if param else pack_value(getattr(self, name))
             )
@@ -296,7 +308,7 @@ class Declared:
             state = vars(twin)
             state["_values"], state["_computed"] = self._values.copy(), self._computed.copy()
             state["_parts"], state["_packed"] = self._parts.copy(), self._packed
-            state["_watchers"], state["_outlets"] = {}, {}
+            state["_watchers"], state["_writers"] = {}, {}
             twin._clone_nested(memo)
         return twin
 
@@ -375,5 +387,5 @@ class _Inputs(dict[str, Any]):
 def _read_declared(reading: Reading) -> Declared:
     """A real instance, so that `super()` and helper methods work, whose parameters are inputs."""
     stand_in: Declared = object.__new__(reading.detail)
-    vars(stand_in)["_values"] = _Inputs(reading)
+    vars(stand_in).update(_values=_Inputs(reading), _writers={})
     return stand_in

@@ -28,6 +28,7 @@ _FIELDS: list[tuple[str, Any]] = [
     ("to_pose", c_float * 3),  # at its end
     ("emit_pose", c_float * 3),  # for births outside a step
     ("hurried", c_int32),  # moved between two steps of one update, so the next must do it all
+    ("pace", c_float),  # the time of the steps that share a move, over the time that it took
     ("pose", c_double * 3),  # where it has got to
     ("goal", c_double * 3),  # where it has been put
     ("moved", c_double * 2),  # in the last step

@@ -81,6 +81,8 @@ class Burst(Declared):
 class Settings(Declared):
     """An emitter's own parameters. Each is also a keyword and an attribute of `Emitter`."""
 
+    _validates_numbers = False
+
     params: Param[Particle, Particle] = Param(type=Particle, description="The kind's parameters.")
     behaviors: Param[tuple[Behavior, ...], Iterable[Behavior]] = with_traits(
         Param((), type=Behavior, description="Run in this order, after the kind."), many=True

@@ -157,7 +157,7 @@ class StepRules:
             state.origin, state.heading = lerp(end, start, rest * per_second)
         if "origin_x" in given:
             state.origin = Vec2(given["origin_x"], given["origin_y"])
-        push = (end[0] - start[0]) * per_second * (not state.local)
+        push = (end[0] - start[0]) * per_second * signal(self.visit, "pace") * (not state.local)
         if "push_x" in given:
             push = Vec2(given["push_x"], given["push_y"])
         if "tint" in given and "inherit_color" in self.switches:

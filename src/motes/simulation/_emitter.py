@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, MutableSequence
+from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, Self
 
 import numpy as np
@@ -15,7 +16,8 @@ from motes.params import (
     Declared,
     Domain,
     Linkable,
-    Outlet,
+    Sink,
+    Writer,
     add_watcher,
     arguments_of,
     as_point,
@@ -28,6 +30,7 @@ from motes.params import (
     packed,
     params_of,
     values_of,
+    writers_of,
 )
 from motes.particles import (
     AT_ONCE,
@@ -48,6 +51,7 @@ from motes.particles import (
 )
 from motes.scene import Placement
 from motes.simulation._arrays import Particles, circles_of, starting_values
+from motes.simulation._following import Followed
 from motes.simulation._live import LiveEmitter
 from motes.simulation._stepper import Stepper
 from motes.spatial import hits, pairs
@@ -58,8 +62,10 @@ if TYPE_CHECKING:
 else:
     TypedEmitter = object
 
+UNPLACED = Placement()
+"""The placement of every emitter that is no part of a playing effect."""
+
 _COUNTS = Domain(float, 0, MAX_COUNT)
-_UNPLACED = Placement()
 
 
 class Owner(Protocol):
@@ -71,6 +77,9 @@ class Owner(Protocol):
     def start(self, emitters: list[Emitter]) -> None: ...
     def reset(self, emitter: Emitter) -> None: ...
     def changed(self, emitter: Emitter, name: str) -> None: ...
+    def moved(self, live: LiveEmitter, *numbers: float) -> None: ...
+    def follows(self, emitter: Emitter) -> None: ...
+    def catch_up(self, emitter: Emitter) -> None: ...
     def draw(self, emitter: Emitter, target: Any, camera: Any) -> None: ...
 
 
@@ -101,11 +110,21 @@ class Emitter(Linkable, TypedEmitter):
     `settings` the emitter's. `help(motes.StandardParticle)` describes the default kind's.
     """
 
-    __slots__ = ("__weakref__", "_ended", "_kind", "_membership", "_settings")
+    __slots__ = (
+        "__weakref__",
+        "_ended",
+        "_followed_thing",
+        "_kind",
+        "_membership",
+        "_quick_writers",
+        "_settings",
+    )
     _is_family = True
     _kind: Particle
     _settings: Settings
     _membership: Membership | None
+    _followed_thing: Followed | None
+    _quick_writers: dict[str, dict[str, Writer]]  # for a name, those of the object that has it
     _ended: bool  # whether it had finished when it left its world
 
     if not TYPE_CHECKING:
@@ -144,6 +163,8 @@ class Emitter(Linkable, TypedEmitter):
         put(self, "_settings", settings)
         put(self, "_membership", None)
         put(self, "_ended", False)
+        put(self, "_followed_thing", None)
+        put(self, "_quick_writers", {})
         add_watcher(settings, self)
 
     # Parameters
@@ -158,14 +179,25 @@ class Emitter(Linkable, TypedEmitter):
         raise AttributeError(_unknown(type(self._kind), name, vars(Emitter)))
 
     def __setattr__(self, name: str, value: Any) -> None:
+        try:
+            write = self._quick_writers[name][name]
+        except (AttributeError, KeyError):  # the first is for a subclass's own __init__
+            pass
+        else:
+            if write(value):
+                return
         if not hasattr(self, "_kind") or (name[0] == "_" and name not in params_of(self._kind)):
             object.__setattr__(self, name, value)
         elif name in params_of(self._kind):
             setattr(self._kind, name, value)
+            self._quick_writers[name] = writers_of(self._kind)
         elif isinstance(member := getattr(type(self), name, None), property):
             member.__set__(self, value)
+            if member is getattr(Emitter, name, None) and self._placement is UNPLACED:
+                self._quick_writers[name] = writers_of(self._settings)
         elif name in OWN_PARAMS:
             setattr(self._settings, name, value)
+            self._quick_writers[name] = writers_of(self._settings)
         elif type(self) is not Emitter:  # a subclass may keep what it likes
             object.__setattr__(self, name, value)
         else:
@@ -216,12 +248,11 @@ class Emitter(Linkable, TypedEmitter):
     @property
     def heading(self) -> float:
         """Turns the shape, and each launch and sprite at birth, in degrees."""
-        return self._settings.heading * (1 if self._placement.scale_y > 0 else -1)
+        return self._settings.heading * _turning(self._placement)
 
     @heading.setter
     def heading(self, degrees: float) -> None:
-        sign = 1 if self._placement.scale_y > 0 else -1
-        self._settings.heading = finite(degrees, "heading") * sign
+        self._settings.heading = finite(degrees, "heading") * _turning(self._placement)
 
     def teleport(self, x: float | _Pair, y: float | None = None) -> None:
         """Move to a point, given as a pair or as x and y, with no births along the way."""
@@ -230,24 +261,46 @@ class Emitter(Linkable, TypedEmitter):
         if (live := self._live_emitter()) is not None:
             live.teleport()
 
+    def follow(self, thing: Any, offset: _Pair = (0, 0)) -> Self:
+        """Keep to a sprite's `rect.center`, else its `position`, or to what a function returns.
+
+        The emitter jumps there now, and reads the place again at each update, `emit` and drawing.
+        `follow(None)` lets go. Returns the emitter.
+        """
+        followed = None if thing is None else Followed(thing, offset)
+        if followed is not None:
+            before, live = self._settings.position, self._live_emitter()
+            Emitter.teleport(self, followed.point())
+            if live is not None and not live.progress.stepped:  # its opening burst comes along
+                live.shift_particles(self._settings.position - before)
+        set_followed(self, followed)
+        if self._membership is not None:
+            self._membership.owner.follows(self)
+        return self
+
     @property
     def _placement(self) -> Placement:
-        return _UNPLACED if (live := self._live_emitter()) is None else live.placement
+        return UNPLACED if (live := self._live_emitter()) is None else live.placement
 
     def _own_point(self, value: Any, name: str) -> Vec2:
         point, placement = as_point(value, name), self._placement
-        return point if placement == _UNPLACED else (point - placement[2:]) / placement[:2]
+        return point if placement == UNPLACED else (point - placement[2:]) / placement[:2]
 
     def _notice(self, source: Declared, name: str) -> None:
         if name == "params":
             self._kind = self._settings.params
+            self._quick_writers.clear()
         if name in ("params", "behaviors") and packed(self._settings).links:
             family([self])  # which refuses a cycle
         if self._membership is not None:
             self._membership.owner.changed(self, name)
 
-    def _outlets_of(self, source: Declared, owner: Declared, name: str) -> list[Outlet]:
-        return [] if (live := self._live_emitter()) is None else live.outlets(owner, name)
+    def _sinks_for(self, source: Declared, owner: Declared, name: str) -> list[Sink] | None:
+        if (membership := self._membership) is None:
+            return None
+        if owner is source and name in ("position", "heading"):
+            return [partial(membership.owner.moved, membership.live)]
+        return membership.live.sinks(owner, name)
 
     def _children(self) -> tuple[Emitter, ...]:
         links, live = packed(self._settings).links, self._live_emitter()
@@ -268,6 +321,7 @@ class Emitter(Linkable, TypedEmitter):
             twin = memo[id(self)] = object.__new__(type(self))
             packed(self._settings)  # once here, rather than in each copy
             twin._hold(clone(self._settings, memo))
+            set_followed(twin, self._followed_thing)
             if type(self) is not Emitter:
                 vars(twin).update(vars(self))
         return twin
@@ -304,6 +358,7 @@ class Emitter(Linkable, TypedEmitter):
         """
         count = n if n.__class__ is int and 0 <= n <= MAX_COUNT else _as_count(n)
         owner, live = self._membership_for_change()
+        owner.catch_up(self)
         pose = live.goal()
         if count == 0 and at is not None and np.size(at) == 0:  # type: ignore[arg-type]
             return
@@ -442,6 +497,16 @@ def set_membership(emitter: Emitter, membership: Membership | None) -> None:
     ended = membership is None and has_finished(emitter)
     object.__setattr__(emitter, "_ended", ended)
     object.__setattr__(emitter, "_membership", membership)
+    emitter._quick_writers.clear()
+    writers_of(emitter._settings).clear()
+
+
+def followed_by(emitter: Emitter) -> Followed | None:
+    return emitter._followed_thing
+
+
+def set_followed(emitter: Emitter, followed: Followed | None) -> None:
+    object.__setattr__(emitter, "_followed_thing", followed)
 
 
 def is_idle(emitter: Emitter) -> bool:
@@ -465,6 +530,11 @@ def points_up(emitter: Emitter) -> bool:
     """Whether y points up in its numbers, as far as the world that it is in can tell."""
     membership = emitter._membership
     return membership is not None and membership.owner.y_up == (emitter._placement.scale_y > 0)
+
+
+def _turning(placement: Placement) -> int:
+    """-1 in a mirrored frame, where turns go the other way."""
+    return 1 if placement.scale_x * placement.scale_y > 0 else -1
 
 
 def _unknown(kind: type[Particle], name: str, others: Iterable[str] = ()) -> str:

@@ -6,13 +6,25 @@ import copy
 import math
 from dataclasses import dataclass
 from enum import Flag
+from functools import lru_cache, partial
+from struct import Struct
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from motes.engines import RECORD_WORDS, SERIAL, Output, RecordTable, batch_of
-from motes.params import Declared, Outlet, packed, params_of, traits_of, values_of, word_offsets
+from motes.images import Sprite
+from motes.params import (
+    WORDS,
+    Declared,
+    Sink,
+    packed,
+    params_of,
+    traits_of,
+    values_of,
+    word_offsets,
+)
 from motes.particles import (
     FIRST_PARAM_TABLE,
     OPTIONAL,
@@ -22,6 +34,7 @@ from motes.particles import (
     BirthMode,
     KernelCache,
     KernelSet,
+    Record,
     Settings,
     Task,
     former_labels,
@@ -31,8 +44,10 @@ from motes.scene import Layer, Look, Placement
 from motes.simulation._schedule import BirthRun, CycleTime, Schedule, slack
 from motes.simulation._travel import Pose, carry
 from motes.spatial import tree_tables
+from motes.vector import Vec2
 
 _NO_TABLE = np.zeros(1, np.int32)
+_POSE, _GOAL = Struct("3d"), Record.goal.offset  # several times quicker than assigning the field
 _AFFECTS = {name: traits_of(param).affects for name, param in params_of(Settings).items()}
 
 
@@ -70,6 +85,7 @@ class LiveState:
     kernels: KernelSet
     identity: Identity
     placement: Placement
+    step_seconds: float
     progress: Progress
     schedule: Schedule
     columns: NDArray[np.int32]
@@ -100,7 +116,7 @@ class LiveEmitter:
         record, step = self.store.record, self.step_seconds
         record.start = record.count = record.serial = record.step = record.watch = 0
         record.owed = record.per_step = record.hurried = 0
-        record.key, record.cycle_seconds = self.identity.key, 1.0
+        record.key, record.cycle_seconds, record.pace = self.identity.key, 1.0, 1.0
         record.step_seconds, record.steps_per_second = step, 1 / step
         self.schedule = Schedule(self.settings, step, self.identity.key)
         self.progress = Progress()
@@ -113,7 +129,7 @@ class LiveEmitter:
         """Take up a changed setting. If this raises, the caller puts the old value back."""
         match _AFFECTS[name]:
             case "pose":
-                return self._aim()
+                return Change.POSE
             case "schedule":
                 self.schedule.revise()
                 self._rescheduled()
@@ -129,7 +145,7 @@ class LiveEmitter:
         kernels, links, layer = self.kernels, self.links, self.layer
         carried_over = self._change_kernels(cache)
         look = look_of(self.settings, self.step_seconds)
-        if carried_over or look != layer.look:
+        if carried_over or look != self._look:
             self.place(self.placement, look)
         self._load_inputs()
         change = Change.NONE if self.layer is layer else Change.SCENE
@@ -162,11 +178,26 @@ class LiveEmitter:
             self.store.set_tables(self._tables)
         self._update_limit()
 
-    def outlets(self, owner: Declared, name: str) -> list[Outlet]:
-        """Where its kernels read a number of its settings, or of an object within them."""
-        inputs = self.store.writable_inputs()
-        offsets = word_offsets(self.settings, self.kernels.form, owner, name)
-        return [(inputs, 4 * word) for word in offsets]
+    def sinks(self, owner: Declared, name: str) -> list[Sink] | None:
+        """Where a number of its settings, or of an object within them, must go when it changes."""
+        affects = traits_of(params_of(owner)[name]).affects
+        if affects == "inputs":
+            words, inputs = WORDS[type(values_of(owner)[name])], self.store.writable_inputs().data
+            offsets = word_offsets(self.settings, self.kernels.form, owner, name)
+            return [partial(words.pack_into, inputs, 4 * word) for word in offsets]
+        if affects == "schedule" and owner is self.settings:
+            return [partial(self._retime, [self.values[name]])]
+        return None
+
+    def _retime(self, last: list[float], number: float) -> None:
+        """Only a change to or from zero can start or end births; any other can wait for a step."""
+        before, last[0] = last[0], number
+        if before and number:
+            self.schedule.outdated = True
+            self._wake()
+        elif before or number:
+            self.schedule.revise()
+            self._rescheduled()
 
     @property
     def children(self) -> tuple[Any, ...]:
@@ -175,8 +206,11 @@ class LiveEmitter:
 
     def place(self, placement: Placement, look: Look | None = None) -> None:
         """Make the layer anew. The world's scenes are then out of date."""
-        look, record = look or self.layer.look, self.store.record
+        self._look: Look = look or self._look
+        look, record = self._look, self.store.record
         self.placement, record.placement = placement, tuple(placement)
+        if placement.scale_x < 0:
+            look = look._replace(sprite=mirrored(look.sprite))
         record.trail_every = look.trail.every if look.trail else 1
         self.layer: Layer = Layer(self.store, look, placement)
 
@@ -196,13 +230,15 @@ class LiveEmitter:
         """Where it has been put."""
         return *self.values["position"], self.values["heading"]
 
-    def _aim(self) -> Change:
+    def aim(self, hurried: bool) -> None:
+        """Set out for the goal. If `hurried`, the next step must cover all the way."""
+        values, store = self.values, self.store
         if not self.progress.stepped:
             self.teleport()
-        self.store.record.goal = self.goal()
-        if self.values["per_pixel"]:
+        _POSE.pack_into(store.ints, _GOAL, *values["position"], values["heading"])
+        store.record.hurried = hurried
+        if values["per_pixel"]:
             self._wake()
-        return Change.POSE
 
     def _jump(self) -> None:
         record = self.store.record
@@ -214,6 +250,11 @@ class LiveEmitter:
             pose = tuple(self.store.record.pose)
             carry(self.store, self.kernels.columns.trail, pose, self.goal())
         self._jump()
+
+    def shift_particles(self, shift: Vec2) -> None:
+        """Move those that a teleport leaves behind."""
+        if self.values["space"] != "local":
+            carry(self.store, self.kernels.columns.trail, (0, 0, 0), (*shift, 0))
 
     def rest(self) -> None:
         """After a prewarm, let the emitter still be put in its place without leaving a trail."""
@@ -375,6 +416,7 @@ class LiveEmitter:
             self.kernels,
             self.identity,
             self.placement,
+            self.step_seconds,
             copy.copy(self.progress),
             copy.copy(self.schedule),
             self.store.live.copy(),
@@ -387,3 +429,10 @@ class LiveEmitter:
         self.store.ints[SERIAL:RECORD_WORDS] = memoryview(state.record).cast("i")
         self.progress, self.schedule = copy.copy(state.progress), copy.copy(state.schedule)
         self._update_limit()
+
+
+@lru_cache(maxsize=64)
+def mirrored(sprite: Sprite) -> Sprite:
+    """The same frames, facing the other way. A symmetrical sprite is its own mirror image."""
+    frames = sprite.frames[:, :, ::-1]
+    return sprite if np.array_equal(frames, sprite.frames) else Sprite(np.ascontiguousarray(frames))

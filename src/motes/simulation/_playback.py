@@ -3,21 +3,24 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from motes._spelling import Strict
-from motes.params import Domain, as_point, assign, clone, finite, values_of
+from motes.compiler import type_of
+from motes.params import Domain, as_point, assign, clone, family, finite, values_of
 from motes.particles import MAX_SECONDS
 from motes.scene import Placement
 from motes.simulation._effect import Effect, named
 from motes.simulation._emitter import Emitter, is_idle, membership_of, settings_of
+from motes.simulation._following import Followed
 from motes.simulation._live import Identity, LiveEmitter
 from motes.simulation._registry import Registry
 from motes.vector import Vec2, _Pair
 
 SCALES = Domain(float, 1e-4, 1e4)
+TIME_SCALES = Domain(float, 1e-3, 1e3)
 
 
 @dataclass(slots=True)
@@ -29,12 +32,14 @@ class PlaybackState:
     anchor: Vec2  # the position, in the effect's own frame
     rotation: float
     scale: float
+    flip: int  # -1 if it faces the other way along x
+    step_seconds: float  # of its own time, in each of the world's steps
     began: int  # the world's step
     identities: tuple[Identity, ...] = ()  # kept, so that seeking repeats the same randomness
 
     @property
     def placement(self) -> Placement:
-        across, down = self.scale, self.scale * self.mirror
+        across, down = self.scale * self.flip, self.scale * self.mirror
         (x, y), anchor = self.position, self.anchor
         return Placement(across, down, x - anchor[0] * across, y - anchor[1] * down)
 
@@ -80,16 +85,37 @@ class Playback(Strict):
     @position.setter
     def position(self, position: _Pair) -> None:
         state, target = self._state, as_point(position, "position")
-        shift = (target - state.position) / (state.scale, state.scale * state.mirror)
-        state.position, state.anchor = target, state.anchor + shift
+        across = (target[0] - state.position[0]) / (state.scale * state.flip)
+        down = (target[1] - state.position[1]) / (state.scale * state.mirror)
         for settings in map(settings_of, self._emitters):
-            assign(settings, "position", settings.position + shift)
+            x, y = values_of(settings)["position"]
+            assign(settings, "position", tuple.__new__(Vec2, (x + across, y + down)))
+        x, y = state.anchor
+        state.position, state.anchor = target, tuple.__new__(Vec2, (x + across, y + down))
 
     def teleport(self, x: float | _Pair, y: float | None = None) -> None:
         """Move to a point, given as a pair or as x and y, with no births along the way."""
         self.position = as_point(x if y is None else (x, y), "position")
         for live in self._live():
             live.teleport()
+
+    def follow(self, thing: Any, offset: _Pair = (0, 0)) -> Playback:
+        """Keep to a sprite's `rect.center`, else its `position`, or to what a function returns.
+
+        The effect jumps there now; one that has only just been played takes its particles along.
+        `follow(None)` lets go. Returns the playback.
+        """
+        followers, state = self._player.registry.followers, self._state
+        if thing is None:
+            followers.pop(self, None)
+            return self
+        followed, before = Followed(thing, offset), state.anchor
+        self.teleport(followed.point())
+        for live in self._live() if state.began == self._player.now() else ():
+            live.shift_particles(state.anchor - before)
+        if self._player.is_playing(self):
+            followers[self] = followed
+        return self
 
     @property
     def rotation(self) -> float:
@@ -99,7 +125,7 @@ class Playback(Strict):
     @rotation.setter
     def rotation(self, degrees: float) -> None:
         state = self._state
-        turn = (finite(degrees, "rotation") - state.rotation) * state.mirror
+        turn = (finite(degrees, "rotation") - state.rotation) * state.mirror * state.flip
         state.rotation = float(degrees)
         for settings in map(settings_of, self._emitters):
             arm = (settings.position - state.anchor).rotate(turn)
@@ -114,14 +140,28 @@ class Playback(Strict):
     @scale.setter
     def scale(self, scale: float) -> None:
         self._state.scale = SCALES.number(scale, "scale")
+        self._place()
+
+    @property
+    def flip_x(self) -> bool:
+        """Whether it faces the other way, sprites included. It turns round at `position`."""
+        return self._state.flip < 0
+
+    @flip_x.setter
+    def flip_x(self, flip_x: bool) -> None:
+        if _as_flip(flip_x) != self._state.flip:
+            self._state.flip, self._state.rotation = -self._state.flip, 0.0 - self._state.rotation
+            self._place()
+
+    def _place(self) -> None:
         for live in self._live():
             live.place(self._state.placement)
         self._player.registry.scenes.forget()
 
     @property
     def time(self) -> float:
-        """Simulated seconds since it started."""
-        return (self._player.now() - self._state.began) * self._player.registry.step_seconds
+        """Seconds of its own time since it started."""
+        return (self._player.now() - self._state.began) * self._state.step_seconds
 
     def seek(self, seconds: float) -> None:
         """Be as it would be this long after starting where it now is, to the nearest step.
@@ -139,6 +179,19 @@ class Playback(Strict):
     def finished(self) -> bool:
         """Whether nothing is scheduled or alive. The world forgets it at the end of that step."""
         return all(map(is_idle, self._emitters))
+
+    def draw(self, target: Any = None, camera: Any = None) -> None:
+        """Draw this effect alone, on `target`, or each emitter on its own if it has one."""
+        registry = self._player.registry
+        registry.catch_up(self._emitters[0])
+        registry.draw_scenes(registry.scenes.select(self, self._members()), target, camera)
+
+    def _members(self) -> Iterator[LiveEmitter]:
+        """Its emitters, and the sub-emitters that have joined it since it began."""
+        registry = self._player.registry
+        for emitter in family(self._emitters):
+            if registry.playing.get(emitter) is self:
+                yield registry.live[emitter]
 
     def __repr__(self) -> str:
         state = "finished" if self.finished else f"at {self.position}"
@@ -160,6 +213,8 @@ class Player:
         rotation: float = 0,
         scale: float = 1,
         on_finished: Callable[[Playback], object] | None = None,
+        flip_x: bool = False,
+        time_scale: float = 1,
     ) -> Playback:
         if isinstance(effect, Emitter):
             effect = Effect(effect, y_up=self.registry.y_up)
@@ -174,22 +229,27 @@ class Player:
         mirror = 1 if effect.y_up == self.registry.y_up else -1
         anchor = position if mirror == 1 else position * (1, -1)
         scale = SCALES.number(scale, "scale")
-        state = PlaybackState(mirror, position, anchor, rotation, scale, self.now())
+        flip, step = _as_flip(flip_x), self.registry.step_seconds
+        step *= TIME_SCALES.number(time_scale, "time_scale")
+        state = PlaybackState(mirror, position, anchor, rotation, scale, flip, step, self.now())
+        turn = rotation * mirror * flip
         memo: dict[int, Any] = {}
         copies = [clone(emitter, memo) for emitter in effect.emitters]
         emitters = tuple(copies or [Emitter()])  # even nothing must finish
         for emitter in emitters:  # not yet in a world, so nothing needs to be told
             values = values_of(settings_of(emitter))
-            arm = values["position"].rotate(rotation * mirror) if rotation else values["position"]
+            arm = values["position"].rotate(turn) if rotation else values["position"]
             values["position"] = anchor + arm if any(arm) else anchor
-            values["heading"] += rotation * mirror
+            values["heading"] += turn
         playback = Playback(self, emitters, state, on_finished)
         self._begin(playback)
         return playback
 
     def _begin(self, playback: Playback) -> None:
         registry, state = self.registry, playback._state
-        emitters = registry.attach(playback.emitters, state.placement, state.identities)
+        emitters = registry.attach(
+            playback.emitters, state.placement, state.step_seconds, state.identities
+        )
         running = [registry.live[emitter] for emitter in emitters]
         state.identities = tuple([live.identity for live in running])
         registry.playing |= dict.fromkeys(emitters, playback)
@@ -202,7 +262,15 @@ class Player:
         """Whether it was played here, even if it has finished since."""
         return playback._player is self
 
+    def is_playing(self, playback: Playback) -> bool:
+        return playback in self._playbacks
+
+    def end_all(self) -> None:
+        for playback in list(self._playbacks):
+            self.end(playback)
+
     def end(self, playback: Playback) -> None:
+        self.registry.followers.pop(playback, None)
         self._playbacks.pop(playback, None)
         self.registry.withdraw(playback.emitters)
 
@@ -215,10 +283,10 @@ class Player:
 
     def seek(self, playback: Playback, seconds: float) -> None:
         registry = self.registry
-        self.end(playback)
+        registry.withdraw(playback.emitters)
         self._begin(playback)
         registry.restore_order()
-        steps = round(seconds / registry.step_seconds)
+        steps = round(seconds / playback._state.step_seconds)
         registry.run_apart([e for e in registry.live if registry.playing.get(e) is playback], steps)
         playback._state.began = self.now() - steps
 
@@ -229,3 +297,9 @@ class Player:
         self._playbacks = dict.fromkeys(states)
         for playback, state in states.items():
             playback._state = copy.copy(state)
+
+
+def _as_flip(flip_x: Any) -> int:
+    if type_of(flip_x) != "bool":
+        raise TypeError(f"flip_x must be True or False, not {flip_x!r}")
+    return -1 if flip_x else 1

@@ -13,13 +13,17 @@ from motes.params import SavedValues, family, load_values, save_values
 from motes.particles import KernelCache, KernelSet
 from motes.scene import Placement, Scene
 from motes.simulation._emitter import (
+    UNPLACED,
     Emitter,
     Membership,
     children_of,
+    followed_by,
     membership_of,
+    set_followed,
     set_membership,
     settings_of,
 )
+from motes.simulation._following import Followed
 from motes.simulation._live import Change, Identity, LiveEmitter, LiveState
 from motes.simulation._scenes import Scenes
 from motes.simulation._stepper import Stepper
@@ -37,6 +41,7 @@ class RegistryState:
     values: list[SavedValues]
     kinship: KinshipState
     playing: dict[Emitter, Any]
+    followers: dict[Any, Followed]
     reports: dict[tuple[Emitter, int], list[Any]]
     added: int
     keys: Any
@@ -52,6 +57,7 @@ class Registry:
         self.live: dict[Emitter, LiveEmitter] = {}  # in the order added
         self.emitter_of: dict[LiveEmitter, Emitter] = {}
         self.playing: dict[Emitter, Any] = {}  # the playback, for those that are part of one
+        self.followers: dict[Any, Followed] = {}  # emitters and playbacks
         self.kinship = Kinship()
         self.stepper = Stepper(kernels.engine, self._find_child)
         self.scenes = Scenes(self.live.values(), self.stepper.records, y_up, kernels.engine)
@@ -66,12 +72,16 @@ class Registry:
         if emitter in self.live:
             self.kinship.disown(emitter)
             return
-        new = self.attach(family([emitter]), Placement())
+        new = self.attach(family([emitter]), UNPLACED, self.step_seconds)
         self.kinship.adopt(emitter, new[1:])
         self.launch(new)
 
     def attach(
-        self, emitters: Sequence[Emitter], placement: Placement, identities: Sequence[Identity] = ()
+        self,
+        emitters: Sequence[Emitter],
+        placement: Placement,
+        step_seconds: float,
+        identities: Sequence[Identity] = (),
     ) -> list[Emitter]:
         """Bring to life those that are new here, and return them. Any error precedes any change."""
         refuse_in_body("adding to a world", "Use p.emit(child, n), or an on_death callback")
@@ -84,7 +94,9 @@ class Registry:
                 )
         for index, (emitter, kernels) in enumerate(zip(new, kernel_sets, strict=True)):
             identity = identities[index] if identities else self._next_identity()
-            self.stepper.admit(self._bring_to_life(emitter, kernels, identity, placement))
+            self.stepper.admit(
+                self._bring_to_life(emitter, kernels, identity, placement, step_seconds)
+            )
         return new
 
     def _is_elsewhere(self, emitter: Emitter) -> bool:
@@ -95,13 +107,19 @@ class Registry:
         return Identity(self._added, self._keys.getrandbits(32) - 2**31)
 
     def _bring_to_life(
-        self, emitter: Emitter, kernels: KernelSet, identity: Identity, placement: Placement
+        self,
+        emitter: Emitter,
+        kernels: KernelSet,
+        identity: Identity,
+        placement: Placement,
+        step_seconds: float,
     ) -> LiveEmitter:
         settings, records = settings_of(emitter), self.stepper.records
-        live = LiveEmitter(settings, kernels, identity, placement, records, self.step_seconds)
+        live = LiveEmitter(settings, kernels, identity, placement, records, step_seconds)
         self.live[emitter], self.emitter_of[live] = live, emitter
         set_membership(emitter, Membership(self, live))
         self.kinship.link(emitter)
+        self.follows(emitter)
         self.scenes.forget()
         return live
 
@@ -109,6 +127,7 @@ class Registry:
         """Start emitters that have just been attached, or take them out again on an error."""
         try:
             for emitter in emitters:
+                self.catch_up(emitter)
                 if self.live[emitter].kernels.captured:
                     self._adopt_children(emitter)
             self.start([emitter for emitter in emitters if self.live[emitter].values["autostart"]])
@@ -133,7 +152,7 @@ class Registry:
                 if count := live.start():
                     self.stepper.emit(live, count, live.goal())
                 if seconds := live.values["prewarm"]:
-                    prewarms[emitter] = round(seconds / self.step_seconds)
+                    prewarms[emitter] = round(seconds / live.step_seconds)
         if prewarms:
             self._prewarm(prewarms)
         self.stepper.warn_of_faults()
@@ -172,8 +191,7 @@ class Registry:
         live = self.live[emitter]
         change = live.apply(name, self.kernels)
         if change is Change.POSE:
-            live.store.record.hurried, self.stepper.travelling = self.calling_back, True
-            return
+            self.moved(live)
         if Change.SCENE in change:
             self.scenes.forget()
         if Change.KERNELS in change:
@@ -182,8 +200,39 @@ class Registry:
         if change & (Change.LINKS | Change.KERNELS):
             self._let_go(self._adopt_children(emitter))
 
+    def moved(self, live: LiveEmitter, *numbers: float) -> None:
+        """As a `Sink`, it is given the new numbers, which the settings hold already."""
+        live.aim(self.calling_back)
+        self.stepper.travelling = True
+
+    def follows(self, emitter: Emitter) -> None:
+        """Note that an emitter has begun or ceased to follow something."""
+        if (followed := followed_by(emitter)) is None:
+            self.followers.pop(emitter, None)
+        else:
+            self.followers[emitter] = followed
+
+    def catch_up(self, emitter: Emitter | None = None) -> None:
+        """Move all that follow something, or only what decides one emitter's place, to it."""
+        if emitter is None:
+            for follower, followed in list(self.followers.items()):
+                follower.position = followed.point()
+        elif self.followers:
+            for follower in (self.playing.get(emitter), emitter):
+                if follower is not None and follower in self.followers:
+                    follower.position = self.followers[follower].point()
+
     def draw(self, emitter: Emitter, target: Any, camera: Any) -> None:
+        self.catch_up(emitter)
         self._draw(self.scenes.alone(self.live[emitter]), target, camera)
+
+    def draw_scenes(self, scenes: list[tuple[Any, Scene]], target: Any, camera: Any) -> None:
+        """Draw each scene on its own target, or else on this one."""
+        if target is None and any(own is None and scene.layers for own, scene in scenes):
+            raise TypeError("draw needs a target, as not every emitter has one of its own")
+        for own, scene in scenes:
+            if own is not None or target is not None:
+                self._draw(scene, target if own is None else own, camera)
 
     # Sub-emitters
 
@@ -191,7 +240,7 @@ class Registry:
         """Bring in the children that a parent has come to refer to. Returns those it had before."""
         live = self.live[parent]
         if any(child not in self.live for child in live.children):
-            new = self.attach(family([parent]), live.placement)
+            new = self.attach(family([parent]), live.placement, live.step_seconds)
             self.kinship.adopt(parent, new)
             if parent in self.playing:
                 self.playing |= dict.fromkeys(new, self.playing[parent])
@@ -236,6 +285,7 @@ class Registry:
         live = self.live.pop(emitter)
         del self.emitter_of[live]
         self.playing.pop(emitter, None)
+        self.followers.pop(emitter, None)
         self.stepper.release(live)
         self.stepper.records.release(live.store.slot)
         self.scenes.forget()
@@ -249,6 +299,7 @@ class Registry:
             save_values(map(settings_of, self.live)),
             self.kinship.save(),
             dict(self.playing),
+            dict(self.followers),
             {
                 (self.emitter_of[live], channel): list(events)
                 for (live, channel), events in self.stepper.reports.items()
@@ -264,8 +315,12 @@ class Registry:
         for emitter in list(self.live):
             self._detach(emitter)
         load_values(state.values)
+        self.followers = dict(state.followers)
         for emitter, saved in state.emitters.items():
-            live = self._bring_to_life(emitter, saved.kernels, saved.identity, saved.placement)
+            set_followed(emitter, state.followers.get(emitter))
+            live = self._bring_to_life(
+                emitter, saved.kernels, saved.identity, saved.placement, saved.step_seconds
+            )
             live.load(saved)
             self.stepper.admit(live)
         self.kinship.load(state.kinship)

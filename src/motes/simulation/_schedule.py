@@ -70,6 +70,7 @@ class Schedule:
         self.owed = 0.0  # the part of the next steady birth that has built up
         self.tops_up = False  # whether the last step must end with `minimum` particles
         self.flowed_in: CycleTime | None = None  # that step's flow, if another cycle began since
+        self.outdated = False  # whether it must `revise` before it is next asked anything
         self._cycle = 0
 
     def start(self, now: int) -> int:
@@ -93,6 +94,7 @@ class Schedule:
 
     def revise(self) -> None:
         """Take up changed settings, without restarting."""
+        self.outdated = False
         if not self.running:
             return
         settings = self._settings
@@ -177,6 +179,8 @@ class Schedule:
         """
         settings, flow, runs = self._settings, 0.0, []
         self.tops_up, self.flowed_in = False, None
+        if self.outdated:
+            self.revise()
         while self.running:
             runs += self._bursts_until(now)
             start, stop = max(now - 1, self._begin), min(now, self._end)
@@ -220,6 +224,8 @@ class Schedule:
         """Whether any birth is still to come."""
         if not self.running:
             return False
+        if self.outdated:
+            self.revise()
         values = values_of(self._settings)
         if values["minimum"] or values["per_pixel"]:
             return True

@@ -34,6 +34,8 @@ class Simulation:
         self.steps = 0
         self.fraction = 1.0  # how far between the last two steps to draw
         self._fixed_step, self._draw = fixed_step, draw
+        self._unstepped = 0.0  # seconds, since the last update that took a step
+        self._pace = 1.0  # the time of that update's steps, over the time that they stood for
         self._callbacks: deque[Callback] = deque()
 
     def scenes(self) -> list[tuple[Any, Scene]]:
@@ -53,6 +55,11 @@ class Simulation:
                 self.player.end(playback)
         else:
             raise ValueError(f"this world does not hold {emitter!r}")
+
+    def clear(self) -> None:
+        self.player.end_all()
+        for emitter in self.registry.live:
+            Emitter.clear(emitter)  # a kind may have a parameter of that name
 
     @contextmanager
     def rehearsal(self, effects: Sequence[Effect | Emitter]) -> Iterator[Scene]:
@@ -83,15 +90,24 @@ class Simulation:
 
     def advance(self, dt: float) -> int:
         """Let `dt` seconds pass. Returns how many steps are due, for the caller to take."""
+        self.registry.catch_up()
         steps = self._fixed_step.advance(dt)
-        self.fraction = self._fixed_step.fraction
+        self.fraction, self._unstepped = self._fixed_step.fraction, self._unstepped + dt
+        if steps:
+            self._pace, self._unstepped = steps * self._fixed_step.step / self._unstepped, 0.0
         return steps
+
+    def skip_ahead(self) -> None:
+        """Get ready for steps that are taken without time passing."""
+        self.registry.catch_up()
+        self.fraction = self._pace = 1.0
+        self._unstepped = 0.0
 
     def step(self, steps_left: int = 1) -> None:
         """Take one step, the first of so many, and then call the game back."""
         registry = self.registry
         if registry.live:
-            registry.stepper.step(steps_left)
+            registry.stepper.step(steps_left, self._pace)
         self.steps += 1
         outer, registry.calling_back = registry.calling_back, True
         try:
@@ -154,6 +170,7 @@ class Simulation:
             tuple(self._callbacks),
             self.steps,
             self.fraction,
+            self._unstepped,
         )
 
     def load(self, state: SimulationState) -> None:
@@ -163,4 +180,4 @@ class Simulation:
         self.player.load(state.playbacks)
         self.clock.load(state.clock)
         self._fixed_step, self._callbacks = copy.copy(state.fixed_step), deque(state.callbacks)
-        self.steps, self.fraction = state.steps, state.fraction
+        self.steps, self.fraction, self._unstepped = state.steps, state.fraction, state.unstepped

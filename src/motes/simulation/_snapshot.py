@@ -26,6 +26,7 @@ class SimulationState:
     callbacks: tuple[Callback, ...]
     steps: int
     fraction: float
+    unstepped: float
 
 
 class Snapshot:

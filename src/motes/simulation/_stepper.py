@@ -74,6 +74,7 @@ class Stepper:
         self._requests: Inbox = defaultdict(list)
         self._timed: list[tuple[LiveEmitter, list[BirthRun]]] = []
         self._steps_left = 0  # of this update; 0 between steps
+        self._pace = 1.0  # see `advance`
         self._views = SimpleNamespace(words=None)
 
     # Membership
@@ -145,9 +146,9 @@ class Stepper:
 
     # A step
 
-    def step(self, steps_left: int = 1) -> None:
+    def step(self, steps_left: int = 1, pace: float = 1.0) -> None:
         """An emitter that was moved covers 1 / `steps_left` of the way that it has to go."""
-        self._steps_left = steps_left
+        self._steps_left, self._pace = steps_left, pace
         try:
             for step_pass in self.PASSES:
                 step_pass(self)
@@ -156,7 +157,7 @@ class Stepper:
 
     def _travel(self) -> None:
         if self.travelling:
-            self.travelling = advance(self._fields, self._steps_left)
+            self.travelling = advance(self._fields, self._steps_left, self._pace)
 
     def _run_schedules(self) -> None:
         fields, self._timed = self._fields, []

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from motes.engines import ColumnStore
@@ -14,10 +15,11 @@ Pose = tuple[float, float, float]
 """x, y and heading."""
 
 
-def advance(records: Any, steps_left: int) -> bool:
+def advance(records: Any, steps_left: int, pace: float) -> bool:
     """Have every emitter cover one step's share of its way. Returns whether any moved.
 
-    `records` has an array for each field of the record.
+    `records` has an array for each field of the record. A frame's move is shared among whole
+    steps, which last `pace` times as long as the frame: without that, velocities would flicker.
     """
     pose, goal = records.pose, records.goal
     way = goal - pose
@@ -28,6 +30,7 @@ def advance(records: Any, steps_left: int) -> bool:
     reached = goal
     if steps_left > 1:
         reached = goal - way * ((1 - 1 / steps_left) * (1 - records.hurried))[:, None]
+    records.pace[:] = 1 if pace == 1 else np.where(records.hurried, 1, pace)
     records.moved[:] = reached[:, :2] - pose[:, :2]
     records.to_pose[:] = pose[:] = reached
     return bool(way.any())

@@ -1,0 +1,68 @@
+"""The quick way to set a number on an object that is in use, as a game does on every frame.
+
+The first time that a number replaces a number, the object asks its holders where that number is
+needed. Each answers with sinks, such as "these words of that emitter's inputs". From then on a
+writer checks the new number and hands it to the sinks, and nothing is packed or traced again.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from struct import Struct
+from typing import Any
+
+from motes.color import Color
+from motes.compiler import current_visit
+from motes.params._domain import LARGEST
+from motes.params._param import Param, check_value
+from motes.vector import Vec2
+
+Sink = Callable[..., object]
+"""Takes a new value: one number, or the components of a vector or a colour."""
+
+Writer = Callable[[Any], bool]
+"""Sets a parameter. If it returns False it has done nothing, and the value needs the long way."""
+
+WORDS = {float: Struct("f"), bool: Struct("i"), Vec2: Struct("2f"), Color: Struct("4f")}
+"""How kernels read each type of plain number."""
+
+_NUMBERS = (float, int)
+_PAIRS = (tuple, Vec2)
+
+
+def writer_for(param: Param[Any, Any], values: dict[str, Any], sinks: list[Sink]) -> Writer:
+    """A writer for new values of the same type as the present one."""
+    name, type = param.name, values[param.name].__class__
+    low, high, visit = max(param.min, -LARGEST), min(param.max, LARGEST), current_visit.get
+
+    def write_number(value: Any) -> bool:
+        if value.__class__ not in _NUMBERS or not low <= value <= high or visit() is not None:
+            return False
+        values[name] = number = float(value)
+        for sink in sinks:
+            sink(number)
+        return True
+
+    def write_pair(value: Any) -> bool:
+        if value.__class__ not in _PAIRS or len(value) != 2:
+            return write_checked(value)
+        x, y = value
+        if x.__class__ not in _NUMBERS or y.__class__ not in _NUMBERS:
+            return write_checked(value)
+        if not (low <= x <= high and low <= y <= high) or visit() is not None:
+            return False
+        values[name] = tuple.__new__(Vec2, (float(x), float(y)))
+        for sink in sinks:
+            sink(x, y)
+        return True
+
+    def write_checked(value: Any) -> bool:
+        if visit() is not None or (checked := check_value(param, value)).__class__ is not type:
+            return False
+        values[name] = checked
+        for sink in sinks:
+            sink(*checked) if isinstance(checked, tuple) else sink(checked)
+        return True
+
+    quickest = {float: write_number, Vec2: write_pair}
+    return quickest.get(type, write_checked) if param.type is type else write_checked

@@ -1,0 +1,92 @@
+"""A number that is written straight to the kernels' inputs acts as one that went the long way."""
+
+import random
+
+import numpy as np
+import pytest
+
+from motes import Attractor, Bounce, Circle, Curve, Emitter, Range, Ring, Turbulence, World
+
+
+def scene(engine):
+    world, shared = World(seed=5, engine=engine), Attractor((50, 0), 900)
+    first = Emitter(rate=90, speed=40, shape=Ring((0, 0), 9, 3), behaviors=[shared, Turbulence()])
+    second = Emitter(rate=70, speed=20, behaviors=[Bounce(Circle((0, 30), 9)), shared])
+    return world, [world.add(first), world.add(second)]
+
+
+def change(world, emitters, rng):
+    emitter, number = rng.choice(emitters), rng.uniform(4, 9)
+    owner, name, value = rng.choice(
+        [
+            (emitter, "gravity", (number, 3)),
+            (emitter, "drag", rng.choice([number, 1, Curve(0, 1)])),
+            (emitter, "size", rng.choice([number, number, Range(1, 2)])),
+            (emitter, "color", rng.choice(["red", (1, 2, 3)])),
+            (emitter, "position", (number, number)),
+            (emitter, "heading", number),
+            (emitter, "rate", rng.choice([0, 80, number * 20])),
+            (emitter, "inherit_velocity", number / 9),
+            (emitters[0].shape, "radius", number),
+            (emitters[0].behaviors[0], "strength", number * 100),
+            (emitters[1].behaviors[0].shape, "center", (0, number * 3)),
+        ]
+    )
+    setattr(owner, name, value)
+    if rng.random() < 0.1:
+        emitter.copy()  # which packs it again
+    world.step(rng.randrange(2))
+
+
+def run(engine, seed):
+    rng, (world, emitters) = random.Random(seed), scene(engine)
+    for _ in range(150):
+        change(world, emitters, rng)
+    names = ("x", "y", "vx", "size", "color")
+    return [getattr(each.particles, name).tobytes() for each in emitters for name in names]
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_random_changes_give_the_same_particles_either_way(seed, monkeypatch):
+    quick = run("numpy", seed)
+    monkeypatch.setattr("motes.params._declared.Declared._new_writer", lambda *_: None)
+    assert quick == run("numpy", seed)
+    assert all(quick)
+
+
+def test_a_copy_of_an_effect_changes_alone(engine):
+    world, effect = World(engine=engine), Emitter(burst=1, gravity=(0, 60))
+    (one,), (other,) = world.play(effect).emitters, world.play(effect).emitters
+    for _ in range(3):
+        one.gravity = 0, -60
+    world.step()
+    assert (one.particles.vy, other.particles.vy) == pytest.approx((-1, 1))
+
+
+def test_bad_numbers_are_still_refused_once_it_is_quick():
+    emitter = World(engine="numpy").add(Emitter(shape=Ring((0, 0), 9, 3)))
+    for _ in range(3):
+        emitter.alpha, emitter.gravity, emitter.shape.radius = 0.5, (1, 2), 8
+    for owner, name, value in [
+        (emitter, "alpha", 2),
+        (emitter, "alpha", np.nan),
+        (emitter, "alpha", True),
+        (emitter, "gravity", (1, np.inf)),
+        (emitter, "gravity", (1, 2, 3)),
+        (emitter.shape, "radius", 1),
+    ]:
+        with pytest.raises((TypeError, ValueError), match=name):
+            setattr(owner, name, value)
+    assert (emitter.alpha, emitter.gravity, emitter.shape.radius) == (0.5, (1, 2), 8)
+
+
+def test_it_follows_an_emitter_from_world_to_world():
+    first, second = World(engine="numpy"), World(engine="numpy")
+    emitter = first.add(Emitter(rate=60))
+    for x in range(3):
+        emitter.position, emitter.gravity, emitter.rate = (x, 0), (x, 0), 60 + x
+    first.remove(emitter)
+    second.add(emitter)
+    emitter.position, emitter.gravity, emitter.rate = (50, 0), (0, 0), 120
+    second.step(5)
+    assert emitter.particles.x.tolist() == [50] * 10
