@@ -24,7 +24,7 @@ def layers_shown(draw):
 
 @pytest.mark.parametrize(
     ("layers", "shown"),
-    [(None, [-1, 0, 5]), (0, [0]), ([5, -1], [-1, 5]), (range(0, 10**9), [0, 5]), ((), [])],
+    [(None, [-1, 0, 5]), (0, [0]), ([5, -1], [-1, 5]), (range(10**9), [0, 5]), ((), [])],
 )
 def test_only_the_chosen_layers_are_drawn(layers, shown):
     world = World(engine="numpy")

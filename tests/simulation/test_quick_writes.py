@@ -10,7 +10,7 @@ from motes import Attractor, Bounce, Circle, Curve, Emitter, Range, Ring, Turbul
 
 def scene(engine):
     world, shared = World(seed=5, engine=engine), Attractor((50, 0), 900)
-    first = Emitter(rate=90, speed=40, shape=Ring((0, 0), 9, 3), behaviors=[shared, Turbulence()])
+    first = Emitter(rate=90, speed=40, shape=Ring((0, 0), 3, 9), behaviors=[shared, Turbulence()])
     second = Emitter(rate=70, speed=20, behaviors=[Bounce(Circle((0, 30), 9)), shared])
     return world, [world.add(first), world.add(second)]
 
@@ -64,7 +64,7 @@ def test_a_copy_of_an_effect_changes_alone(engine):
 
 
 def test_bad_numbers_are_still_refused_once_it_is_quick():
-    emitter = World(engine="numpy").add(Emitter(shape=Ring((0, 0), 9, 3)))
+    emitter = World(engine="numpy").add(Emitter(shape=Ring((0, 0), 3, 9)))
     for _ in range(3):
         emitter.alpha, emitter.gravity, emitter.shape.radius = 0.5, (1, 2), 8
     for owner, name, value in [

@@ -14,7 +14,8 @@ from motes.engines import HEADER
 
 _FIELDS: list[tuple[str, Any]] = [
     *HEADER,
-    ("step", c_int32),  # how many it has taken; first, as renderers read it too
+    ("step", c_int32),  # how many it has taken; first, as renderers read it
+    ("carry", c_float * 5),  # and this: see `scene.Carry`
     ("key", c_int32),  # seeds all its random numbers
     ("wake", c_int32),  # the next step on which its schedule needs Python
     ("limit", c_int32),  # births that would end beyond this row need Python

@@ -76,6 +76,8 @@ class StepRules:
             self.tint = unpack_color(visit.load("tint", "int"))
         if state.local:
             self._follow_emitter()
+        # Being carried is no part of what drawing interpolates, or it would lag the emitter.
+        carried = {name: self.values[name] for name in ("x", "y", "rotation") if state.local}
         self._follow_curves()
         trusted = before | {name: self.values[name] for name in ("alpha", *CHANNELS)}  # in limits
         self._advance()
@@ -87,7 +89,8 @@ class StepRules:
         if not changed.keys().isdisjoint(CHANNELS):
             visit.stores["color"] = pack_color(state.color)
         for name in INTERPOLATED:
-            visit.stores[f"previous_{name}"] = visit.load(name, self.columns.layout[name])
+            stored = visit.load(name, self.columns.layout[name])
+            visit.stores[f"previous_{name}"] = carried.get(name, stored)
         self._extend_trail()
         self._forget_path()
 

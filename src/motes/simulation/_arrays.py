@@ -29,7 +29,7 @@ def _conversion(name: str, placement: Placement) -> tuple[float, float]:
     """The factor and offset that take a column from the emitter's frame to the world's."""
     across, down, x, y = placement
     known = {"x": (across, x), "y": (down, y), "vx": (across, 0), "vy": (down, 0)}
-    return (known | {"size": (across, 0), "rotation": (down / across, 0)}).get(name, (1, 0))
+    return (known | {"size": (abs(across), 0), "rotation": (down / across, 0)}).get(name, (1, 0))
 
 
 def to_columns(

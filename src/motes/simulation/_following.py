@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from operator import attrgetter
 from typing import Any
 
@@ -26,11 +27,9 @@ class Followed:
 
 def _reader(thing: Any) -> Callable[[Any], Any]:
     for read in map(attrgetter, _PLACES):
-        try:
-            read(thing)
-        except AttributeError:
-            continue
-        return read
+        with suppress(AttributeError):
+            if not callable(read(thing)):
+                return read
     if callable(thing):
         return lambda function: function()
     if hasattr(thing, "x") and hasattr(thing, "y") and not isinstance(thing, tuple):

@@ -42,7 +42,7 @@ from motes.particles import (
 )
 from motes.scene import Layer, Look, Placement
 from motes.simulation._schedule import BirthRun, CycleTime, Schedule, slack
-from motes.simulation._travel import Pose, carry
+from motes.simulation._travel import AT_REST, Pose, carry, carry_between
 from motes.spatial import tree_tables
 from motes.vector import Vec2
 
@@ -237,12 +237,15 @@ class LiveEmitter:
             self.teleport()
         _POSE.pack_into(store.ints, _GOAL, *values["position"], values["heading"])
         store.record.hurried = hurried
+        if values["space"] == "local":
+            store.record.carry = carry_between(store.record.pose[:], self.goal())
         if values["per_pixel"]:
             self._wake()
 
     def _jump(self) -> None:
         record = self.store.record
         record.from_pose = record.to_pose = record.pose = record.goal = self.goal()
+        record.carry = AT_REST
 
     def teleport(self) -> None:
         """Be at the goal, without having travelled there."""

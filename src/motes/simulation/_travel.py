@@ -15,6 +15,18 @@ Pose = tuple[float, float, float]
 """x, y and heading."""
 
 
+AT_REST = (1.0, 0.0, 0.0, 0.0, 0.0)
+"""The `scene.Carry` of an emitter that is where it has been put."""
+
+
+def carry_between(pose: Sequence[float], goal: Pose) -> tuple[float, ...]:
+    """The `scene.Carry` that shows local particles at the goal, before a step takes them there."""
+    turn = goal[2] - pose[2]
+    cos, sin = Vec2.from_angle(turn) if turn else (1.0, 0.0)
+    x, y = goal[0] - (pose[0] * cos - pose[1] * sin), goal[1] - (pose[0] * sin + pose[1] * cos)
+    return cos, sin, x, y, turn
+
+
 def advance(records: Any, steps_left: int, pace: float) -> bool:
     """Have every emitter cover one step's share of its way. Returns whether any moved.
 
@@ -31,6 +43,7 @@ def advance(records: Any, steps_left: int, pace: float) -> bool:
     if steps_left > 1:
         reached = goal - way * ((1 - 1 / steps_left) * (1 - records.hurried))[:, None]
     records.pace[:] = 1 if pace == 1 else np.where(records.hurried, 1, pace)
+    records.carry[:] = AT_REST
     records.moved[:] = reached[:, :2] - pose[:, :2]
     records.to_pose[:] = pose[:] = reached
     return bool(way.any())
