@@ -65,6 +65,10 @@ class SimulatedClock(Clock):
         if timers.entries and timers.running_at is None and not self._timeline.paused:
             timers.run(self._timeline.at(self._steps * self._step))
 
+    def end_tick(self) -> None:
+        """Note that no timer is being called, after an interrupt."""
+        self._timers.running_at = None
+
     def save(self) -> ClockState:
         return ClockState(self._steps, self._timeline, dict(self._timers.entries))
 

@@ -176,9 +176,9 @@ class ColumnStore:
         count = content.shape[1]
         if count:
             words[:, :count] = content
-        self.words = words
-        self.record.columns = address + skipped
-        self.ints[STRIDE], self.ints[START], self.ints[COUNT] = stride, 0, count
+        # One statement, so that no interrupt finds the record describing other memory.
+        record, moved = self.record, (words, address + skipped, stride, 0, count)
+        self.words, record.columns, record.stride, record.start, record.count = moved
 
 
 class RecordTable:

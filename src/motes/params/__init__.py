@@ -31,7 +31,7 @@ from motes.params._domain import (
     values_within,
 )
 from motes.params._draws import MAX_OPTIONS, Choice, Normal, Range
-from motes.params._links import Link, Linkable, family
+from motes.params._links import Link, Linkable, family, youngest_first
 from motes.params._mixes import Mix, Product, Sum
 from motes.params._packing import Form, Reading, derive_key, evaluate
 from motes.params._param import (
@@ -113,4 +113,5 @@ __all__ = [
     "with_traits",
     "word_offsets",
     "writers_of",
+    "youngest_first",
 ]

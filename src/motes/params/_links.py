@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any, NamedTuple, Self, TypeVar
 
+MAX_GENERATIONS = 1000
+
 
 class Linkable:
     """An object that a kernel refers to by number, rather than by content: an emitter."""
@@ -35,26 +37,43 @@ Linked = TypeVar("Linked", bound=Linkable)
 def family(parents: Iterable[Linked]) -> list[Linked]:
     """The parents in order, each followed by its descendants that are not listed themselves.
 
-    Raises ValueError if the links form a cycle.
+    Raises ValueError if the links form a cycle, or go deeper than `MAX_GENERATIONS`.
     """
     listed = dict.fromkeys(parents)
     if not any(parent._children() for parent in listed):
         return list(listed)
     found: dict[Linked, None] = {}
-    checked: set[Linked] = set()
+    heights: dict[Linked, int] = {}
+    for parent in listed:
+        found[parent] = None
+        found |= {child: None for child in _descend(parent, heights) if child not in listed}
+    return list(found)
 
-    def visit(member: Linked, ancestors: tuple[Linked, ...]) -> None:
-        if member in ancestors:
-            loop = (*ancestors[ancestors.index(member) :], member)
+
+def youngest_first(parent: Linked) -> list[Linked]:
+    """The descendants, each after all of its own."""
+    heights: dict[Linked, int] = {}
+    _descend(parent, heights)
+    return list(heights)[:-1]
+
+
+def _descend(parent: Linked, heights: dict[Linked, int]) -> list[Linked]:
+    """The descendants that `heights` lacks, as met. It gains how many generations each heads."""
+    met: list[Linked] = []
+    path = {} if parent in heights else {parent: iter(parent._children())}
+    while path:
+        member = next(reversed(path))
+        child = next((child for child in path[member] if child not in heights), None)
+        if child is None:
+            del path[member]
+            heights[member] = 1 + max(map(heights.__getitem__, member._children()), default=0)
+            if heights[member] > MAX_GENERATIONS:
+                raise ValueError(f"sub-emitters can go at most {MAX_GENERATIONS:,} levels deep")
+        elif child in path:
+            loop = [*list(path)[list(path).index(child) :], child]
             names = " -> ".join(link._link_label() for link in loop)
             raise ValueError(f"sub-emitters cannot form a cycle, as these would: {names}")
-        if not ancestors or member not in listed:
-            found[member] = None
-        if member not in checked:
-            for child in member._children():
-                visit(child, (*ancestors, member))
-            checked.add(member)
-
-    for parent in listed:
-        visit(parent, ())
-    return list(found)
+        else:
+            met.append(child)
+            path[child] = iter(child._children())
+    return met

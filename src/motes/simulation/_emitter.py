@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, MutableSequence
+from contextvars import ContextVar
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, Self
 
@@ -31,6 +32,7 @@ from motes.params import (
     params_of,
     values_of,
     writers_of,
+    youngest_first,
 )
 from motes.particles import (
     AT_ONCE,
@@ -65,6 +67,8 @@ else:
 UNPLACED = Placement()
 """The placement of every emitter that is no part of a playing effect."""
 
+_DEEPEST_REPR = 6  # children that are linked twice would double its length at each level
+_repr_depth = ContextVar("repr_depth", default=0)
 _COUNTS = Domain(float, 0, MAX_COUNT)
 
 
@@ -207,10 +211,19 @@ class Emitter(Linkable, TypedEmitter):
         return sorted({*super().__dir__(), *OWN_PARAMS, *params_of(self._kind)})
 
     def __repr__(self) -> str:
+        if (depth := _repr_depth.get()) >= _DEEPEST_REPR:
+            return "Emitter(...)"
+        token = _repr_depth.set(depth + 1)
+        try:
+            return f"Emitter({', '.join(self._repr_arguments())})"
+        finally:
+            _repr_depth.reset(token)
+
+    def _repr_arguments(self) -> list[str]:
         arguments = [] if type(self._kind) is StandardParticle else [type(self._kind).__name__]
         own = changed_values(self._settings)
         arguments += [f"{name}={describe(own[name])}" for name in own if name != "params"]
-        return f"Emitter({', '.join(arguments + arguments_of(self._kind))})"
+        return arguments + arguments_of(self._kind)
 
     @property
     def kind(self) -> type[Particle]:
@@ -318,8 +331,11 @@ class Emitter(Linkable, TypedEmitter):
     def _clone(self, memo: dict[int, Any]) -> Self:
         twin: Self | None = memo.get(id(self))
         if twin is None:
+            links = packed(self._settings).links  # packed once here, rather than in each copy
+            if any(id(child) not in memo and child._children() for child in links):
+                for child in youngest_first(self):  # so that a long chain needs no deep recursion
+                    child._clone(memo)
             twin = memo[id(self)] = object.__new__(type(self))
-            packed(self._settings)  # once here, rather than in each copy
             twin._hold(clone(self._settings, memo))
             set_followed(twin, self._followed_thing)
             if type(self) is not Emitter:
@@ -509,9 +525,9 @@ def set_followed(emitter: Emitter, followed: Followed | None) -> None:
     object.__setattr__(emitter, "_followed_thing", followed)
 
 
-def is_idle(emitter: Emitter) -> bool:
-    """Whether nothing is alive or scheduled, in it or in its descendants."""
-    waiting, seen = [emitter], {emitter}
+def is_idle(*emitters: Emitter) -> bool:
+    """Whether nothing is alive or scheduled, in these or in their descendants."""
+    waiting, seen = list(emitters), set(emitters)
     while waiting:
         if (live := waiting.pop()._live_emitter()) is not None:
             if not live.quiet:

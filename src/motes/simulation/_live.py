@@ -315,6 +315,12 @@ class LiveEmitter:
         self._rescheduled()
         return count
 
+    def resume(self) -> None:
+        """Work out again all that follows from the schedule, after a step was cut short."""
+        self.store.record.pending = 0
+        self.schedule.revise()
+        self._rescheduled()
+
     def stop(self) -> None:
         self.schedule.running = False
         self._rescheduled()

@@ -178,7 +178,7 @@ class Playback(Strict):
     @property
     def finished(self) -> bool:
         """Whether nothing is scheduled or alive. The world forgets it at the end of that step."""
-        return all(map(is_idle, self._emitters))
+        return is_idle(*self._emitters)
 
     def draw(self, target: Any = None, camera: Any = None) -> None:
         """Draw this effect alone, on `target`, or each emitter on its own if it has one."""
@@ -269,10 +269,16 @@ class Player:
         for playback in list(self._playbacks):
             self.end(playback)
 
-    def end(self, playback: Playback) -> None:
+    def end(self, playback: Playback) -> list[Emitter]:
+        """Returns the emitters that went with it."""
         self.registry.followers.pop(playback, None)
         self._playbacks.pop(playback, None)
-        self.registry.withdraw(playback.emitters)
+        return self.registry.withdraw(playback.emitters)
+
+    def adopt_strays(self) -> list[Playback]:
+        """Take back any that an interrupt left half begun or half ended. Returns all that play."""
+        self._playbacks |= dict.fromkeys(self.registry.playing.values())
+        return list(self._playbacks)
 
     def retire(self, playback: Playback) -> None:
         """End it and tell the game, if it has finished."""

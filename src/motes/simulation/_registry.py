@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import random
+from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -54,16 +55,20 @@ class Registry:
         self, seed: int, step: float, y_up: bool, kernels: KernelCache, draw: Draw
     ) -> None:
         self.step_seconds, self.y_up, self.kernels, self._draw = step, y_up, kernels, draw
+        self.calling_back = False  # whether game code is running between two steps
+        self._keys = random.Random(str(seed))  # as text, since ints lose their sign
+        self._added = 0
+        self._start_empty()
+
+    def _start_empty(self) -> None:
+        engine = self.kernels.engine
         self.live: dict[Emitter, LiveEmitter] = {}  # in the order added
         self.emitter_of: dict[LiveEmitter, Emitter] = {}
         self.playing: dict[Emitter, Any] = {}  # the playback, for those that are part of one
         self.followers: dict[Any, Followed] = {}  # emitters and playbacks
         self.kinship = Kinship()
-        self.stepper = Stepper(kernels.engine, self._find_child)
-        self.scenes = Scenes(self.live.values(), self.stepper.records, y_up, kernels.engine)
-        self.calling_back = False  # whether game code is running between two steps
-        self._keys = random.Random(str(seed))  # as text, since ints lose their sign
-        self._added = 0
+        self.stepper = Stepper(engine, self._find_child)
+        self.scenes = Scenes(self.live.values(), self.stepper.records, self.y_up, engine)
 
     # Coming
 
@@ -270,14 +275,22 @@ class Registry:
 
     # Going
 
-    def withdraw(self, emitters: Sequence[Emitter]) -> None:
-        """Take emitters out, with the children that came with them and that no other needs."""
-        orphans = [o for each in emitters if each in self.live for o in self._detach(each)]
-        for orphan in orphans:
-            if orphan in self.live and (parent := self.kinship.parent_of(orphan)) is not None:
+    def withdraw(self, emitters: Sequence[Emitter]) -> list[Emitter]:
+        """Take emitters out, with the children that came with them and that no other needs.
+
+        Returns all that went.
+        """
+        gone = [emitter for emitter in dict.fromkeys(emitters) if emitter in self.live]
+        orphans = deque(orphan for emitter in gone for orphan in self._detach(emitter))
+        while orphans:
+            if (orphan := orphans.popleft()) not in self.live:
+                continue
+            if (parent := self.kinship.parent_of(orphan)) is not None:
                 self.kinship.adopt(parent, [orphan])
             else:
-                self.withdraw([orphan])
+                orphans += self._detach(orphan)
+                gone.append(orphan)
+        return gone
 
     def _detach(self, emitter: Emitter) -> list[Emitter]:
         """Returns the children that had come in with it."""
@@ -303,7 +316,7 @@ class Registry:
             {
                 (self.emitter_of[live], channel): list(events)
                 for (live, channel), events in self.stepper.reports.items()
-                if live in self.emitter_of
+                if self.emitter_of.get(live) in self.live
             },
             self._added,
             self._keys.getstate(),
@@ -312,8 +325,9 @@ class Registry:
     def load(self, state: RegistryState) -> None:
         if any(map(self._is_elsewhere, state.emitters)):
             raise ValueError("an emitter of this snapshot is now in another world")
-        for emitter in list(self.live):
-            self._detach(emitter)
+        for emitter in self.live:
+            set_membership(emitter, None)
+        self._start_empty()
         load_values(state.values)
         self.followers = dict(state.followers)
         for emitter, saved in state.emitters.items():
@@ -327,6 +341,5 @@ class Registry:
         self.playing, self._added = dict(state.playing), state.added
         self._keys.setstate(state.keys)
         self.stepper.travelling = True
-        self.stepper.reports.clear()
         for (emitter, channel), events in state.reports.items():
             self.stepper.reports[self.live[emitter], channel] = list(events)

@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
+from weakref import WeakSet
 
 from motes.clock import FixedStep, SimulatedClock
 from motes.particles import AT_ONCE, CONTACT, FROM_PARENTS, STEADY, TIMED, KernelCache, events_of
@@ -36,6 +37,8 @@ class Simulation:
         self._fixed_step, self._draw = fixed_step, draw
         self._unstepped = 0.0  # seconds, since the last update that took a step
         self._pace = 1.0  # the time of that update's steps, over the time that they stood for
+        # Emitters that left with one that was removed, and may be next in the game's loop.
+        self._taken_along: WeakSet[Emitter] = WeakSet()
         self._callbacks: deque[Callback] = deque()
 
     def scenes(self) -> list[tuple[Any, Scene]]:
@@ -50,9 +53,12 @@ class Simulation:
             self.player.end(emitter)
         elif isinstance(emitter, Emitter) and emitter in self.registry.live:
             playback = self.registry.playing.get(emitter)
-            self.registry.withdraw([emitter])
+            self._taken_along.update(self.registry.withdraw([emitter]))
             if playback is not None and playback.finished:
-                self.player.end(playback)
+                self._taken_along.update(self.player.end(playback))
+            self._taken_along.discard(emitter)
+        elif isinstance(emitter, Emitter) and emitter in self._taken_along:
+            self._taken_along.discard(emitter)
         else:
             raise ValueError(f"this world does not hold {emitter!r}")
 
@@ -105,15 +111,39 @@ class Simulation:
 
     def step(self, steps_left: int = 1) -> None:
         """Take one step, the first of so many, and then call the game back."""
+        outer = self.registry.calling_back
+        try:
+            self._step(steps_left, outer)
+        except KeyboardInterrupt:
+            self._recover(outer)
+            raise
+
+    def _step(self, steps_left: int, outer: bool) -> None:
         registry = self.registry
         if registry.live:
             registry.stepper.step(steps_left, self._pace)
         self.steps += 1
-        outer, registry.calling_back = registry.calling_back, True
+        registry.calling_back = True
         try:
             self._call_back()
         finally:
             registry.calling_back = outer
+
+    def _recover(self, calling_back: bool) -> None:
+        """Go on soundly from an interrupt, which may have come between any two lines.
+
+        Saving and loading builds every index anew from the emitters themselves. Then each looks at
+        its schedule again, and each playing effect at whether it has finished.
+        """
+        self.registry.calling_back = calling_back
+        self.load(self.save())
+        if not calling_back:
+            self.clock.end_tick()
+        for live in self.registry.live.values():
+            live.resume()
+        self._callbacks += [
+            (self.player.retire, playback) for playback in self.player.adopt_strays()
+        ]
 
     def _call_back(self) -> None:
         """If a callback raises, the rest are called after the next step."""
@@ -123,7 +153,8 @@ class Simulation:
                 self._report_events()
             stepper.warn_of_faults()
             self._drain()
-            if emptied := stepper.emptied():  # only now, as those callbacks may have emitted
+            # Only now, as those callbacks may have emitted, or restored a snapshot.
+            if emptied := self.registry.stepper.emptied():
                 self._report_finished(emptied)
                 self._drain()
         finally:
