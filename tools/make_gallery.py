@@ -16,7 +16,7 @@ from typing import NamedTuple
 from PIL import Image
 
 import motes
-from motes._presets import RECIPES
+from motes._presets import PRESETS
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 DARK, LIGHT = "#0b0d17", "#e6ecf2"
@@ -129,17 +129,17 @@ SECTION = """
 
 
 def page() -> str:
-    sources = {name: inspect.getsource(recipe) for name, recipe in RECIPES.items()}
+    sources = {name: inspect.getsource(recipe) for name, recipe in PRESETS.items()}
     used = sorted(set(re.findall(r"\b[A-Z]\w+(?=[(.])", "".join(sources.values()))))
     names = ", ".join(name for name in used if name in motes.__all__) + ","
-    cells = [f"[![{name}](images/gallery/{name}.webp)<br>{name}](#{name})" for name in RECIPES]
+    cells = [f"[![{name}](images/gallery/{name}.webp)<br>{name}](#{name})" for name in PRESETS]
     rows = [[""] * 4, [":-:"] * 4, *(cells[first : first + 4] for first in range(0, len(cells), 4))]
     text = INTRODUCTION.format(
         grid="\n".join(f"| {' | '.join(row)} |" for row in rows),
         names=textwrap.indent(textwrap.fill(names, 96), "    "),
     )
     for name, source in sources.items():
-        summary = RECIPES[name].__doc__
+        summary = PRESETS[name].__doc__
         body = source.replace(f'    """{summary}"""\n', "").replace(":\n\n", ":\n", 1)
         text += SECTION.format(name=name, summary=summary, source=body)
     return text
@@ -177,8 +177,8 @@ def make_picture(name: str) -> Path:
         path = DOCS / "images" / "hero.webp"
         write_webp("fireworks", HERO, (640, 380), 50, path)
     elif name == "light":
-        sheet = Image.new("RGB", (4 * SIZE[0], len(RECIPES) // 4 * SIZE[1]))
-        for index, each in enumerate(RECIPES):
+        sheet = Image.new("RGB", (4 * SIZE[0], len(PRESETS) // 4 * SIZE[1]))
+        for index, each in enumerate(PRESETS):
             sheet.paste(still(each, LIGHT), (index % 4 * SIZE[0], index // 4 * SIZE[1]))
         sheet.save(path, quality=88)
     elif (shot := SHOTS[name]).seconds:
@@ -189,7 +189,7 @@ def make_picture(name: str) -> Path:
 
 
 def main(wanted: list[str]) -> None:
-    pictures = [*RECIPES, "light", "hero"]
+    pictures = [*PRESETS, "light", "hero"]
     if unknown := sorted(set(wanted) - {*pictures, "page"}):
         sys.exit(f"cannot make {', '.join(unknown)}; choose from page, {', '.join(pictures)}")
     (DOCS / "gallery.md").write_text(page(), "utf-8", newline="\n")

@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 from motes.images._blend import BLENDS, check_blend
-from motes.images._builtin import RECIPES
+from motes.images._builtin import BUILT_IN_SPRITES
 from motes.images._sprite import as_sprite
 
 PIXELS = np.random.default_rng(0).integers(1, 256, (3, 5, 4), np.uint8)
@@ -83,7 +83,7 @@ def test_built_in_frames_keep_their_natural_sizes():
     assert (sprite.natural_width, lit * sprite.natural_width / sprite.width) == (32, 8)
 
 
-@pytest.mark.parametrize("name", RECIPES)
+@pytest.mark.parametrize("name", BUILT_IN_SPRITES)
 def test_built_in_sprites_are_pale_and_end_within_their_borders(name):
     sprite = as_sprite(name)
     assert (sprite.source, as_sprite(name)) == (name, sprite)

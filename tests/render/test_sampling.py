@@ -8,7 +8,7 @@ from render import scenes
 from render.scenes import ENGINES, PLUS, Emitted, noise, rgba, solid
 from scipy import ndimage
 
-from motes.images._builtin import RECIPES
+from motes.images._builtin import BUILT_IN_SPRITES
 from motes.render._camera import Camera
 from motes.scene import GlowLook
 
@@ -185,10 +185,10 @@ def test_a_zero_draws_nothing(picture, column):
     assert not picture(Emitted("dot", x=10, y=10, **{column: 0}))[..., :3].any()
 
 
-@pytest.mark.parametrize("name", RECIPES)
+@pytest.mark.parametrize("name", BUILT_IN_SPRITES)
 def test_built_in_sprites_show_at_their_natural_width(picture, name):
     columns = np.flatnonzero(picture(Emitted(name, x=40, y=40), size=(80, 80))[..., 0].any(axis=0))
-    assert 0.7 <= len(columns) / RECIPES[name].natural_width <= 1
+    assert 0.7 <= len(columns) / BUILT_IN_SPRITES[name].natural_width <= 1
 
 
 @pytest.mark.parametrize("width", range(1, 18))

@@ -16,7 +16,7 @@ from motes._spelling import suggest
 
 __all__ = ["preset", "presets"]
 
-RECIPES: dict[str, Callable[[], Effect]] = {
+PRESETS: dict[str, Callable[[], Effect]] = {
     recipe.__name__: recipe
     for recipe in (
         *(fireworks, fire, smoke, explosion, sparks, rain, snow, confetti),
@@ -27,7 +27,7 @@ RECIPES: dict[str, Callable[[], Effect]] = {
 
 def presets() -> list[str]:
     """The names that `preset` takes."""
-    return list(RECIPES)
+    return list(PRESETS)
 
 
 def preset(name: str, /, **overrides: Any) -> Effect:
@@ -45,8 +45,8 @@ def preset(name: str, /, **overrides: Any) -> Effect:
     """
     if not isinstance(name, str):
         raise TypeError(f"preset takes a name such as 'fire', not {name!r}")
-    if name not in RECIPES:
-        raise ValueError(f"there is no preset {name!r}{suggest(name.lower(), RECIPES)}")
-    effect = RECIPES[name]()
+    if name not in PRESETS:
+        raise ValueError(f"there is no preset {name!r}{suggest(name.lower(), PRESETS)}")
+    effect = PRESETS[name]()
     override(effect, effect[name], overrides)
     return effect

@@ -10,7 +10,7 @@ from motes.vector import Vec2
 
 @built_in(group="Births")
 class Fan(Behavior):
-    """Gives each newborn one direction, which its launch, its sprite and its place can share.
+    """One direction for each newborn, which its launch, its sprite and its place can share.
 
     With `count=8, spacing=45`, every eight particles make an even ring.
     """
@@ -41,7 +41,7 @@ class Fan(Behavior):
 
 @built_in(group="Births")
 class Displace(Behavior):
-    """Scales and then shifts each newborn's place about the emitter: a circle into an ellipse."""
+    """A scale and then a shift of each newborn's place about the emitter, to stretch a shape."""
 
     offset: Param[Vec2, VectorValue] = Param(
         (0, 0), unit="px", at_birth=True, description="The shift."
@@ -55,7 +55,7 @@ class Displace(Behavior):
 
 @built_in(group="Births")
 class FramesInTurn(Behavior):
-    """Gives each newborn the next of the image's frames."""
+    """A rota that gives each newborn the next of the image's frames."""
 
     count: Param[int, int] = Param(
         1, type=int, min=1, max=65536, description="After this many, begin at the first again."

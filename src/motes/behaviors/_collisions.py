@@ -99,7 +99,7 @@ class _ShapeCollider(Collider):
 
 @built_in(group="Collisions")
 class Bounce(_ShapeCollider):
-    """Keeps particles out of a shape, or in it. However fast they move, none passes through.
+    """A collider that keeps particles out of a shape, or in it. None passes through, however fast.
 
     One that starts on the wrong side is moved to the nearest surface. A shape that is moved pushes
     those in its way, but does not add to their speed.
@@ -123,7 +123,7 @@ class Bounce(_ShapeCollider):
 
 @built_in(group="Collisions")
 class Kill(_ShapeCollider):
-    """Kills particles at the point where they touch a shape, or with `inside` where they leave it.
+    """A collider that kills particles where they touch a shape or, with `inside`, leave it.
 
     One that starts on the wrong side dies where it is.
     """

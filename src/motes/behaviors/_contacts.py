@@ -21,6 +21,8 @@ _LEAST_SKIN = 2e-4
 
 
 class Material(NamedTuple):
+    """The way that a collider treats the particles that touch it."""
+
     restitution: float
     friction: float
     radius: float
@@ -28,6 +30,8 @@ class Material(NamedTuple):
 
 
 class Surface(NamedTuple):
+    """A collider's shape, as one particle sees it in this step."""
+
     shape: Shape
     inside: bool
     material: Material
@@ -56,12 +60,16 @@ class Surface(NamedTuple):
 
 
 class Touch(NamedTuple):
+    """A contact that is worth reporting."""
+
     point: Vec2
     normal: Vec2
     speed: float
 
 
 class Move(NamedTuple):
+    """A particle's move in this step, as far as it has been solved."""
+
     start: Vec2  # as far as it is known to be free
     end: Vec2
     velocity: Vec2  # at the end
@@ -77,6 +85,8 @@ class Move(NamedTuple):
 
 
 class _Rebound(NamedTuple):
+    """The outcome of one contact."""
+
     end: Vec2
     velocity: Vec2
     approach: float  # the speed along the normal at the contact
@@ -86,6 +96,8 @@ class _Rebound(NamedTuple):
 
 
 class Solver(NamedTuple):
+    """The solver of one particle's move among all its surfaces together."""
+
     surfaces: Sequence[Surface]
     acceleration: Vec2
     dt: float

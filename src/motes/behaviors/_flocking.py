@@ -18,7 +18,7 @@ _GOLDEN_ANGLE = 137.50776
 
 @built_in(group="Flocking")
 class Flock(Behavior):
-    """Steers each particle by its nearest neighbours: not too close, the same way, and together."""
+    """A steering by each particle's nearest neighbours: not too close, the same way, together."""
 
     radius: Param[float, NumberValue] = Param(
         40, min=0, unit="px", description="How far each one sees."

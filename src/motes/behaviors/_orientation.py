@@ -9,7 +9,7 @@ from motes.vector import Vec2
 
 
 class _Facing(Behavior):
-    """Acts at birth, once every force has, and again after a bounce."""
+    """The base of behaviours that turn sprites: at birth, after the forces, and after a bounce."""
 
     # SpeedOverLife and Orbit move particles in ways that their velocity does not show.
     _pace = Field(1.0, shared=True)
@@ -43,7 +43,7 @@ def _turn(p: Mote, offset: float) -> None:
 
 @built_in(group="Orientation")
 class AlignToVelocity(_Facing):
-    """Points each sprite's +x side the way that it moves. One at rest keeps its rotation."""
+    """A look that points each sprite's +x side the way it moves. One at rest keeps its rotation."""
 
     offset: Param[float, NumberValue] = Param(
         0, unit="deg", description="Added to the heading: 90 suits an image that points up."
@@ -55,7 +55,7 @@ class AlignToVelocity(_Facing):
 
 @built_in(group="Orientation")
 class Stretch(_Facing):
-    """Points each sprite the way that it moves, and lengthens it by `1 + amount * speed`."""
+    """A look that points each sprite the way it moves, and lengthens it by `1 + amount * speed`."""
 
     amount: Param[float, NumberValue] = Param(
         0.01, min=0, unit="s/px", description="0.01 adds the sprite's own width for every 100 px/s."

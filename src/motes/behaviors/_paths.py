@@ -17,7 +17,7 @@ def _launch_angle(p: Mote) -> float:
 
 @built_in(group="Paths")
 class Drive(Behavior):
-    """Sets the velocity from values, usually curves, in place of the launch. Forces add to it.
+    """A velocity set from values, usually curves, in place of the launch. Forces add to it.
 
     Each step is made at the velocity of its end, as in the engines whose files motes opens.
     """
@@ -56,7 +56,7 @@ class Drive(Behavior):
 
 @built_in(group="Paths")
 class Weave(Behavior):
-    """Shifts particles sideways from their line of launch, by how far along it they have come."""
+    """A sideways shift from the line of launch, by how far along it each particle has come."""
 
     offsets: Param[Table, Any] = Param(
         Table([0.0, 20.0, 0.0, -20.0, 0.0]),

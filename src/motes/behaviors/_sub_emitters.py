@@ -13,7 +13,7 @@ _NEVER = -1e30
 
 @built_in(group="Sub-emitters")
 class SubEmitter(Behavior):
-    """Gives birth in another emitter, where a particle is born, dies, hits something or passes.
+    """A link that gives birth in another emitter, where a particle is born, dies, hits or passes.
 
     The child's `inherit_velocity` and `inherit_color` say what its particles take from the parent.
     It joins the world with this emitter. An emitter cannot be its own descendant.

@@ -26,7 +26,7 @@ from motes.formats._errors import (
 )
 from motes.formats._quantities import Place, PlacedError, read_quantity, write_quantity
 from motes.formats._source import BadImageError, Source
-from motes.images import RECIPES, Sprite, as_sprite
+from motes.images import BUILT_IN_SPRITES, Sprite, as_sprite
 from motes.params import (
     BUILT_IN_GROUPS,
     Declared,
@@ -330,13 +330,13 @@ class _Reader:
             if len(data) > MAX_FRAMES:
                 raise ValueError(f"there are more frames than the limit of {MAX_FRAMES:,}")
             return as_sprite([self.image(frame) for frame in data])
-        if isinstance(data, Sprite) or (isinstance(data, str) and data in RECIPES):
+        if isinstance(data, Sprite) or (isinstance(data, str) and data in BUILT_IN_SPRITES):
             return as_sprite(data)
         if not isinstance(data, str):
             raise TypeError(f"an image is a built-in sprite's name or a path, not {brief(data)}")
         path = self.source.folder / data.replace("\\", "/")
         if not path.suffix and not self.source.depend_on(path):
-            raise ValueError(f"unknown image {brief(data)}{suggest(data[:80], RECIPES)}")
+            raise ValueError(f"unknown image {brief(data)}{suggest(data[:80], BUILT_IN_SPRITES)}")
         try:
             return self.source.sprite(path)
         except BadImageError as trouble:

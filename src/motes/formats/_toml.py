@@ -21,7 +21,7 @@ from motes.formats._errors import MAX_BYTES, MAX_DEPTH, MAX_EMITTERS, MAX_FRAMES
 from motes.formats._layout import text_of
 from motes.formats._quantities import Place, PlacedError
 from motes.formats._source import Source
-from motes.images import RECIPES, Sprite, as_sprite
+from motes.images import BUILT_IN_SPRITES, Sprite, as_sprite
 from motes.params import Table
 from motes.simulation import Effect, Emitter
 
@@ -118,7 +118,7 @@ class _Companions:
         if origin is not None and (origin.is_file() or sprite.frames is as_sprite("dot").frames):
             with suppress(ValueError):  # on another drive
                 name = Path(os.path.relpath(origin, self.path.parent.resolve())).as_posix()
-                return f"./{name}" if name in RECIPES else name
+                return f"./{name}" if name in BUILT_IN_SPRITES else name
         parts = sprite.parts
         if len(parts or sprite.frames) > MAX_FRAMES:
             raise EffectError(f"an image has more frames than the limit of {MAX_FRAMES:,}")

@@ -176,35 +176,37 @@ def _flake(x: Plane, y: Plane) -> Plane:
     return _ramp(0.07, 0.035, nearest) + _ramp(0.22, 0.16, u) + 0.16 * _ramp(1, 0.2, radius)
 
 
-class Recipe(NamedTuple):
+class BuiltInSprite(NamedTuple):
+    """A built-in sprite: the formula for its texels, and its sizes."""
+
     formula: Callable[[Plane, Plane], Plane | tuple[Plane, Plane]]
     width: int  # in texels
     height: int
     natural_width: int  # in pixels
 
 
-RECIPES = {
-    "dot": Recipe(_dot, 64, 64, 16),
-    "disc": Recipe(_disc, 128, 128, 16),
-    "square": Recipe(_square, 16, 16, 8),
-    "ring": Recipe(_ring, 128, 128, 32),
-    "glow": Recipe(_glow, 64, 64, 32),
-    "spark": Recipe(_spark, 128, 32, 32),
-    "star": Recipe(_star, 128, 128, 32),
-    "smoke": Recipe(_smoke, 128, 128, 64),
-    "flame": Recipe(_flame, 64, 64, 32),
-    "bubble": Recipe(_bubble, 128, 128, 32),
-    "flake": Recipe(_flake, 64, 64, 16),
-    "orb": Recipe(_orb, 64, 64, 32),
-    "puff": Recipe(_puff, 128, 128, 64),
-    "wisp": Recipe(_wisp, 128, 128, 64),
-    "bird": Recipe(_bird, 64, 64, 16),
+BUILT_IN_SPRITES = {
+    "dot": BuiltInSprite(_dot, 64, 64, 16),
+    "disc": BuiltInSprite(_disc, 128, 128, 16),
+    "square": BuiltInSprite(_square, 16, 16, 8),
+    "ring": BuiltInSprite(_ring, 128, 128, 32),
+    "glow": BuiltInSprite(_glow, 64, 64, 32),
+    "spark": BuiltInSprite(_spark, 128, 32, 32),
+    "star": BuiltInSprite(_star, 128, 128, 32),
+    "smoke": BuiltInSprite(_smoke, 128, 128, 64),
+    "flame": BuiltInSprite(_flame, 64, 64, 32),
+    "bubble": BuiltInSprite(_bubble, 128, 128, 32),
+    "flake": BuiltInSprite(_flake, 64, 64, 16),
+    "orb": BuiltInSprite(_orb, 64, 64, 32),
+    "puff": BuiltInSprite(_puff, 128, 128, 64),
+    "wisp": BuiltInSprite(_wisp, 128, 128, 64),
+    "bird": BuiltInSprite(_bird, 64, 64, 16),
 }
 
 
 def generate(name: str) -> NDArray[np.uint8]:
     """The straight RGBA pixels of a built-in sprite: (height, width, 4)."""
-    formula, width, height, _ = RECIPES[name]
+    formula, width, height, _ = BUILT_IN_SPRITES[name]
     x = (np.arange(width)[None, :] + 0.5) * (2 / width) - 1
     y = (np.arange(height)[:, None] + 0.5) * (2 / height) - 1
     planes = formula(x, y)

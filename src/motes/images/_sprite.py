@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motes._spelling import suggest
-from motes.images._builtin import RECIPES, generate
+from motes.images._builtin import BUILT_IN_SPRITES, generate
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -82,7 +82,7 @@ def as_sprite(image: SpriteSource) -> Sprite:
     """
     if isinstance(image, Sprite):
         return image
-    if isinstance(image, str) and image in RECIPES:
+    if isinstance(image, str) and image in BUILT_IN_SPRITES:
         return _builtin(image)
     if isinstance(image, str | os.PathLike):
         return _load(image)
@@ -93,7 +93,7 @@ def as_sprite(image: SpriteSource) -> Sprite:
 
 @functools.cache
 def _builtin(name: str) -> Sprite:
-    return Sprite(generate(name)[None], name, RECIPES[name].natural_width)
+    return Sprite(generate(name)[None], name, BUILT_IN_SPRITES[name].natural_width)
 
 
 def _load(name: str | os.PathLike[str]) -> Sprite:
@@ -101,7 +101,7 @@ def _load(name: str | os.PathLike[str]) -> Sprite:
     if not path.is_file():
         raise FileNotFoundError(
             f"image {os.fspath(name)!r}: there is no file {path}, and no such built-in sprite"
-            + suggest(path.stem.lower(), RECIPES)
+            + suggest(path.stem.lower(), BUILT_IN_SPRITES)
         )
     status = path.stat()
     key = (path, status.st_mtime_ns, status.st_size)

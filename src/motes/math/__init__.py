@@ -21,6 +21,8 @@ from motes.math._elementary import (
     tan,
 )
 from motes.math._noise import noise
+from motes.math._noise import noise_with_slope as noise_with_slope  # for motes only
+from motes.math._piecewise import MAX_LOOP as MAX_LOOP  # for motes only
 from motes.math._piecewise import (
     ceil,
     clamp,

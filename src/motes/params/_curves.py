@@ -27,6 +27,9 @@ EASES: dict[str, Callable[[float], float]] = {
     "out_cubic": lambda t: 1 - (1 - t) * (1 - t) * (1 - t),
 }
 
+CURVE_OPTIONS = {"seconds": None, "speed": None, "repeat": False, "ease": "linear"}
+"""The keywords of a curve, and their defaults."""
+
 MAX_STOPS = 4096
 MAX_VARYING_STOPS = 64
 _SEARCH_FROM = 12  # with this many stops, searching a table beats comparing with each
@@ -35,7 +38,7 @@ _SHORTEST = 1e-6
 
 @dataclass(frozen=True, eq=False, repr=False, init=False)
 class Curve(Value):
-    """Passes through its stops over each particle's life, and holds the ends.
+    """A value that passes through its stops over each particle's life, and holds the ends.
 
     Stops are evenly spaced, `Curve(0, 1, 0)`, or placed from 0 to 1, `Curve({0: 0, 0.1: 1, 1: 0})`.
 
@@ -95,14 +98,7 @@ class Curve(Value):
                 for time, text in zip(self.times, arguments, strict=True)
             )
             arguments = [f"{{{', '.join(pairs)}}}"]
-        for name, usual in {
-            "seconds": None,
-            "speed": None,
-            "repeat": False,
-            "ease": "linear",
-        }.items():
-            if getattr(self, name) != usual:
-                arguments.append(f"{name}={describe(getattr(self, name))}")
+        arguments += [f"{name}={describe(value)}" for name, value in curve_options(self).items()]
         return f"{type(self).__name__}({', '.join(arguments)})"
 
     def __call__(self, t: float) -> Any:
@@ -153,6 +149,12 @@ class Gradient(Curve):
     ) -> None:
         super().__init__(*stops, seconds=seconds, speed=speed, repeat=repeat, ease=ease)
         vars(self)["values"] = self._checked(Domain(Color), "a Gradient's stop").values
+
+
+def curve_options(curve: Curve) -> dict[str, Any]:
+    """The keywords that would make it again."""
+    options = {name: getattr(curve, name) for name in CURVE_OPTIONS}
+    return {name: value for name, value in options.items() if value != CURVE_OPTIONS[name]}
 
 
 def even_times(count: int, ease: str) -> tuple[float, ...]:

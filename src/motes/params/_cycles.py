@@ -11,7 +11,7 @@ from motes.params._packing import Packed, Reading, pack
 
 @dataclass(frozen=True, eq=False, repr=False)
 class PerCycle(Value):
-    """Reads a value as `rate` is read: ranges are drawn once a cycle, and curves span `duration`.
+    """A value read as `rate` is: ranges are drawn once a cycle, and curves span `duration`.
 
     With `lifetime=PerCycle(Curve(2, 0.5))`, later births live less long.
     """
@@ -28,6 +28,10 @@ class PerCycle(Value):
         while isinstance(sample, Value):
             sample = sample._parts[0]
         return (tuple(0.0 for _ in sample) if isinstance(sample, tuple) else sample,)
+
+    @property
+    def _operands(self) -> tuple[Any, ...]:
+        return (self.value,)
 
     def _checked(self, domain: Domain, name: str) -> PerCycle:
         if name == "rate":

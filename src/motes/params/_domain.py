@@ -36,6 +36,11 @@ class Value:
     def _parts(self) -> tuple[Any, ...]:
         raise NotImplementedError
 
+    @property
+    def _operands(self) -> tuple[Any, ...]:
+        """The arguments that made it, where those are not its `_parts`."""
+        return self._parts
+
     def _checked(self, domain: Domain, name: str) -> Value:
         """A copy whose parts have been checked against the domain."""
         raise NotImplementedError
@@ -84,7 +89,7 @@ class Value:
 
 def operands_of(value: Value) -> tuple[Any, ...]:
     """What a value is made of: a range's ends, a curve's stops."""
-    return value._parts
+    return value._operands
 
 
 def values_within(value: Any) -> Iterator[Value]:
@@ -147,7 +152,8 @@ class Domain:
             return as_color(value, name)
         if self.type is Vec2 and len(parts) != 2:
             raise TypeError(f"{name} must be a pair of numbers such as (0, 100), not {value!r}")
-        parts += [255] * (len(parts) == 3)
+        if len(parts) == 3:
+            parts.append(255)
         parts = [self.component.check(part, name) for part in parts]
         return tuple(parts) if varying else Vec2(*parts)
 

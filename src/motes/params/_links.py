@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple, Self, TypeVar
 
 
@@ -32,10 +32,10 @@ class Link(NamedTuple):
 Linked = TypeVar("Linked", bound=Linkable)
 
 
-def family(parents: Iterable[Linked]) -> list[Linked]:
+def family(parents: Iterable[Linked], labels: Mapping[Linked, str] = {}) -> list[Linked]:
     """The parents in order, each followed by its descendants that are not listed themselves.
 
-    Raises ValueError if the links form a cycle.
+    Raises ValueError if the links form a cycle, and names its members by any `labels`.
     """
     listed = dict.fromkeys(parents)
     if not any(parent._children() for parent in listed):
@@ -46,7 +46,7 @@ def family(parents: Iterable[Linked]) -> list[Linked]:
     def visit(member: Linked, ancestors: tuple[Linked, ...]) -> None:
         if member in ancestors:
             loop = (*ancestors[ancestors.index(member) :], member)
-            names = " -> ".join(link._link_label() for link in loop)
+            names = " -> ".join(labels.get(link) or link._link_label() for link in loop)
             raise ValueError(f"sub-emitters cannot form a cycle, as these would: {names}")
         if not ancestors or member not in listed:
             found[member] = None

@@ -15,7 +15,7 @@ _SHARES = Domain(float, 0, 1)
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Mix(Value):
-    """`a` where `by` is 0 and `b` where it is 1. All three can be values themselves."""
+    """A blend: `a` where `by` is 0 and `b` where it is 1. All three can be values themselves."""
 
     a: Any
     b: Any
@@ -43,6 +43,8 @@ def _read_mix(reading: Reading) -> Any:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class _Arithmetic(Value):
+    """The base of values that combine two numbers."""
+
     a: float | Value
     b: float | Value
     _bounded = False
@@ -62,14 +64,14 @@ class _Arithmetic(Value):
 
 
 class Sum(_Arithmetic):
-    """What `+` and `-` make of values."""
+    """The value that `+` and `-` make."""
 
     def __repr__(self) -> str:
         return f"({describe(self.a)} + {describe(self.b)})"
 
 
 class Product(_Arithmetic):
-    """What `*` and `/` make of values."""
+    """The value that `*` and `/` make."""
 
     def __repr__(self) -> str:
         return f"({describe(self.a)} * {describe(self.b)})"

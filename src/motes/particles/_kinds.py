@@ -25,7 +25,7 @@ from motes.params import (
     with_traits,
 )
 from motes.particles._behavior import Behavior
-from motes.particles._looks import Flipbook, as_image
+from motes.particles._looks import Flipbook, as_image, sprite_of
 from motes.particles._mote import Mote, state_of, without_fields
 from motes.vector import Vec2
 
@@ -120,8 +120,7 @@ class Particle(Behavior):
 
     @property
     def _sprite(self) -> Sprite:
-        image: Sprite | Flipbook = self._values["image"]
-        return image._sprite if isinstance(image, Flipbook) else image
+        return sprite_of(self._values["image"])
 
     def _built_in(self, name: str) -> Any:
         param = self._params.get(name)

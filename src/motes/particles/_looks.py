@@ -79,6 +79,11 @@ def as_image(image: Any) -> Sprite | Flipbook:
     return image if isinstance(image, Flipbook) else as_sprite(image)
 
 
+def sprite_of(image: Sprite | Flipbook) -> Sprite:
+    """The frames that an `image` parameter shows."""
+    return image._sprite if isinstance(image, Flipbook) else image
+
+
 def _share(default: float, description: str, most: float = 1) -> Param[float, float]:
     param = Param(default, min=0, max=most, constant=True, description=description)
     return with_traits(param, affects="look")

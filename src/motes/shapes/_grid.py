@@ -14,6 +14,8 @@ _RINGS = 40
 
 
 class _Walk(NamedTuple):
+    """The state of a particle's walk from cell to cell of a mask."""
+
     cell: Vec2  # the farthest column and row that the square's leading sides have reached
     time: float
     across: Any  # whether it last entered a column, rather than a row

@@ -19,6 +19,8 @@ Flags = NDArray[np.bool_]
 
 
 class Sample(NamedTuple):
+    """A point picked on or in a shape, for a birth."""
+
     point: Vec2
     normal: Vec2  # outward, of length 1; or zero where there is no such direction
     color: Color | None = None  # multiplies the particle's

@@ -46,6 +46,8 @@ class Path(NamedTuple):
 
 
 class Hit(NamedTuple):
+    """The first contact of a path with a shape, or `MISS`."""
+
     time: float  # the share of the path that is free: NEVER for a miss, negative if it starts in
     point: Vec2  # of the particle's centre as it touches; if it starts in, the nearest way out
     normal: Vec2  # toward the free side

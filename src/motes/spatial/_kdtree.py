@@ -14,8 +14,7 @@ from numpy.typing import NDArray
 
 from motes.compiler import Type, Visit, apply
 from motes.engines import ColumnStore
-from motes.math import loop, maximum, minimum, where
-from motes.math._piecewise import MAX_LOOP
+from motes.math import MAX_LOOP, loop, maximum, minimum, where
 from motes.vector import Vec2
 
 COLUMNS = ("x", "y", "vx", "vy", "size", "id")

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem, QPushButton
 
 import motes
 from motes._export._framing import survey_effect
-from motes._presets import RECIPES
+from motes._presets import PRESETS
 from motes._world import World
 from motes.editor.model._catalog import summary
 from motes.editor.model._document import words
@@ -98,7 +98,7 @@ class Gallery(QDialog):
 
     def _describe(self, row: int) -> None:
         name = self.names[row]
-        self.about.setText(summary(RECIPES[name]) if name else "One plain emitter to build on.")
+        self.about.setText(summary(PRESETS[name]) if name else "One plain emitter to build on.")
 
     def _start(self) -> None:
         name = self.names[self.tiles.currentRow()]

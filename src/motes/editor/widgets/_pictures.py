@@ -16,7 +16,7 @@ from motes.editor.model._quantities import parse_number
 from motes.editor.model._recipe import Node
 from motes.editor.widgets import _theme as theme
 from motes.editor.widgets._fields import PickerEditor
-from motes.images import RECIPES, Sprite, as_sprite
+from motes.images import BUILT_IN_SPRITES, Sprite, as_sprite
 from motes.params import Table, traits_of
 from motes.particles import Flipbook
 
@@ -75,7 +75,7 @@ class Sheet(QWidget):
 
 class ImageEditor(PickerEditor):
     def fill(self, menu: QMenu) -> None:
-        for name in RECIPES:
+        for name in BUILT_IN_SPRITES:
             sprite = as_sprite(name)
             pick = functools.partial(as_sprite, name)
             self.option(
