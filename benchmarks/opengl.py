@@ -13,7 +13,6 @@ import numpy as np
 from motes import Emitter, Range, World
 from motes.render._passes import view_of
 from motes.render.compiled._instancer import Instancer
-from motes.render.gl._moderngl import _devices
 
 COUNT = 10_000
 SIZE = (1280, 720)
@@ -72,12 +71,17 @@ def figures() -> Iterator[str]:
 
 
 def _compare_in(context):
+    from motes.render.hosts._moderngl import _devices
+
     context.simple_framebuffer(SIZE).use()
     context.enable(context.BLEND)
     context.texture((4, 4), 4, bytes([255] * 64)).use()
     world = crowd()
     ((_, scene),) = world._simulation.scenes()
-    instances = Instancer().collect(scene, view_of(False, SIZE[1], 0.5, None))[0]
+    instancer, starts = Instancer(), np.zeros((2, 2), np.int32)
+    instances = np.empty(instancer.prepare(scene, view_of(False, SIZE[1], 0.5, None)), np.int32)
+    instancer.write(instances.ctypes.data, starts.ctypes.data)
+    instances = instances[: starts[1, -1]]
     buffer = context.buffer(instances, dynamic=True)
     layout = ("2f 2f 1f 1f 3f1 5x/i", "centre", "size", "rotation", "alpha", "color")
     plain = context.vertex_array(context.program(PLAIN_VERTEX, PLAIN_FRAGMENT), [(buffer, *layout)])

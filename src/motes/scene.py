@@ -17,7 +17,9 @@ Rows are oldest first.
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from numpy.typing import NDArray
 
 from motes.engines import FIRST_SIGNAL, ColumnStore, RecordTable
 from motes.images import Sprite
@@ -27,7 +29,7 @@ STEP = FIRST_SIGNAL
 
 
 class Placement(NamedTuple):
-    """From an emitter's own frame to the world: `world = own * scale + offset`.
+    """The way from an emitter's own frame to the world: `world = own * scale + offset`.
 
     `scale_x` is positive. `scale_y` is the same, or its negative where the frame is mirrored.
     Sizes scale with it; a mirror reverses rotations but leaves sprites upright.
@@ -66,7 +68,7 @@ class Look(NamedTuple):
     """How all the particles of one emitter are drawn."""
 
     sprite: Sprite
-    blend: str = "alpha"  # a value that `motes.images._blend.check_blend` accepts
+    blend: str = "alpha"  # a value that `motes.images.check_blend` accepts
     smooth: bool = True  # False takes the nearest pixel
     newest_first: bool = False
     trail: TrailLook | None = None
@@ -77,12 +79,35 @@ class Look(NamedTuple):
 class Layer:
     """One emitter's particles. A new object replaces it when its look, placement or columns change.
 
-    The address, start and count of its rows change all the time: read them from its record.
+    Particles come and go all the time. Machine code finds them through the layer's record.
     """
 
-    rows: ColumnStore
+    store: ColumnStore
     look: Look
     placement: Placement = Placement()  # noqa: RUF009 (immutable)
+
+    @property
+    def count(self) -> int:
+        return self.store.count
+
+    @property
+    def step(self) -> int:
+        """How many steps its emitter has taken."""
+        return self.store.ints[STEP]
+
+    @property
+    def columns(self) -> dict[str, int]:
+        """The position of each column in memory."""
+        return self.store.index
+
+    @property
+    def slot(self) -> int:
+        """The number of its record among those at `Scene.address`."""
+        return self.store.slot
+
+    def column(self, name: str) -> NDArray[Any]:
+        """One value for each particle, good until the next step."""
+        return self.store.column(name)
 
 
 @dataclass(frozen=True, eq=False, slots=True, weakref_slot=True)
@@ -90,6 +115,11 @@ class Scene:
     """Layers from back to front. The same object is drawn again until a layer changes."""
 
     layers: tuple[Layer, ...]
-    jobs: RecordTable
+    records: RecordTable
     y_up: bool
-    native: bool  # whether the renderer may compile native code
+    compiled: bool  # whether the renderer may generate machine code
+
+    @property
+    def address(self) -> int:
+        """Where the layers' records are now."""
+        return self.records.address

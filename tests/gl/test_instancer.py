@@ -5,7 +5,7 @@ import pytest
 
 from motes import Emitter, Trail, World
 from motes.render._passes import view_of
-from motes.render.gl._batches import collector_for
+from motes.render.gl._draw_calls import collector_for
 
 UNTOUCHED = 0x55555555
 

@@ -25,8 +25,8 @@ from gl.pictures import (
 )
 
 from motes import Effect, Emitter, Glow, Range, Trail, World
-from motes.render.gl import _moderngl
-from motes.render.gl._probe import describe_gl
+from motes.render import describe_gl
+from motes.render.hosts import _moderngl
 
 
 def function(context, name, count, result=None):

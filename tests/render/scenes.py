@@ -5,12 +5,13 @@ import numpy as np
 from motes.engines._storage import ColumnStore, RecordTable
 from motes.images._sprite import as_sprite
 from motes.lowlevel._jit import native_obstacle
+from motes.render import passes_of
 from motes.render._canvas import Canvas
 from motes.render._renderer import Renderer
 from motes.scene import STEP, GlowLook, Layer, Look, Placement, Scene, TrailLook
 
 ENGINES = [False, True] if native_obstacle() is None else [False]
-"""The values of `Scene.native` that can run here."""
+"""The values of `Scene.compiled` that can run here."""
 
 PLUS = np.zeros((3, 3, 4), np.uint8)
 PLUS[1, :] = PLUS[:, 1] = (255, 255, 255, 128)
@@ -43,10 +44,10 @@ class Emitted:
         self.columns = {"size": sprite.natural_width, "rotation": 0, "alpha": 1, "color": -1}
         self.columns |= {"previous_x": settings["x"], "previous_y": settings["y"], **settings}
 
-    def layer(self, jobs):
+    def layer(self, records):
         layout = {name: "int" if "color" in name else "float" for name in self.columns}
         values = np.broadcast_arrays(*map(np.atleast_1d, self.columns.values()))
-        rows = ColumnStore(layout, jobs)
+        rows = ColumnStore(layout, records)
         rows.replace(layout, np.zeros((len(layout), len(values[0])), np.int32))
         for name, column in zip(layout, values, strict=True):
             rows.column(name)[:] = column
@@ -55,8 +56,8 @@ class Emitted:
 
 
 def scene_of(*emitted, native=True, y_up=False):
-    jobs = RecordTable()
-    return Scene(tuple(each.layer(jobs) for each in emitted), jobs, y_up, native)
+    records = RecordTable()
+    return Scene(tuple(each.layer(records) for each in emitted), records, y_up, native)
 
 
 def draw(target, *emitted, native=True, y_up=False, fraction=1, camera=None, threads=1):
@@ -67,6 +68,17 @@ def draw(target, *emitted, native=True, y_up=False, fraction=1, camera=None, thr
 def picture(*emitted, size=(20, 20), background="black", **options):
     """Straight RGBA as plain integers, which can be subtracted."""
     return draw(Canvas(*size, background), *emitted, **options).to_array().astype(int)
+
+
+def collect(scene, view):
+    """The compiled instancer's raw words, and how many instances each pass has."""
+    from motes.render.compiled._instancer import Instancer
+
+    instancer, passes = Instancer(), sum(len(passes_of(layer)) for layer in scene.layers)
+    words = np.empty(instancer.prepare(scene, view), np.int32)
+    starts = np.zeros((2, passes + 1), np.int32)
+    instancer.write(words.ctypes.data, starts.ctypes.data)
+    return words[: starts[1, -1]], np.diff(starts[0])
 
 
 def crowd(rng, count, size, margin=10):

@@ -12,7 +12,7 @@ import weakref
 import numpy as np
 import pygame
 import pytest
-from render.scenes import ENGINES, PLUS, Emitted, crowd, draw, picture, scene_of, variety
+from render.scenes import ENGINES, PLUS, Emitted, collect, crowd, draw, picture, scene_of, variety
 
 from motes.engines._storage import RecordTable
 from motes.images._blend import BLENDS
@@ -20,10 +20,10 @@ from motes.images._sprite import as_sprite
 from motes.lowlevel._jit import Machine, assembly
 from motes.render._canvas import Canvas
 from motes.render._passes import passes_of, view_of
+from motes.render._pixels import CANVAS
 from motes.render._renderer import Renderer
-from motes.render._targets import CANVAS
 from motes.render.compiled import _lazy_kernel
-from motes.render.compiled._instancer import Instancer
+from motes.render.compiled._rasterizer import CompiledRasterizer
 from motes.render.geometry._instances import instances_of
 
 pytestmark = pytest.mark.skipif(True not in ENGINES, reason="needs llvmlite")
@@ -133,8 +133,7 @@ def test_a_baseline_processor_gives_the_same_pixels():
 def test_every_kernel_compiles_for_aarch64_and_calls_no_library():
     machine = Machine("aarch64-unknown-linux-gnu")
     scene = scene_of(*layers(), *layers(blend="multiply")[:1])
-    plan = Renderer()._native._plan(scene, CANVAS)
-    for each in plan.kernels():
+    for each in CompiledRasterizer().lists(CANVAS).get(scene).kernels():
         words = assembly(each.write(machine, *each.structure), machine).split()
         assert "ret" in words
         assert "bl" not in words
@@ -169,17 +168,17 @@ def test_a_layer_whose_rows_have_moved_to_another_slot_is_still_drawn():
     before, renderer = scene_of(*layers()), Renderer()
     first, second = Canvas(*SIZE), Canvas(*SIZE)
     renderer.draw(before, first)
-    jobs = RecordTable()
+    records = RecordTable()
     for layer in reversed(before.layers):
-        layer.rows.move(jobs)
-    renderer.draw(dataclasses.replace(before, jobs=jobs), second)
+        layer.store.move(records)
+    renderer.draw(dataclasses.replace(before, records=records), second)
     assert (first.to_array() == second.to_array()).all()
 
 
 def test_a_renderer_keeps_no_scene_alive():
     scene, renderer = scene_of(*layers()), Renderer()
     renderer.draw(scene, Canvas(*SIZE), threads=2)
-    references = [weakref.ref(each) for each in (scene, scene.jobs, *scene.layers)]
+    references = [weakref.ref(each) for each in (scene, scene.records, *scene.layers)]
     del scene
     gc.collect()
     assert not any(reference() for reference in references)
@@ -189,9 +188,9 @@ def test_a_renderer_keeps_no_scene_alive():
 def test_the_instance_buffer_holds_what_numpy_computes(newest_first):
     scene = scene_of(*layers(count=300, newest_first=newest_first), y_up=True)
     view = view_of(True, 101, 0.3, None)
-    words, counts = Instancer().collect(scene, view)
+    words, counts = collect(scene, view)
     expected = [
-        instances_of(layer.rows, each, view) for layer in scene.layers for each in passes_of(layer)
+        instances_of(layer, each, view) for layer in scene.layers for each in passes_of(layer)
     ]
     assert counts.tolist() == [len(each.x) for each in expected]
     records = [np.stack([field.view(np.int32) for field in each], axis=1) for each in expected]

@@ -22,8 +22,8 @@ def spoiled(rng, size, native, **look):
     scene = scene_of(*variety(rng, size, 43, **look), native=native)
     for layer in scene.layers:
         # Sprites that keep their size and rotation stay on the path for stamps.
-        for name in layer.rows.layout.keys() - {"color", *rng.choice(["size", "rotation", ""], 3)}:
-            layer.rows.column(name)[rng.integers(43, size=3)] = rng.choice(AWKWARD, 3)
+        for name in layer.store.layout.keys() - {"color", *rng.choice(["size", "rotation", ""], 3)}:
+            layer.store.column(name)[rng.integers(43, size=3)] = rng.choice(AWKWARD, 3)
     return scene
 
 
@@ -73,13 +73,13 @@ def test_kernels_stay_between_guard_pages(monkeypatch, at_end, look):
     monkeypatch.setattr(_draw_list, "address_of", guarded_address)
     monkeypatch.setattr(_aligned_tiles, "address_of", guarded_address)
     monkeypatch.setattr(_aligned_tiles, "aligned", np.ascontiguousarray)
-    monkeypatch.setattr(_draw_list, "_images", {})
+    monkeypatch.setattr(_draw_list, "_forms", {})
     monkeypatch.setattr(_memory, "aligned", lambda array: guarded(array, at_end))
 
     rng = np.random.default_rng(at_end)
     for size in [(4, 1), (5, 3), (23, 18), (67, 41)]:
         scene = spoiled(rng, size, native=True, **look)
-        for rows in (layer.rows for layer in scene.layers):
+        for rows in (layer.store for layer in scene.layers):
             tight = np.pad(rows.live, ((0, 0), (0, PADDING)), constant_values=-1)
             rows.record.columns = guarded_address(tight)
             rows.ints[STRIDE], rows.ints[START] = rows.ints[COUNT] + PADDING, 0

@@ -142,7 +142,7 @@ def test_blitting_keeps_its_memory_within_bounds(monkeypatch):
     for turn in range(60):
         puff = Emitted("smoke", x=30, y=20, size=80, rotation=turn * 6)
         renderer.draw(scene_of(puff, native=False), surface)
-        used.append(sum(store.bytes for store in renderer._blitter._stores()))
+        used.append(sum(store.bytes for store in renderer.painter_for(surface).blitter._stores()))
     assert 1 << 20 < max(used) < 1.2 * (1 << 20)
 
 

@@ -3,33 +3,31 @@
 from motes.render.compiled._threads import Bands, Cost, ThreadChooser
 
 
-def choices(staffing, alone, shared, count):
+def choices(chooser, alone, shared, count):
     """Simulate drawings that take so many seconds on one thread, and on several."""
     chosen = []
     for _ in range(count):
-        chosen.append(threads := staffing.threads)
-        staffing.learn(
-            Cost(1, alone, alone) if threads == 1 else Cost(threads, shared, alone * 1.2)
-        )
+        chosen.append(threads := chooser.threads)
+        chooser.learn(Cost(1, alone, alone) if threads == 1 else Cost(threads, shared, alone * 1.2))
     return chosen
 
 
 def test_large_drawings_are_shared_and_small_ones_are_not():
-    staffing = ThreadChooser(3)
-    assert set(choices(staffing, 2e-3, 1e-3, 500)) == {3}
-    assert set(choices(staffing, 2e-4, 3e-4, 500)[15:]) == {1}
-    assert set(choices(staffing, 2e-3, 1e-3, 500)[3:]) == {3}
+    chooser = ThreadChooser(3)
+    assert set(choices(chooser, 2e-3, 1e-3, 500)) == {3}
+    assert set(choices(chooser, 2e-4, 3e-4, 500)[15:]) == {1}
+    assert set(choices(chooser, 2e-3, 1e-3, 500)[3:]) == {3}
 
 
 def test_one_slow_drawing_starts_no_threads():
-    staffing = ThreadChooser(None)
-    assert set(choices(staffing, 0.1, 0.1, 1) + choices(staffing, 1e-4, 1e-4, 50)) == {1}
+    chooser = ThreadChooser(None)
+    assert set(choices(chooser, 0.1, 0.1, 1) + choices(chooser, 1e-4, 1e-4, 50)) == {1}
 
 
 def test_sharing_pauses_while_it_gains_nothing():
-    staffing = ThreadChooser(2)
-    assert choices(staffing, 2e-3, 3e-3, 1000).count(2) < 100
-    assert set(choices(staffing, 2e-3, 1e-3, 1000)[300:]) == {2}
+    chooser = ThreadChooser(2)
+    assert choices(chooser, 2e-3, 3e-3, 1000).count(2) < 100
+    assert set(choices(chooser, 2e-3, 1e-3, 1000)[300:]) == {2}
 
 
 def test_every_band_is_drawn_once():

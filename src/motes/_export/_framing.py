@@ -13,12 +13,17 @@ from numpy.typing import NDArray
 from motes._export._frame_sources import FrameSource
 from motes._export._timing import timing_of
 from motes.images import Sprite
-from motes.render._blending import LIGHTS
-from motes.render._camera import Camera
-from motes.render._passes import Pass, passes_of, view_of
-from motes.render.geometry._instances import instances_of, select
-from motes.render.geometry._quads import Quad
-from motes.render.geometry._shapes import Instance
+from motes.render import (
+    LIGHTS,
+    Camera,
+    Instance,
+    Pass,
+    Quad,
+    instances_of,
+    passes_of,
+    select,
+    view_of,
+)
 from motes.simulation import Effect
 from motes.vector import Vec2
 
@@ -42,7 +47,7 @@ _STRAY_REACH = 0.2  # how far the frame stretches for strays, as a share of its 
 
 
 class Survey(NamedTuple):
-    """What was seen of an effect, in its own coordinates."""
+    """A summary of what was seen of an effect, in its own coordinates."""
 
     center: Vec2
     extent: Vec2  # zero if nothing was seen
@@ -85,16 +90,16 @@ def moments_in(seconds: float) -> list[float]:
     return [min(seconds, _LONGEST_LOOK) * k / _MOMENTS for k in range(_MOMENTS + 1)]
 
 
-def survey(reel: FrameSource, moments: Iterable[float], for_viewing: bool = True) -> Survey:
-    """Play a reel through, and look at it at each of the moments.
+def survey(source: FrameSource, moments: Iterable[float], for_viewing: bool = True) -> Survey:
+    """Play a source through, and look at it at each of the moments.
 
     A picture for viewing is composed; an asset is cropped tightly, but loses nothing.
     """
     seen, fullness = [], {}
     fringe, margin = (_VIEWING_FRINGE, _VIEWING_MARGIN) if for_viewing else (_ASSET_FRINGE, 0)
     for time in moments:
-        reel.wind_to(time)
-        marks = np.concatenate([np.empty((6, 0)), *_marks_in(reel, fringe)], axis=1)
+        source.wind_to(time)
+        marks = np.concatenate([np.empty((6, 0)), *_marks_in(source, fringe)], axis=1)
         fullness[time] = _fullness(marks)
         seen.append(marks)
     left, right, top, bottom, ink, brightness = np.concatenate(seen, axis=1)
@@ -129,13 +134,13 @@ def frame_survey(found: Survey, size: Size) -> Camera:
     return found.view(size, 0, zoom=min(zoom, found.scale))[1]
 
 
-def _marks_in(reel: FrameSource, fringe: float) -> Iterator[NDArray[np.float64]]:
-    for run in reel.runs:
+def _marks_in(source: FrameSource, fringe: float) -> Iterator[NDArray[np.float64]]:
+    for run in source.runs:
         view = view_of(False, 0, run.simulation.fraction, None)
         for _, scene in run.simulation.scenes():
             for layer in scene.layers:
-                for drawing in passes_of(layer) if layer.rows.count else ():
-                    yield _marks_of(instances_of(layer.rows, drawing, view), drawing, fringe)
+                for drawing in passes_of(layer) if layer.count else ():
+                    yield _marks_of(instances_of(layer, drawing, view), drawing, fringe)
 
 
 def _marks_of(shapes: Instance, drawing: Pass, fringe: float) -> NDArray[np.float64]:

@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Pixels = NDArray[np.uint8]
+Rgba = NDArray[np.uint8]
 
 _COMPONENTS = {"f1": np.uint8, "f2": np.float16, "f4": np.float32}
 
 
-def host_pixels(image: Any) -> Pixels:
+def host_pixels(image: Any) -> Rgba:
     """Upright, straight RGBA, as the host would draw it. A grid or an animation gives frames."""
     if hasattr(image, "get_texture_sequence"):
         return _frames(list(image))
@@ -31,14 +31,14 @@ def host_pixels(image: Any) -> Pixels:
     raise TypeError(f"image must be an image or a 2D texture, not a {type(image).__name__}{hint}")
 
 
-def _frames(images: list[Any]) -> Pixels:
+def _frames(images: list[Any]) -> Rgba:
     frames = [host_pixels(image) for image in images]
     if len({frame.shape for frame in frames}) != 1:
         raise ValueError("these frames are not all of one size: pass them as a list of images")
     return np.stack(frames)
 
 
-def _pyglet_image(data: Any) -> Pixels:
+def _pyglet_image(data: Any) -> Rgba:
     """Bottom row first. pyglet's own conversions garble padded rows, and fill alpha with red."""
     letters = data._current_format
     buffer = data.get_bytes(letters)
@@ -53,7 +53,7 @@ def _pyglet_image(data: Any) -> Pixels:
     return pixels
 
 
-def _pyglet_texture(texture: Any) -> Pixels:
+def _pyglet_texture(texture: Any) -> Rgba:
     """It may be a part of an atlas, and flipped or turned, which only its coordinates tell."""
     owner = getattr(texture, "owner", texture)
     if not owner.id:
@@ -64,7 +64,7 @@ def _pyglet_texture(texture: Any) -> Pixels:
     return _between(whole, upper_left, upper_right, lower_left)
 
 
-def _arcade_texture(texture: Any) -> Pixels:
+def _arcade_texture(texture: Any) -> Rgba:
     """Flips and turns leave its image alone, and reorder the corners."""
     width, height = texture.image.size
     corners = [(0, 0), (width, 0), (0, height), (width, height)]
@@ -72,7 +72,7 @@ def _arcade_texture(texture: Any) -> Pixels:
     return _between(np.asarray(texture.image.convert("RGBA")), upper_left, upper_right, lower_left)
 
 
-def _between(pixels: Pixels, *corners: Sequence[int]) -> Pixels:
+def _between(pixels: Rgba, *corners: Sequence[int]) -> Rgba:
     """The picture whose upper left, upper right and lower left corners are at these (x, y)."""
     if corners[0][0] == corners[1][0]:  # its rows run along the columns of `pixels`
         return _between(pixels.swapaxes(0, 1), *(corner[::-1] for corner in corners))
@@ -81,7 +81,7 @@ def _between(pixels: Pixels, *corners: Sequence[int]) -> Pixels:
     return part[:: 1 if top < bottom else -1, :: 1 if left < right else -1]
 
 
-def _gl_texture(texture: Any) -> Pixels:
+def _gl_texture(texture: Any) -> Rgba:
     """A texture of ModernGL or `arcade.gl`, bottom row first, as a shader would sample it."""
     if type(getattr(texture, "mglo", None)).__name__ == "InvalidObject":
         raise ValueError("this ModernGL texture has been released")

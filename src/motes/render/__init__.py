@@ -1,1 +1,27 @@
-"""Drawing: targets, the CPU rasterisers, OpenGL and export."""
+"""Drawing. A `Renderer` gives each scene to the painter that its target's host provides."""
+
+from motes.render._blending import LIGHTS
+from motes.render._camera import Camera
+from motes.render._canvas import Canvas, words_of
+from motes.render._passes import Pass, passes_of, view_of
+from motes.render._probe import describe_gl
+from motes.render._renderer import Renderer
+from motes.render.geometry._instances import instances_of, select
+from motes.render.geometry._quads import Quad
+from motes.render.geometry._shapes import Instance
+
+__all__ = [
+    "LIGHTS",
+    "Camera",
+    "Canvas",
+    "Instance",
+    "Pass",
+    "Quad",
+    "Renderer",
+    "describe_gl",
+    "instances_of",
+    "passes_of",
+    "select",
+    "view_of",
+    "words_of",
+]

@@ -12,7 +12,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from motes.render._passes import Lanes, confine
-from motes.render._targets import PixelFormat
+from motes.render._pixels import PixelFormat
 
 LIGHTS = ("add", "screen")
 

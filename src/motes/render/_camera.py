@@ -9,7 +9,7 @@ from motes.vector import Vec2
 
 
 class Camera:
-    """Scrolls and zooms a drawing: `screen = (world - offset) * zoom`.
+    """A view that scrolls and zooms a drawing: `screen = (world - offset) * zoom`.
 
     `offset` is the point of the world, in pixels, that appears at the target's top-left corner
     (bottom-left in a `y_up` world). `zoom` is above zero, and scales sizes as well as positions.

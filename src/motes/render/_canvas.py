@@ -90,6 +90,11 @@ class Canvas:
         return f"Canvas({self.width}, {self.height})"
 
 
+def words_of(canvas: Canvas) -> NDArray[np.int32]:
+    """The canvas's own pixels, as premultiplied RGBA, for motes' own tools."""
+    return canvas._words
+
+
 def _side(name: str, value: object) -> int:
     if not isinstance(value, Integral) or isinstance(value, bool):
         raise TypeError(f"{name} must be a whole number of pixels, not {value!r}")

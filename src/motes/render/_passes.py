@@ -103,7 +103,7 @@ def passes_of(layer: Layer) -> list[Pass]:
 
 
 class Transform(NamedTuple):
-    """From an emitter's own frame to the target's pixels."""
+    """The way from an emitter's own frame to the target's pixels."""
 
     gain_x: Lanes
     gain_y: Lanes

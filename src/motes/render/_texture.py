@@ -20,7 +20,7 @@ _STRIP = 1 << 20  # texels reduced at a time, which bounds temporary memory
 
 @dataclass(frozen=True, eq=False)
 class Texture:
-    """Every combination of a level across and a level down, side by side.
+    """A sprite at every combination of a level across and a level down, side by side.
 
     The two axes shrink apart, so that a long thin spark stays sharp along its length. The levels
     of an axis start with the sprite's own size, and a blank row and column follow the last.

@@ -4,23 +4,24 @@ from __future__ import annotations
 
 import functools
 import itertools
-import sys
 import weakref
 from typing import Any
 
 import numpy as np
+import pygame
 
 from motes.images import Sprite
 from motes.render._blending import blend_pixels
+from motes.render._painters import PixelPainter
 from motes.render._passes import Pass
-from motes.render._targets import Pixels, edit_pixels
-from motes.render.blit._small_sprites import Specks, speck_of
-from motes.render.blit._variants import MOST_FRAMES, Store, Variants
+from motes.render._pixels import Pixels
+from motes.render.blit._small_sprites import SmallSprites, small_opacity
+from motes.render.blit._variants import MOST_FRAMES, SurfaceStore, Variants
 from motes.render.geometry._instances import select
 from motes.render.geometry._quads import Quad
 from motes.render.geometry._ribbons import Segment
 from motes.render.geometry._shapes import Instance
-from motes.render.reference._rasterizer import spread
+from motes.shapes import runs
 
 _MOST_BYTES = 64 << 20
 _LARGEST = 1200  # pixels; a larger variant would cost more than drawing the part that shows
@@ -31,14 +32,14 @@ _MASKS = (0xFF0000, 0xFF00, 0xFF, 0xFF000000)
 
 
 class Blitter:
-    """One world's variants, which are dropped whenever they outgrow their memory."""
+    """A keeper of one world's variants, which are dropped whenever they outgrow their memory."""
 
     def __init__(self) -> None:
         self._variants: weakref.WeakKeyDictionary[Sprite, dict[tuple[str, bool], Variants]]
         self._variants = weakref.WeakKeyDictionary()
-        self._specks = Specks()
+        self._small_sprites = SmallSprites()
 
-    def draw(self, instances: Instance, drawing: Pass, surface: Any) -> bool:
+    def draw(self, instances: Instance, drawing: Pass, surface: Any, painter: PixelPainter) -> bool:
         """Draw a pass; or return False if pygame's blits cannot."""
         # pygame's blits are only rough on straight alpha, and on a palette.
         direct = not surface.get_masks()[3] and surface.get_bytesize() > 1
@@ -51,9 +52,11 @@ class Blitter:
         elif (
             direct
             and surface.get_pitch() % 4 == 0
-            and (speck := speck_of(instances, drawing)) is not None
+            and (opacity := small_opacity(instances, drawing)) is not None
         ):
-            edit_pixels(surface, functools.partial(self._specks.draw, instances, speck))
+            painter.edit_pixels(
+                surface, functools.partial(self._small_sprites.draw, instances, opacity)
+            )
             return True
         extent = abs(instances.width) + instances.height
         near = np.flatnonzero(_near(instances, extent, clip))
@@ -65,10 +68,9 @@ class Blitter:
         if direct:
             self._blit(quads, drawing, surface)
         else:
-            pygame = sys.modules["pygame"]
             sheet = pygame.Surface(clip.size, pygame.SRCALPHA, 32, _MASKS)
             self._blit(quads._replace(x=quads.x - clip.x, y=quads.y - clip.y), drawing, sheet)
-            edit_pixels(surface, lambda pixels: _merge(sheet, drawing.blend, pixels))
+            painter.edit_pixels(surface, lambda pixels: _merge(sheet, drawing.blend, pixels))
         return True
 
     def _blit(self, quads: Quad, drawing: Pass, surface: Any) -> None:
@@ -82,7 +84,7 @@ class Blitter:
             sources, xs, ys = variants.place(select(quads, slice(first, first + step)), drawing)
             _blit_all(surface, sources, zip(xs, ys, strict=True), drawing.blend)
 
-    def _stores(self) -> list[Store]:
+    def _stores(self) -> list[SurfaceStore]:
         every = (variants for kinds in self._variants.values() for variants in kinds.values())
         return [store for variants in every for store in (variants.shapes, variants.tinted)]
 
@@ -96,7 +98,6 @@ class Blitter:
 
 
 def _blit_all(surface: Any, sources: list[Any], places: Any, blend: str) -> None:
-    pygame = sys.modules["pygame"]
     add, multiply = pygame.BLEND_RGB_ADD, pygame.BLEND_RGB_MULT
     if blend == "screen":
         pairs = zip(sources, places, strict=True)
@@ -123,7 +124,7 @@ def _dabs(segments: Segment, drawing: Pass) -> Quad:
     """A ribbon as overlapping copies of the sprite, each as long as three steps between them."""
     spacing = np.maximum(segments.width / 3, _DAB_SPACING)
     counts = np.clip(np.ceil(segments.length / spacing), 0, _MOST_DABS).astype(np.intp)
-    owner, number = spread(counts)
+    owner, number = np.repeat(np.arange(len(counts)), counts), runs(np.zeros_like(counts), counts)
     segments, counts = select(segments, owner), counts[owner].astype(np.float32)
     share = (number.astype(np.float32) + 0.5) / counts - 0.5
     step, along = segments.length / counts, share * segments.length

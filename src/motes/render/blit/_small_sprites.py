@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motes.render._passes import Pass
-from motes.render._targets import Pixels
+from motes.render._pixels import Pixels
 from motes.render._texture import texture_of
 from motes.render.geometry._quads import Quad
 
@@ -26,8 +26,8 @@ Fragments = Iterator[tuple[NDArray[np.intp], NDArray[np.float32]]]
 """Batches of the indices of pixels, and the share of each that a sprite leaves showing."""
 
 
-def speck_of(quads: Quad, drawing: Pass) -> NDArray[Any] | None:
-    """The opacity of the sprite's texels, if these quads can be drawn as specks."""
+def small_opacity(quads: Quad, drawing: Pass) -> NDArray[Any] | None:
+    """The opacity of the sprite's texels, if these quads can be drawn by `SmallSprites`."""
     if drawing.blend != "alpha" or not drawing.smooth or len(quads.x) < _FEWEST:
         return None
     width, height, frame = float(quads.width[0]), float(quads.height[0]), quads.frame[0]
@@ -43,15 +43,15 @@ def speck_of(quads: Quad, drawing: Pass) -> NDArray[Any] | None:
     return np.divide(opacity, 255, dtype=np.float32)
 
 
-class Specks:
-    """Keeps the one large array that drawing needs."""
+class SmallSprites:
+    """A painter of tiny sprites. It keeps the one large array that this needs."""
 
     def __init__(self) -> None:
         self._showing = np.ones(0, np.float32)  # all ones between batches
 
-    def draw(self, quads: Quad, speck: NDArray[np.float32], pixels: Pixels) -> None:
+    def draw(self, quads: Quad, texels: NDArray[np.float32], pixels: Pixels) -> None:
         """Blend the quads onto an opaque target."""
-        (height, width), (rows, columns) = pixels.words.shape, speck.shape
+        (height, width), (rows, columns) = pixels.words.shape, texels.shape
         pitch = pixels.words.strides[0] // 4
         length = (height - 1) * pitch + width
         words = np.lib.stride_tricks.as_strided(pixels.words, (length,), (4,)).view(np.uint32)
@@ -65,9 +65,9 @@ class Specks:
         aligned = inside & (x == np.floor(x)) & (y == np.floor(y))
         cut = (x > -columns) & (x < width) & (y > -rows) & (y < height) & ~inside
         for batches in (
-            _whole_pixels(speck, pitch, *(each[aligned] for each in (x, y, quads.alpha))),
+            _whole_pixels(texels, pitch, *(each[aligned] for each in (x, y, quads.alpha))),
             _between_pixels(
-                speck, pixels, *(each[inside ^ aligned | cut] for each in (x, y, quads.alpha))
+                texels, pixels, *(each[inside ^ aligned | cut] for each in (x, y, quads.alpha))
             ),
         ):
             for index, clear in batches:
@@ -103,20 +103,20 @@ def _batches(count: int, pixels_each: int) -> Iterator[slice]:
     return (slice(first, first + step) for first in range(0, count, step))
 
 
-def _whole_pixels(speck: Any, pitch: int, left: Any, top: Any, alpha: Any) -> Fragments:
-    dy, dx = np.nonzero(speck)
-    offsets, opacity = (dy * pitch + dx)[:, None], speck[dy, dx, None]
+def _whole_pixels(texels: Any, pitch: int, left: Any, top: Any, alpha: Any) -> Fragments:
+    dy, dx = np.nonzero(texels)
+    offsets, opacity = (dy * pitch + dx)[:, None], texels[dy, dx, None]
     corner = top.astype(np.intp) * pitch + left.astype(np.intp)
     for batch in _batches(len(left), len(dx)):
         yield offsets + corner[batch], 1 - opacity * alpha[batch]
 
 
-def _between_pixels(speck: Any, pixels: Pixels, x: Any, y: Any, alpha: Any) -> Fragments:
+def _between_pixels(texels: Any, pixels: Pixels, x: Any, y: Any, alpha: Any) -> Fragments:
     """For sprites that need filtering, or clipping."""
-    (height, width), (rows, columns) = pixels.words.shape, speck.shape
+    (height, width), (rows, columns) = pixels.words.shape, texels.shape
     shifted = np.zeros((4, rows + 1, columns + 1), np.float32)
     for number, (right, below) in enumerate(((0, 0), (1, 0), (0, 1), (1, 1))):
-        shifted[number, below : below + rows, right : right + columns] = speck
+        shifted[number, below : below + rows, right : right + columns] = texels
     dy, dx = np.nonzero(shifted.any(axis=0))
     left, top = np.floor(x), np.floor(y)
     across, lower = x - left, alpha * (y - top)

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import collections
 import itertools
-import sys
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
+import pygame
 from numpy.typing import NDArray
 
 from motes.render._passes import Lanes, Pass
-from motes.render._targets import PixelFormat, Pixels
+from motes.render._pixels import PixelFormat, Pixels
 from motes.render._texture import texture_of
 from motes.render.geometry._instances import select
 from motes.render.geometry._quads import Quad, direction
@@ -34,7 +34,7 @@ _ROUND_SPRITES = ("dot", "disc", "ring", "glow", "orb")
 
 
 class _Detail(NamedTuple):
-    """How finely quads are told apart. The more ways they vary in, the coarser it must be."""
+    """A level of detail: the more ways that quads vary in, the coarser it must be."""
 
     size_steps: int  # to a pixel
     size_bits: int  # kept after the leading one, up to 4
@@ -86,7 +86,7 @@ def _snap(edge: Lanes, steps: Lanes) -> Lanes:
     return np.ceil(edge * steps.astype(np.float32) - 0.504).astype(np.int32) * (_PHASES // steps)
 
 
-class Store(dict[int, Any]):
+class SurfaceStore(dict[int, Any]):
     """Surfaces by key, and the memory that they take."""
 
     bytes = 0
@@ -107,7 +107,7 @@ class Variants:
     def __init__(self, drawing: Pass) -> None:
         sprite = drawing.sprite
         self._natural = sprite.natural_width, sprite.natural_width * sprite.height / sprite.width
-        self.shapes, self.tinted = Store(), Store()
+        self.shapes, self.tinted = SurfaceStore(), SurfaceStore()
 
     def place(self, quads: Quad, drawing: Pass) -> tuple[list[Any], Iterable[int], Iterable[int]]:
         """For each quad a surface, and the x and y at which to blit it."""
@@ -157,7 +157,7 @@ class Variants:
         return keys, x >> 2, y >> 2
 
     def _tint(self, keys: list[int], drawing: Pass) -> None:
-        pygame, packed = sys.modules["pygame"], np.array(keys, np.int64)
+        packed = np.array(keys, np.int64)
         untinted = (packed & -1 << _SHIFTS["phase"]).tolist()
         self._make_shapes(untinted, drawing)
         surfaces = list(map(pygame.Surface.copy, map(self.shapes.__getitem__, untinted)))
@@ -206,13 +206,13 @@ class Variants:
 
 
 def _fill_each(surfaces: list[Any], colors: NDArray[Any], operation: int) -> None:
-    listed, fill = np.rint(colors).astype(int).tolist(), sys.modules["pygame"].Surface.fill
+    listed, fill = np.rint(colors).astype(int).tolist(), pygame.Surface.fill
     whole, flags = itertools.repeat(None), itertools.repeat(operation)
     collections.deque(map(fill, surfaces, listed, whole, flags), 0)  # a loop with no Python in it
 
 
 def _surface_of(words: NDArray[Any]) -> Any:
-    return sys.modules["pygame"].image.frombuffer(words.tobytes(), words.shape[1::-1], "BGRA")
+    return pygame.image.frombuffer(words.tobytes(), words.shape[1::-1], "BGRA")
 
 
 def _sample(quads: Quad, sizes: Lanes, drawing: Pass) -> list[Any]:
@@ -229,7 +229,7 @@ def _sample(quads: Quad, sizes: Lanes, drawing: Pass) -> list[Any]:
 
 def _transform(quad: Quad, drawing: Pass) -> Any:
     """Draw one quad on a surface of its own, to within a pixel."""
-    pygame, texture = sys.modules["pygame"], texture_of(drawing.sprite, drawing.smooth)
+    texture = texture_of(drawing.sprite, drawing.smooth)
     width, height = max(round(abs(quad.width)), 1), max(round(quad.height), 1)
     # From a larger level if there is one, as pygame shrinks more exactly than it enlarges.
     level = texture.level(width * 3 // 2, height * 3 // 2)[quad.frame]

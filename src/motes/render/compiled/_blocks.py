@@ -12,7 +12,7 @@ from typing import NamedTuple
 from motes.lowlevel import FLOAT, I8, I16, I32, Value
 from motes.render._blending import LIGHTS, blend_pixels
 from motes.render._passes import Lanes
-from motes.render._targets import PixelFormat
+from motes.render._pixels import PixelFormat
 
 ONE = 32767
 

@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 
 from motes.engines import address_of
 from motes.render._passes import Pass, passes_of
-from motes.render._targets import RGBA, PixelFormat
+from motes.render._pixels import RGBA, PixelFormat
+from motes.render._scene_cache import SceneCache
 from motes.render._texture import Texture, texture_of
 from motes.render.compiled._aligned_painter import square_painter, tile_painter
 from motes.render.compiled._aligned_tiles import Stamps
@@ -23,45 +24,37 @@ from motes.render.compiled._produce import driver, quad_producer, ribbon_produce
 from motes.render.compiled._sampler import sampled_texels, sampler
 from motes.render.geometry._instances import columns_read
 from motes.render.geometry._ribbons import EXTRA_SEGMENTS
-from motes.scene import Layer, Look, Scene
+from motes.scene import Layer, Look
+
+_Forms = tuple[NDArray[np.uint8], dict[tuple[int, ...], Stamps]]
+_forms: weakref.WeakKeyDictionary[Texture, _Forms] = weakref.WeakKeyDictionary()
 
 
-class _Images:
-    """A texture in the forms that the painters read."""
-
-    def __init__(self, texture: Texture) -> None:
-        self.sampled = sampled_texels(texture)
-        self.stamps: dict[tuple[int, ...], Stamps] = {}  # by a target's order of channels
-
-
-_images: weakref.WeakKeyDictionary[Texture, _Images] = weakref.WeakKeyDictionary()
-
-
-def _images_of(texture: Texture, format: PixelFormat) -> tuple[NDArray[np.uint8], Stamps]:
-    images = _images.get(texture) or _images.setdefault(texture, _Images(texture))
+def _forms_of(texture: Texture, format: PixelFormat) -> tuple[NDArray[np.uint8], Stamps]:
+    """The texture as the sampler reads it, and as tiles in the target's order of channels."""
+    texels, tiles = _forms.get(texture) or _forms.setdefault(texture, (sampled_texels(texture), {}))
     order = RGBA if texture.white else format.order
-    if order not in images.stamps:
-        images.stamps[order] = Stamps(texture, format.channels)
-    return images.sampled, images.stamps[order]
+    if order not in tiles:
+        tiles[order] = Stamps(texture, format.channels)
+    return texels, tiles[order]
 
 
-class Recipe(NamedTuple):
+class PassHead(NamedTuple):
     """The part of a `PASS` that depends on neither the layer's slot nor its placement."""
 
-    head: bytes
+    packed: bytes
     kernels: list[LazyKernel]  # all that it may call
     keep_alive: object
 
 
-def recipe_for(
+def pack_head(
     drawing: Pass,
     layout: dict[str, int],
     painters: dict[str, LazyKernel],
-    arrays: dict[str, NDArray[Any]],
     owner: object = None,
-    **numbers: float,
-) -> Recipe:
-    """Add the producer and its columns to the other fields of a `PASS`, given by name.
+    **fields: Any,
+) -> PassHead:
+    """Add the producer and its columns to the other fields of a `PASS`, which are numbers and arrays.
 
     `owner` holds any memory that the arrays point to.
     """
@@ -75,20 +68,20 @@ def recipe_for(
         if not per_chunk:
             raise ValueError(f"a trail has at most {CHUNK - EXTRA_SEGMENTS} segments: {segments}")
         names += tuple(f"trail_{axis}{k}" for k in range(segments + 1) for axis in "xy")
-    arrays = {**arrays, "columns": np.array([layout[name] for name in names], np.int32)}
+    fields["columns"] = np.array([layout[name] for name in names], np.int32)
+    arrays = {name: value for name, value in fields.items() if isinstance(value, np.ndarray)}
     record = PASS.pack(
         **{name: each.cell for name, each in kernels.items()},
-        **{name: address_of(array) for name, array in arrays.items()},
-        **numbers,
+        **(fields | {name: address_of(array) for name, array in arrays.items()}),
         newest_first=drawing.newest_first,
         rows_per_chunk=per_chunk,
     )
-    return Recipe(record[: PASS.offset("slot")], list(kernels.values()), (arrays, owner))
+    return PassHead(record[: PASS.offset("slot")], list(kernels.values()), (arrays, owner))
 
 
-def painting_recipe(format: PixelFormat, drawing: Pass, layout: dict[str, int]) -> Recipe:
+def painting_head(format: PixelFormat, drawing: Pass, layout: dict[str, int]) -> PassHead:
     texture = texture_of(drawing.sprite, drawing.smooth)
-    texels, stamps = _images_of(texture, format)
+    texels, stamps = _forms_of(texture, format)
     if format.alpha == "opaque" and drawing.blend != "multiply":  # the same code serves both
         format = format._replace(alpha="premultiplied")
     ink = Ink(drawing.blend, format, texture.white)
@@ -101,17 +94,15 @@ def painting_recipe(format: PixelFormat, drawing: Pass, layout: dict[str, int]) 
         animated = len(texels) > 1
         painters["stamp_square"] = kernel(square_painter, ink, drawing.smooth, animated)
         painters["stamp_tiles"] = kernel(tile_painter, ink, drawing.smooth)
-    return recipe_for(
+    return pack_head(
         drawing,
         layout,
         painters,
-        {
-            "stamps": stamps.directory,
-            "texels": texels,
-            "across": texture.across,
-            "down": texture.down,
-        },
         stamps,
+        stamps=stamps.directory,
+        texels=texels,
+        across=texture.across,
+        down=texture.down,
         frame_texels=texels[0].size // 4,
         texels_per_row=texels.shape[2],
         sprite_width=drawing.sprite.width,
@@ -120,70 +111,36 @@ def painting_recipe(format: PixelFormat, drawing: Pass, layout: dict[str, int]) 
     )
 
 
-class Plan(NamedTuple):
-    """A scene as `PASS` records. It refers to no scene, layer or rows, and so keeps none alive."""
+class DrawList:
+    """A scene as an array of `PASS` records. It keeps no scene, layer or particle alive."""
 
-    address: int
-    count: int  # type: ignore[assignment]
-    records: bytearray
-    recipes: list[list[Recipe]]
+    def __init__(self, passes: list[tuple[PassHead, bytes]]) -> None:
+        self._passes = passes
+        self._records = bytearray().join([record for _, record in passes])
+        self.address, self.count = address_of(np.frombuffer(self._records, np.uint8)), len(passes)
 
     def kernels(self) -> set[LazyKernel]:
         """All that drawing it may come to need."""
-        used = (each for layer in self.recipes for recipe in layer for each in recipe.kernels)
-        return {kernel(driver), *used}
+        return {kernel(driver), *(each for head, _ in self._passes for each in head.kernels)}
 
     def compile(self) -> None:
         for each in self.kernels():
             each.compile()
 
 
-class _Part(NamedTuple):
-    """One layer's share of a plan."""
+def draw_lists(head_for: Callable[[Pass, dict[str, int]], PassHead]) -> SceneCache[Any, DrawList]:
+    """A cache of draw lists, in which layers that look the same share their heads."""
+    heads: dict[tuple[Look, tuple[str, ...]], list[PassHead]] = {}
 
-    slot: int
-    records: bytes
-    recipes: list[Recipe]
+    def describe(layer: Layer) -> list[tuple[PassHead, bytes]]:
+        key, passes = (layer.look, tuple(layer.columns)), passes_of(layer)
+        if key not in heads:
+            if len(heads) >= 64:  # their layers keep those that are still in use
+                heads.clear()
+            heads[key] = [head_for(drawing, layer.columns) for drawing in passes]
+        return [
+            (head, head.packed + PASS_TAIL.pack(layer.slot, *drawing.style))
+            for head, drawing in zip(heads[key], passes, strict=True)
+        ]
 
-
-class Planner:
-    """Keeps a plan for each scene. A new scene costs Python work only for its new layers."""
-
-    def __init__(self, make_recipe: Callable[[Pass, dict[str, int]], Recipe]) -> None:
-        self._make_recipe = make_recipe
-        self._scenes: weakref.WeakKeyDictionary[Scene, Plan] = weakref.WeakKeyDictionary()
-        self._parts: weakref.WeakKeyDictionary[Layer, _Part] = weakref.WeakKeyDictionary()
-        self._recipes: dict[tuple[Look, tuple[str, ...]], list[Recipe]] = {}
-
-    def plan(self, scene: Scene) -> Plan:
-        plan = self._scenes.get(scene)
-        if plan is None:
-            parts = [self._part(layer) for layer in scene.layers]
-            records = bytearray(b"".join([part.records for part in parts]))
-            address = address_of(np.frombuffer(records, np.uint8))
-            plan = Plan(
-                address, len(records) // PASS.size, records, [part.recipes for part in parts]
-            )
-            self._scenes[scene] = plan
-        return plan
-
-    def _part(self, layer: Layer) -> _Part:
-        part = self._parts.get(layer)
-        if part is None or part.slot != layer.rows.slot:  # rows can move between two scenes
-            part = self._parts[layer] = self._describe(layer)
-        return part
-
-    def _describe(self, layer: Layer) -> _Part:
-        rows, passes = layer.rows, passes_of(layer)
-        key = layer.look, tuple(rows.index)
-        recipes = self._recipes.get(key)
-        if recipes is None:
-            if len(self._recipes) >= 64:  # their layers keep those that are still in use
-                self._recipes.clear()
-            recipes = [self._make_recipe(drawing, rows.index) for drawing in passes]
-            self._recipes[key] = recipes
-        records = b"".join(
-            recipe.head + PASS_TAIL.pack(rows.slot, *drawing.style)
-            for recipe, drawing in zip(recipes, passes, strict=True)
-        )
-        return _Part(rows.slot, records, recipes)
+    return SceneCache(describe, DrawList)

@@ -4,12 +4,8 @@ from __future__ import annotations
 
 import ctypes
 
-import numpy as np
-from numpy.typing import NDArray
-
-from motes.engines import address_of
 from motes.render._passes import Pass, View
-from motes.render.compiled._draw_list import Planner, Recipe, recipe_for
+from motes.render.compiled._draw_list import PassHead, draw_lists, pack_head
 from motes.render.compiled._instances import SPILL, measurer, recorder, tallier
 from motes.render.compiled._lazy_kernel import kernel, run
 from motes.render.compiled._memory import BAND, new_workspace
@@ -18,29 +14,29 @@ from motes.render.geometry._ribbons import Segment
 from motes.scene import Scene
 
 
-def _recording_recipe(drawing: Pass, layout: dict[str, int]) -> Recipe:
+def _recording_head(drawing: Pass, layout: dict[str, int]) -> PassHead:
     record = kernel(recorder, (Segment if drawing.ribbons else Quad)._fields)
-    return recipe_for(drawing, layout, {"walk": record, "sample": record}, {})
+    return pack_head(drawing, layout, {"walk": record, "sample": record})
 
 
 class Instancer:
-    """The native counterpart of `instances_of`, for all the passes of a scene at once."""
+    """The compiled counterpart of `instances_of`, for all the passes of a scene at once."""
 
     def __init__(self) -> None:
-        self._planner = Planner(_recording_recipe)
+        self._lists = draw_lists(_recording_head)
         self._workspace = new_workspace().data
         self._band = ctypes.addressof(ctypes.c_char.from_buffer(self._workspace))
         self._pixels = ctypes.c_void_p.from_buffer(self._workspace, BAND.offset("pixels"))
         self._measure, self._tally = kernel(measurer).compile(), kernel(tallier).compile()
 
     def warm_up(self, scene: Scene) -> None:
-        self._planner.plan(scene).compile()
+        self._lists.get(scene).compile()
 
     def prepare(self, scene: Scene, view: View) -> int:
         """The words of room that `write` will need, or 0 if the scene has no particles."""
-        plan = self._planner.plan(scene)
+        passes = self._lists.get(scene)
         BAND.pack_into(
-            *(self._workspace, 0, scene.jobs.address, plan.address, 0, 0, plan.count),
+            *(self._workspace, 0, scene.address, passes.address, 0, 0, passes.count),
             *(0, 0, 0, 0, 0, 0, *view),
         )
         most: int | None = self._measure(self._band)
@@ -56,10 +52,3 @@ class Instancer:
         run(self._band)
         self._pixels.value = starts
         self._tally(self._band)
-
-    def collect(self, scene: Scene, view: View) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
-        """The instances as an array of raw words, and how many each pass has."""
-        words = np.empty(self.prepare(scene, view), np.int32)
-        starts = np.zeros((2, self._planner.plan(scene).count + 1), np.int32)
-        self.write(address_of(words), address_of(starts))
-        return words[: starts[1, -1]], np.diff(starts[0])

@@ -1,4 +1,4 @@
-"""Draw a whole scene with one native call for each thread."""
+"""Draw a whole scene with one call of machine code for each thread."""
 
 from __future__ import annotations
 
@@ -6,57 +6,55 @@ import functools
 import itertools
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from motes.engines import address_of
 from motes.render._passes import View
-from motes.render._targets import PixelFormat, Pixels
-from motes.render.compiled._draw_list import Plan, Planner, painting_recipe
+from motes.render._pixels import PixelFormat, Pixels
+from motes.render._scene_cache import SceneCache
+from motes.render.compiled._draw_list import DrawList, draw_lists, painting_head
 from motes.render.compiled._lazy_kernel import run
 from motes.render.compiled._memory import BAND, new_workspace
 from motes.render.compiled._threads import Bands, ThreadChooser
 from motes.scene import Scene
 
+_NARROWEST = 4  # pixels; the kernels work on blocks this wide
 
-class NativeRasterizer:
-    """One world's plans and workspaces."""
+
+def _painting_lists(format: PixelFormat) -> SceneCache[Any, DrawList]:
+    return draw_lists(functools.partial(painting_head, format))
+
+
+class CompiledRasterizer:
+    """One world's draw lists for each pixel format, and its threads' workspaces."""
 
     def __init__(self) -> None:
-        self._planners: dict[PixelFormat, Planner] = {}
-        self._sharing: dict[tuple[object, ...], tuple[Bands, ThreadChooser]] = {}
+        self.lists = functools.cache(_painting_lists)
+        self._sharing = functools.lru_cache(16)(lambda size, most: (Bands(), ThreadChooser(most)))
         self._workspaces: list[NDArray[Any]] = []
-
-    def _plan(self, scene: Scene, format: PixelFormat) -> Plan:
-        if format not in self._planners:
-            self._planners[format] = Planner(functools.partial(painting_recipe, format))
-        return self._planners[format].plan(scene)
 
     def warm_up(self, scene: Scene, format: PixelFormat) -> None:
         """Compile every kernel that the scene may come to need."""
-        self._plan(scene, format).compile()
+        self.lists(format).get(scene).compile()
 
     def draw(self, scene: Scene, view: View, threads: int | None, pixels: Pixels) -> None:
         words, format, left, top = pixels
-        plan = self._plan(scene, format)
         (height, width), pitch = words.shape, words.strides[0]
+        if width < _NARROWEST:
+            wider = np.ascontiguousarray(np.pad(words, ((0, 0), (0, _NARROWEST - width))))
+            self.draw(scene, view, threads, pixels._replace(words=wider))
+            words[:] = wider[:, :width]
+            return
+        passes = self.lists(format).get(scene)
         origin = words.ctypes.data - top * pitch - left * 4
-        bands, staffing = self._sharing_for(height, width, threads)
-        edges = bands.split(height, staffing.threads)
+        bands, chooser = self._sharing(words.shape, threads)
+        edges = bands.split(height, chooser.threads)
         workspaces = self._workspaces
         workspaces += [new_workspace() for _ in range(len(edges) - 1 - len(workspaces))]
         for workspace, (first, end) in zip(workspaces, itertools.pairwise(edges), strict=False):
             BAND.pack_into(
-                *(workspace.data, 0, scene.jobs.address, plan.address, origin, pitch, plan.count),
+                *(workspace.data, 0, scene.address, passes.address, origin, pitch, passes.count),
                 *(left, top + first, left + width, top + end, 0, 0, *view),
             )
-        staffing.learn(bands.run(lambda number: run(address_of(workspaces[number]))))
-
-    def _sharing_for(
-        self, height: int, width: int, threads: int | None
-    ) -> tuple[Bands, ThreadChooser]:
-        key = height, width, threads
-        if key not in self._sharing:
-            if len(self._sharing) >= 16:
-                self._sharing.clear()
-            self._sharing[key] = Bands(), ThreadChooser(threads)
-        return self._sharing[key]
+        chooser.learn(bands.run(lambda number: run(address_of(workspaces[number]))))

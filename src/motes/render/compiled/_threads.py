@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-import contextlib
 import functools
 import itertools
 import os
 import sys
-import threading
 import time
 from collections.abc import Callable
-from queue import SimpleQueue
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from concurrent.futures import ThreadPoolExecutor
 
 MOST_THREADS = 64
 _AUTOMATIC_THREADS = 4  # each thread visits every particle, so many more gain little
@@ -29,70 +29,40 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-class _Pool:
-    """Daemon threads that run whatever is queued."""
-
-    def __init__(self) -> None:
-        self._tasks: SimpleQueue[Callable[[], None]] = SimpleQueue()
-        self._size = 0
-
-    def offer(self, task: Callable[[], None], helpers: int) -> None:
-        with contextlib.suppress(RuntimeError):  # no threads to be had: the caller does the work
-            while self._size < helpers:
-                threading.Thread(target=self._serve, name="motes-draw", daemon=True).start()
-                self._size += 1
-        for _ in range(min(helpers, self._size)):
-            self._tasks.put(task)
-
-    def _serve(self) -> None:
-        while True:
-            self._tasks.get()()
-
-
 @functools.cache
-def _pool(process: int) -> _Pool:
-    """A forked child has none of its parent's threads, so each process has its own."""
-    return _Pool()
+def _pool(process: int) -> ThreadPoolExecutor:
+    """A forked child has none of its parent's threads, so each process has its own pool."""
+    from concurrent.futures import ThreadPoolExecutor  # slow to import; small drawings need none
+
+    return ThreadPoolExecutor(MOST_THREADS, "motes-draw")
 
 
-class _Team:
-    """The bands of one drawing, each drawn by whichever thread reaches it first."""
+def _share(draw: Callable[[int], None], count: int) -> None:
+    """Draw each band once, on whichever thread reaches it first."""
+    waiting, pool = list(range(count)), _pool(os.getpid())
+    numbers = iter(waiting)
 
-    def __init__(self, draw: Callable[[int], None], count: int) -> None:
-        self._draw = draw
-        self._waiting = set(range(count))
-        self._locks = [threading.Lock() for _ in range(count)]
-        self._began = time.perf_counter()
-        self.finishes = [0.0] * count  # in seconds from the start, waking up included
-        self.work = [0.0] * count
-        self.errors: list[Exception] = []
+    def work() -> None:
+        for number in numbers:
+            draw(number)
 
-    def take(self, number: int) -> None:
-        """Return once the band has been drawn, by this thread or another."""
-        with self._locks[number]:
-            if number in self._waiting:
-                self._waiting.discard(number)
-                began = _working_time()
-                try:
-                    self._draw(number)
-                except Exception as error:
-                    self.errors.append(error)
-                self.work[number] = _working_time() - began
-                self.finishes[number] = time.perf_counter() - self._began
-
-    def help(self) -> None:
-        for number in reversed(range(1, len(self._locks))):
-            if number in self._waiting:
-                self.take(number)
-
-    def dismiss(self) -> None:
-        self._waiting.clear()
-        for number in range(len(self._locks)):
-            self.take(number)
+    helpers = []
+    try:
+        helpers = [pool.submit(work) for _ in range(count - 1)]
+    except RuntimeError:  # no threads to be had: let any that have started finish
+        _pool.cache_clear()
+        pool.shutdown()
+    try:
+        work()
+    finally:
+        waiting.clear()  # even after an interrupt, nothing may draw once this has returned
+        errors = [helper.exception() for helper in helpers if not helper.cancel()]
+    for error in filter(None, errors):
+        raise error
 
 
 class Cost(NamedTuple):
-    """What one drawing took."""
+    """The cost of one drawing."""
 
     threads: int
     seconds: float
@@ -124,17 +94,16 @@ class Bands:
             seconds = time.perf_counter() - began
             return Cost(1, seconds, seconds)
 
-        team = _Team(draw, count)
-        try:
-            _pool(os.getpid()).offer(team.help, count - 1)
-            for number in range(count):  # also those that no thread has woken up for yet
-                team.take(number)
-        finally:
-            team.dismiss()  # even after an interrupt, nothing may draw once this has returned
-        if team.errors:
-            raise team.errors[0]
-        self._rebalance(team.finishes)
-        return Cost(count, time.perf_counter() - began, sum(team.work))
+        finishes, work = [0.0] * count, [0.0] * count  # finishes include the time to wake up
+
+        def timed(number: int) -> None:
+            start = _working_time()
+            draw(number)
+            work[number], finishes[number] = _working_time() - start, time.perf_counter() - began
+
+        _share(timed, count)
+        self._rebalance(finishes)
+        return Cost(count, time.perf_counter() - began, sum(work))
 
     def _rebalance(self, seconds: list[float]) -> None:
         mean = sum(seconds) / len(seconds)
@@ -147,7 +116,7 @@ class Bands:
 
 
 class ThreadChooser:
-    """Chooses how many threads draw: one if the work is small, or if the other cores are busy."""
+    """The choice of how many threads draw: one if the work is small, or other cores are busy."""
 
     def __init__(self, most: int | None) -> None:
         self._most = most or min(_cores(), _AUTOMATIC_THREADS)

@@ -7,12 +7,11 @@ from typing import TypeVar
 
 import numpy as np
 
-from motes.engines import ColumnStore
 from motes.render._passes import Lanes, Pass, Style, View, transform_of
 from motes.render.geometry._quads import COLUMNS, Quad, quad_of
 from motes.render.geometry._ribbons import Segment, State, emit_ribbon
 from motes.render.geometry._shapes import Instance
-from motes.scene import STEP
+from motes.scene import Layer
 
 Fields = TypeVar("Fields", bound=tuple[Lanes, ...])
 
@@ -23,11 +22,9 @@ def select(fields: Fields, which: Lanes) -> Fields:
 
 
 def concatenate(parts: list[Fields]) -> Fields:
-    return (
-        parts[0]
-        if len(parts) == 1
-        else type(parts[0])(*map(np.concatenate, zip(*parts, strict=True)))
-    )
+    if len(parts) == 1:
+        return parts[0]
+    return type(parts[0])(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 def columns_read(layout: Container[str], ribbons: bool) -> tuple[str, ...]:
@@ -36,13 +33,15 @@ def columns_read(layout: Container[str], ribbons: bool) -> tuple[str, ...]:
     return tuple(name for name in COLUMNS if name in layout and not name.endswith(unused))
 
 
-class _History:
-    def __init__(self, rows: ColumnStore, order: Lanes) -> None:
-        self._rows, self._order = rows, order
+class _ArrayHistory:
+    """A `History` over NumPy arrays, which gathers the segments in a list."""
+
+    def __init__(self, layer: Layer, order: Lanes) -> None:
+        self._layer, self._order = layer, order
         self.segments: list[Segment] = []
 
     def position(self, index: Lanes) -> tuple[Lanes, Lanes]:
-        x, y = (self._rows.column(f"trail_{axis}{index}")[self._order] for axis in "xy")
+        x, y = (self._layer.column(f"trail_{axis}{index}")[self._order] for axis in "xy")
         return x, y
 
     def fold(self, count: Lanes, state: State, step: Callable[[Lanes, State], State]) -> State:
@@ -54,23 +53,23 @@ class _History:
         self.segments.append(segment)
 
 
-def instances_of(rows: ColumnStore, drawing: Pass, view: View, *, snap: bool = False) -> Instance:
+def instances_of(layer: Layer, drawing: Pass, view: View, *, snap: bool = False) -> Instance:
     """Everything that the pass has to draw, whether or not it falls on the target.
 
     With `snap`, quads that move over a pixel in a step, too fast for it to show, are moved to
     whole pixels, where they are cheaper to draw.
     """
     order = slice(None, None, -1 if drawing.newest_first else 1)
-    names = columns_read(rows.layout, drawing.ribbons)
-    columns = {name: rows.column(name)[order] for name in names}
+    names = columns_read(layer.columns, drawing.ribbons)
+    columns = {name: layer.column(name)[order] for name in names}
     with np.errstate(all="ignore"):
         style, view = Style(*np.array(drawing.style, np.float32)), View(*np.array(view, np.float32))
         transform = transform_of(style, view)
         quads: Quad = quad_of(columns, style, transform, view.lag, drawing.fades_out)
         instances: Instance = quads
         if drawing.ribbons:
-            history = _History(rows, order)
-            emit_ribbon(quads, history, style, transform, view.lag, np.int32(rows.ints[STEP]))
+            history = _ArrayHistory(layer, order)
+            emit_ribbon(quads, history, style, transform, view.lag, np.int32(layer.step))
             by_field = zip(*history.segments, strict=True)
             instances = Segment(*(np.stack(field, axis=1).ravel() for field in by_field))
         elif snap:

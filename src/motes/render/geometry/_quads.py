@@ -141,7 +141,7 @@ def level_for(size: Lanes, table: Lanes, last: Lanes) -> tuple[Lanes, Lanes]:
 
 
 class QuadShape(NamedTuple):
-    """What the sampling rule needs to know of a quad, worked out once for all its pixels."""
+    """A quad as the sampling rule needs it, worked out once for all its pixels."""
 
     x: Lanes
     y: Lanes

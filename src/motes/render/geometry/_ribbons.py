@@ -20,8 +20,8 @@ EXTRA_SEGMENTS = 3
 """Beyond a trail's own number: one that grows while the last shrinks, and two ends."""
 
 _SHORT = 0.01  # pixels; a segment shorter than this keeps its neighbour's direction
-_JOINT_SHARPNESS = 64  # joints are this many times crisper than a pixel, so that no seam shows
-_JOINT_NUDGE = 0.02  # pixels; without it, a joint at a round position would halve a row of pixels
+JOINT_SHARPNESS = 64  # joints are this many times crisper than a pixel, so that no seam shows
+JOINT_NUDGE = 0.02  # pixels; without it, a joint at a round position would halve a row of pixels
 
 State = tuple[Lanes, ...]
 
@@ -47,7 +47,7 @@ class Segment(NamedTuple):
 
 
 class History(Protocol):
-    """Where some particles have been, and the control flow that walks through it."""
+    """The past positions of some particles, and the control flow that walks through them."""
 
     def position(self, index: Lanes) -> tuple[Lanes, Lanes]:
         """The columns `trail_x{index}` and `trail_y{index}`."""
@@ -138,7 +138,7 @@ def emit_ribbon(
 
 
 class SegmentShape(NamedTuple):
-    """What the sampling rule needs to know of a segment. It starts as a `QuadShape` does."""
+    """A segment as the sampling rule needs it. It starts as a `QuadShape` does."""
 
     x: Lanes
     y: Lanes
@@ -167,10 +167,10 @@ class SegmentShape(NamedTuple):
         """As `QuadShape.at`. Ribbons are always smooth."""
         place = confine(along, -self.half_length, self.half_length)
         width = np.fmax(self.width + self.width_slope * place, 1e-6)
-        past_head = self.half_length - _JOINT_NUDGE + along - self.head_mitre * across
-        before_tail = self.half_length + _JOINT_NUDGE - along - self.tail_mitre * across
-        ends = confine(past_head * _JOINT_SHARPNESS, -0.5, 0.5)
-        ends = ends + confine(before_tail * _JOINT_SHARPNESS, -0.5, 0.5)
+        past_head = self.half_length - JOINT_NUDGE + along - self.head_mitre * across
+        before_tail = self.half_length + JOINT_NUDGE - along - self.tail_mitre * across
+        ends = confine(past_head * JOINT_SHARPNESS, -0.5, 0.5)
+        ends = ends + confine(before_tail * JOINT_SHARPNESS, -0.5, 0.5)
         sides = confine(width * 0.5 + 0.5 - abs(across), 0, np.fmin(width, 1))
         opacity = self.opacity + self.opacity_slope * place
         u = confine(place * self.u_gain + self.u_middle, 0, self.u_last)
@@ -187,7 +187,7 @@ def segment_shape(segment: Segment, levels: Levels, smooth: bool) -> SegmentShap
     u_last = segment.cap * 0 + (levels.width - 1)
     return SegmentShape(
         *(segment.x, segment.y, segment.cos, segment.sin),
-        *(half_length + mitre * reach_across + 2 * _JOINT_NUDGE, reach_across),
+        *(half_length + mitre * reach_across + 2 * JOINT_NUDGE, reach_across),
         *(segment.alpha, segment.color, segment.frame, half_length),
         *(segment.width, segment.widening * per_pixel),
         *(segment.opacity, segment.brightening * per_pixel),

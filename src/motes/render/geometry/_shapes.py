@@ -15,7 +15,7 @@ Patch: TypeAlias = QuadShape | SegmentShape
 
 
 class Box(NamedTuple):
-    """Whole pixels, up to but not including `right` and `bottom`."""
+    """A rectangle of whole pixels, up to but not including `right` and `bottom`."""
 
     left: Any
     top: Any

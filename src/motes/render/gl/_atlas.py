@@ -28,7 +28,7 @@ _TIGHT_ROWS = {
 
 
 class Place(NamedTuple):
-    """Where a `Texture` is. Its tables run along the top and left, and its frames fill the rest."""
+    """The place of a `Texture`. Its tables run along the top and left; frames fill the rest."""
 
     page: int
     area: int
@@ -110,7 +110,7 @@ class Atlas:
             self._call.BindTexture(gl.TEXTURE_2D, page.name)
             self._call.TexSubImage2D(
                 *(gl.TEXTURE_2D, 0, left, top, width, height),
-                *(gl.RGBA, gl.UNSIGNED_BYTE, block.ctypes.data),
+                *(gl.RGBA, gl.UNSIGNED_BYTE, block.ctypes),
             )
         self._claimed += width * height
         return Place(page.name, width * height, left, top, columns, rows, across, *sprite)

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import ctypes
+import functools
 import itertools
-from typing import NamedTuple
 
 import numpy as np
 
+from motes.render._scene_cache import SceneCache
 from motes.render.gl import _functions as gl
 from motes.render.gl._atlas import Atlas
-from motes.render.gl._batches import Batch, Collector, DrawCalls, Planner
+from motes.render.gl._draw_calls import Collector, DrawCall, DrawCalls, describe_layer
 from motes.render.gl._framing import Framing
 from motes.render.gl._functions import Functions, Loader
 from motes.render.gl._shaders import ATLAS_UNIT, GROUP, WORDS_UNIT, ShaderProgram
@@ -35,18 +36,10 @@ _STREAMING = gl.MAP_WRITE | gl.MAP_INVALIDATE_BUFFER | gl.MAP_FLUSH_EXPLICIT
 _marks = itertools.count(0x6D6F7465)
 
 
-class Owned(NamedTuple):
-    """The objects that outlive their context, if it shares them with another."""
-
-    textures: list[int]
-    buffers: list[int]
-    programs: list[int]
-
-
 class Device:
-    """Made in the current context, and shared by all the worlds that draw there.
+    """motes' objects in one OpenGL context, shared by all the worlds that draw there.
 
-    Every method leaves the context's state as it found it.
+    It is made in the current context. Every method leaves the context's state as it found it.
     """
 
     def __init__(self, load: Loader) -> None:
@@ -54,7 +47,7 @@ class Device:
         call.describe()  # raises if there is no context, or only an old one
         self._most_words = call.integer(gl.MAX_TEXTURE_BUFFER_SIZE)
         self._atlas = Atlas(call)
-        self._planner = Planner(self._atlas)
+        self._scenes = SceneCache(functools.partial(describe_layer, self._atlas), DrawCalls)
         self._programs: dict[str, ShaderProgram] = {}
         self._vertex_array = call.new(call.GenVertexArrays)
         self._buffer, self._buffer_texture = call.new(call.GenBuffers), call.new(call.GenTextures)
@@ -83,28 +76,34 @@ class Device:
         call.BindVertexArray(before)
         return mark.value == self._mark
 
-    def owned(self) -> Owned:
+    def owned(self) -> tuple[list[int], list[int], list[int]]:
+        """The textures, buffers and programs, which outlive a context that shares them."""
         textures = [self._buffer_texture, *(page.name for page in self._atlas.pages)]
         programs = [program.name for program in self._programs.values()]
-        return Owned(textures, [self._buffer, self._indices], programs)
+        return textures, [self._buffer, self._indices], programs
 
     def warm_up(self, scene: Scene) -> None:
         """Upload the scene's sprites and link its shaders."""
         with self._borrowed:
-            for variant in self._planner.plan(scene).variants:
+            for variant in self._calls_for(scene).variants:
                 self._program(variant)
 
     def draw(self, scene: Scene, collector: Collector, room: int, framing: Framing) -> None:
         """Draw what has been prepared, in the bound framebuffer's viewport."""
         with self._borrowed:
-            plan = self._planner.plan(scene)
-            self._upload(plan, collector, room)
-            for batch in plan.batches():
-                self._submit(batch, plan, framing)
+            calls = self._calls_for(scene)
+            self._upload(calls, collector, room)
+            for each in calls.merged():
+                self._submit(each, calls, framing)
 
-    def _upload(self, plan: DrawCalls, collector: Collector, room: int) -> None:
+    def _calls_for(self, scene: Scene) -> DrawCalls:
+        if scene not in self._scenes and self._atlas.sweep():
+            self._scenes.clear()
+        return self._scenes.get(scene)
+
+    def _upload(self, calls: DrawCalls, collector: Collector, room: int) -> None:
         """The instances are made straight into the driver's memory, which saves copying them."""
-        call, head = self.call, plan.head.nbytes
+        call, head = self.call, calls.head.nbytes
         size = head + 4 * room
         if not size <= self._capacity <= 4 * size:
             self._capacity = size + size // 4
@@ -114,9 +113,9 @@ class Device:
             self._capacity = 0
             raise MemoryError(f"OpenGL has no room for {size:,} bytes of particles")
         try:
-            collector.write(address + head, plan.address)
-            ctypes.memmove(address, plan.address, head)
-            words = head // 4 + plan.instance_words()
+            collector.write(address + head, calls.address)
+            ctypes.memmove(address, calls.address, head)
+            words = head // 4 + calls.instance_words()
             call.FlushMappedBufferRange(gl.ARRAY_BUFFER, 0, 4 * words)
         finally:
             call.UnmapBuffer(gl.ARRAY_BUFFER)
@@ -126,16 +125,16 @@ class Device:
                 f" driver's limit is {self._most_words:,}"
             )
 
-    def _submit(self, batch: Batch, plan: DrawCalls, framing: Framing) -> None:
+    def _submit(self, one: DrawCall, calls: DrawCalls, framing: Framing) -> None:
         call = self.call
-        (variant, page, source, destination), first, last, instances = batch
+        (variant, page, source, destination), first, last, instances = one
         program = self._program(variant)
         call.UseProgram(program.name)
         if program.framing is not framing:
             program.framing = framing
             call.UniformMatrix4fv(program.to_clip, 1, False, framing.to_clip)
             call.UniformMatrix4fv(program.from_window, 1, False, framing.from_window)
-        call.Uniform4i(program.passes, first, last, plan.passes, instances)
+        call.Uniform4i(program.passes, first, last, calls.passes, instances)
         call.BindTexture(gl.TEXTURE_2D, page)
         call.BlendFuncSeparate(source, destination, gl.ONE, gl.ONE_MINUS_SRC_ALPHA)
         indices, groups = 6 * min(instances, GROUP), -(-instances // GROUP)
@@ -148,7 +147,7 @@ class Device:
 
 
 class _Borrowed:
-    """Binds a device's objects and sets its state; afterwards, puts back the host's.
+    """A `with` block in which a device's objects and state replace the host's.
 
     The scissor, the stencil test and the colour mask are left alone, and so apply to particles.
     """

@@ -21,7 +21,7 @@ _MATRIX = struct.Struct("16f")
 
 
 class Framing(NamedTuple):
-    """How the host's plane z = 0 appears in a viewport."""
+    """The way that the host's plane z = 0 appears in a viewport."""
 
     centre_x: float  # the host's point in the middle of the viewport
     centre_y: float

@@ -7,10 +7,10 @@ has one host should not have to install another.
 from __future__ import annotations
 
 import ctypes
-import functools
 import re
 import sys
 from collections.abc import Callable
+from ctypes import c_char_p, c_int, c_ssize_t, c_ubyte, c_void_p
 from typing import Any, TypeAlias
 
 Loader: TypeAlias = Callable[[str], "int | None"]
@@ -38,55 +38,19 @@ UNSIGNED_BYTE, RGBA, RGBA8, R32I = 0x1401, 0x1908, 0x8058, 0x8235
 FRAGMENT_SHADER, VERTEX_SHADER, LINK_STATUS, CURRENT_PROGRAM = 0x8B30, 0x8B31, 0x8B82, 0x8B8D
 RENDERER, VERSION = 0x1F01, 0x1F02
 
-_TYPES: dict[str, Any] = {
-    "i": ctypes.c_int,
-    "b": ctypes.c_ubyte,
-    "n": ctypes.c_ssize_t,
-    "p": ctypes.c_void_p,
-    "r": ctypes.c_void_p,  # given as a ctypes object or None, and never as a number
-    "s": ctypes.c_char_p,
-    "-": None,
+_SIGNATURES: dict[str, tuple[Any, ...]] = {  # the result, then the arguments
+    "BufferData": (None, c_int, c_ssize_t, c_void_p, c_int),
+    "FlushMappedBufferRange": (None, c_int, c_ssize_t, c_ssize_t),
+    "MapBufferRange": (c_void_p, c_int, c_ssize_t, c_ssize_t, c_int),
+    "GetString": (c_char_p, c_int),
+    **dict.fromkeys(("IsEnabled", "IsProgram", "IsVertexArray", "UnmapBuffer"), (c_ubyte, c_int)),
 }
-_SIGNATURES = {  # the result, then the arguments
-    "-i": (
-        *("ActiveTexture", "BindVertexArray", "CompileShader", "DeleteProgram", "DeleteShader"),
-        *("Disable", "Enable", "LinkProgram", "UseProgram"),
-    ),
-    "-ii": (
-        *("AttachShader", "BindBuffer", "BindFramebuffer", "BindSampler", "BindTexture"),
-        *("BlendEquationSeparate", "PixelStorei", "Uniform1i", "VertexAttribDivisor"),
-    ),
-    "-iii": ("TexBuffer", "TexParameteri"),
-    "-iiii": ("BlendFuncSeparate", "Scissor", "Viewport"),
-    "-iiiii": ("Uniform4i",),
-    "-iiiri": ("DrawElementsInstanced",),
-    "-ibbbb": ("ColorMaski",),
-    "-ir": ("DeleteTextures", "GenBuffers", "GenTextures", "GenVertexArrays", "GetIntegerv"),
-    "-iir": ("GetProgramiv", "GetVertexAttribiv"),
-    "-iipp": ("GetProgramInfoLog", "GetShaderInfoLog", "ShaderSource"),
-    "-iibp": ("UniformMatrix4fv",),
-    "-inpi": ("BufferData",),
-    "-inn": ("FlushMappedBufferRange",),
-    "pinni": ("MapBufferRange",),
-    "-iiiiiiiip": ("TexImage2D", "TexSubImage2D"),
-    "i": ("CreateProgram",),
-    "ii": ("CreateShader",),
-    "iis": ("GetUniformLocation",),
-    "bi": ("IsEnabled", "IsProgram", "IsVertexArray", "UnmapBuffer"),
-    "si": ("GetString",),
-}
-_SIGNATURE_OF = {name: signature for signature, names in _SIGNATURES.items() for name in names}
-_PROTOTYPE = getattr(ctypes, "WINFUNCTYPE", ctypes.CFUNCTYPE)
+_prototype = getattr(ctypes, "WINFUNCTYPE", ctypes.CFUNCTYPE)
 
-
-@functools.cache
-def _prototype(signature: str) -> Any:
-    result, *arguments = (_TYPES[letter] for letter in signature)
-    checked = _PROTOTYPE(result, *arguments)
-    if set(signature[1:]) - set("ir"):
-        return checked
-    # ctypes passes these rightly without being told their types, in half the time.
-    return type("Function", checked.__bases__, {"_restype_": result, "_flags_": checked._flags_})
+# The rest return an int or nothing, and take ints, bytes, None or ctypes objects. ctypes passes
+# those rightly without being told their types, in half the time.
+_typed = _prototype(c_int)
+_untyped = type("Untyped", _typed.__bases__, {"_restype_": c_int, "_flags_": _typed._flags_})
 
 
 class Functions:
@@ -94,15 +58,15 @@ class Functions:
 
     def __init__(self, load: Loader) -> None:
         self._load = load
-        self._integers = (ctypes.c_int * 4)()
+        self._integers = (c_int * 4)()
 
     def __getattr__(self, name: str) -> Any:
-        if name not in _SIGNATURE_OF:
+        if not name[0].isupper():
             raise AttributeError(name)
         address = self._load(f"gl{name}")
         if not address:
             raise RuntimeError(f"motes needs OpenGL 3.3, but this driver has no gl{name}")
-        function = _prototype(_SIGNATURE_OF[name])(address)
+        function = (_prototype(*_SIGNATURES[name]) if name in _SIGNATURES else _untyped)(address)
         setattr(self, name, function)
         return function
 
@@ -154,11 +118,11 @@ def system_loader() -> Loader:
         library = ctypes.CDLL("libGL.so.1")
         newer = library.glXGetProcAddressARB
     if newer is not None:
-        newer.restype, newer.argtypes = ctypes.c_void_p, [ctypes.c_char_p]
+        newer.restype, newer.argtypes = c_void_p, [c_char_p]
 
     def load(name: str) -> int | None:
         if hasattr(library, name):
-            return ctypes.cast(library[name], ctypes.c_void_p).value
+            return ctypes.cast(library[name], c_void_p).value
         address: int | None = None if newer is None else newer(name.encode())
         return address
 

@@ -7,48 +7,48 @@ from collections.abc import Callable
 from typing import Any
 
 from motes.render._camera import Camera
+from motes.render._painters import Painter
 from motes.render.gl import _functions as gl
-from motes.render.gl._batches import Collector, collector_for
 from motes.render.gl._device import Device
+from motes.render.gl._draw_calls import Collector, collector_for
 from motes.render.gl._framing import Framing
 from motes.scene import Scene
 
 
-class Painter(abc.ABC):
-    """Draws one world's scenes on one kind of target."""
+class GLPainter(Painter):
+    """A painter of targets that are drawn on with OpenGL. A host says how to get at them."""
 
-    def __init__(self) -> None:
-        self._collector: Collector | None = None
+    _collector: Collector | None = None
 
     def _collector_for(self, scene: Scene) -> Collector:
         self._collector = self._collector or collector_for(scene)
         return self._collector
 
     @abc.abstractmethod
-    def _within(self, target: Any, work: Callable[[Device], None]) -> None:
+    def within(self, target: Any, work: Callable[[Device], None]) -> None:
         """Do some work with the target's context current and its framebuffer bound."""
 
     @abc.abstractmethod
-    def _framing(self, target: Any, viewport: tuple[int, ...], y_up: bool) -> Framing | None:
+    def framing_of(self, target: Any, viewport: tuple[int, ...], y_up: bool) -> Framing | None:
         """The target's camera."""
 
-    def draw(self, scene: Scene, target: Any, fraction: float, camera: Camera | None) -> None:
+    def draw(
+        self, scene: Scene, target: Any, fraction: float, camera: Camera | None, threads: int | None
+    ) -> None:
         def work(device: Device) -> None:
-            framing = self._framing(target, device.call.four(gl.VIEWPORT), scene.y_up)
+            framing = self.framing_of(target, device.call.four(gl.VIEWPORT), scene.y_up)
             if framing is None or not scene.layers:
                 return
             collector = self._collector_for(scene)
             if room := collector.prepare(scene, framing.view(scene.y_up, fraction, camera)):
                 device.draw(scene, collector, room, framing)
 
-        self._within(target, work)
+        self.within(target, work)
 
     def warm_up(self, scene: Scene, target: Any) -> None:
-        """Compile and upload all that drawing the scene will need."""
-
         def work(device: Device) -> None:
             if scene.layers:
                 self._collector_for(scene).warm_up(scene)
                 device.warm_up(scene)
 
-        self._within(target, work)
+        self.within(target, work)

@@ -5,7 +5,7 @@ single call can draw quads and ribbons of many sprites and blends:
 
 1. for each pass, the number of its first instance;
 2. for each pass, where its instances start within the fourth part;
-3. for each pass, a `Record`;
+3. for each pass, a `PassRecord`;
 4. from the next multiple of `LINE` words, the instances, each a `Quad` or a `Segment`.
 
 The last pass is an empty one, which starts where the others end.
@@ -20,7 +20,7 @@ import ctypes
 from typing import NamedTuple
 
 from motes.render.geometry._quads import NUDGE, Quad
-from motes.render.geometry._ribbons import _JOINT_NUDGE, _JOINT_SHARPNESS, Segment
+from motes.render.geometry._ribbons import JOINT_NUDGE, JOINT_SHARPNESS, Segment
 from motes.render.gl import _functions as gl
 from motes.render.gl._functions import Functions
 
@@ -29,8 +29,8 @@ GROUP = 64
 LINE = 16  # words; writing is slower where an instance straddles two cache lines
 
 
-class Record(NamedTuple):
-    """What the instances of a pass have in common, all stored as floats."""
+class PassRecord(NamedTuple):
+    """The numbers that the instances of a pass have in common, all stored as floats."""
 
     ribbons: float
     smooth: float
@@ -56,11 +56,11 @@ def _offsets(prefix: str, fields: tuple[str, ...]) -> str:
 
 
 _CONSTANTS = f"""
-{_offsets("PASS", Record._fields)}
+{_offsets("PASS", PassRecord._fields)}
 {_offsets("QUAD", Quad._fields)}
 {_offsets("SEGMENT", Segment._fields)}
-const float NUDGE = {NUDGE}, JOINT_NUDGE = {_JOINT_NUDGE};
-const float JOINT_SHARPNESS = {float(_JOINT_SHARPNESS)};
+const float NUDGE = {NUDGE}, JOINT_NUDGE = {JOINT_NUDGE};
+const float JOINT_SHARPNESS = {float(JOINT_SHARPNESS)};
 const int GROUP = {GROUP}, LINE = {LINE};
 const float BLOCKY_QUAD = 0.0, SMOOTH_QUAD = 1.0, RIBBON = 2.0;
 """
@@ -74,6 +74,9 @@ flat DIRECTION vec4 v_map;   // the same, but with texels to the whole width
 flat DIRECTION vec3 tint;
 flat DIRECTION vec3 gain;    // the blend's factors, as weights of 1, colour and texel alpha
 flat DIRECTION vec3 keep;
+#ifdef TWO_COLORS
+flat DIRECTION float keep_alpha;
+#endif
 """
 
 _VERTEX = """
@@ -215,9 +218,8 @@ void main() {
 
 
 def _source(variant: str, direction: str, body: str) -> bytes:
-    between = _BETWEEN + "flat DIRECTION float keep_alpha;\n" * (variant == "TWO_COLORS")
     head = f"#version 330 core\n#define {variant}\n{_CONSTANTS}"
-    return (head + between.replace("DIRECTION", direction) + body).encode()
+    return (head + _BETWEEN.replace("DIRECTION", direction) + body).encode()
 
 
 class ShaderProgram:

@@ -7,32 +7,29 @@ rounds, each of which takes the next fragment of each pixel.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from motes.render._blending import blend_pixels
 from motes.render._passes import Lanes, Pass
-from motes.render._targets import Pixels
+from motes.render._pixels import Pixels
 from motes.render._texture import Texture, texture_of
 from motes.render.geometry._instances import select
 from motes.render.geometry._quads import Levels
 from motes.render.geometry._shapes import Box, Instance, Patch, box_of, sample_point, shape_of
+from motes.shapes import runs
 
 _BATCH = 1 << 15  # fragments at a time, so that their arrays stay in the cache
 _LARGE = 2500  # fragments that are worth a batch to themselves, which then needs no sorting
-
-
-def levels_of(texture: Texture) -> Levels:
-    return Levels(texture.across, texture.down, len(texture.across) - 1, len(texture.down) - 1)
 
 
 @np.errstate(all="ignore")
 def rasterize(instances: Instance, drawing: Pass, pixels: Pixels) -> None:
     """Draw the quads or segments of one pass."""
     texture = texture_of(drawing.sprite, drawing.smooth)
-    shapes = shape_of(instances, levels_of(texture), drawing.smooth)
+    levels = Levels(texture.across, texture.down, drawing.sprite.width, drawing.sprite.height)
+    shapes = shape_of(instances, levels, drawing.smooth)
     height, width = pixels.words.shape
     clip = Box(pixels.left, pixels.top, pixels.left + width, pixels.top + height)
     boxes = Box(*(side.astype(np.int64) for side in box_of(shapes, clip)))
@@ -65,8 +62,9 @@ def _draw_one(shape: Patch, box: Box, drawing: Pass, texture: Texture, pixels: P
 
 def _draw_many(shapes: Patch, boxes: Box, drawing: Pass, texture: Texture, pixels: Pixels) -> None:
     widths = boxes.right - boxes.left
-    owner, place = spread(widths * (boxes.bottom - boxes.top))
-    row, column = np.divmod(place, widths[owner])
+    areas = widths * (boxes.bottom - boxes.top)
+    owner = np.repeat(np.arange(len(areas)), areas)
+    row, column = np.divmod(runs(np.zeros_like(areas), areas), widths[owner])
     row, column = row + boxes.top[owner], column + boxes.left[owner]
     x, y = column.astype(np.float32) + 0.5, row.astype(np.float32) + 0.5
     shapes = select(shapes, owner)
@@ -85,17 +83,11 @@ def _draw_many(shapes: Patch, boxes: Box, drawing: Pass, texture: Texture, pixel
         )
 
 
-def spread(counts: NDArray[Any]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    """For `counts[i]` items of each i: that i, and the item's number among them."""
-    owner = np.repeat(np.arange(len(counts)), counts)
-    return owner, np.arange(len(owner)) - (np.cumsum(counts) - counts)[owner]
-
-
 def _rounds(pixel: NDArray[np.int64]) -> tuple[NDArray[np.intp], list[int]]:
     """An order of fragments with every pixel's first, then its second...; and where each ends."""
     by_pixel = np.argsort(pixel, kind="stable")
     starts = np.flatnonzero(np.diff(pixel[by_pixel], prepend=-1))
-    _, depth = spread(np.diff(starts, append=len(pixel)))
+    depth = runs(np.zeros_like(starts), np.diff(starts, append=len(pixel)))
     by_depth = np.argsort(depth.astype(np.uint16), kind="stable")
     return by_pixel[by_depth], np.cumsum(np.bincount(depth)).tolist()
 

@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 import contextlib
-import sys
 import weakref
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
+import moderngl
 import numpy as np
 
 from motes.render.gl import _functions as gl
 from motes.render.gl._device import Device
 from motes.render.gl._framing import Framing, pixel_framing
 from motes.render.gl._functions import Functions, Loader
-from motes.render.gl._painter import Painter
+from motes.render.gl._painter import GLPainter
 
 _devices: weakref.WeakKeyDictionary[Any, Device] = weakref.WeakKeyDictionary()
 
@@ -24,15 +24,15 @@ _NOT_CURRENT = (
 )
 
 
-def is_moderngl(target: object) -> bool:
-    module = sys.modules.get("moderngl")
-    return module is not None and isinstance(target, module.Context | module.Framebuffer)
+def painter_for(target: object) -> GLPainter | None:
+    is_target = isinstance(target, moderngl.Context | moderngl.Framebuffer)
+    return ModernGLPainter() if is_target else None
 
 
-class ModernGLPainter(Painter):
-    """Draws on a framebuffer, or on a context's bound one, in the pixels of its viewport."""
+class ModernGLPainter(GLPainter):
+    """The painter of a framebuffer, or a context's bound one, in the pixels of its viewport."""
 
-    def _within(self, target: Any, work: Callable[[Device], None]) -> None:
+    def within(self, target: Any, work: Callable[[Device], None]) -> None:
         context = getattr(target, "ctx", target)
         framebuffer = context.fbo if target is context else target
         _check_alive(context)
@@ -51,23 +51,27 @@ class ModernGLPainter(Painter):
             with _bound(device.call, target):
                 work(device)
 
-    def _framing(self, target: Any, viewport: tuple[int, ...], y_up: bool) -> Framing | None:
+    def framing_of(self, target: Any, viewport: tuple[int, ...], y_up: bool) -> Framing | None:
         return pixel_framing(viewport, y_up)
 
 
-def loader_of(context: Any) -> Loader:
+def describe_driver(**options: Any) -> str:
+    return Functions(_loader_of(moderngl.create_context(standalone=True, **options))).describe()
+
+
+def _loader_of(context: Any) -> Loader:
     """The one that ModernGL found its own functions with, so that both use the same library."""
     load: Loader = context.mglo._context.load_opengl_function
     return load
 
 
 def _check_alive(thing: Any) -> None:
-    if isinstance(thing.mglo, sys.modules["moderngl"].InvalidObject):
+    if isinstance(thing.mglo, moderngl.InvalidObject):
         raise RuntimeError(f"cannot draw on a ModernGL {type(thing).__name__} that was released")
 
 
 def _new_device(context: Any) -> Device:
-    device = Device(loader_of(context))
+    device = Device(_loader_of(context))
     if context.screen is None:  # standalone, so there may be several and this may be another's
         context.__enter__()
         if not device.is_current():

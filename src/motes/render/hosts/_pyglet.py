@@ -2,29 +2,29 @@
 
 from __future__ import annotations
 
-import sys
 import weakref
 from collections.abc import Callable
 from typing import Any
 
+import pyglet
+
 from motes.render.gl._device import Device
 from motes.render.gl._framing import Framing, camera_framing
-from motes.render.gl._functions import system_loader
-from motes.render.gl._painter import Painter
+from motes.render.gl._functions import Functions, system_loader
+from motes.render.gl._painter import GLPainter
 
 _devices: weakref.WeakKeyDictionary[Any, Device] = weakref.WeakKeyDictionary()
 
 
-def is_window(target: object) -> bool:
-    module = sys.modules.get("pyglet.window")
-    return module is not None and isinstance(target, module.BaseWindow)
+def painter_for(target: object) -> GLPainter | None:
+    return PygletPainter() if isinstance(target, pyglet.window.BaseWindow) else None
 
 
-class PygletPainter(Painter):
-    """Draws wherever the window's own sprites would go, through its `view` and `projection`."""
+class PygletPainter(GLPainter):
+    """The painter of pyglet windows. It follows their `view` and `projection`, as sprites do."""
 
-    def _within(self, window: Any, work: Callable[[Device], None]) -> None:
-        context, before = window.context, _current_context()
+    def within(self, window: Any, work: Callable[[Device], None]) -> None:
+        context, before = window.context, pyglet.gl.current_context
         if context is None:
             raise RuntimeError("cannot draw on a window that has been closed")
         if before is not context:
@@ -41,20 +41,14 @@ class PygletPainter(Painter):
             if before is not context and before is not None:
                 before.set_current()
 
-    def _framing(self, window: Any, viewport: tuple[int, ...], y_up: bool) -> Framing | None:
+    def framing_of(self, window: Any, viewport: tuple[int, ...], y_up: bool) -> Framing | None:
         matrices = tuple(window.projection), tuple(window.view)
         return camera_framing(*matrices, 0 if y_up else window.height, viewport, y_up)
 
 
-def hidden_window() -> Any:
-    """A window whose context is current, for asking what the driver can do."""
-    import pyglet
-
-    return pyglet.window.Window(1, 1, visible=False)
-
-
-def _current_context() -> Any:
-    return sys.modules["pyglet.gl"].current_context
+def describe_driver() -> str:
+    with pyglet.window.Window(1, 1, visible=False):
+        return Functions(system_loader()).describe()
 
 
 def _new_device(context: Any) -> Device:
@@ -66,7 +60,7 @@ def _new_device(context: Any) -> Device:
 
 def _discard(device: Device, space: Any) -> None:
     """Windows share their objects, so closing one frees none. pyglet deletes these when it can."""
-    owned = device.owned()
-    space.doomed_textures += owned.textures
-    space.doomed_buffers += owned.buffers
-    space.doomed_shader_programs += owned.programs
+    textures, buffers, programs = device.owned()
+    space.doomed_textures += textures
+    space.doomed_buffers += buffers
+    space.doomed_shader_programs += programs

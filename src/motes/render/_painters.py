@@ -1,0 +1,79 @@
+"""What every host's painter does, and how it is done for pixels in memory."""
+
+from __future__ import annotations
+
+import abc
+import functools
+import itertools
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, Protocol
+
+from motes.render._camera import Camera
+from motes.render._passes import Pass, passes_of, view_of
+from motes.render._pixels import PixelFormat, Pixels
+from motes.render.geometry._instances import concatenate, instances_of
+from motes.render.geometry._shapes import Instance
+from motes.render.reference._rasterizer import rasterize
+from motes.scene import Scene
+
+if TYPE_CHECKING:
+    from motes.render.compiled._rasterizer import CompiledRasterizer
+
+
+class Painter(Protocol):
+    """What draws one world's scenes on all the targets of one type."""
+
+    def draw(
+        self, scene: Scene, target: Any, fraction: float, camera: Camera | None, threads: int | None
+    ) -> None:
+        """Draw the moment `fraction` of the way from the last step but one to the last."""
+
+    def warm_up(self, scene: Scene, target: Any) -> None:
+        """Compile and upload all that drawing the scene will need."""
+
+
+class PixelPainter(Painter):
+    """A painter of targets whose pixels are in memory. A host says how to get at them."""
+
+    snaps = False
+    """Whether `paint` is quicker for quads that lie on whole pixels."""
+
+    @abc.abstractmethod
+    def height_of(self, target: Any) -> int: ...
+
+    @abc.abstractmethod
+    def format_of(self, target: Any) -> PixelFormat: ...
+
+    @abc.abstractmethod
+    def edit_pixels(self, target: Any, edit: Callable[[Pixels], None]) -> None:
+        """Call `edit` on the pixels that may be drawn on, unless there are none."""
+
+    @functools.cached_property
+    def rasterizer(self) -> CompiledRasterizer:
+        from motes.render.compiled._rasterizer import CompiledRasterizer
+
+        return CompiledRasterizer()
+
+    def draw(
+        self, scene: Scene, target: Any, fraction: float, camera: Camera | None, threads: int | None
+    ) -> None:
+        view = view_of(scene.y_up, self.height_of(target), fraction, camera)
+        if scene.compiled:
+            self.edit_pixels(target, functools.partial(self.rasterizer.draw, scene, view, threads))
+            return
+        # NumPy costs much for each call, so neighbouring passes that look alike go together.
+        pairs = [
+            (layer, each) for layer in scene.layers if layer.count for each in passes_of(layer)
+        ]
+        for _, alike in itertools.groupby(pairs, lambda pair: pair[1].appearance):
+            group = list(alike)
+            instances = concatenate([instances_of(*pair, view, snap=self.snaps) for pair in group])
+            self.paint(instances, group[0][1], target)
+
+    def paint(self, instances: Instance, drawing: Pass, target: Any) -> None:
+        """Draw one pass without generated code."""
+        self.edit_pixels(target, functools.partial(rasterize, instances, drawing))
+
+    def warm_up(self, scene: Scene, target: Any) -> None:
+        if scene.compiled:
+            self.rasterizer.warm_up(scene, self.format_of(target))

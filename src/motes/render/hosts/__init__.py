@@ -1,0 +1,33 @@
+"""The libraries whose windows and images motes draws on.
+
+To add one, write a module here with a function `painter_for(target)`, which gives a new `Painter`
+for a target that it recognises and None for any other, and add its line to `HOSTS`. The painter
+extends `PixelPainter` if the target's pixels are in memory, or `GLPainter` if it is OpenGL's.
+"""
+
+from __future__ import annotations
+
+import sys
+from importlib import import_module
+
+from motes.render._painters import Painter
+
+HOSTS = (  # the library; our module for it; its targets, as a message names them
+    ("motes", "motes.render.hosts._canvas", "a motes.Canvas"),
+    ("pygame", "motes.render.hosts._pygame", "a pygame Surface"),
+    ("pyglet.window", "motes.render.hosts._pyglet", "a pyglet or arcade window"),
+    ("moderngl", "motes.render.hosts._moderngl", "a ModernGL context or framebuffer"),
+)
+
+
+def new_painter(target: object) -> Painter:
+    """A painter for all targets of this one's type."""
+    for library, module, _ in HOSTS:
+        if sys.modules.get(library):  # a program pays only for the hosts that it has imported
+            painter: Painter | None = import_module(module).painter_for(target)
+            if painter is not None:
+                return painter
+    *others, last = (targets for _, _, targets in HOSTS)
+    raise TypeError(
+        f"the target must be {', '.join(others)}, or {last}, not {type(target).__name__}"
+    )
