@@ -55,8 +55,8 @@ from motes.particles import Mote as Mote
 from motes.particles import Particle as Particle
 from motes.particles import StandardParticle as StandardParticle
 from motes.particles import Trail as Trail
-from motes.render._camera import Camera as Camera
-from motes.render._canvas import Canvas as Canvas
+from motes.render import Camera as Camera
+from motes.render import Canvas as Canvas
 from motes.shapes import Circle as Circle
 from motes.shapes import Line as Line
 from motes.shapes import Mask as Mask

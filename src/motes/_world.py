@@ -18,8 +18,7 @@ from motes.simulation import Effect, Emitter, Playback, Simulation, Snapshot, st
 from motes.vector import _Pair
 
 if TYPE_CHECKING:
-    from motes.render._camera import Camera
-    from motes.render._renderer import Renderer
+    from motes.render import Camera, Renderer
 
 AnyEmitter = TypeVar("AnyEmitter", bound=Emitter)
 
@@ -217,7 +216,7 @@ class World(Strict):
 
     @functools.cached_property
     def _renderer(self) -> Renderer:
-        from motes.render._renderer import Renderer  # a program that never draws never pays
+        from motes.render import Renderer  # a program that never draws never pays
 
         return Renderer()
 

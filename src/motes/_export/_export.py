@@ -17,8 +17,7 @@ from motes._world import World
 from motes.color import Color, ColorLike, as_color
 from motes.compiler import warn
 from motes.params import Domain, as_point
-from motes.render._camera import Camera
-from motes.render._canvas import Canvas
+from motes.render import Camera, Canvas
 from motes.simulation import Effect, Emitter
 from motes.vector import _Pair
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from motes._export._run import Run
 from motes._export._timing import LONGEST_LIFE, Timing
-from motes.render import Camera, Canvas, words_of
+from motes.render import Camera, Canvas, pixels_of
 from motes.simulation import Effect, Emitter
 
 _MOST_LAPS = 64
@@ -70,7 +70,7 @@ class FadingSource(FrameSource):
             super().draw(canvas, camera)
             return
         share = (1 - math.cos(math.pi * self._time / self._fade)) / 2
-        pixels = words_of(canvas).view(np.uint8)  # premultiplied, so they can be averaged
+        pixels = pixels_of(canvas).view(np.uint8)  # premultiplied, so they can be averaged
         mixed = np.full(pixels.shape, 0.5, np.float32)
         for run, weight in zip(self.runs, (1 - share, share), strict=True):
             canvas.clear()

@@ -4,14 +4,16 @@ from types import CodeType
 from typing import Any
 
 import motes
+from motes.render import HOSTS
 
 # motes imports these only to serve a program that uses them, and that program imports them itself.
 excludedimports = ["av", "moderngl", "pygame", "pyglet"]
 
-# The public names load on first use, which PyInstaller cannot see. None of them leads to the
-# editor or the command line.
+# The public names and the hosts load on first use, which PyInstaller cannot see. None of them
+# leads to the editor or the command line.
 packages = motes._NAMES_BY_PACKAGE  # type: ignore[attr-defined]
 hiddenimports = ["motes.math", *(f"motes.{package}" for package in packages)]
+hiddenimports += [module for _, module, _ in HOSTS]
 
 
 def _mentions(code: CodeType, name: str) -> bool:

@@ -26,7 +26,7 @@ def doctor() -> None:
 
 def _findings() -> Iterator[tuple[str, str]]:
     from motes.lowlevel import host, native_obstacle
-    from motes.render.gl._probe import describe_gl
+    from motes.render import describe_gl
 
     yield "motes", motes.__version__
     yield "Python", f"{platform.python_implementation()} {platform.python_version()}"

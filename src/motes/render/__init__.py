@@ -2,15 +2,17 @@
 
 from motes.render._blending import LIGHTS
 from motes.render._camera import Camera
-from motes.render._canvas import Canvas, words_of
+from motes.render._canvas import Canvas, pixels_of
 from motes.render._passes import Pass, passes_of, view_of
 from motes.render._probe import describe_gl
 from motes.render._renderer import Renderer
 from motes.render.geometry._instances import instances_of, select
 from motes.render.geometry._quads import Quad
 from motes.render.geometry._shapes import Instance
+from motes.render.hosts import HOSTS
 
 __all__ = [
+    "HOSTS",
     "LIGHTS",
     "Camera",
     "Canvas",
@@ -21,7 +23,7 @@ __all__ = [
     "describe_gl",
     "instances_of",
     "passes_of",
+    "pixels_of",
     "select",
     "view_of",
-    "words_of",
 ]

@@ -90,7 +90,7 @@ class Canvas:
         return f"Canvas({self.width}, {self.height})"
 
 
-def words_of(canvas: Canvas) -> NDArray[np.int32]:
+def pixels_of(canvas: Canvas) -> NDArray[np.int32]:
     """The canvas's own pixels, as premultiplied RGBA, for motes' own tools."""
     return canvas._words
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 from motes.render._camera import Camera
 from motes.render._passes import Pass, passes_of, view_of
-from motes.render._pixels import PixelFormat, Pixels
+from motes.render._pixels import Pixels
 from motes.render.geometry._instances import concatenate, instances_of
 from motes.render.geometry._shapes import Instance
 from motes.render.reference._rasterizer import rasterize
@@ -40,9 +40,6 @@ class PixelPainter(Painter):
 
     @abc.abstractmethod
     def height_of(self, target: Any) -> int: ...
-
-    @abc.abstractmethod
-    def format_of(self, target: Any) -> PixelFormat: ...
 
     @abc.abstractmethod
     def edit_pixels(self, target: Any, edit: Callable[[Pixels], None]) -> None:
@@ -76,4 +73,4 @@ class PixelPainter(Painter):
 
     def warm_up(self, scene: Scene, target: Any) -> None:
         if scene.compiled:
-            self.rasterizer.warm_up(scene, self.format_of(target))
+            self.edit_pixels(target, lambda pixels: self.rasterizer.warm_up(scene, pixels.format))

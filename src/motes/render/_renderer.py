@@ -32,7 +32,8 @@ class Renderer:
         """Draw the moment `fraction` of the way from the last step but one to the last."""
         if camera is not None and not isinstance(camera, Camera):
             raise TypeError(f"camera must be a motes.Camera or None, not {camera!r}")
-        self.painter_for(target).draw(scene, target, fraction, camera, threads)
+        painter = self._painters.get(type(target)) or self.painter_for(target)
+        painter.draw(scene, target, fraction, camera, threads)
 
     def warm_up(self, scene: Scene, target: Any = None) -> None:
         """Compile and cache what the scene needs. With no target, prepare for the usual ones."""

@@ -41,7 +41,7 @@ class SceneCache(Generic[Item, Whole]):
         self._scenes.clear()
 
     def _items(self, layer: Layer) -> list[Item]:
-        slot, items = self._layers.get(layer, (-1, []))
-        if slot != layer.slot:  # a record can move between two scenes
-            _, items = self._layers[layer] = layer.slot, self._describe(layer)
-        return items
+        known = self._layers.get(layer)
+        if known is None or known[0] != layer.slot:  # a record can move between two scenes
+            known = self._layers[layer] = layer.slot, self._describe(layer)
+        return known[1]

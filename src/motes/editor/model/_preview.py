@@ -14,8 +14,7 @@ from motes.editor.model._problems import explain
 from motes.editor.model._quantities import bounds
 from motes.editor.model._recipe import Node, Recipe, thaw
 from motes.params import Declared, params_of, values_of
-from motes.render._camera import Camera
-from motes.render._canvas import Canvas
+from motes.render import Camera, Canvas
 from motes.simulation import Effect, Emitter, Playback, Snapshot, settings_of
 
 STEP = 1 / 60

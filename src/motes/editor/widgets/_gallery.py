@@ -19,7 +19,7 @@ from motes.editor.model._document import words
 from motes.editor.model._operations import blank
 from motes.editor.widgets import _theme as theme
 from motes.editor.widgets._viewport import image_of
-from motes.render._canvas import Canvas
+from motes.render import Canvas, pixels_of
 from motes.simulation import Effect
 
 _TILE = QSize(156, 104)
@@ -46,7 +46,7 @@ def _thumbnail(effect: Effect) -> QImage:
     world.play(effect)
     world.step(round(found.fullest * 60))
     world.draw(canvas, found.view(size, 0, 0.02)[1])
-    return image_of(canvas._words).copy()
+    return image_of(pixels_of(canvas)).copy()
 
 
 class Gallery(QDialog):

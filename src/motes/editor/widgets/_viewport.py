@@ -19,8 +19,7 @@ from motes.editor.model._quantities import round_up
 from motes.editor.model._recipe import Recipe
 from motes.editor.widgets import _theme as theme
 from motes.editor.widgets._session import Session
-from motes.render._camera import Camera
-from motes.render._canvas import Canvas
+from motes.render import Camera, Canvas, pixels_of
 from motes.vector import Vec2
 
 _ZOOMS = 0.02, 32
@@ -46,7 +45,7 @@ class Viewport(QWidget):
         self.shows_grid = self.shows_handles = True
         self.draw_seconds = 0.0
         self._canvas = Canvas(1, 1, "black")
-        self._backdrop: tuple[object, NDArray[np.int32]] = None, self._canvas._words
+        self._backdrop: tuple[object, NDArray[np.int32]] = None, pixels_of(self._canvas)
         self._overlay: tuple[object, Overlay] = None, Overlay()
         self._hovered: Handle | None = None
         self._grab: tuple[Handle, Recipe, Vec2, QPointF] | None = None
@@ -176,7 +175,9 @@ class Viewport(QWidget):
                     painter.drawImage(box, self.screenshot)
                 elif self.shows_grid:
                     self._paint_grid(painter)
-            pixels = np.frombuffer(image.constBits(), np.int32).reshape(self._canvas._words.shape)
+            pixels = np.frombuffer(image.constBits(), np.int32).reshape(
+                pixels_of(self._canvas).shape
+            )
             self._backdrop = state, pixels.copy()
         return self._backdrop[1]
 
@@ -195,14 +196,14 @@ class Viewport(QWidget):
         size = math.ceil(self.width() * ratio), math.ceil(self.height() * ratio)
         if self._canvas.size != size:
             self._canvas = Canvas(*size, "black")
-        np.copyto(self._canvas._words, self._backdrop_pixels(ratio))
+        np.copyto(pixels_of(self._canvas), self._backdrop_pixels(ratio))
         camera = Camera(self.center * self._flip - self._middle / self.zoom, self.zoom * ratio)
         began = time.perf_counter()
         self.session.preview.draw(self._canvas, camera)
         self.draw_seconds = time.perf_counter() - began
         with QPainter(self) as painter:
             target = QRectF(0, 0, size[0] / ratio, size[1] / ratio)
-            painter.drawImage(target, image_of(self._canvas._words))
+            painter.drawImage(target, image_of(pixels_of(self._canvas)))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             self._paint_overlay(painter)
 

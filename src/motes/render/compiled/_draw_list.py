@@ -54,7 +54,7 @@ def pack_head(
     owner: object = None,
     **fields: Any,
 ) -> PassHead:
-    """Add the producer and its columns to the other fields of a `PASS`, which are numbers and arrays.
+    """Add the producer and its columns to the other fields of a `PASS`, numbers or arrays.
 
     `owner` holds any memory that the arrays point to.
     """

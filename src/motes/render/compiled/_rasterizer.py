@@ -47,11 +47,13 @@ class CompiledRasterizer:
             words[:] = wider[:, :width]
             return
         passes = self.lists(format).get(scene)
-        origin = words.ctypes.data - top * pitch - left * 4
+        corner = address_of(words) if pitch == 4 * width else words.ctypes.data
+        origin = corner - top * pitch - left * 4
         bands, chooser = self._sharing(words.shape, threads)
         edges = bands.split(height, chooser.threads)
         workspaces = self._workspaces
-        workspaces += [new_workspace() for _ in range(len(edges) - 1 - len(workspaces))]
+        while len(workspaces) < len(edges) - 1:
+            workspaces.append(new_workspace())
         for workspace, (first, end) in zip(workspaces, itertools.pairwise(edges), strict=False):
             BAND.pack_into(
                 *(workspace.data, 0, scene.address, passes.address, origin, pitch, passes.count),

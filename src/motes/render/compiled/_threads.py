@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import itertools
 import os
 import sys
+import threading
 import time
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
-
-if TYPE_CHECKING:
-    from concurrent.futures import ThreadPoolExecutor
+from queue import SimpleQueue
+from typing import NamedTuple
 
 MOST_THREADS = 64
 _AUTOMATIC_THREADS = 4  # each thread visits every particle, so many more gain little
@@ -29,36 +29,55 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+class _Pool:
+    """Daemon threads that help to draw. `ThreadPoolExecutor` adds some 40 µs to each drawing."""
+
+    def __init__(self) -> None:
+        self._tasks: SimpleQueue[Callable[[], None]] = SimpleQueue()
+        self._size = 0
+
+    def share(self, draw: Callable[[int], None], count: int) -> None:
+        """Draw each band once, on whichever thread reaches it first. The caller's is one."""
+        waiting, errors = list(range(count)), []
+        numbers, locks = iter(waiting), [threading.Lock() for _ in range(count - 1)]
+
+        def assist(busy: threading.Lock) -> None:
+            with busy:
+                try:
+                    for number in numbers:
+                        draw(number)
+                except Exception as error:
+                    errors.append(error)
+
+        try:
+            self._grow(count - 1)
+            for lock in locks[: self._size]:
+                self._tasks.put(functools.partial(assist, lock))
+            for number in numbers:
+                draw(number)
+        finally:
+            waiting.clear()  # even after an interrupt, nothing may draw once this has returned
+            for lock in locks:
+                with lock:
+                    pass
+        if errors:
+            raise errors[0]
+
+    def _grow(self, size: int) -> None:
+        with contextlib.suppress(RuntimeError):  # no threads to be had: the caller does the work
+            while self._size < size:
+                threading.Thread(target=self._serve, name="motes-draw", daemon=True).start()
+                self._size += 1
+
+    def _serve(self) -> None:
+        while True:
+            self._tasks.get()()
+
+
 @functools.cache
-def _pool(process: int) -> ThreadPoolExecutor:
-    """A forked child has none of its parent's threads, so each process has its own pool."""
-    from concurrent.futures import ThreadPoolExecutor  # slow to import; small drawings need none
-
-    return ThreadPoolExecutor(MOST_THREADS, "motes-draw")
-
-
-def _share(draw: Callable[[int], None], count: int) -> None:
-    """Draw each band once, on whichever thread reaches it first."""
-    waiting, pool = list(range(count)), _pool(os.getpid())
-    numbers = iter(waiting)
-
-    def work() -> None:
-        for number in numbers:
-            draw(number)
-
-    helpers = []
-    try:
-        helpers = [pool.submit(work) for _ in range(count - 1)]
-    except RuntimeError:  # no threads to be had: let any that have started finish
-        _pool.cache_clear()
-        pool.shutdown()
-    try:
-        work()
-    finally:
-        waiting.clear()  # even after an interrupt, nothing may draw once this has returned
-        errors = [helper.exception() for helper in helpers if not helper.cancel()]
-    for error in filter(None, errors):
-        raise error
+def _pool(process: int) -> _Pool:
+    """A forked child has none of its parent's threads, so each process has its own."""
+    return _Pool()
 
 
 class Cost(NamedTuple):
@@ -101,7 +120,7 @@ class Bands:
             draw(number)
             work[number], finishes[number] = _working_time() - start, time.perf_counter() - began
 
-        _share(timed, count)
+        _pool(os.getpid()).share(timed, count)
         self._rebalance(finishes)
         return Cost(count, time.perf_counter() - began, sum(work))
 

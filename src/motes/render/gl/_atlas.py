@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import contextlib
 import ctypes
 import math
 import weakref
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -79,10 +77,12 @@ class Atlas:
             place = self._places[texture] = self._add(texture)
         return place
 
+    @property
+    def is_crowded(self) -> bool:
+        return len(self.pages) > 1 or self._claimed > PAGE_SIDE**2
+
     def sweep(self) -> bool:
         """Start afresh if sprites that are gone take most of the room. True voids every `Place`."""
-        if len(self.pages) < 2 and self._claimed <= PAGE_SIDE**2:
-            return False
         if sum(place.area for place in self._places.values()) * 2 > self._claimed:
             return False
         for page in self.pages:
@@ -105,13 +105,17 @@ class Atlas:
                 " a side: use a smaller image"
             )
         block = _block(texture, across, width, height)
-        with self._plain_uploads():
+        call = self._call
+        buffer = call.integer(gl.PIXEL_UNPACK_BUFFER_BINDING)
+        before = {name: call.integer(name) for name in _TIGHT_ROWS}
+        self._set_uploads(0, _TIGHT_ROWS)
+        try:
             page, (left, top) = self._room_for(width, height)
-            self._call.BindTexture(gl.TEXTURE_2D, page.name)
-            self._call.TexSubImage2D(
-                *(gl.TEXTURE_2D, 0, left, top, width, height),
-                *(gl.RGBA, gl.UNSIGNED_BYTE, block.ctypes),
-            )
+            call.BindTexture(gl.TEXTURE_2D, page.name)
+            area = left, top, width, height
+            call.TexSubImage2D(gl.TEXTURE_2D, 0, *area, gl.RGBA, gl.UNSIGNED_BYTE, block.ctypes)
+        finally:
+            self._set_uploads(buffer, before)
         self._claimed += width * height
         return Place(page.name, width * height, left, top, columns, rows, across, *sprite)
 
@@ -129,17 +133,6 @@ class Atlas:
         call.TexImage2D(gl.TEXTURE_2D, 0, gl.RGBA8, *size, 0, gl.RGBA, gl.UNSIGNED_BYTE, None)
         page.claim(width, height)
         return page, (0, 0)
-
-    @contextlib.contextmanager
-    def _plain_uploads(self) -> Iterator[None]:
-        call = self._call
-        buffer = call.integer(gl.PIXEL_UNPACK_BUFFER_BINDING)
-        before = {name: call.integer(name) for name in _TIGHT_ROWS}
-        try:
-            self._set_uploads(0, _TIGHT_ROWS)
-            yield
-        finally:
-            self._set_uploads(buffer, before)
 
     def _set_uploads(self, buffer: int, settings: dict[int, int]) -> None:
         self._call.BindBuffer(gl.PIXEL_UNPACK_BUFFER, buffer)

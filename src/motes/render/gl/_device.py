@@ -97,7 +97,7 @@ class Device:
                 self._submit(each, calls, framing)
 
     def _calls_for(self, scene: Scene) -> DrawCalls:
-        if scene not in self._scenes and self._atlas.sweep():
+        if self._atlas.is_crowded and scene not in self._scenes and self._atlas.sweep():
             self._scenes.clear()
         return self._scenes.get(scene)
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from motes.render._canvas import Canvas, words_of
+from motes.render._canvas import Canvas, pixels_of
 from motes.render._painters import Painter, PixelPainter
-from motes.render._pixels import CANVAS, PixelFormat, Pixels
+from motes.render._pixels import CANVAS, Pixels
 
 
 def painter_for(target: object) -> Painter | None:
@@ -19,8 +19,5 @@ class CanvasPainter(PixelPainter):
     def height_of(self, canvas: Canvas) -> int:
         return canvas.height
 
-    def format_of(self, canvas: Canvas) -> PixelFormat:
-        return CANVAS
-
     def edit_pixels(self, canvas: Canvas, edit: Callable[[Pixels], None]) -> None:
-        edit(Pixels(words_of(canvas), CANVAS))
+        edit(Pixels(pixels_of(canvas), CANVAS))

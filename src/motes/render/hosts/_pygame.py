@@ -33,11 +33,6 @@ class SurfacePainter(PixelPainter):
     def height_of(self, surface: Any) -> int:
         return int(surface.get_height())
 
-    def format_of(self, surface: Any) -> PixelFormat:
-        masks = surface.get_masks()
-        own = _own_format(surface.get_bytesize(), masks)
-        return own or PixelFormat(RGBA, "straight" if masks[3] else "opaque")
-
     def edit_pixels(self, surface: Any, edit: Callable[[Pixels], None]) -> None:
         left, top, width, height = surface.get_clip()
         if width <= 0 or height <= 0:
@@ -54,7 +49,8 @@ class SurfacePainter(PixelPainter):
         stored = np.ndarray((height, width, depth), np.uint8, buffer, start, (pitch, depth, 1))
         before = _decode(surface, stored)
         after = before.copy()
-        edit(Pixels(after, self.format_of(surface), left, top))
+        alpha: Any = "straight" if surface.get_masks()[3] else "opaque"
+        edit(Pixels(after, PixelFormat(RGBA, alpha), left, top))
         changed = after != before  # the rest keep their exact bits, and their palette entries
         stored[changed] = _encode(surface, after[changed]).view(np.uint8).reshape(-1, 4)[:, :depth]
 
