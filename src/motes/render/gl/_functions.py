@@ -42,15 +42,18 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {  # the result, then the arguments
     "BufferData": (None, c_int, c_ssize_t, c_void_p, c_int),
     "FlushMappedBufferRange": (None, c_int, c_ssize_t, c_ssize_t),
     "MapBufferRange": (c_void_p, c_int, c_ssize_t, c_ssize_t, c_int),
+    "CreateProgram": (c_int,),
+    "CreateShader": (c_int, c_int),
+    "GetUniformLocation": (c_int, c_int, c_char_p),
     "GetString": (c_char_p, c_int),
     **dict.fromkeys(("IsEnabled", "IsProgram", "IsVertexArray", "UnmapBuffer"), (c_ubyte, c_int)),
 }
 _prototype = getattr(ctypes, "WINFUNCTYPE", ctypes.CFUNCTYPE)
 
-# The rest return an int or nothing, and take ints, bytes, None or ctypes objects. ctypes passes
+# The rest return nothing, and take ints, bytes, None or ctypes objects. ctypes passes
 # those rightly without being told their types, in half the time.
-_typed = _prototype(c_int)
-_untyped = type("Untyped", _typed.__bases__, {"_restype_": c_int, "_flags_": _typed._flags_})
+_typed = _prototype(None)
+_untyped = type("Untyped", _typed.__bases__, {"_restype_": None, "_flags_": _typed._flags_})
 
 
 class Functions:
