@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple, Self, TypeVar
 
 MAX_GENERATIONS = 1000
@@ -34,10 +34,11 @@ class Link(NamedTuple):
 Linked = TypeVar("Linked", bound=Linkable)
 
 
-def family(parents: Iterable[Linked]) -> list[Linked]:
+def family(parents: Iterable[Linked], labels: Mapping[Linked, str] = {}) -> list[Linked]:
     """The parents in order, each followed by its descendants that are not listed themselves.
 
-    Raises ValueError if the links form a cycle, or go deeper than `MAX_GENERATIONS`.
+    Raises ValueError if the links go deeper than `MAX_GENERATIONS` or form a cycle, whose members
+    it names by any `labels`.
     """
     listed = dict.fromkeys(parents)
     if not any(parent._children() for parent in listed):
@@ -46,18 +47,20 @@ def family(parents: Iterable[Linked]) -> list[Linked]:
     heights: dict[Linked, int] = {}
     for parent in listed:
         found[parent] = None
-        found |= {child: None for child in _descend(parent, heights) if child not in listed}
+        found |= {child: None for child in _descend(parent, heights, labels) if child not in listed}
     return list(found)
 
 
 def youngest_first(parent: Linked) -> list[Linked]:
     """The descendants, each after all of its own."""
     heights: dict[Linked, int] = {}
-    _descend(parent, heights)
+    _descend(parent, heights, {})
     return list(heights)[:-1]
 
 
-def _descend(parent: Linked, heights: dict[Linked, int]) -> list[Linked]:
+def _descend(
+    parent: Linked, heights: dict[Linked, int], labels: Mapping[Linked, str]
+) -> list[Linked]:
     """The descendants that `heights` lacks, as met. It gains how many generations each heads."""
     met: list[Linked] = []
     path = {} if parent in heights else {parent: iter(parent._children())}
@@ -71,7 +74,7 @@ def _descend(parent: Linked, heights: dict[Linked, int]) -> list[Linked]:
                 raise ValueError(f"sub-emitters can go at most {MAX_GENERATIONS:,} levels deep")
         elif child in path:
             loop = [*list(path)[list(path).index(child) :], child]
-            names = " -> ".join(link._link_label() for link in loop)
+            names = " -> ".join(labels.get(link) or link._link_label() for link in loop)
             raise ValueError(f"sub-emitters cannot form a cycle, as these would: {names}")
         else:
             met.append(child)

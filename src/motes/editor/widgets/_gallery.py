@@ -12,14 +12,14 @@ from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem, QPushButton
 
 import motes
 from motes._export._framing import survey_effect
-from motes._presets import RECIPES
+from motes._presets import PRESETS
 from motes._world import World
 from motes.editor.model._catalog import summary
 from motes.editor.model._document import words
 from motes.editor.model._operations import blank
 from motes.editor.widgets import _theme as theme
 from motes.editor.widgets._viewport import image_of
-from motes.render._canvas import Canvas
+from motes.render import Canvas, pixels_of
 from motes.simulation import Effect
 
 _TILE = QSize(156, 104)
@@ -46,7 +46,7 @@ def _thumbnail(effect: Effect) -> QImage:
     world.play(effect)
     world.step(round(found.fullest * 60))
     world.draw(canvas, found.view(size, 0, 0.02)[1])
-    return image_of(canvas._words).copy()
+    return image_of(pixels_of(canvas)).copy()
 
 
 class Gallery(QDialog):
@@ -98,7 +98,7 @@ class Gallery(QDialog):
 
     def _describe(self, row: int) -> None:
         name = self.names[row]
-        self.about.setText(summary(RECIPES[name]) if name else "One plain emitter to build on.")
+        self.about.setText(summary(PRESETS[name]) if name else "One plain emitter to build on.")
 
     def _start(self) -> None:
         name = self.names[self.tiles.currentRow()]

@@ -30,19 +30,44 @@ def _cores() -> int:
 
 
 class _Pool:
-    """Daemon threads that run whatever is queued."""
+    """Daemon threads that help to draw. `ThreadPoolExecutor` adds some 40 µs to each drawing."""
 
     def __init__(self) -> None:
         self._tasks: SimpleQueue[Callable[[], None]] = SimpleQueue()
         self._size = 0
 
-    def offer(self, task: Callable[[], None], helpers: int) -> None:
+    def share(self, draw: Callable[[int], None], count: int) -> None:
+        """Draw each band once, on whichever thread reaches it first. The caller's is one."""
+        waiting, errors = list(range(count)), []
+        numbers, locks = iter(waiting), [threading.Lock() for _ in range(count - 1)]
+
+        def assist(busy: threading.Lock) -> None:
+            with busy:
+                try:
+                    for number in numbers:
+                        draw(number)
+                except Exception as error:
+                    errors.append(error)
+
+        try:
+            self._grow(count - 1)
+            for lock in locks[: self._size]:
+                self._tasks.put(functools.partial(assist, lock))
+            for number in numbers:
+                draw(number)
+        finally:
+            waiting.clear()  # even after an interrupt, nothing may draw once this has returned
+            for lock in locks:
+                with lock:
+                    pass
+        if errors:
+            raise errors[0]
+
+    def _grow(self, size: int) -> None:
         with contextlib.suppress(RuntimeError):  # no threads to be had: the caller does the work
-            while self._size < helpers:
+            while self._size < size:
                 threading.Thread(target=self._serve, name="motes-draw", daemon=True).start()
                 self._size += 1
-        for _ in range(min(helpers, self._size)):
-            self._tasks.put(task)
 
     def _serve(self) -> None:
         while True:
@@ -55,44 +80,8 @@ def _pool(process: int) -> _Pool:
     return _Pool()
 
 
-class _Team:
-    """The bands of one drawing, each drawn by whichever thread reaches it first."""
-
-    def __init__(self, draw: Callable[[int], None], count: int) -> None:
-        self._draw = draw
-        self._waiting = set(range(count))
-        self._locks = [threading.Lock() for _ in range(count)]
-        self._began = time.perf_counter()
-        self.finishes = [0.0] * count  # in seconds from the start, waking up included
-        self.work = [0.0] * count
-        self.errors: list[Exception] = []
-
-    def take(self, number: int) -> None:
-        """Return once the band has been drawn, by this thread or another."""
-        with self._locks[number]:
-            if number in self._waiting:
-                self._waiting.discard(number)
-                began = _working_time()
-                try:
-                    self._draw(number)
-                except Exception as error:
-                    self.errors.append(error)
-                self.work[number] = _working_time() - began
-                self.finishes[number] = time.perf_counter() - self._began
-
-    def help(self) -> None:
-        for number in reversed(range(1, len(self._locks))):
-            if number in self._waiting:
-                self.take(number)
-
-    def dismiss(self) -> None:
-        self._waiting.clear()
-        for number in range(len(self._locks)):
-            self.take(number)
-
-
 class Cost(NamedTuple):
-    """What one drawing took."""
+    """The cost of one drawing."""
 
     threads: int
     seconds: float
@@ -124,17 +113,16 @@ class Bands:
             seconds = time.perf_counter() - began
             return Cost(1, seconds, seconds)
 
-        team = _Team(draw, count)
-        try:
-            _pool(os.getpid()).offer(team.help, count - 1)
-            for number in range(count):  # also those that no thread has woken up for yet
-                team.take(number)
-        finally:
-            team.dismiss()  # even after an interrupt, nothing may draw once this has returned
-        if team.errors:
-            raise team.errors[0]
-        self._rebalance(team.finishes)
-        return Cost(count, time.perf_counter() - began, sum(team.work))
+        finishes, work = [0.0] * count, [0.0] * count  # finishes include the time to wake up
+
+        def timed(number: int) -> None:
+            start = _working_time()
+            draw(number)
+            work[number], finishes[number] = _working_time() - start, time.perf_counter() - began
+
+        _pool(os.getpid()).share(timed, count)
+        self._rebalance(finishes)
+        return Cost(count, time.perf_counter() - began, sum(work))
 
     def _rebalance(self, seconds: list[float]) -> None:
         mean = sum(seconds) / len(seconds)
@@ -147,7 +135,7 @@ class Bands:
 
 
 class ThreadChooser:
-    """Chooses how many threads draw: one if the work is small, or if the other cores are busy."""
+    """The choice of how many threads draw: one if the work is small, or other cores are busy."""
 
     def __init__(self, most: int | None) -> None:
         self._most = most or min(_cores(), _AUTOMATIC_THREADS)
