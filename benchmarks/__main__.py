@@ -2,11 +2,17 @@
 
 import argparse
 
-from benchmarks import flocking, memory, opengl, pairs, report, speed
+from benchmarks import everyday, flocking, memory, opengl, pairs, report, speed, sweep
 
 SPEED = {
     measure.__name__: measure
     for measure in (
+        everyday.everyday,
+        everyday.moved,
+        everyday.teleported,
+        everyday.additive,
+        everyday.writes,
+        everyday.crowded,
         speed.bursts,
         speed.update,
         speed.sprites,
@@ -22,6 +28,7 @@ SPEED = {
     )
 }
 OTHERS = {
+    "sweep": sweep.figures,
     "collisions": pairs.figures,
     "flocking": flocking.figures,
     "opengl": opengl.figures,
