@@ -36,13 +36,13 @@ class GuardedNumpy:
         return guarded(np.empty(shape, dtype))
 
 
-def run(kernel, jobs, batch, unguarded=_compiled.NativeKernel.run):
-    for rows in (jobs.stores[slot] for slot in batch.slots):
+def run(kernel, records, batch, unguarded=_compiled.NativeKernel.run):
+    for rows in (records.stores[slot] for slot in batch.slots):
         rows.words, rows.inputs = guarded(rows.words), guarded(rows.inputs)
         rows.record.columns = rows.words.ctypes.data
         rows.record.inputs = rows.inputs.ctypes.data
         rows.set_tables([guarded(table) for table in rows.tables])
-    return unguarded(kernel, jobs, batch)
+    return unguarded(kernel, records, batch)
 
 
 class Hostile(Behavior):

@@ -3,22 +3,25 @@
 import os
 import subprocess
 import sys
-from ctypes import c_int32
 from pathlib import Path
 
 import pytest
+from lowlevel.assembling import assembly
 
 import motes
 from motes.engines import choose_engine
-from motes.engines._codegen import kernel_ir
-from motes.lowlevel import _cache
-from motes.lowlevel._jit import Library, Machine, assembly
+from motes.engines._codegen import kernel_function
+from motes.lowlevel import I32, Function, _cache, _jit
+from motes.lowlevel._llvm import Machine
 from motes.particles._kernels import KernelSet
 from motes.particles._step import STEADY
 
 
 def answer(number):
-    return Library(f"define i32 @f() {{ ret i32 {number} }}").function("f", c_int32)()
+    code = Function(I32)
+    code.leave(code.constant(I32, number))
+    _jit._load.cache_clear()
+    return _jit.machine_code(code)()
 
 
 def test_cached_code_is_reused_and_damage_is_mended(tmp_path, monkeypatch):
@@ -54,9 +57,11 @@ def test_a_cache_that_cannot_be_written_is_skipped(tmp_path, monkeypatch):
 def test_kernels_compile_to_vector_code_for_baseline_processors(triple, vector_instruction):
     behaviors = [motes.Bounce(motes.Circle((0, 0), 9)), motes.SubEmitter(motes.Emitter())]
     emitter = motes.Emitter(behaviors=behaviors, trail=motes.Trail(), size=motes.Curve(*range(20)))
-    plan, machine = KernelSet(choose_engine("native"), emitter.settings), Machine(triple)
-    for job in ("step", STEADY):
-        text = assembly(kernel_ir(plan.graph(job), plan.layout, job == STEADY, machine), machine)
+    kernels, machine = KernelSet(choose_engine("native"), emitter.settings), Machine(triple)
+    for kind in ("step", STEADY):
+        text = assembly(
+            kernel_function(kernels.graph(kind), kernels.layout, kind == STEADY), machine
+        )
         assert vector_instruction in text
         assert "floorf" not in text
 

@@ -12,12 +12,13 @@ import weakref
 import numpy as np
 import pygame
 import pytest
+from lowlevel.assembling import assembly
 from render.scenes import ENGINES, PLUS, Emitted, collect, crowd, draw, picture, scene_of, variety
 
 from motes.engines._storage import RecordTable
 from motes.images._blend import BLENDS
 from motes.images._sprite import as_sprite
-from motes.lowlevel._jit import Machine, assembly
+from motes.lowlevel._llvm import Machine
 from motes.render._canvas import Canvas
 from motes.render._passes import passes_of, view_of
 from motes.render._pixels import CANVAS
@@ -134,7 +135,7 @@ def test_every_kernel_compiles_for_aarch64_and_calls_no_library():
     machine = Machine("aarch64-unknown-linux-gnu")
     scene = scene_of(*layers(), *layers(blend="multiply")[:1])
     for each in CompiledRasterizer().lists(CANVAS).get(scene).kernels():
-        words = assembly(each.write(machine, *each.structure), machine).split()
+        words = assembly(each.write(*each.structure), machine).split()
         assert "ret" in words
         assert "bl" not in words
 
@@ -143,7 +144,7 @@ def test_after_warming_up_nothing_compiles(monkeypatch):
     scene, renderer, canvas = scene_of(*layers(blend="screen")), Renderer(), Canvas(*SIZE)
     renderer.warm_up(scene, canvas)
     assert not canvas.to_array().any()
-    monkeypatch.setattr(_lazy_kernel, "Library", None)
+    monkeypatch.setattr(_lazy_kernel, "machine_code", None)
     renderer.draw(scene, canvas)
     assert canvas.to_array().any()
 

@@ -2,12 +2,15 @@
 
 from motes.compiler._errors import TraceError, located, warn
 from motes.compiler._functions import (
+    COSINE,
+    SINE,
     atan232,
     exp32,
     floor32,
     log32,
     mix_bits,
     power,
+    series,
     sin_cos,
     sin_cos_degrees,
     sqrt32,
@@ -38,8 +41,10 @@ from motes.compiler._visit import (
 )
 
 __all__ = [
+    "COSINE",
     "INT_MAX",
     "INT_MIN",
+    "SINE",
     "STORED_AS",
     "Body",
     "Graph",
@@ -69,6 +74,7 @@ __all__ = [
     "run_body",
     "scalar",
     "select",
+    "series",
     "sin_cos",
     "sin_cos_degrees",
     "sqrt32",

@@ -11,8 +11,8 @@ from typing import Any
 
 from motes.compiler._numbers import Number, apply, convert, select
 
-_SINE = [(-1) ** n / math.factorial(2 * n + 1) for n in range(1, 5)]
-_COSINE = [(-1) ** n / math.factorial(2 * n) for n in range(5)]
+SINE = [(-1) ** n / math.factorial(2 * n + 1) for n in range(1, 5)]
+COSINE = [(-1) ** n / math.factorial(2 * n) for n in range(5)]
 _EXPONENTIAL = [1 / math.factorial(n) for n in range(8)]
 _ARCTANGENT = [(-1) ** n / (2 * n + 1) for n in range(1, 8)]
 _AREA_TANGENT = [1 / (2 * n + 1) for n in range(1, 5)]
@@ -31,7 +31,8 @@ _HALF_PI = _split(math.pi / 2, 7, 15, 23)
 _LN2 = _split(math.log(2), 12)
 
 
-def _series(x: Any, coefficients: Sequence[float]) -> Any:
+def series(x: Any, coefficients: Sequence[float]) -> Any:
+    """A polynomial, lowest power first, of anything that adds and multiplies."""
     total: Any = coefficients[-1]
     for coefficient in coefficients[-2::-1]:
         total = total * x + coefficient
@@ -53,8 +54,8 @@ def _clamp(x: Any, low: float, high: float) -> Any:
 def _turn_by_quarters(rest: Any, quarters: Any) -> tuple[Any, Any]:
     rest = _clamp(rest, -0.8, 0.8)  # keeps huge angles, which have no fraction left, in range
     square = rest * rest
-    sine = rest + rest * square * _series(square, _SINE)
-    cosine = _series(square, _COSINE)
+    sine = rest + rest * square * series(square, SINE)
+    cosine = series(square, COSINE)
     quadrant = convert(quarters, "int")
     odd = quadrant & 1 == 1
     sine, cosine = select(odd, cosine, sine), select(odd, sine, cosine)
@@ -90,7 +91,7 @@ def atan232(y: Any, x: Any) -> Any:
     top, bottom = select(diagonal, (short - long, short + long), (short, long))
     ratio = select(top == 0, 0.0, top / bottom)
     square = ratio * ratio
-    angle = ratio + ratio * square * _series(square, _ARCTANGENT)
+    angle = ratio + ratio * square * series(square, _ARCTANGENT)
     angle = select(diagonal, angle + math.pi / 4, angle)
     angle = select(steep, math.pi / 2 - angle, angle)
     angle = select(_is_negative(x), math.pi - angle, angle)
@@ -107,7 +108,7 @@ def exp32(x: Any) -> Any:
     rest = x - doublings * _LN2[0] - doublings * _LN2[1]
     whole = convert(doublings, "int")
     half = whole >> 1  # two factors reach denormals and infinity, which one cannot
-    return _series(rest, _EXPONENTIAL) * _two_to(half) * _two_to(whole - half)
+    return series(rest, _EXPONENTIAL) * _two_to(half) * _two_to(whole - half)
 
 
 def log32(x: Any) -> Any:
@@ -119,7 +120,7 @@ def log32(x: Any) -> Any:
     exponent = convert(exponent - select(tiny, 24, 0), "float")
     ratio = (mantissa - 1) / (mantissa + 1)
     square = ratio * ratio
-    result = 2 * (ratio + ratio * square * _series(square, _AREA_TANGENT))
+    result = 2 * (ratio + ratio * square * series(square, _AREA_TANGENT))
     result = result + exponent * _LN2[1] + exponent * _LN2[0]
     result = select(x == math.inf, x, result)
     return select(x > 0, result, select(x == 0, -math.inf, math.nan))

@@ -42,7 +42,6 @@ class Header(ctypes.Structure):
 STRIDE, START, COUNT, PENDING, SERIAL, FLAG = (
     getattr(Header, name).offset // 4 for name, _ in HEADER[3:]
 )
-COLUMNS_ADDRESS, INPUTS_ADDRESS, TABLES_ADDRESS = range(3)  # indices of 64-bit words
 FIRST_SIGNAL = ctypes.sizeof(Header) // 4
 """Words from here on belong to the record's owner; kernels read them as signals."""
 RECORD_WORDS = 80

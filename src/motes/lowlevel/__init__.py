@@ -9,14 +9,15 @@ from motes.lowlevel._ir import (
     I64,
     LANES,
     POINTER,
+    SIZE,
     VOID,
+    Expr,
+    ExprType,
     Function,
     Struct,
-    Type,
-    Value,
     Variable,
 )
-from motes.lowlevel._jit import Library, Machine, host, native_obstacle
+from motes.lowlevel._jit import host, machine_code, native_obstacle
 
 __all__ = [
     "BOOL",
@@ -27,14 +28,14 @@ __all__ = [
     "I64",
     "LANES",
     "POINTER",
+    "SIZE",
     "VOID",
+    "Expr",
+    "ExprType",
     "Function",
-    "Library",
-    "Machine",
     "Struct",
-    "Type",
-    "Value",
     "Variable",
     "host",
+    "machine_code",
     "native_obstacle",
 ]

@@ -1,359 +1,318 @@
-"""A thin layer over LLVM IR text: values that behave like NumPy arrays, loops, and memory."""
+"""The IR: a function as a tree of typed operations on scalars and vectors, for any target.
+
+Writing a kernel is running Python: an operator on an `Expr` adds a step to its `Function`, and
+`with code.when(...)` or `with code.loop(...)` opens a nested list of steps. There are no jumps,
+and only a `Variable` changes, so the tree maps directly onto WebAssembly's blocks and locals.
+An `Expr` may be used to the end of the list that it was made in.
+
+| Step | Operands, and `detail` |
+|---|---|
+| `constant`, `data`, `argument` | none; a number or a tuple of them, bytes, a position |
+| `get`, `set` | none, or the new value; the `Variable` |
+| `if` | the condition; a `Branch` |
+| `loop` | none; steps, which run again while the last of them is true |
+| `call`, `return` | the function's address and its arguments; the result, if any |
+| any other | as the method or operator of `Expr` that makes it |
+"""
 
 from __future__ import annotations
 
-import operator
+import functools
 import struct
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from motes.lowlevel._jit import Machine
 
+class ExprType(NamedTuple):
+    """A type in the IR: a scalar, or a vector of them."""
 
-class Type(NamedTuple):
-    kind: str  # "float", "ptr", "void" or an integer such as "i32"
+    kind: str  # "int", "float", "pointer" or "void"
+    bits: int = 0  # 0 for the width of the target's pointers
     lanes: int = 0  # 0 for a scalar
 
-    def __str__(self) -> str:
-        return f"<{self.lanes} x {self.kind}>" if self.lanes else self.kind
-
-    @property
-    def bits(self) -> int:
-        return {"float": 32, "ptr": 64}.get(self.kind) or int(self.kind[1:])
-
-    @property
-    def suffix(self) -> str:
-        """As the names of intrinsics spell it."""
-        return (f"v{self.lanes}" if self.lanes else "") + self.kind.replace("float", "f32")
-
-    def times(self, lanes: int) -> Type:
-        return Type(self.kind, lanes)
+    @functools.cache  # noqa: B019 (there are few types)
+    def times(self, lanes: int) -> ExprType:
+        return ExprType(self.kind, self.bits, lanes)
 
 
-BOOL, I8, I16, I32, I64 = (Type(f"i{bits}") for bits in (1, 8, 16, 32, 64))
-FLOAT, POINTER, VOID = Type("float"), Type("ptr"), Type("void")
+BOOL, I8, I16, I32, I64 = (ExprType("int", bits) for bits in (1, 8, 16, 32, 64))
+FLOAT, POINTER, VOID = ExprType("float", 32), ExprType("pointer"), ExprType("void")
+SIZE = ExprType("int")
+"""An integer as wide as a pointer, for counts and offsets."""
 LANES = 8
 
+# For each byte, the positions of its set bits and then of the others.
+_SET_BITS = bytes(
+    lane for bits in range(256) for lane in sorted(range(LANES), key=lambda n: ~bits >> n & 1)
+)
 
-def _operator(integer: str, real: str = "", *, swap: bool = False) -> Callable[[Any, Any], Value]:
-    def apply(self: Value, other: Any) -> Value:
-        a, b = self.code.unify(other, self) if swap else self.code.unify(self, other)
-        name = real if a.type.kind == "float" else integer
-        result = BOOL.times(a.type.lanes) if "cmp" in name else a.type
-        return self.code.value(result, f"{name} {a}, {b.name}")
+
+def _binary(op: str, *, swap: bool = False, tests: bool = False) -> Callable[[Any, Any], Expr]:
+    def apply(self: Expr, other: Any) -> Expr:
+        code, a, b = self.code, self, self.code.typed(self.type, other)
+        if a.type.lanes != b.type.lanes:
+            a, b = code.unify(a, b)
+        type = BOOL.times(a.type.lanes) if tests else a.type
+        return code.add(op, type, b, a) if swap else code.add(op, type, a, b)
 
     return apply
 
 
-class Value:
-    """A scalar or a vector. Integers are signed, and scalars spread to meet vectors."""
+def _unary(op: str) -> Callable[[Any], Expr]:
+    return lambda self: self.code.add(op, self.type, self)
 
-    __slots__ = ("code", "name", "type")
 
-    def __init__(self, code: Function, type: Type, name: str) -> None:
-        self.code, self.type, self.name = code, type, name
+class Expr:
+    """One step of a function, and the value that it gives.
 
-    def __str__(self) -> str:
-        return f"{self.type} {self.name}"
+    Integers are signed and wrap, and scalars spread to meet vectors. A few of NumPy's functions
+    take one too, so that a rule can be written once for arrays and for machine code.
+    """
+
+    __slots__ = ("code", "detail", "op", "operands", "type")
+    __hash__ = object.__hash__
+
+    def __init__(
+        self, code: Function, op: str, type: ExprType, operands: tuple[Expr, ...], detail: Any
+    ) -> None:
+        self.code, self.op, self.type, self.operands, self.detail = code, op, type, operands, detail
 
     def __bool__(self) -> bool:
         raise TypeError("a value is not known until the kernel runs: use np.where or `when`")
 
-    __add__ = __radd__ = _operator("add", "fadd")
-    __mul__ = __rmul__ = _operator("mul", "fmul")
-    __sub__, __rsub__ = _operator("sub", "fsub"), _operator("sub", "fsub", swap=True)
-    __truediv__, __rtruediv__ = _operator("", "fdiv"), _operator("", "fdiv", swap=True)
-    __floordiv__, __mod__ = _operator("udiv"), _operator("urem")  # of natural numbers
-    __and__, __or__ = _operator("and"), _operator("or")
-    __lshift__, __rshift__ = _operator("shl"), _operator("ashr")
-    shift_in_zeros = _operator("lshr")
-    __lt__, __le__ = _operator("icmp slt", "fcmp olt"), _operator("icmp sle", "fcmp ole")
-    __gt__, __ge__ = _operator("icmp sgt", "fcmp ogt"), _operator("icmp sge", "fcmp oge")
-    is_below = _operator("icmp ult")  # and not negative
-    __eq__ = _operator("icmp eq", "fcmp oeq")  # type: ignore[assignment]
-    __ne__ = _operator("icmp ne", "fcmp une")  # type: ignore[assignment]
+    __add__ = __radd__ = _binary("add")
+    __mul__ = __rmul__ = _binary("multiply")
+    __sub__, __rsub__ = _binary("subtract"), _binary("subtract", swap=True)
+    __truediv__, __rtruediv__ = _binary("divide"), _binary("divide", swap=True)  # ints: toward 0
+    __floordiv__, __mod__ = _binary("divide_unsigned"), _binary("remainder_unsigned")
+    __and__, __or__, __xor__ = _binary("and"), _binary("or"), _binary("xor")
+    __lshift__, __rshift__ = _binary("shift_left"), _binary("shift_right")
+    shift_in_zeros = _binary("shift_right_unsigned")
+    __lt__, __gt__ = _binary("less", tests=True), _binary("less", swap=True, tests=True)
+    __le__, __ge__ = _binary("at_most", tests=True), _binary("at_most", swap=True, tests=True)
+    is_below = _binary("less_unsigned", tests=True)  # and not negative
+    __eq__ = _binary("equal", tests=True)  # type: ignore[assignment]
+    __ne__ = _binary("unequal", tests=True)  # type: ignore[assignment]
+    __abs__, sqrt, floor = _unary("abs"), _unary("sqrt"), _unary("floor")
+    count_bits = _unary("count_bits")
+    add_saturating = _binary("add_saturating")  # of unsigned lanes
+    scale = _binary("scale")  # round(a * b / 32768), in sixteen 16-bit lanes
+    permute = _binary("permute")  # for eight words: lane i becomes a[b[i]]
 
-    def __neg__(self) -> Value:
-        return self.code.value(self.type, f"fneg {self}")
+    def __neg__(self) -> Expr:
+        return self.code.add("negate", self.type, self) if self.type.kind == "float" else 0 - self
 
-    def __abs__(self) -> Value:
-        return self.code.intrinsic("fabs", self)
+    def min(self, other: Any) -> Expr:
+        return self.code.select(self < other, self, other)  # `other` if either is NaN
+
+    def max(self, other: Any) -> Expr:
+        return self.code.select(self > other, self, other)
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any) -> Any:
-        if ufunc is np.sqrt:
-            return self.code.intrinsic("sqrt", self)
-        if ufunc is np.floor:
-            return self._floor()
-        a, b = self.code.unify(*inputs)
-        beats = {"fmin": operator.lt, "fmax": operator.gt}[ufunc.__name__]
-        return self.code.select(beats(a, b), a, b)  # NaN gives way only as the first argument
+        first, *rest = inputs
+        return getattr(self.code.typed(self.type, first), _UFUNCS[ufunc])(*rest)
 
     def __array_function__(self, function: Any, types: Any, arguments: Any, keywords: Any) -> Any:
-        if function is np.where:
-            return self.code.select(*arguments)
-        if function is np.take:
-            return self.gather(I32, [arguments[1].lane(lane) for lane in range(LANES)])
-        return NotImplemented
+        known: dict[Any, Any] = {np.where: self.code.select, np.take: Expr.gather}
+        return known[function](*arguments)
 
-    def _floor(self) -> Value:
-        machine = self.code.machine
-        if machine.has("sse4.1") or not machine.triple.startswith("x86"):
-            return self.code.intrinsic("floor", self)
-        whole = self.to(I32).to(FLOAT)  # LLVM would call the C library, lane by lane
-        return self.code.select(whole > self, whole - 1, whole)
+    def astype(self, dtype: Any) -> Expr:
+        return self.to(FLOAT if dtype is np.float32 else I32, signed=self.type.bits > 1)
 
-    def astype(self, dtype: Any) -> Value:
-        return self.to(FLOAT if dtype is np.float32 else I32)
+    def to(self, element: ExprType, *, signed: bool = True) -> Expr:
+        """Convert each lane. A float beyond the integer's range gives an arbitrary number.
 
-    def to(self, element: Type, *, signed: bool = True) -> Value:
-        """Convert each lane. A float beyond the integer's range gives an arbitrary number."""
-        old, new = self.type, element.times(self.type.lanes)
-        signed = signed and old.kind != "i1"
-        if old == new:
-            return self
-        if old.kind == "float":
-            return self.code.value(new, f"freeze {self._cast('fptosi', new)}")
-        if new.kind == "float":
-            return self._cast("sitofp" if signed else "uitofp", new)
-        return self._cast("trunc" if new.bits < old.bits else "sext" if signed else "zext", new)
+        A truth is one bit, so as a signed number it is -1.
+        """
+        return self.code.add("convert", element.times(self.type.lanes), self, detail=signed)
 
-    def view(self, element: Type) -> Value:
+    def view(self, element: ExprType) -> Expr:
         """The same bits as a vector of other elements."""
-        new = element.times((self.type.lanes or 1) * self.type.bits // element.bits)
-        return self if new == self.type else self._cast("bitcast", new)
+        lanes = (self.type.lanes or 1) * self.type.bits // element.bits
+        return self.code.add("view", element.times(lanes), self)
 
-    def as_bits(self) -> Value:
+    def as_bits(self) -> Expr:
         """A vector of truths as one integer, lane 0 lowest."""
-        return self._cast("bitcast", Type(f"i{self.type.lanes}"))
+        return self.code.add("view", ExprType("int", self.type.lanes), self).to(SIZE, signed=False)
 
-    def _cast(self, name: str, new: Type) -> Value:
-        return self.code.value(new, f"{name} {self} to {new}")
+    def set_bits(self) -> Expr:
+        """For a number below 256, eight bytes that start with the positions of its set bits."""
+        return self.code.data(_SET_BITS).at(self, I64).load(I8.times(LANES))
 
-    def spread(self, lanes: int = LANES) -> Value:
+    def spread(self, lanes: int = LANES) -> Expr:
         """A scalar in every lane."""
         if self.type.lanes == lanes:
             return self
-        one = self.type.times(1)
-        return self.code.value(one, f"insertelement {one} poison, {self}, i32 0").pick([0] * lanes)
+        return self.code.add("spread", self.type.times(lanes), self)
 
-    def pick(self, lanes: Iterable[int], other: Value | None = None) -> Value:
-        """A vector of chosen lanes, numbered through this vector and on through `other`."""
-        mask = self.code.constant(I32, list(lanes))
-        second = f"{self.type} zeroinitializer" if other is None else other
-        result = self.type.times(mask.type.lanes)
-        return self.code.value(result, f"shufflevector {self}, {second}, {mask}")
+    def pick(self, lanes: Iterable[int], other: Expr | None = None) -> Expr:
+        """A vector of chosen lanes, numbered through this vector and on through `other` or 0s."""
+        chosen = tuple(lanes)
+        second = self.code.constant(self.type, 0) if other is None else other
+        return self.code.add("pick", self.type.times(len(chosen)), self, second, detail=chosen)
 
-    def lane(self, index: int) -> Value:
-        return self.code.value(self.type.times(0), f"extractelement {self}, i32 {index}")
+    def lane(self, index: Expr | int) -> Expr:
+        return self.code.add("lane", self.type.times(0), self, self.code.typed(I32, index))
 
-    def at(self, offset: Value | int, element: Type = I8) -> Value:
+    def at(self, offset: Expr | int, element: ExprType = I8) -> Expr:
         """This address, moved by so many elements."""
-        index = offset if isinstance(offset, Value) else f"i64 {offset}"
-        return self.code.value(POINTER, f"getelementptr {element}, {self}, {index}")
+        return self.code.add("offset", POINTER, self, self.code.typed(SIZE, offset), detail=element)
 
-    def load(self, type: Type) -> Value:
-        return self.code.value(type, f"load {type}, {self}, align 1")
+    def load(self, type: ExprType) -> Expr:
+        return self.code.add("load", type, self)
 
-    def store(self, value: Value) -> None:
-        self.code.lines.append(f"store {value}, {self}, align 1")
+    def store(self, value: Expr) -> None:
+        self.code.add("store", VOID, value, self)
 
     def prefetch(self) -> None:
         """Start bringing this address into the cache. Any address will do: it cannot fault."""
-        for_reading, to_keep, data = (self.code.constant(I32, flag) for flag in (0, 3, 1))
-        self.code.call("llvm.prefetch.p0", VOID, self, for_reading, to_keep, data)
+        self.code.add("prefetch", VOID, self)
 
-    def gather(self, element: Type, indices: Sequence[Value]) -> Value:
-        """A vector of the elements that start so many 32-bit words past this address."""
-        result = Value(self.code, element.times(len(indices)), "poison")
-        for lane, index in enumerate(indices):
-            loaded = self.at(index.to(I64, signed=False), I32).load(element)
-            result = self.code.value(result.type, f"insertelement {result}, {loaded}, i32 {lane}")
-        return result
+    def gather(self, indices: Expr) -> Expr:
+        """The words that lie so many words past this address."""
+        return self.code.add("gather", indices.type, self, indices)
+
+
+_UFUNCS: dict[Any, str] = {np.sqrt: "sqrt", np.floor: "floor", np.fmin: "min", np.fmax: "max"}
+
+
+class Branch(NamedTuple):
+    """The detail of an `if` step."""
+
+    then: list[Expr]
+    otherwise: list[Expr]
+    rarely: bool  # whether the condition is seldom true
 
 
 class Variable:
-    """A value that loops and branches can change."""
+    """A value that loops and branches can change. It stays in a register."""
 
-    def __init__(self, first: Value) -> None:
-        self._type, self._address = first.type, first.code.reserve(first.type)
+    def __init__(self, first: Expr) -> None:
+        self._code, self.type = first.code, first.type
         self.set(first)
 
-    def get(self) -> Value:
-        return self._address.load(self._type)
+    def get(self) -> Expr:
+        return self._code.add("get", self.type, detail=self)
 
-    def set(self, value: Value) -> None:
-        self._address.store(value)
+    def set(self, value: Expr | float) -> None:
+        self._code.add("set", VOID, self._code.typed(self.type, value), detail=self)
+
+    def add(self, amount: Expr | int) -> None:
+        self.set(self.get() + amount)
 
 
 class Function:
-    """The text of one function, written from top to bottom."""
+    """A function being written from top to bottom. If it runs off its end, it returns zero."""
 
-    def __init__(self, machine: Machine, name: str, result: Type, *parameters: Type) -> None:
-        self.machine, self.name, self.result = machine, name, result
-        self.arguments = [Value(self, type, f"%a{i}") for i, type in enumerate(parameters)]
-        self.lines: list[str] = []
-        self._reserved: list[str] = []
-        self._declarations: dict[str, str] = {}
-        self._block = "entry"
-        self._names = 0
+    def __init__(self, result: ExprType, *parameters: ExprType) -> None:
+        self.result = result
+        self.steps: list[Expr] = []
+        self._open = self.steps
+        self.arguments = [self.add("argument", t, detail=i) for i, t in enumerate(parameters)]
 
-    def text(self) -> str:
-        """The finished module, which returns zero if it runs off the end."""
-        self._return(None)
-        head = f"define {self.result} @{self.name}({_listed(self.arguments)}) nounwind {{\nentry:"
-        rarely = '!0 = !{!"branch_weights", i32 1, i32 1000}'
-        body = [head, *self._reserved, *self.lines, "}"]
-        return "\n".join([*body, *self._declarations.values(), rarely])
+    def add(self, op: str, type: ExprType, *operands: Expr, detail: Any = None) -> Expr:
+        step = Expr(self, op, type, operands, detail)
+        self._open.append(step)
+        return step
 
-    def _fresh(self) -> str:
-        self._names += 1
-        return f"v{self._names}"
-
-    def value(self, type: Type, instruction: str) -> Value:
-        result = Value(self, type, f"%{self._fresh()}")
-        self.lines.append(f"{result.name} = {instruction}")
-        return result
-
-    def reserve(self, type: Type) -> Value:
-        """The address of room on the stack."""
-        address = Value(self, POINTER, f"%{self._fresh()}")
-        self._reserved.append(f"{address.name} = alloca {type}")
-        return address
-
-    def constant(self, type: Type, number: float | Sequence[float]) -> Value:
+    def constant(self, type: ExprType, number: float | Sequence[float]) -> Expr:
         """A number in every lane of `type`, or a vector of the numbers given."""
-        if not isinstance(number, Sequence):
-            if not type.lanes:
-                return Value(self, type, _literal(type, number))
-            number = [number] * type.lanes
-        lanes = ", ".join([f"{type.kind} {_literal(type, each)}" for each in number])
-        return Value(self, type.times(len(number)), f"<{lanes}>")
+        if isinstance(number, (list, tuple, range)):
+            return self.add("constant", type.times(len(number)), detail=tuple(number))
+        return self.add("constant", type, detail=number)
 
-    def unify(self, *operands: Any, lanes: int = 0) -> list[Value]:
-        """Bring values and Python numbers to one type."""
-        types = [each.type for each in operands if isinstance(each, Value)]
-        type = types[0].times(max(lanes, *(each.lanes for each in types)))
-        return [
-            each.spread(type.lanes) if isinstance(each, Value) else self.constant(type, each)
-            for each in operands
-        ]
+    def typed(self, type: ExprType, value: Expr | float) -> Expr:
+        """A Python number as a constant, or an `Expr` as it is."""
+        return value if isinstance(value, Expr) else self.add("constant", type, detail=value)
 
-    def select(self, condition: Value, yes: Any, no: Any) -> Value:
+    def variable(self, type: ExprType, number: float = 0) -> Variable:
+        return Variable(self.constant(type, number))
+
+    def data(self, content: bytes) -> Expr:
+        """The address of some bytes that never change."""
+        return self.add("data", POINTER, detail=content)
+
+    def reserve(self, size: int) -> Expr:
+        """The address of so many bytes on the stack. Call it before any loop or branch."""
+        return self.add("reserve", POINTER, detail=size)
+
+    def vector(self, scalars: Sequence[Expr]) -> Expr:
+        return self.add("vector", scalars[0].type.times(len(scalars)), *scalars)
+
+    def unify(self, a: Any, b: Any, lanes: int = 0) -> tuple[Expr, Expr]:
+        """Bring values and Python numbers to one type, which for two numbers is `SIZE`."""
+        type = a.type if isinstance(a, Expr) else b.type if isinstance(b, Expr) else SIZE
+        a, b = self.typed(type, a), self.typed(type, b)
+        lanes = a.type.lanes or b.type.lanes or lanes
+        return a.spread(lanes), b.spread(lanes)
+
+    def select(self, condition: Expr, yes: Any, no: Any) -> Expr:
         yes, no = self.unify(yes, no, lanes=condition.type.lanes)
-        condition = condition.spread(yes.type.lanes)
-        return self.value(yes.type, f"select {condition}, {yes}, {no}")
+        return self.add("select", yes.type, condition.spread(yes.type.lanes), yes, no)
 
-    def call(self, callee: str | Value, result: Type, *arguments: Value) -> Value:
-        """Call an intrinsic by its name, or a function by its address."""
-        if isinstance(callee, str):
-            types = _listed(each.type for each in arguments)
-            self._declarations[callee] = f"declare {result} @{callee}({types})"
-        name = f"@{callee}" if isinstance(callee, str) else callee.name
-        instruction = f"call {result} {name}({_listed(arguments)})"
-        if result != VOID:
-            return self.value(result, instruction)
-        self.lines.append(instruction)
-        return Value(self, VOID, "")
+    def call(self, address: Expr, result: ExprType, *arguments: Expr) -> Expr:
+        return self.add("call", result, address, *arguments)
 
-    def intrinsic(self, name: str, first: Value, *rest: Value) -> Value:
-        """One of LLVM's own functions whose result is of its first argument's type."""
-        return self.call(f"llvm.{name}.{first.type.suffix}", first.type, first, *rest)
-
-    def leave(self, result: Value) -> None:
+    def leave(self, result: Expr) -> None:
         """Return from the function."""
-        self._return(result)
-        self._begin(self._fresh())
-
-    def _return(self, result: Value | None) -> None:
-        zero = "void" if self.result == VOID else f"{self.result} zeroinitializer"
-        self.lines.append(f"ret {zero if result is None else result}")
-
-    def _begin(self, block: str) -> None:
-        self.lines.append(f"{block}:")
-        self._block = block
+        self.add("return", VOID, result)
 
     @contextmanager
-    def when(self, condition: Value, *, rarely: bool = False) -> Iterator[None]:
-        body, after = self._fresh(), self._fresh()
-        self.lines.append(f"br {condition}, label %{body}, label %{after}{', !prof !0' * rarely}")
-        self._begin(body)
-        yield
-        self.lines.append(f"br label %{after}")
-        self._begin(after)
+    def inside(self, steps: list[Expr]) -> Iterator[list[Expr]]:
+        """Write into another list of steps for a while."""
+        outer, self._open = self._open, steps
+        yield steps
+        self._open = outer
 
-    @contextmanager
-    def _repeat(
-        self,
-        first: Value,
-        advance: Callable[[Value], Value],
-        goes_on: Callable[[Value], Any],
-        carried: list[Value] | None = None,
-    ) -> Iterator[Value]:
-        body, after, carried = self._fresh(), self._fresh(), carried or []
-        self.lines.append(f"br {goes_on(first)}, label %{body}, label %{after}")
-        entered_from = self._block
-        self._begin(body)
-        phis = len(self.lines)
-        current, *carried[:] = (
-            self.value(each.type, f"phi {each.type} [{each.name}, %{entered_from}]")
-            for each in [first, *carried]
+    def when(self, condition: Expr, *, rarely: bool = False) -> Any:
+        return self.inside(
+            self.add("if", VOID, condition, detail=Branch([], [], rarely)).detail.then
         )
-        yield current
-        following = advance(current)
-        self.lines.append(f"br {goes_on(following)}, label %{body}, label %{after}")
-        for line, each in enumerate([following, *carried], phis):
-            self.lines[line] += f", [{each.name}, %{self._block}]"
-        self._begin(after)
 
-    def loop(
-        self, start: Any, stop: Any, step: int = 1, carried: list[Value] | None = None
-    ) -> AbstractContextManager[Value]:
-        """As `for index in range(start, stop, step)`.
+    def otherwise(self) -> Any:
+        """The other side of the `when` that has just ended."""
+        return self.inside(self._open[-1].detail.otherwise)
 
-        What one turn puts in the list `carried`, the next finds there. Unlike a `Variable` it stays
-        in registers, and is of no use after the loop.
-        """
+    @contextmanager
+    def repeat(self, goes_on: Callable[[], Expr], *, at_least_once: bool = False) -> Iterator[None]:
+        """As `while goes_on()`."""
+        entry = self.inside(self._open) if at_least_once else self.when(goes_on())
+        with entry, self.inside(self.add("loop", VOID, detail=[]).detail):
+            yield
+            goes_on()
+
+    @contextmanager
+    def loop(self, start: Any, stop: Any, step: int = 1) -> Iterator[Expr]:
+        """As `for index in range(start, stop, step)`. Addresses count in bytes, and must meet."""
         start, stop = self.unify(start, stop)
-        return self._repeat(start, lambda index: index + step, lambda index: index < stop, carried)
+        index, addresses = Variable(start), start.type == POINTER
+        with self.repeat(lambda: index.get() != stop if addresses else index.get() < stop):
+            yield index.get()
+            index.set(index.get().at(step) if addresses else index.get() + step)
 
-    def search(self, count: Value, found: Callable[[Value], Value]) -> Value:
+    def search(self, count: Expr, found: Callable[[Expr], Expr]) -> Expr:
         """The first index for which `found` holds, or else `count`, which is tested too."""
-        zero = self.constant(count.type, 0)
-        result = Variable(zero)
-        with self._repeat(zero, lambda i: i + 1, lambda i: (i < count) & (found(i) == 0)) as index:
-            result.set(index + 1)
-        return result.get()
-
-    def each_record(self, start: Value, end: Value, size: int) -> AbstractContextManager[Value]:
-        """Loop over the addresses of records that lie end to end."""
-        return self._repeat(start, lambda record: record.at(size), lambda record: record != end)
-
-
-def _listed(items: Iterable[object]) -> str:
-    return ", ".join(map(str, items))
-
-
-def _literal(type: Type, number: float) -> str:
-    if type.kind == "float":  # LLVM wants the bits of a double that a float holds exactly
-        (rounded,) = struct.unpack("f", struct.pack("f", number))
-        return "0x" + struct.pack(">d", rounded).hex()
-    return "null" if type.kind == "ptr" else str(operator.index(number))  # type: ignore[arg-type]
+        index = self.variable(count.type)
+        with self.repeat(lambda: (index.get() < count) & (found(index.get()) == 0)):
+            index.add(1)
+        return index.get()
 
 
 class Struct:
-    """A record that Python packs and kernels read."""
+    """A record that Python packs and kernels read.
 
-    def __init__(self, **fields: Type) -> None:
-        self._fields: dict[str, tuple[int, Type]] = {}
-        codes = "="
+    An address or a size always has eight bytes, low half first, so one layout suits every target.
+    """
+
+    def __init__(self, **fields: ExprType) -> None:
+        self._fields: dict[str, tuple[int, ExprType]] = {}
+        codes = "<"
         for name, type in fields.items():
             self._fields[name] = struct.calcsize(codes), type
-            codes += {"float": "f", "i32": "i", "i64": "q", "ptr": "q"}[type.kind] * (
-                type.lanes or 1
-            )
+            codes += str(type.lanes or 1) + {FLOAT: "f", I32: "i"}.get(type.times(0), "q")
         packer = struct.Struct(codes)
         self.size, self._pack, self.pack_into = packer.size, packer.pack, packer.pack_into
 
@@ -364,9 +323,13 @@ class Struct:
     def offset(self, name: str) -> int:
         return self._fields[name][0]
 
-    def read(self, record: Value, *names: str) -> list[Value]:
-        return [record.at(self.offset(name)).load(self._fields[name][1]) for name in names]
+    def get(self, record: Expr, name: str) -> Expr:
+        return record.at(self.offset(name)).load(self._fields[name][1])
 
-    def write(self, record: Value, **values: Value) -> None:
+    def read(self, record: Expr, *names: str) -> list[Expr]:
+        return [self.get(record, name) for name in names]
+
+    def write(self, record: Expr, **values: Expr | int) -> None:
         for name, value in values.items():
-            record.at(self.offset(name)).store(value)
+            offset, type = self._fields[name]
+            record.at(offset).store(record.code.typed(type, value))

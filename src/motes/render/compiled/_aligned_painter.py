@@ -6,12 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from motes.lowlevel import BOOL, I16, I32, I64, LANES, POINTER, VOID, Function, Machine, Value
-from motes.render._passes import Lanes
+from motes.lowlevel import BOOL, I16, I32, I64, LANES, POINTER, SIZE, VOID, Expr, Function
 from motes.render.compiled._aligned_tiles import WHITE_ORDER
 from motes.render.compiled._blocks import (
     ONE,
-    Ink,
+    PaintMode,
     blend_block,
     doubled,
     load_block,
@@ -32,17 +31,17 @@ from motes.render.compiled._memory import (
 from motes.render.geometry._quads import NUDGE, Quad
 from motes.render.geometry._shapes import Box
 
-_Plane = list[Value]  # one vector if the stamp is white, and otherwise two blocks of two halves
+_Plane = list[Expr]  # one vector if the stamp is white, and otherwise two blocks of two halves
 
 
 class _Brush(NamedTuple):
     """A quad's weights and colour."""
 
-    right: Value  # the share of a texel that falls on the next column
-    upper: Value  # the shares that fall on its own row and on the next, times alpha
-    lower: Value
-    even_tint: Value
-    odd_tint: Value
+    right: Expr  # the share of a texel that falls on the next column
+    upper: Expr  # the shares that fall on its own row and on the next, times alpha
+    lower: Expr
+    even_tint: Expr
+    odd_tint: Expr
 
     @classmethod
     def of(cls, quad: Prepared) -> _Brush:
@@ -62,26 +61,26 @@ class _Brush(NamedTuple):
     def square(self, planes: list[_Plane]) -> _Plane:
         return self.down(self.across(*planes[:2]), self.handed_down(self.across(*planes[2:])))
 
-    def paint(self, texels: _Plane, rows: list[Value], ink: Ink) -> None:
+    def paint(self, texels: _Plane, rows: list[Expr], mode: PaintMode) -> None:
         """Paint a square on four rows, or a strip on one."""
         places = [rows, [rows[0].at(32)]] if len(rows) == 1 else [rows[:2], rows[2:]]
         for number, block in enumerate([load_block(*place) for place in places]):
             halves = texels[2 * number : 2 * number + 2]
-            if ink.white:
+            if mode.white:
                 lanes = (WHITE_ORDER.index(8 * number + lane // 2) for lane in range(16))
                 halves = [texels[0].pick(lanes)] * 2
-            blended = blend_block(block, halves, [self.even_tint, self.odd_tint], ink)
+            blended = blend_block(block, halves, [self.even_tint, self.odd_tint], mode)
             store_block(blended, *places[number])
 
 
-def square_painter(machine: Machine, ink: Ink, smooth: bool, animated: bool) -> str:
+def square_painter(mode: PaintMode, smooth: bool, animated: bool) -> Function:
     """`kernel(band, count, stamp)` paints a chunk of quads that fit a stamp of one square."""
-    code = Function(machine, "kernel", VOID, POINTER, I64, POINTER)
+    code = Function(VOID, POINTER, SIZE, POINTER)
     band, count, stamp = code.arguments
-    chunk = _prepared(band, count, stamp, ink, smooth, animated=animated, clips_rows=False)
+    chunk = _prepared(band, count, stamp, mode, smooth, animated=animated, clips_rows=False)
     pixels, pitch = BAND.read(band, "pixels", "pitch")
-    (tiles,) = STAMP.read(stamp, "tiles")
-    still = None if animated or not ink.white else _planes(tiles, 4, ink)  # they fit in registers
+    tiles = STAMP.get(stamp, "tiles")
+    still = None if animated or not mode.white else _planes(tiles, 4, mode)  # they fit in registers
 
     def fetch(quad: Prepared) -> None:
         for row in _rows(pixels.at(quad["offset"]), pitch):
@@ -90,29 +89,29 @@ def square_painter(machine: Machine, ink: Ink, smooth: bool, animated: bool) -> 
 
     with chunk.each_shown(fetch) as quad:
         brush, overhangs = _Brush.of(quad), quad["margin"] < 0
-        planes = still or _planes(tiles.at(quad["tiles"]) if animated else tiles, 4, ink)
+        planes = still or _planes(tiles.at(quad["tiles"]) if animated else tiles, 4, mode)
         texels = brush.square(planes)
         with code.when(overhangs == 0):
-            brush.paint(texels, _rows(pixels.at(quad["offset"]), pitch), ink)
+            brush.paint(texels, _rows(pixels.at(quad["offset"]), pitch), mode)
         # As a loop the copying is compiled only once. The second painting goes unused.
-        with code.when(overhangs, rarely=True), code.loop(0, code.constant(I32, 2)) as turn:
+        with code.when(overhangs, rarely=True), code.loop(0, 2) as turn:
             _copy_overlap(band, stamp, quad, back=turn == 1)
-            brush.paint(texels, _rows(band.at(SCRATCH), SCRATCH_PITCH), ink)
-    return code.text()
+            brush.paint(texels, _rows(band.at(SCRATCH), SCRATCH_PITCH), mode)
+    return code
 
 
-def tile_painter(machine: Machine, ink: Ink, smooth: bool) -> str:
+def tile_painter(mode: PaintMode, smooth: bool) -> Function:
     """As `square_painter`, for a stamp of any size."""
-    code = Function(machine, "kernel", VOID, POINTER, I64, POINTER)
+    code = Function(VOID, POINTER, SIZE, POINTER)
     band, count, stamp = code.arguments
-    chunk = _prepared(band, count, stamp, ink, smooth, animated=True, clips_rows=True)
+    chunk = _prepared(band, count, stamp, mode, smooth, animated=True, clips_rows=True)
     pixels, pitch, top, bottom = BAND.read(band, "pixels", "pitch", "top", "bottom")
     tiles, places, strip_count, tile_count = STAMP.read(
         stamp, "tiles", "places", "strip_count", "tile_count"
     )
-    height, spill, vectors = (bottom - top).to(I64), band.at(SPILL), _vectors(ink)
+    height, spill, vectors = (bottom - top).to(SIZE), band.at(SPILL), _vectors(mode)
     # One stamp is time enough to fetch the pixels under the next, unless it is a small one.
-    ahead = code.select(strip_count > 0, code.constant(I64, 1), 4)
+    ahead = code.select(strip_count > 0, 1, 4)
     with chunk.each_shown() as quad:
         overhangs = quad["margin"] < 0
         with code.when(overhangs, rarely=True):
@@ -120,10 +119,10 @@ def tile_painter(machine: Machine, ink: Ink, smooth: bool) -> str:
         corner = code.select(overhangs, band.at(SCRATCH), pixels.at(quad["offset"]))
         step = code.select(overhangs, SCRATCH_PITCH, pitch)
         first, coming = tiles.at(quad["tiles"]), pixels.at(quad.later(ahead)["offset"])
-        brush, first_row = _Brush.of(quad), (quad["top"] - top).to(I64)
+        brush, first_row = _Brush.of(quad), (quad["top"] - top).to(SIZE)
 
-        def rows_of(tile: Value, count: int, *bytes_to_fetch: int) -> list[Value]:
-            byte, row = (places.at(tile * 2 + axis, I64).load(I64) for axis in (0, 1))
+        def rows_of(tile: Expr, count: int, *bytes_to_fetch: int) -> list[Expr]:
+            byte, row = (places.at(tile * 2 + axis, I64).load(SIZE) for axis in (0, 1))
             place = row * step + byte
             for address in _rows(coming.at(place), step, count):
                 for each in bytes_to_fetch:
@@ -133,39 +132,42 @@ def tile_painter(machine: Machine, ink: Ink, smooth: bool) -> str:
                 for number, address in enumerate(_rows(corner.at(place), step, count))
             ]
 
-        from_above = [code.constant(I16.times(16), 0)] * vectors
-        with code.loop(0, strip_count, carried=from_above) as tile:
-            line = brush.across(*_planes(first.at(tile * (64 * vectors)), 2, ink))
-            brush.paint(brush.down(line, from_above), rows_of(tile, 1, 0, 63), ink)
-            from_above[:] = brush.handed_down(line)
+        handed = [code.variable(I16.times(16)) for _ in range(vectors)]
+        with code.loop(0, strip_count) as tile:
+            line = brush.across(*_planes(first.at(tile * (64 * vectors)), 2, mode))
+            brush.paint(
+                brush.down(line, [each.get() for each in handed]), rows_of(tile, 1, 0, 63), mode
+            )
+            for variable, vector in zip(handed, brush.handed_down(line), strict=True):
+                variable.set(vector)
         squares = first.at(strip_count * (64 * vectors))
         with code.loop(strip_count, tile_count) as tile:
-            planes = _planes(squares.at((tile - strip_count) * (128 * vectors)), 4, ink)
-            brush.paint(brush.square(planes), rows_of(tile, 4, 15), ink)
+            planes = _planes(squares.at((tile - strip_count) * (128 * vectors)), 4, mode)
+            brush.paint(brush.square(planes), rows_of(tile, 4, 15), mode)
         with code.when(overhangs, rarely=True):
             _copy_overlap(band, stamp, quad, back=code.constant(BOOL, 1))
-    return code.text()
+    return code
 
 
-def _vectors(ink: Ink) -> int:
-    return 1 if ink.white else 4
+def _vectors(mode: PaintMode) -> int:
+    return 1 if mode.white else 4
 
 
-def _planes(tile: Value, count: int, ink: Ink) -> list[_Plane]:
-    size = _vectors(ink)
+def _planes(tile: Expr, count: int, mode: PaintMode) -> list[_Plane]:
+    size = _vectors(mode)
     vectors = [tile.at(32 * number).load(I16.times(16)) for number in range(count * size)]
     return [vectors[first : first + size] for first in range(0, len(vectors), size)]
 
 
-def _rows(corner: Value, pitch: Value | int, count: int = 4) -> list[Value]:
+def _rows(corner: Expr, pitch: Expr | int, count: int = 4) -> list[Expr]:
     return [corner.at(pitch * row) for row in range(count)]
 
 
 def _prepared(
-    band: Value,
-    count: Value,
-    stamp: Value,
-    ink: Ink,
+    band: Expr,
+    count: Expr,
+    stamp: Expr,
+    mode: PaintMode,
     smooth: bool,
     *,
     animated: bool,
@@ -181,8 +183,8 @@ def _prepared(
     clip = Box(*(side.spread() for side in BAND.read(band, *Box._fields)))
     last_left, last_top = clip.right - columns, clip.bottom - rows  # that do not overhang
     first_left, first_top = clip.left - columns, clip.top - rows  # that do not touch
-    pitch = BAND.read(band, "pitch")[0].to(I32).spread()
-    frame_bytes = STAMP.read(stamp, "frame_bytes")[0].to(I32).spread()
+    pitch = BAND.get(band, "pitch").to(I32).spread()
+    frame_bytes = STAMP.get(stamp, "frame_bytes").to(I32).spread()
     with chunk.prepare() as index:
         quad = Quad(*(arrays.get(name, index, LANES) for name in Quad._fields))
         x, y = quad.x + corner_x, quad.y + corner_y
@@ -194,7 +196,7 @@ def _prepared(
         strength = quad.alpha * ONE
         lower = strength * down
         shares = (across * ONE, strength - lower, lower)  # rounded down, so no sum can overflow
-        brush = (*(doubled(share.to(I32)) for share in shares), *tint_of(quad.color, ink))
+        brush = (*(doubled(share.to(I32)) for share in shares), *tint_of(quad.color, mode))
 
         touches = (
             (left > first_left) & (left < clip.right) & (top > first_top) & (top < clip.bottom)
@@ -210,19 +212,18 @@ def _prepared(
     return chunk
 
 
-def _copy_overlap(band: Value, stamp: Value, quad: Prepared, *, back: Value) -> None:
+def _copy_overlap(band: Expr, stamp: Expr, quad: Prepared, *, back: Expr) -> None:
     """Copy the band's pixels that lie under a stamp to the scratch area, or back."""
     code = band.code
     pixels, pitch = BAND.read(band, "pixels", "pitch")
     clip = Box(*BAND.read(band, *Box._fields))
     columns, rows = STAMP.read(stamp, "columns", "rows")
-    left: Lanes = quad["left"]
-    top: Lanes = quad["top"]
-    first, end = np.fmax(left, clip.left), np.fmin(left + columns, clip.right)
-    with code.loop(np.fmax(top, clip.top), np.fmin(top + rows, clip.bottom)) as y:
-        real = pixels.at(y.to(I64) * pitch)
+    left, top = quad["left"], quad["top"]
+    first, end = left.max(clip.left), (left + columns).min(clip.right)
+    with code.loop(top.max(clip.top), (top + rows).min(clip.bottom)) as y:
+        real = pixels.at(y.to(SIZE) * pitch)
         copy = band.at(SCRATCH).at((y - top) * SCRATCH_PITCH - left * 4)
         source, destination = code.select(back, copy, real), code.select(back, real, copy)
         with code.loop(first, end, 4) as x:  # this takes up to 3 pixels from beside the stamp too
-            inside = code.select(x < clip.right - 4, x, clip.right - 4)
+            inside = x.min(clip.right - 4)
             destination.at(inside, I32).store(source.at(inside, I32).load(I32.times(4)))

@@ -10,18 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from motes.lowlevel import (
-    FLOAT,
-    I32,
-    I64,
-    LANES,
-    POINTER,
-    VOID,
-    Function,
-    Machine,
-    Value,
-    Variable,
-)
+from motes.lowlevel import FLOAT, I32, LANES, POINTER, SIZE, VOID, Expr, Function, Variable
 from motes.render._passes import Lanes, confine
 from motes.render.compiled._blocks import ONE
 from motes.render.compiled._memory import (
@@ -65,7 +54,7 @@ def _strips_of(shape: Patch) -> _Strips:
     )
 
 
-def _span(strips: _Strips, box: Box, x: Lanes, dy: Lanes) -> tuple[Value, Value]:
+def _span(strips: _Strips, box: Box, x: Lanes, dy: Lanes) -> tuple[Expr, Expr]:
     """The columns that a pair of rows may have in the shape."""
     first, second = strips.first_slope * dy + (x + 0.5), strips.second_slope * dy + (x + 0.5)
     start = np.fmax(first - strips.first_reach, second - strips.second_reach)
@@ -73,9 +62,9 @@ def _span(strips: _Strips, box: Box, x: Lanes, dy: Lanes) -> tuple[Value, Value]
     return confine(start, box.left, box.right).to(I32), confine(stop, box.left, box.right).to(I32)
 
 
-def walker(machine: Machine, ribbons: bool, smooth: bool, fades_out: bool) -> str:
+def walker(ribbons: bool, smooth: bool, fades_out: bool) -> Function:
     """`kernel(band, pass, count, sampler)` paints a chunk of quads or segments."""
-    code = Function(machine, "kernel", VOID, POINTER, POINTER, I64, POINTER)
+    code = Function(VOID, POINTER, POINTER, SIZE, POINTER)
     band, drawing, count, sampler = code.arguments
     kind = Segment if ribbons else Quad
     instances = instance_arrays(band, kind._fields)
@@ -97,7 +86,7 @@ def walker(machine: Machine, ribbons: bool, smooth: bool, fades_out: bool) -> st
     pixels, pitch, right = BAND.read(band, "pixels", "pitch", "right")
     frame_texels, per_row = PASS.read(drawing, "frame_texels", "texels_per_row")
     per_row = per_row.spread()
-    last_left: Lanes = (right - 4).to(FLOAT).spread()
+    last_left = (right - 4).to(FLOAT).spread()
     with chunk.each_shown() as kept:
         shape, box, strips = kept.unpack(type(shape)), kept.unpack(Box), kept.unpack(_Strips)
         wide = type(shape)(*(field.spread() for field in shape))
@@ -106,15 +95,15 @@ def walker(machine: Machine, ribbons: bool, smooth: bool, fades_out: bool) -> st
         with code.loop(box.top.to(I32), bottom, 2) as top:
             y = top.to(FLOAT) + code.constant(FLOAT, _ROWS)
             start, stop = _span(strips, box, shape.x, top.to(FLOAT) + 1 - shape.y)
-            row = pixels.at(top.to(I64) * pitch)
-            columns: list[Lanes] = [start.spread().to(FLOAT)]  # quicker than converting each
-            with code.loop(start, stop, 4, carried=columns) as column:
+            row = pixels.at(top.to(SIZE) * pitch)
+            columns = Variable(start.spread().to(FLOAT))  # quicker than converting each
+            with code.loop(start, stop, 4) as column:
                 # A block that would overhang the band moves left, and skips the pixels done.
-                left = code.select(column < right - 4, column, right - 4)
-                x = np.fmin(columns[0], last_left) + code.constant(FLOAT, _COLUMNS)
+                left = column.min(right - 4)
+                x = columns.get().min(last_left) + code.constant(FLOAT, _COLUMNS)
                 coverage, u, v = sample_point(wide, x, y, smooth)
-                weight = code.select(x > columns[0], coverage * strength, 0).to(I32)
-                columns[0] += 4
+                weight = code.select(x > columns.get(), coverage * strength, 0).to(I32)
+                columns.add(4)
                 u, v = (u * 32768).to(I32), (v * 32768).to(I32)
                 upper = row.at(left, I32)
                 lower = code.select(top + 1 < bottom, upper.at(pitch), band.at(SCRATCH))
@@ -136,4 +125,4 @@ def walker(machine: Machine, ribbons: bool, smooth: bool, fades_out: bool) -> st
                 with code.when(queued.get() == band.at(QUEUE_END), rarely=True):
                     flush()
     flush()
-    return code.text()
+    return code

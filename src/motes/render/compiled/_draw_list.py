@@ -16,11 +16,12 @@ from motes.render._scene_cache import SceneCache
 from motes.render._texture import Texture, texture_of
 from motes.render.compiled._aligned_painter import square_painter, tile_painter
 from motes.render.compiled._aligned_tiles import Stamps
-from motes.render.compiled._blocks import Ink
+from motes.render.compiled._blocks import PaintMode
 from motes.render.compiled._coverage import walker
+from motes.render.compiled._driver import driver
 from motes.render.compiled._lazy_kernel import LazyKernel, kernel
 from motes.render.compiled._memory import CHUNK, PASS, PASS_TAIL
-from motes.render.compiled._produce import driver, quad_producer, ribbon_producer
+from motes.render.compiled._producers import quad_producer, ribbon_producer
 from motes.render.compiled._sampler import sampled_texels, sampler
 from motes.render.geometry._instances import columns_read
 from motes.render.geometry._ribbons import EXTRA_SEGMENTS
@@ -84,16 +85,16 @@ def painting_head(format: PixelFormat, drawing: Pass, layout: dict[str, int]) ->
     texels, stamps = _forms_of(texture, format)
     if format.alpha == "opaque" and drawing.blend != "multiply":  # the same code serves both
         format = format._replace(alpha="premultiplied")
-    ink = Ink(drawing.blend, format, texture.white)
+    mode = PaintMode(drawing.blend, format, texture.white)
     painters = {
         "walk": kernel(walker, drawing.ribbons, drawing.smooth, drawing.fades_out),
-        "sample": kernel(sampler, ink),
+        "sample": kernel(sampler, mode),
     }
     stamped = drawing.fades_out and not drawing.ribbons
     if stamped:
         animated = len(texels) > 1
-        painters["stamp_square"] = kernel(square_painter, ink, drawing.smooth, animated)
-        painters["stamp_tiles"] = kernel(tile_painter, ink, drawing.smooth)
+        painters["stamp_square"] = kernel(square_painter, mode, drawing.smooth, animated)
+        painters["stamp_tiles"] = kernel(tile_painter, mode, drawing.smooth)
     return pack_head(
         drawing,
         layout,

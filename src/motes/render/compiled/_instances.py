@@ -9,19 +9,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from motes.engines import COUNT, RECORD_WORDS
-from motes.lowlevel import (
-    FLOAT,
-    I32,
-    I64,
-    LANES,
-    POINTER,
-    VOID,
-    Function,
-    Machine,
-    Value,
-    Variable,
-)
+from motes.engines import RECORD, RECORD_WORDS
+from motes.lowlevel import FLOAT, I32, LANES, POINTER, SIZE, VOID, Expr, Function
 from motes.render.compiled._memory import BAND, CHUNK, PASS, instance_arrays
 from motes.render.geometry._quads import Quad
 from motes.render.geometry._ribbons import Segment
@@ -29,7 +18,7 @@ from motes.render.geometry._ribbons import Segment
 SPILL = 2 * LANES  # the words past the last instance that a recorder may write on
 
 
-def _transposed(vectors: list[Value]) -> list[Value]:
+def _transposed(vectors: list[Expr]) -> list[Expr]:
     """Eight vectors of eight, by three rounds of shuffles that are one x86 instruction each."""
     for low, step, distance in (
         ((0, 8, 1, 9, 4, 12, 5, 13), 2, 1),
@@ -43,16 +32,16 @@ def _transposed(vectors: list[Value]) -> list[Value]:
     return [vectors[number] for number in (0, 2, 1, 3, 4, 6, 5, 7)]
 
 
-def recorder(machine: Machine, fields: tuple[str, ...]) -> str:
+def recorder(fields: tuple[str, ...]) -> Function:
     """A painter that appends instances to the buffer whose end is the band's `pixels`."""
-    code = Function(machine, "kernel", VOID, POINTER, POINTER, I64, POINTER)
+    code = Function(VOID, POINTER, POINTER, SIZE, POINTER)
     band, drawing, count, _ = code.arguments
     instances, size = instance_arrays(band, fields), 4 * len(fields)
-    (start,) = BAND.read(band, "pixels")
-    written = Variable(code.constant(I64, 0))
+    start = BAND.get(band, "pixels")
+    written = code.variable(SIZE)
     with code.loop(0, count, LANES) as index:
         real = code.constant(I32, range(LANES)) < (count - index).to(I32)
-        shown = (real & (instances.get("width", index, LANES) != 0)).as_bits().to(I64, signed=False)
+        shown = (real & (instances.get("width", index, LANES) != 0)).as_bits()
         columns = [instances.get(name, index, LANES).view(FLOAT) for name in fields]
         columns += columns[: -len(fields) % LANES]
         parts = [_transposed(columns[at : at + LANES]) for at in range(0, len(fields), LANES)]
@@ -63,45 +52,45 @@ def recorder(machine: Machine, fields: tuple[str, ...]) -> str:
             end += (shown >> lane & 1) * size
         written.set(end)
     BAND.write(band, pixels=start.at(written.get()))
-    (recorded,) = PASS.read(drawing, "recorded")
+    recorded = PASS.get(drawing, "recorded")
     PASS.write(drawing, recorded=recorded + (written.get() // size).to(I32))
-    return code.text()
+    return code
 
 
 @contextmanager
-def _each_pass(band: Value) -> Iterator[tuple[Value, Value, Value]]:
+def _each_pass(band: Expr) -> Iterator[tuple[Expr, Expr, Expr]]:
     """Loop over the passes: the number and the record of each, and the words in an instance."""
     code = band.code
     passes, pass_count = BAND.read(band, "passes", "pass_count")
     with code.loop(0, pass_count) as number:
         drawing = passes.at(number * PASS.size)
-        quads = PASS.read(drawing, "rows_per_chunk")[0] == CHUNK
+        quads = PASS.get(drawing, "rows_per_chunk") == CHUNK
         quad_words = code.constant(I32, len(Quad._fields))
         yield number, drawing, code.select(quads, quad_words, len(Segment._fields))
 
 
-def measurer(machine: Machine) -> str:
+def measurer() -> Function:
     """`kernel(band)` clears the passes' counts, and returns the most words that they may take."""
-    code = Function(machine, "kernel", I64, POINTER)
+    code = Function(SIZE, POINTER)
     (band,) = code.arguments
-    (jobs,), most = BAND.read(band, "jobs"), Variable(code.constant(I64, 0))
+    records, most = BAND.get(band, "records"), code.variable(SIZE)
     with _each_pass(band) as (_, drawing, words):
-        PASS.write(drawing, recorded=code.constant(I32, 0))
+        PASS.write(drawing, recorded=0)
         slot, per_chunk = PASS.read(drawing, "slot", "rows_per_chunk")
-        rows = jobs.at(slot * RECORD_WORDS + COUNT, I32).load(I32)
+        rows = RECORD.get(records.at(slot * RECORD_WORDS, I32), "count")
         per_row = code.constant(I32, CHUNK) // per_chunk * words
-        most.set(most.get() + rows.to(I64) * per_row.to(I64))
+        most.add(rows.to(SIZE) * per_row.to(SIZE))
     code.leave(most.get())
-    return code.text()
+    return code
 
 
-def tallier(machine: Machine) -> str:
+def tallier() -> Function:
     """`kernel(band)` adds up the passes' counts in the table at the band's `pixels`."""
-    code = Function(machine, "kernel", VOID, POINTER)
+    code = Function(VOID, POINTER)
     (band,) = code.arguments
     table, pass_count = BAND.read(band, "pixels", "pass_count")
     with _each_pass(band) as (number, drawing, words):
-        (recorded,) = PASS.read(drawing, "recorded")
+        recorded = PASS.get(drawing, "recorded")
         for row, more in ((table, recorded), (table.at(pass_count + 1, I32), recorded * words)):
             row.at(number + 1, I32).store(row.at(number, I32).load(I32) + more)
-    return code.text()
+    return code

@@ -8,8 +8,8 @@ import threading
 from collections.abc import Callable
 from typing import Any
 
-from motes.lowlevel import Library, host
-from motes.render.compiled._produce import driver
+from motes.lowlevel import Function, machine_code
+from motes.render.compiled._driver import driver
 
 
 class LazyKernel:
@@ -17,7 +17,7 @@ class LazyKernel:
 
     _by_cell: dict[int, LazyKernel] = {}  # noqa: RUF012 (kernels last as long as the process)
 
-    def __init__(self, write: Callable[..., str], *structure: Any) -> None:
+    def __init__(self, write: Callable[..., Function], *structure: Any) -> None:
         self.write, self.structure = write, structure
         self._address = ctypes.c_void_p()
         self.cell = ctypes.addressof(self._address)
@@ -25,12 +25,11 @@ class LazyKernel:
         self._by_cell[self.cell] = self
 
     def compile(self) -> Any:
-        """The kernel as a function of one address, which is how the driver is called."""
+        """The kernel as a function that Python can call."""
         if self._function is None:
             with _compiling:
                 if self._function is None:
-                    library = Library(self.write(host(), *self.structure))
-                    function = library.function("kernel", ctypes.c_void_p, ctypes.c_void_p)
+                    function = machine_code(self.write(*self.structure))
                     self._address.value = ctypes.cast(function, ctypes.c_void_p).value
                     self._function = function
         return self._function

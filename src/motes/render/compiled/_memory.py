@@ -11,26 +11,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motes.engines import address_of
-from motes.lowlevel import (
-    FLOAT,
-    I8,
-    I32,
-    I64,
-    LANES,
-    POINTER,
-    Struct,
-    Type,
-    Value,
-    Variable,
-)
+from motes.lowlevel import FLOAT, I8, I32, LANES, POINTER, SIZE, Expr, ExprType, Struct
 from motes.render._passes import Style, View
 from motes.render.geometry._quads import INTEGER_FIELDS
 
 BAND = Struct(
-    jobs=POINTER,
+    records=POINTER,
     passes=POINTER,
     pixels=POINTER,  # where pixel (0, 0) is, or would be
-    pitch=I64,  # bytes from one row to the next
+    pitch=SIZE,  # bytes from one row to the next
     pass_count=I32,
     **dict.fromkeys(("left", "top", "right", "bottom"), I32),  # what this call may touch
     next_pass=I32,  # where to go on after stopping for a kernel that was not compiled yet
@@ -59,7 +48,7 @@ PASS = Struct(
     newest_first=I32,
     rows_per_chunk=I32,
     recorded=I32,  # counts instances when they go to a buffer instead of a target
-    slot=I32,  # of the layer's record in the job table
+    slot=I32,  # of the layer's record in the table of records
     **dict.fromkeys(Style._fields, FLOAT),
 )
 PASS_TAIL = struct.Struct(f"=i{len(Style._fields)}f")
@@ -68,9 +57,9 @@ PASS_TAIL = struct.Struct(f"=i{len(Style._fields)}f")
 STAMP = Struct(
     tiles=POINTER,
     places=POINTER,  # each tile's byte and row within the stamp
-    frame_bytes=I64,
-    strip_count=I64,  # the first so many tiles are strips
-    tile_count=I64,  # zero where there is no stamp of this width
+    frame_bytes=SIZE,
+    strip_count=SIZE,  # the first so many tiles are strips
+    tile_count=SIZE,  # zero where there is no stamp of this width
     height=FLOAT,
     corner_x=FLOAT,  # from the centre of the quad to the corner of the first texel kept
     corner_y=FLOAT,
@@ -83,7 +72,7 @@ BLOCK = Struct(
     lower=POINTER,
     color=I32,
     alpha=FLOAT,
-    unused=I64,  # so that no vector straddles a cache line
+    unused=SIZE,  # so that no vector straddles a cache line
     index=I32.times(LANES),  # of the first of each pixel's four texels
     across=I32.times(LANES),  # the bilinear fractions, in the lowest 15 bits
     down=I32.times(LANES),
@@ -98,8 +87,7 @@ SCRATCH_PITCH = (LARGEST_STAMP + 16) * 4
 _LOOK_AHEAD = 16  # instances; painting this many small ones takes as long as a read from memory
 
 _ARRAY = CHUNK + 16  # words; the odd cache line keeps the arrays out of each other's cache sets
-_SET_BITS = 128  # for each byte, the positions of its set bits, in eight bytes
-_SHOWN_ORDER = _SET_BITS + 256 * 8
+_SHOWN_ORDER = 128  # a byte for each instance that shows: its index
 _INSTANCES = _SHOWN_ORDER + CHUNK + 64
 _PREPARED = _INSTANCES + 16 * _ARRAY * 4
 QUEUE = _PREPARED + 32 * _ARRAY * 4
@@ -121,69 +109,60 @@ def aligned(array: NDArray[Any]) -> NDArray[Any]:
 
 def new_workspace() -> NDArray[Any]:
     """Room for a `BAND` and all that follows it."""
-    workspace = np.zeros(BAND_BYTES, np.uint8)
-    bits = np.arange(256)[:, None] >> np.arange(8) & 1
-    workspace[_SET_BITS:_SHOWN_ORDER] = np.argsort(-bits, kind="stable").ravel()
-    return aligned(workspace)
+    return aligned(np.zeros(BAND_BYTES, np.uint8))
 
 
 class Arrays:
     """Named arrays of 32-bit values in a band's workspace."""
 
-    def __init__(self, start: Value, types: Mapping[str, Type]) -> None:
+    def __init__(self, start: Expr, types: Mapping[str, ExprType]) -> None:
         self._start, self._types = start, dict(types)
 
-    def _address(self, name: str, index: Value) -> Value:
+    def _address(self, name: str, index: Expr) -> Expr:
         return self._start.at(index, I32).at(list(self._types).index(name) * _ARRAY, I32)
 
-    def get(self, name: str, index: Value, lanes: int = 0) -> Value:
+    def get(self, name: str, index: Expr, lanes: int = 0) -> Expr:
         return self._address(name, index).load(self._types[name].times(lanes))
 
-    def put(self, index: Value, values: Mapping[str, Value]) -> None:
+    def put(self, index: Expr, values: Mapping[str, Expr]) -> None:
         for name, value in values.items():
             self._types.setdefault(name, value.type.times(0))
             self._address(name, index).store(value)
 
-    def drop_first(self, count: Value) -> None:
+    def drop_first(self, count: Expr) -> None:
         """Move the later values of every array down over so many."""
-        code = count.code
-        with code.loop(0, code.constant(I64, len(self._types) * _ARRAY), LANES) as word:
+        with count.code.loop(0, len(self._types) * _ARRAY, LANES) as word:
             place = self._start.at(word, I32)
             place.store(place.at(count, I32).load(I32.times(LANES)))
 
 
-def instance_arrays(band: Value, fields: tuple[str, ...]) -> Arrays:
+def instance_arrays(band: Expr, fields: tuple[str, ...]) -> Arrays:
     """The chunk of quads or segments that is being drawn."""
     types = {name: I32 if name in INTEGER_FIELDS else FLOAT for name in fields}
     return Arrays(band.at(_INSTANCES), types)
 
 
 class Chunk:
-    """How a painter goes through its instances: `prepare` all by vectors, then `each_shown`."""
+    """A painter's instances, which it must first `prepare` by vectors, and then paint singly."""
 
-    def __init__(self, band: Value, count: Value) -> None:
+    def __init__(self, band: Expr, count: Expr) -> None:
         self._code, self._count = band.code, count
-        self._set_bits, self._order = band.at(_SET_BITS), band.at(_SHOWN_ORDER)
-        self._listed = Variable(band.code.constant(I64, 0))
+        self._order, self._listed = band.at(_SHOWN_ORDER), band.code.variable(SIZE)
         self._prepared = Arrays(band.at(_PREPARED), {})
 
     @contextmanager
-    def prepare(self) -> Iterator[Value]:
+    def prepare(self) -> Iterator[Expr]:
         """Loop over the indices of whole vectors of instances."""
         with self._code.loop(0, self._count, LANES) as self._index:
             yield self._index
 
-    def keep(self, shown: Value, values: Mapping[str, Value]) -> None:
+    def keep(self, shown: Expr, values: Mapping[str, Expr]) -> None:
         """While preparing, note which instances show and what painting them will need."""
         self._prepared.put(self._index, values)
-        left = self._code.select(
-            self._count - self._index < LANES, self._count - self._index, LANES
-        )
-        bits = shown.as_bits().to(I64, signed=False) & (self._code.constant(I64, 1) << left) - 1
-        indices = self._set_bits.at(bits, I64).load(I64) + self._index * 0x0101010101010101
-        listed = self._listed.get()
-        self._order.at(listed).store(indices)
-        self._listed.set(listed + self._code.intrinsic("ctpop", bits))
+        left = (self._count - self._index).min(LANES)
+        bits = shown.as_bits() & (self._code.constant(SIZE, 1) << left) - 1
+        self._order.at(self._listed.get()).store(bits.set_bits() + self._index.to(I8))
+        self._listed.add(bits.count_bits())
 
     @contextmanager
     def each_shown(self, fetch: Callable[[Prepared], None] | None = None) -> Iterator[Prepared]:
@@ -191,9 +170,9 @@ class Chunk:
         end = self._order.at(self._listed.get())
         end.store(self._order.load(I8).spread(_LOOK_AHEAD))  # stale ones would waste fetches
         if fetch is not None:
-            with self._code.loop(0, self._code.constant(I64, _LOOK_AHEAD)) as number:
+            with self._code.loop(0, _LOOK_AHEAD) as number:
                 fetch(Prepared(self._prepared, self._order.at(number)))
-        with self._code.each_record(self._order, end, 1) as place:
+        with self._code.loop(self._order, end) as place:
             instance = Prepared(self._prepared, place)
             if fetch is not None:
                 fetch(instance.later(_LOOK_AHEAD))
@@ -201,19 +180,19 @@ class Chunk:
 
 
 class Prepared:
-    """What was kept for one instance, by name."""
+    """One instance of a chunk: the values that were kept for it, by name."""
 
-    def __init__(self, arrays: Arrays, place: Value) -> None:
+    def __init__(self, arrays: Arrays, place: Expr) -> None:
         self._arrays, self._place = arrays, place
-        self._index = place.load(I8).to(I64, signed=False)
+        self._index = place.load(I8).to(SIZE, signed=False)
 
-    def __getitem__(self, name: str) -> Value:
+    def __getitem__(self, name: str) -> Expr:
         return self._arrays.get(name, self._index)
 
     def unpack(self, fields: Any) -> Any:
         """A named tuple whose fields were all kept."""
         return fields(*(self[name] for name in fields._fields))
 
-    def later(self, distance: Value | int) -> Prepared:
+    def later(self, distance: Expr | int) -> Prepared:
         """An instance that is painted a little later. Past the last one, it is the first again."""
         return Prepared(self._arrays, self._place.at(distance))

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 import numpy as np
 from numpy.typing import NDArray
 
 from motes.images import BLENDS
-from motes.lowlevel import FLOAT, I8, I16, I32, I64, POINTER, VOID, Function, Machine, Value
+from motes.lowlevel import FLOAT, I8, I16, I32, I64, POINTER, SIZE, VOID, Expr, ExprType, Function
 from motes.render._texture import Texture
 from motes.render.compiled._blocks import (
     ONE,
-    Ink,
+    PaintMode,
     blend_block,
     blend_floats,
     doubled,
@@ -36,26 +38,28 @@ def sampled_texels(texture: Texture) -> NDArray[np.uint8]:
     return squares
 
 
-def sampler(machine: Machine, ink: Ink) -> str:
+def sampler(mode: PaintMode) -> Function:
     """`kernel(band, pass, end)` paints the queue up to the address `end`."""
-    code = Function(machine, "kernel", VOID, POINTER, POINTER, POINTER)
+    code = Function(VOID, POINTER, POINTER, POINTER)
     band, drawing, end = code.arguments
     texels, per_row = PASS.read(drawing, "texels", "texels_per_row")
-    with code.each_record(band.at(QUEUE), end, BLOCK.size) as block:
+    with code.loop(band.at(QUEUE), end, BLOCK.size) as block:
         upper, lower, color = BLOCK.read(block, "upper", "lower", "color")
-        pixels, tint = load_block(upper, lower), tint_of(color.spread(), ink)
-        named = ink.blend in BLENDS
-        colors = _sample(texels, per_row, block, named, ink)
+        pixels, tint = load_block(upper, lower), tint_of(color.spread(), mode)
+        named = mode.blend in BLENDS
+        colors = _sample(texels, per_row, block, named, mode)
         if named:
-            pixels = blend_block(pixels, colors, tint, ink)
+            pixels = blend_block(pixels, colors, tint, mode)
         else:
             alpha, weight = BLOCK.read(block, "alpha", "weight")
-            pixels = blend_floats(pixels, colors, tint, ink, alpha, weight.to(FLOAT) * (1 / ONE))
+            pixels = blend_floats(pixels, colors, tint, mode, alpha, weight.to(FLOAT) * (1 / ONE))
         store_block(pixels, upper, lower)
-    return code.text()
+    return code
 
 
-def _sample(texels: Value, per_row: Value, block: Value, weighted: bool, ink: Ink) -> list[Value]:
+def _sample(
+    texels: Expr, per_row: Expr, block: Expr, weighted: bool, mode: PaintMode
+) -> list[Expr]:
     """Halves of bilinear texels."""
     across, down, weight = (
         each.view(I16) for each in BLOCK.read(block, "across", "down", "weight")
@@ -63,13 +67,17 @@ def _sample(texels: Value, per_row: Value, block: Value, weighted: bool, ink: In
     across, down = across & 32767, down & 32767
     indices = [block.at(BLOCK.offset("index") + 4 * pixel).load(I32) for pixel in range(8)]
 
-    def fractions(words: Value, bytes_: list[int]) -> Value:
+    def gather(start: Expr, type: ExprType, pixels: Iterable[int]) -> Expr:
+        places = (start.at(indices[pixel].to(SIZE, signed=False), I32) for pixel in pixels)
+        return start.code.vector([place.load(type) for place in places])
+
+    def fractions(words: Expr, bytes_: list[int]) -> Expr:
         """Doubling a byte and halving the word takes 255 to `ONE`."""
         twice = words.view(I8).pick(byte for byte in bytes_ for _ in range(2))
         return twice.view(I16).shift_in_zeros(1)
 
-    if ink.white:
-        squares = texels.gather(I32, indices)
+    if mode.white:
+        squares = gather(texels, I32, range(8))
         upper, lower = (
             fractions(squares, [4 * pixel + row + side for pixel in range(8) for side in (0, 1)])
             for row in (0, 2)
@@ -82,7 +90,7 @@ def _sample(texels: Value, per_row: Value, block: Value, weighted: bool, ink: In
     for row in (texels, texels.at(per_row, I32)):
         # Pairs of texels, in the order from which x86 separates lefts and rights most quickly.
         one, other = (
-            row.gather(I64, [indices[first + pixel] for pixel in (0, 1, 4, 5)]).view(I32)
+            gather(row, I64, [first + pixel for pixel in (0, 1, 4, 5)]).view(I32)
             for first in (0, 2)
         )
         corners += [
@@ -90,7 +98,7 @@ def _sample(texels: Value, per_row: Value, block: Value, weighted: bool, ink: In
             for side in (0, 1)
         ]
     halves = []
-    for channels in (ink.format.channels[0::2], ink.format.channels[1::2]):
+    for channels in (mode.format.channels[0::2], mode.format.channels[1::2]):
         bytes_ = [4 * pixel + channel for pixel in range(8) for channel in channels]
         a, b, c, d = (fractions(corner, bytes_) for corner in corners)
         value = mix(mix(a, b, doubled(across)), mix(c, d, doubled(across)), doubled(down))

@@ -21,6 +21,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from motes.compiler import COSINE, SINE, series
 from motes.render._passes import Lanes, Style, Transform, confine
 
 COLUMNS = (
@@ -112,12 +113,15 @@ def _frame(frame: Lanes, count: Lanes) -> Lanes:
 
 
 def direction(degrees: Lanes) -> tuple[Lanes, Lanes]:
-    """Cosine and sine, within 1e-6 and exact at right angles."""
+    """Cosine and sine, within 1e-6 and exact at right angles.
+
+    It differs from the simulation's in the sine's last term, which no pixel needs, and in choosing
+    between lanes with NumPy's `where`.
+    """
     quarters = np.floor(degrees * (1 / 90) + 0.5)
     angle = confine(degrees - quarters * 90, -90, 90) * (math.pi / 180)
     square = angle * angle
-    sin = angle * (1 + square * (-1 / 6 + square * (1 / 120 + square * (-1 / 5040))))
-    cos = 1 + square * (-1 / 2 + square * (1 / 24 + square * (-1 / 720 + square * (1 / 40320))))
+    sin, cos = angle * series(square, [1, *SINE[:3]]), series(square, COSINE)
     quadrant = quarters.astype(np.int32)
     odd, opposite = quadrant & 1 != 0, quadrant & 2 != 0
     cos, sin = np.where(odd, -sin, cos), np.where(odd, cos, sin)

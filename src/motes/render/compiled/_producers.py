@@ -1,0 +1,124 @@
+"""The kernels that turn a chunk of rows into quads or segments."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from motes.engines import RECORD
+from motes.lowlevel import FLOAT, I32, LANES, POINTER, SIZE, Expr, Function, Variable
+from motes.render._passes import Lanes, Style, View, transform_of
+from motes.render.compiled._memory import BAND, PASS, Arrays, instance_arrays
+from motes.render.geometry._quads import Quad, quad_of
+from motes.render.geometry._ribbons import Segment, State, emit_ribbon
+from motes.scene import STEP
+
+
+def quads_after(count: Expr, band: Expr) -> Arrays:
+    return instance_arrays(band.at(count, I32), Quad._fields)
+
+
+def row_in(record: Expr, row: Expr | int) -> Expr:
+    """Its address in the first column."""
+    return RECORD.get(record, "columns").at(RECORD.get(record, "start") + row, I32)
+
+
+class _Producer:
+    """The start of `kernel(band, pass, record, first, count, waiting, coming)`.
+
+    It returns how many instances it made, after the `waiting` ones that are there already. `coming`
+    is the first row of the chunk that will follow.
+    """
+
+    def __init__(self, names: tuple[str, ...], lanes: int) -> None:
+        parameters = POINTER, POINTER, POINTER, I32, I32, SIZE, POINTER
+        self.code = Function(SIZE, *parameters)
+        self.band, drawing, self.record, first, count, self.waiting, coming = self.code.arguments
+        self.count, self._lanes = count.to(SIZE), lanes
+        self.view = View(*BAND.read(self.band, *View._fields))
+        self.style = Style(*PASS.read(drawing, *Style._fields))
+        self.transform = transform_of(self.style, self.view)
+        self._numbers = PASS.get(drawing, "columns")
+        self._stride = RECORD.get(self.record, "stride").to(SIZE)
+        self._words, self._coming = row_in(self.record, first), coming
+        self._offsets = {name: self._offset(position) for position, name in enumerate(names)}
+
+    def _offset(self, position: Expr | int) -> Expr:
+        return self._numbers.at(position, I32).load(I32).to(SIZE) * self._stride
+
+    def column(self, position: Expr | int) -> Expr:
+        """Where the chunk starts in one of the pass's columns."""
+        return self._words.at(self._offset(position), I32)
+
+    def prefetch(self, row: Expr) -> None:
+        """Warm the cache for the next chunk, supposing that its columns lie as these do."""
+        for offset in self._offsets.values():
+            self._coming.at(row, I32).at(offset, I32).prefetch()
+
+    def quad(self, row: Expr, fades_out: bool) -> Quad:
+        words = self._words.at(row, I32)
+        columns = {
+            name: words.at(offset, I32).load((I32 if "color" in name else FLOAT).times(self._lanes))
+            for name, offset in self._offsets.items()
+        }
+        return quad_of(columns, self.style, self.transform, self.view.lag, fades_out)
+
+
+def quad_producer(names: tuple[str, ...], fades_out: bool, backward: bool) -> Function:
+    """It makes whole vectors of quads, in which those past the last row have no width."""
+    producer = _Producer(names, LANES)
+    code, count = producer.code, producer.count
+    quads = quads_after(producer.waiting, producer.band)
+    made = count + (LANES - 1) & -LANES
+    with code.loop(0, count, LANES) as row:
+        producer.prefetch(row)
+        fields = producer.quad(row, fades_out)._asdict()
+        real = code.constant(I32, range(LANES)) < (count - row).to(I32)
+        fields["width"] = code.select(real, fields["width"], 0)
+        if backward:
+            fields = {name: value.pick(reversed(range(LANES))) for name, value in fields.items()}
+        quads.put(made - LANES - row if backward else row, fields)
+    # A chunk with nothing to draw should not have a painter compiled for it.
+    first = code.search(made, lambda index: quads.get("width", index) != 0)
+    code.leave(code.select(first == made, 0, made))
+    return code
+
+
+class _ColumnHistory:
+    """One particle's `History`, read from its columns by machine code."""
+
+    def __init__(self, producer: _Producer, first_column: int, row: Expr, made: Variable) -> None:
+        self._producer, self._first_column = producer, first_column
+        self._row, self._made = row, made
+
+    def position(self, index: Lanes) -> tuple[Lanes, Lanes]:
+        x, y = (self._producer.column(index * 2 + (self._first_column + axis)) for axis in (0, 1))
+        return x.at(self._row, I32).load(FLOAT), y.at(self._row, I32).load(FLOAT)
+
+    def fold(self, count: Lanes, state: State, step: Callable[[Lanes, State], State]) -> State:
+        variables = [Variable(value) for value in state]
+        with self._producer.code.loop(0, count) as index:
+            following = step(index, tuple(variable.get() for variable in variables))
+            for variable, value in zip(variables, following, strict=True):
+                variable.set(value)
+        return tuple(variable.get() for variable in variables)
+
+    def emit(self, segment: Segment) -> None:
+        made = self._made.get()
+        instance_arrays(self._producer.band, Segment._fields).put(made, segment._asdict())
+        self._made.set(made + (segment.width > 0).to(SIZE, signed=False))
+
+
+def ribbon_producer(names: tuple[str, ...], fades_out: bool, backward: bool) -> Function:
+    """It goes a particle at a time, which keeps each ribbon's segments together."""
+    producer = _Producer(names, 0)
+    code, count = producer.code, producer.count
+    step = producer.record.at(STEP, I32).load(I32)
+    made = code.variable(SIZE)
+    with code.loop(0, count) as index:
+        row = count - 1 - index if backward else index
+        head = producer.quad(row, fades_out)
+        with code.when(head.width > 0):
+            history = _ColumnHistory(producer, len(names), row, made)
+            emit_ribbon(head, history, producer.style, producer.transform, producer.view.lag, step)
+    code.leave(made.get())
+    return code
