@@ -12,7 +12,7 @@ from export.reading import centroid, frames_of, runner
 import motes
 from motes._kinds_file import load_kinds
 from motes.cli._app import execute
-from motes.cli._player import Player
+from motes.cli._viewer import Viewer
 
 KINDS = """
 from motes import Param, Particle
@@ -201,7 +201,7 @@ def test_play_reloads_keeps_the_last_good_version_and_shows_the_error(cli, scrip
         return player.screenshot().get_at((2, 2))[:3] != player.background
 
     file = Path("run.toml")
-    player = Player(motes.load(file), file, {}, None).simulate(1.5).simulate(0, script)
+    player = Viewer(motes.load(file), file, {}, None).simulate(1.5).simulate(0, script)
     assert len(player.world) == 1 and not shows_error()
     motes.save(motes.Effect(runner(burst=7)), file)
     assert len(player.simulate(2).world) == 7

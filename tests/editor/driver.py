@@ -34,9 +34,9 @@ def answer_next(caption):
 class Driver:
     def __init__(self, window, qtbot, monkeypatch):
         self.window, self.qtbot, self._monkeypatch = window, qtbot, monkeypatch
-        self.session, self.stage = window.session, window.stage
-        self.viewport, self.timeline = window.stage.viewport, window.stage.timeline
-        window.stage.timer.stop()
+        self.session, self.preview_panel = window.session, window.preview_panel
+        self.viewport, self.timeline = window.preview_panel.viewport, window.preview_panel.timeline
+        window.preview_panel.timer.stop()
         self.activate()
 
     @staticmethod
@@ -111,6 +111,6 @@ class Driver:
         self._monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *_: ([str(path)], ""))
 
     def picture(self):
-        self.stage.tick()
+        self.preview_panel.tick()
         self.viewport.grab()
         return self.viewport._canvas.to_array()[..., :3].astype(int)

@@ -16,8 +16,9 @@ from motes.editor.model import _operations as operations
 from motes.editor.model._catalog import classes_for, new_node
 from motes.editor.model._document import MAX_UNDO, Document
 from motes.editor.model._python import as_python
-from motes.editor.model._recipe import Recipe, Ref
 from motes.editor.model._recovery import Recovery
+from motes.formats import Recipe
+from motes.params import Ref
 from motes.params._mixes import Sum
 
 RATE, SIZE = (0, "rate"), (0, "params", "size")

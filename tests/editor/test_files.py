@@ -17,7 +17,7 @@ from PySide6.QtWidgets import QApplication, QLabel
 
 import motes
 from motes import Effect, Emitter, SubEmitter
-from motes.editor.widgets._gallery import Gallery
+from motes.editor.widgets._gallery import GalleryDialog
 
 pytestmark = pytest.mark.filterwarnings("ignore:Function. 'QDragEnterEvent")  # still in Qt 6.7
 
@@ -52,7 +52,7 @@ def test_open_edit_undo_save_reload_and_copy(open_editor, tmp_path):
     editor.press("Ctrl+S")
     assert not editor.window.isWindowModified()
     again = open_editor(None)
-    again.window.findChild(Gallery).reject()
+    again.window.findChild(GalleryDialog).reject()
     again.choose(again.window.recent, str(tmp_path / "mine.toml"))
     assert content(again.effect) == content(expected)
     again.press("Ctrl+Shift+C")
@@ -63,7 +63,7 @@ def test_open_edit_undo_save_reload_and_copy(open_editor, tmp_path):
 def test_the_gallery_has_thumbnails_and_starts_a_preset(open_editor, qtbot, monkeypatch):
     monkeypatch.setattr(motes, "presets", lambda: ["smoke"])
     editor = open_editor(None)
-    gallery = editor.window.findChild(Gallery)
+    gallery = editor.window.findChild(GalleryDialog)
     qtbot.waitUntil(lambda: not gallery._timer.isActive(), timeout=60_000)
     picture = Image.fromqimage(gallery.tiles.item(1).icon().pixmap(156, 104).toImage())
     assert picture.convert("L").getextrema()[1] > 50
@@ -100,10 +100,10 @@ def test_a_bad_file_or_a_failed_save_loses_nothing(editor, tmp_path):
     (tmp_path / "code.py").write_text("open('ran', 'w')")
     for name, cause in (("bad.toml", "raet"), ("code.py", "not an effect file")):
         drop(editor, tmp_path / name)
-        assert cause in editor.stage.refusal.text
+        assert cause in editor.preview_panel.refusal.text
     editor.pick_file(tmp_path / "no folder" / "a.toml")
     editor.press("Ctrl+Shift+S")
-    assert "a.toml" in editor.stage.refusal.text and not (tmp_path / "ran").exists()
+    assert "a.toml" in editor.preview_panel.refusal.text and not (tmp_path / "ran").exists()
     assert editor.emitter.rate == 7 and editor.window.isWindowModified()
 
 
@@ -111,7 +111,7 @@ def test_an_imported_file_survives_saving_and_exporting(editor, tmp_path):
     source = tmp_path / "puff.json"
     source.write_text(json.dumps(PIXI))
     drop(editor, source)
-    assert "soft dot" in editor.stage.notes.text
+    assert "soft dot" in editor.preview_panel.notes.text
     editor.pick_file(source)
     editor.press("Ctrl+S")
     assert editor.document.path == tmp_path / "puff.json.toml"
@@ -141,7 +141,10 @@ def test_export_writes_a_sheet_and_can_be_cancelled(editor, tmp_path):
     editor.click(dialog.start)
     frames = json.loads((tmp_path / "out.json").read_text())["frames"]
     assert [frame["sourceSize"] for frame in frames.values()] == [{"w": 32, "h": 32}] * 4
-    assert Image.open(tmp_path / "out.png").getbbox() and "Exported" in editor.stage.notice.text
+    assert (
+        Image.open(tmp_path / "out.png").getbbox()
+        and "Exported" in editor.preview_panel.notice.text
+    )
 
 
 CRASH = """
@@ -177,7 +180,10 @@ def test_a_file_waits_for_the_kinds_that_it_needs(open_editor, tmp_path, qtbot):
     (tmp_path / "fly.toml").write_text('format = 1\n[[emitter]]\nkind = "Firefly"\nwobble = 3\n')
     (tmp_path / "kinds.py").write_text("class (")
     editor = open_editor("fly.toml", tmp_path / "kinds.py")
-    assert "SyntaxError" in editor.stage.kinds_error.text and "Firefly" in editor.stage.refusal.text
+    assert (
+        "SyntaxError" in editor.preview_panel.kinds_error.text
+        and "Firefly" in editor.preview_panel.refusal.text
+    )
     (tmp_path / "kinds.py").write_text(KINDS)
     qtbot.waitUntil(lambda: editor.document.name == "fly")
     assert editor.emitter.wobble == 3
@@ -192,7 +198,7 @@ def test_names_from_a_file_are_plain_text(open_editor, tmp_path):
     editor.choose(link, name.replace("&", "&&"))
     assert link.caption == editor.window.emitters.rows.item(1).text() == name
     editor.window.emitters.rows.item(0).setText(name)
-    assert name in editor.stage.refusal.message.text()
+    assert name in editor.preview_panel.refusal.message.text()
     formats = {label.textFormat() for label in editor.window.findChildren(QLabel)}
     assert formats == {Qt.TextFormat.PlainText}
     set_rate(editor, 1)

@@ -10,7 +10,7 @@ from motes import Burst, Effect, Emitter, Param, Range, StandardParticle, SubEmi
 from motes.editor.model import _operations as operations
 from motes.editor.model._document import Document
 from motes.editor.model._preview import STEP, Preview, natural_length
-from motes.editor.model._recipe import Recipe
+from motes.formats import Recipe
 
 
 def watched(document):

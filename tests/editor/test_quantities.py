@@ -29,7 +29,7 @@ from motes.editor.model._quantities import (
     with_stop_moved,
     with_stops,
 )
-from motes.editor.model._recipe import Recipe
+from motes.formats import Recipe
 from motes.params import check_value, params_of
 
 

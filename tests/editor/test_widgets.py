@@ -15,9 +15,9 @@ from PySide6.QtWidgets import QApplication, QLabel, QTableView
 import motes
 from motes import Choice, Curve, Effect, Emitter, Gradient, Range, Vec2
 from motes.editor.model._document import Document
-from motes.editor.model._recipe import Recipe
 from motes.editor.widgets._controls import NumberField
-from motes.editor.widgets._inspector import TABS, groups_for
+from motes.editor.widgets._inspector import TABS, sections_for
+from motes.formats import Recipe
 from motes.params import params_of
 from motes.particles._settings import Settings
 
@@ -45,10 +45,10 @@ def test_a_slider_drag_is_one_undo_step_and_stops_at_the_limit(editor):
 def test_bad_typing_is_explained_and_changes_nothing(editor, text, cause):
     field = editor.row("rate").editor.inline
     editor.type(field, text)
-    assert cause in editor.stage.refusal.text and editor.stage.refusal.isVisible()
+    assert cause in editor.preview_panel.refusal.text and editor.preview_panel.refusal.isVisible()
     assert field.text() == "60" and not editor.document.modified
     editor.type(field, "12,5 /s")
-    assert editor.emitter.rate == 12.5 and not editor.stage.refusal.isVisible()
+    assert editor.emitter.rate == 12.5 and not editor.preview_panel.refusal.isVisible()
 
 
 def test_arrow_keys_nudge_and_undo_selects_what_it_changes(editor):
@@ -167,7 +167,9 @@ def test_images_flipbooks_and_tables(editor, tmp_path):
 
 def test_every_parameter_has_exactly_one_row():
     emitter = Recipe.of(intricate()).emitters[1]
-    rows = [(g.within, name) for tab in TABS for g in groups_for(tab, emitter) for name in g.names]
+    rows = [
+        (g.within, name) for tab in TABS for g in sections_for(tab, emitter) for name in g.names
+    ]
     own = {name for name, param in params_of(Settings).items() if param.type is not object}
     expected = {((), name) for name in own - {"name", "params", "behaviors"}}
     expected |= {(("params",), name) for name in params_of(motes.StandardParticle)}
@@ -286,11 +288,11 @@ def test_panning_zooming_and_backgrounds(editor, tmp_path):
     anchor = view.place_of(Vec2(50, 50))
     view.zoom_by(3, anchor)
     assert view.place_of(Vec2(50, 50)) == anchor and not editor.document.modified
-    editor.choose(editor.stage.background, "Sky")
+    editor.choose(editor.preview_panel.background, "Sky")
     assert list(np.median(editor.picture(), axis=(0, 1))) == [133, 173, 242]
     motes.Canvas(900, 900, (9, 80, 7)).save(tmp_path / "game.png")
     editor.pick_file(tmp_path / "game.png")
-    editor.choose(editor.stage.background, "A screenshot of your game...")
+    editor.choose(editor.preview_panel.background, "A screenshot of your game...")
     assert list(editor.picture()[0, 0]) == [9, 80, 7]
 
 
@@ -331,16 +333,16 @@ def test_a_users_kind_gets_controls_reloads_and_survives_its_errors(open_editor,
     editor.type(row.editor.inline, "75")
 
     kinds.write_text(KINDS + "\nundefined_name\n")
-    qtbot.waitUntil(editor.stage.kinds_error.isVisible)
+    qtbot.waitUntil(editor.preview_panel.kinds_error.isVisible)
     line = KINDS.count("\n") + 2
-    assert f"my_kinds.py, line {line}: NameError" in editor.stage.kinds_error.text
+    assert f"my_kinds.py, line {line}: NameError" in editor.preview_panel.kinds_error.text
     editor.session.preview.seek(0.5)
     assert editor.session.preview.count() == 30
 
     kinds.write_text(KINDS.replace("self.wobble * dt", "self.wobbel * dt"))
-    qtbot.waitUntil(lambda: not editor.stage.kinds_error.isVisible())
-    editor.stage.tick()
-    assert "wobbel" in editor.stage.run_error.text
+    qtbot.waitUntil(lambda: not editor.preview_panel.kinds_error.isVisible())
+    editor.preview_panel.tick()
+    assert "wobbel" in editor.preview_panel.run_error.text
 
     kinds.write_text(KINDS.replace("    wobble =", "    shy = Param(True)\n    wobble ="))
     qtbot.waitUntil(lambda: not editor.session.preview.error)

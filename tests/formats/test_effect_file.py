@@ -12,7 +12,8 @@ from hypothesis import strategies as st
 
 import motes
 from motes import Choice, Curve, Effect, EffectError, EffectWarning, Emitter, Mix, Param, Range
-from motes.formats._document import BUILT_IN, from_data, to_data
+from motes.formats import Recipe
+from motes.formats.toml._reader import BUILT_IN
 from motes.params import changed_values, params_of, traits_of
 from motes.params._access import walk
 from motes.params._declared import Declared
@@ -106,7 +107,7 @@ def test_the_frozen_files_use_every_built_in_parameter():
 def test_saving_and_loading_gives_the_same_effect_and_particles(tmp_path, name):
     effect = load_frozen(name)
     again = reloaded(effect, tmp_path, kinds=[Moth, Gust])
-    assert to_data(from_data(to_data(effect), [Moth, Gust])) == to_data(effect)
+    assert Recipe.of(Recipe.of(effect).build()) == Recipe.of(effect)
     assert [repr(e) for e in again.emitters] == [repr(e) for e in effect.emitters]
     before = played(effect, 12)
     assert sum(map(len, before)) and fingerprint(played(again, 12)) == fingerprint(before)
@@ -230,7 +231,7 @@ def test_a_foreign_file_is_never_overwritten_with_toml(tmp_path):
         ("\n[[emitter.behaviors]]\ntype = 'Seek'\ntargt = [1, 2]", "line 8: .*mean 'target'"),
         ("[[emitter.behaviors]]\ntype = 'Bounce'", "line 6: .*needs a value for shape"),
         ("behaviors = [{ type = 'SubEmitter', child = 'frist' }]", "did you mean 'first'"),
-        ("behaviors = [{ type = 'SubEmitter', child = 2 }]", "cycle"),
+        ("behaviors = [{ type = 'SubEmitter', child = 2 }]", r"cycle.*\[2\] -> emitter\[2"),
         ("rate = = 1", "not valid TOML.*line 5"),
     ],
 )

@@ -1,5 +1,24 @@
 """Effects as animations, videos, stills and sprite sheets."""
 
 from motes._export._export import export
+from motes._export._formats import MAX_SIDE, as_size, check_time, choose_format
+from motes._export._frames import Frame, Frames
+from motes._export._framing import frame_effect, frame_survey, survey_effect
+from motes._export._run import STEP, Run
+from motes._export._timing import timing_of
 
-__all__ = ["export"]
+__all__ = [
+    "MAX_SIDE",
+    "STEP",
+    "Frame",
+    "Frames",
+    "Run",
+    "as_size",
+    "check_time",
+    "choose_format",
+    "export",
+    "frame_effect",
+    "frame_survey",
+    "survey_effect",
+    "timing_of",
+]

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import functools
 import math
 import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from motes._export._formats import Format, Progress, as_size, check_time, choose_format
+from motes._export._formats import OutputFormat, as_size, check_time, choose_format
 from motes._export._frame_sources import FrameSource, loop_of
-from motes._export._frames import Frame
+from motes._export._frames import Frame, Frames, Progress
 from motes._export._framing import moments_in, survey
 from motes._export._timing import timing_of
 from motes._world import World
@@ -66,7 +65,8 @@ def export(
     if isinstance(effect, Emitter):
         effect = Effect(effect)
     if not isinstance(effect, Effect):
-        hint = "; use motes.preset(name) or motes.load(path)" * isinstance(effect, str | Path)
+        named = isinstance(effect, str | Path)
+        hint = "; use motes.preset(name) or motes.load(path)" if named else ""
         raise TypeError(f"export takes an Effect or an Emitter, not {effect!r}{hint}")
     if loop is not None and not isinstance(loop, bool):
         raise TypeError(f"loop must be True, False or None, not {loop!r}")
@@ -82,18 +82,15 @@ def export(
 
     if chosen.name == "png":
         moment = _best_moment(effect, seed, start) if seconds is None else (start or 0) + seconds
-        make_reel: Callable[[], FrameSource] = functools.partial(
-            FrameSource, effect, seed, [moment]
-        )
-        length = 1
+        new_source, length = _from(effect, seed, moment), 1
     else:
         if seconds == 0:
             raise ValueError("seconds must be above 0 for an animation")
         chosen.check_size(chosen.length(seconds or 0, fps), size or (1, 1))
-        make_reel, length = _animation(effect, seed, chosen, fps, seconds, start, loop)
+        new_source, length = _animation(effect, seed, chosen, fps, seconds, start, loop)
 
     moments = moments_in((length - 1) / fps) if length > 1 else [0]
-    found = survey(make_reel(), moments, chosen.for_viewing)
+    found = survey(new_source(), moments, chosen.for_viewing)
     if not any(found.extent):
         warn("no particle is visible in the time exported, so the picture is blank")
     longest = chosen.longest
@@ -102,13 +99,13 @@ def export(
     size, camera = found.view(size, longest, zoom=zoom, center=middle)
     chosen.check_size(length, size)
     color = color or (Color(*found.backdrop) if chosen.for_viewing else Color(0, 0, 0, 0))
-    frames = _frames(make_reel(), Canvas(*size, color), camera, length, fps)
+    drawn = _frames(new_source(), Canvas(*size, color), camera, length, fps)
     across, down = -camera.offset * camera.zoom / size
     pivot = round(across, 6), round(1 - down if effect.y_up else down, 6)
-    chosen.write(Path(path), frames, length, fps, size, color.a == 255, progress, pivot)
+    chosen.write(Frames(drawn, length, fps, size, color.a == 255, progress, pivot), Path(path))
 
 
-def _background(background: ColorLike | None, format: Format) -> Color | None:
+def _background(background: ColorLike | None, format: OutputFormat) -> Color | None:
     if background is None:
         return None
     is_clear = isinstance(background, str) and background.strip().lower() in ("transparent", "none")
@@ -127,17 +124,21 @@ def _best_moment(effect: Effect, seed: int, start: float | None) -> float:
     return first + survey(FrameSource(effect, seed, [first]), moments).fullest
 
 
+def _from(effect: Effect, seed: int, start: float) -> Callable[[], FrameSource]:
+    return lambda: FrameSource(effect, seed, [start])
+
+
 def _animation(
     effect: Effect,
     seed: int,
-    format: Format,
+    format: OutputFormat,
     fps: float,
     seconds: float | None,
     start: float | None,
     loop: bool | None,
 ) -> tuple[Callable[[], FrameSource], int]:
-    """A maker of identical reels, and the number of frames to take from one."""
-    as_it_is = functools.partial(FrameSource, effect, seed, [start or 0.0])
+    """A maker of identical frame sources, and the number of frames to draw from one."""
+    as_it_is = _from(effect, seed, start or 0.0)
     if seconds is not None and not loop:
         return as_it_is, format.length(seconds, fps)
     timing = timing_of(effect, seed)
@@ -145,17 +146,16 @@ def _animation(
         frames = math.ceil(max(timing.duration - (start or 0), 0) * fps - 1e-6)
         return as_it_is, format.length(frames / fps, fps)
     if seconds is None:
-        seconds = timing.loop_length(
-            _SHEET_LOOP_SECONDS if format.name == "sheet" else _LOOP_SECONDS
-        )
+        about = _SHEET_LOOP_SECONDS if format.name == "sheet" else _LOOP_SECONDS
+        seconds = timing.loop_length(about)
     length = format.length(seconds, fps)
     return as_it_is if loop is False else loop_of(effect, seed, timing, start, length / fps), length
 
 
 def _frames(
-    reel: FrameSource, canvas: Canvas, camera: Camera, length: int, fps: float
+    source: FrameSource, canvas: Canvas, camera: Camera, length: int, fps: float
 ) -> Iterator[Frame]:
     for index in range(length):
-        reel.wind_to(index / fps)
-        reel.draw(canvas, camera)
+        source.wind_to(index / fps)
+        source.draw(canvas, camera)
         yield canvas.to_array()

@@ -2,20 +2,17 @@
 
 from __future__ import annotations
 
-import itertools
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from motes._export import _pictures, _video
-from motes._export._frames import Frame, Frames
+from motes._export._frames import Frames
 from motes._export._gif import write_gif
 from motes._spelling import suggest
 from motes.compiler import type_of
 from motes.params import Domain
-
-Progress = Callable[[int, int], object]
 
 MAX_SECONDS = 3600
 MAX_SIDE = 8192
@@ -23,16 +20,17 @@ MAX_SHEET_SIDE = 16384
 _RATES = Domain(float, 0.1, 240)
 
 
-class Format(NamedTuple):
+class OutputFormat(NamedTuple):
+    """A kind of file that can be exported: its writer, defaults and limits."""
+
     name: str
     suffixes: tuple[str, ...]
-    writer: Callable[[Frames, Path], None]
+    write: Callable[[Frames, Path], None]
     for_viewing: bool = False  # gets a backdrop and a margin; otherwise it is an asset
     longest: int = 1024  # the longest side that is chosen automatically
     fps: float = 30
     max_fps: float = _RATES.high  # beyond this, frames are left out
     max_frames: int = 10_000
-    passes: int = 1
 
     def rate(self, fps: float | None) -> float:
         return min(self.fps if fps is None else _RATES.number(fps, "fps"), self.max_fps)
@@ -57,50 +55,27 @@ class Format(NamedTuple):
                 "pixels a side: lower the size, the seconds or the fps"
             )
 
-    def write(
-        self,
-        path: Path,
-        frames: Iterable[Frame],
-        length: int,
-        fps: float,
-        size: tuple[int, int],
-        opaque: bool,
-        progress: Progress | None,
-        pivot: tuple[float, float] = (0.5, 0.5),
-    ) -> None:
-        done = itertools.count()
-
-        def tick() -> None:
-            if progress is not None:
-                progress(next(done), length * self.passes)
-
-        def counted() -> Iterator[Frame]:
-            tick()
-            for frame in frames:
-                tick()
-                yield frame
-
-        self.writer(Frames(counted(), length, fps, size, opaque, tick, pivot), path)
-
 
 _STREAMED = 250_000
 FORMATS = {
     format.name: format
     for format in (
         # Viewers slow down any GIF frame that is shorter than 2/100 s.
-        Format("gif", (".gif",), write_gif, True, 560, fps=25, max_fps=50, passes=2),
-        Format("png", (".png",), _pictures.write_png),
-        Format("apng", (".apng", ".png"), _pictures.write_apng, longest=640),
-        Format("webp", (".webp",), _pictures.write_webp, longest=640, max_fps=60),
-        Format("sequence", (), _pictures.write_sequence, max_frames=_STREAMED),
-        Format("mp4", (".mp4",), _video.write_mp4, True, 1280, fps=60, max_frames=_STREAMED),
-        Format("webm", (".webm",), _video.write_webm, True, 1280, fps=60, max_frames=_STREAMED),
-        Format("sheet", (".json", ".png"), _pictures.write_sheet, longest=256),
+        OutputFormat("gif", (".gif",), write_gif, True, 560, fps=25, max_fps=50),
+        OutputFormat("png", (".png",), _pictures.write_png),
+        OutputFormat("apng", (".apng", ".png"), _pictures.write_apng, longest=640),
+        OutputFormat("webp", (".webp",), _pictures.write_webp, longest=640, max_fps=60),
+        OutputFormat("sequence", (), _pictures.write_sequence, max_frames=_STREAMED),
+        OutputFormat("mp4", (".mp4",), _video.write_mp4, True, 1280, fps=60, max_frames=_STREAMED),
+        OutputFormat(
+            "webm", (".webm",), _video.write_webm, True, 1280, fps=60, max_frames=_STREAMED
+        ),
+        OutputFormat("sheet", (".json", ".png"), _pictures.write_sheet, longest=256),
     )
 }
 
 
-def choose_format(path: str | os.PathLike[str], name: str | None) -> Format:
+def choose_format(path: str | os.PathLike[str], name: str | None) -> OutputFormat:
     """The format of that name, or else the one that the path implies, if it can be written."""
     file = Path(path)
     suffix = file.suffix.lower()

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable
 import numpy as np
 
 from motes._export._run import Run
-from motes._export._timing import LONGEST_LIFE, Timing
+from motes._export._timing import LONGEST_LIFE, EffectTiming
 from motes.render import Camera, Canvas, pixels_of
 from motes.simulation import Effect, Emitter
 
@@ -80,7 +80,7 @@ class FadingSource(FrameSource):
 
 
 def loop_of(
-    effect: Effect, seed: int, timing: Timing, start: float | None, seconds: float
+    effect: Effect, seed: int, timing: EffectTiming, start: float | None, seconds: float
 ) -> Callable[[], FrameSource]:
     """A maker of frame sources that look the same at `seconds` as at zero.
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,14 +13,34 @@ Frame = NDArray[np.uint8]
 """Straight RGBA, (height, width, 4), contiguous, and the writer's to keep."""
 
 
-class Frames(NamedTuple):
-    frames: Iterator[Frame]  # each is drawn when it is asked for
+Progress = Callable[[int, int], object]
+
+
+@dataclass
+class Frames:
+    """The pictures of an export, each drawn when the writer asks for it."""
+
+    drawn: Iterator[Frame]
     length: int
     fps: float
     size: tuple[int, int]
     opaque: bool
-    tick: Callable[[], None]  # reports a frame's worth of work, other than drawing it
+    progress: Progress | None
     pivot: tuple[float, float] = (0.5, 0.5)  # the origin, as shares of the size from the top left
+    passes: int = 1  # that the writer makes over them
+    _done: int = 0
+
+    def __iter__(self) -> Iterator[Frame]:
+        self.tick()
+        for frame in self.drawn:
+            self.tick()
+            yield frame
+
+    def tick(self) -> None:
+        """Report a frame's worth of work."""
+        if self.progress is not None:
+            self.progress(self._done, self.length * self.passes)
+        self._done += 1
 
     def delays(self, units: int) -> list[int]:
         """Whole units of 1 / `units` seconds. Their sum is right, however each has to round."""
@@ -28,6 +48,6 @@ class Frames(NamedTuple):
         return [int(delay) for delay in np.diff(ends)]
 
     def images(self) -> Iterator[Image.Image]:
-        for frame in self.frames:
+        for frame in self:
             image = Image.fromarray(frame)
             yield image.convert("RGB") if self.opaque else image

@@ -22,33 +22,34 @@ _NO_COLOR = 1 << 24  # the word of a clear pixel
 _KEEP, _ERASE = 1, 2  # what becomes of a frame before the next is drawn
 
 
-def write_gif(movie: Frames, path: Path) -> None:
+def write_gif(frames: Frames, path: Path) -> None:
+    frames.passes = 2
     with (
         replacing(path) as temporary,
         temporary.open("wb") as file,
         tempfile.TemporaryFile(dir=temporary.parent) as spool,
     ):
-        palette = Palette(_spool_changes(movie, spool)[:_NO_COLOR], _CLEAR)
-        cover = Image.new("P", movie.size)
+        palette = Palette(_spool_changes(frames, spool)[:_NO_COLOR], _CLEAR)
+        cover = Image.new("P", frames.size)
         cover.putpalette(palette.entries.tobytes().ljust(3 * 256, b"\0"))
         header, _ = GifImagePlugin.getheader(cover, info={"loop": 0, "background": _CLEAR})
         file.writelines(header)
         before = None
-        for indices, delay in zip(_replay(movie, spool, palette), movie.delays(100), strict=True):
-            file.write(_encode(indices, before, delay, _KEEP if movie.opaque else _ERASE))
-            before = indices if movie.opaque else None
-            movie.tick()
+        for indices, delay in zip(_replay(frames, spool, palette), frames.delays(100), strict=True):
+            file.write(_encode(indices, before, delay, _KEEP if frames.opaque else _ERASE))
+            before = indices if frames.opaque else None
+            frames.tick()
         file.write(b";")
 
 
-def _spool_changes(movie: Frames, spool: IO[bytes]) -> NDArray[np.int64]:
+def _spool_changes(frames: Frames, spool: IO[bytes]) -> NDArray[np.int64]:
     """Put aside the pixels that each frame changes. Returns how often each word is among them."""
     counts = np.zeros(_NO_COLOR + 1, np.int64)
-    pattern = thresholds(*movie.size)
+    pattern = thresholds(*frames.size)
     before = np.full(len(pattern), _NO_COLOR, np.uint32)
-    for frame in movie.frames:
+    for frame in frames:
         words = frame.view("<u4").ravel() & np.uint32(0xFFFFFF)
-        if not movie.opaque:  # a GIF's pixels are either solid or clear
+        if not frames.opaque:  # a GIF's pixels are either solid or clear
             words[frame[..., 3].ravel() <= pattern] = _NO_COLOR
         changed = words != before
         np.add.at(counts, news := words[changed], 1)
@@ -57,17 +58,17 @@ def _spool_changes(movie: Frames, spool: IO[bytes]) -> NDArray[np.int64]:
     return counts
 
 
-def _replay(movie: Frames, spool: IO[bytes], palette: Palette) -> Iterator[Indices]:
-    pattern = thresholds(*movie.size)
+def _replay(frames: Frames, spool: IO[bytes], palette: Palette) -> Iterator[Indices]:
+    pattern = thresholds(*frames.size)
     indices = np.full(len(pattern), _CLEAR, np.uint8)
     spool.seek(0)
-    for _ in range(movie.length):
+    for _ in range(frames.length):
         bits = np.frombuffer(spool.read((len(pattern) + 7) // 8), np.uint8)
         changed = np.flatnonzero(np.unpackbits(bits).view(bool))
         words = np.frombuffer(spool.read(4 * len(changed)), np.uint32)
         solid = palette.indices(words & np.uint32(0xFFFFFF), pattern[changed])
         indices[changed] = np.where(words == _NO_COLOR, _CLEAR, solid)
-        yield indices.reshape(movie.size[::-1]).copy()
+        yield indices.reshape(frames.size[::-1]).copy()
 
 
 def _encode(indices: Indices, before: Indices | None, delay: int, disposal: int) -> bytes:

@@ -26,7 +26,7 @@ def thresholds(width: int, height: int) -> NDArray[np.uint8]:
 
 
 class Palette:
-    """At most `size` colours for those that `counts`, indexed by word, says are used.
+    """A palette of at most `size` colours, for those that `counts` (by word) says are used.
 
     Each colour is shown as a mix of two entries, in a pattern that is fixed to the picture. Unlike
     diffused error, that neither crawls from frame to frame nor speckles a flat background.

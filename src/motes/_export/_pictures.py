@@ -23,25 +23,23 @@ GUTTER = 2
 """Clear pixels between a sheet's cells, so that filtering never reads a neighbour."""
 
 
-def write_png(movie: Frames, path: Path) -> None:
+def write_png(frames: Frames, path: Path) -> None:
     with replacing(path) as temporary:
-        (image,) = movie.images()
+        (image,) = frames.images()
         image.save(temporary, "PNG")
 
 
-def write_apng(movie: Frames, path: Path) -> None:
+def write_apng(frames: Frames, path: Path) -> None:
     """Pillow's own APNG writer would hold every frame in memory, so it encodes one at a time."""
-    put, serial = PngImagePlugin.putchunk, itertools.count()
+    put, serial, delays = PngImagePlugin.putchunk, itertools.count(), frames.delays(1000)
     with replacing(path) as temporary, temporary.open("wb") as file:
         file.write(b"\x89PNG\r\n\x1a\n")
-        for index, (image, delay) in enumerate(
-            zip(movie.images(), movie.delays(1000), strict=True)
-        ):
+        for index, image in enumerate(frames.images()):
             chunks = PngImagePlugin.getchunks(image)
             if index == 0:
                 put(file, b"IHDR", chunks[0][1])
-                put(file, b"acTL", struct.pack(">II", movie.length, 0))
-            control = (next(serial), *movie.size, 0, 0, delay, 1000, 0, 0)
+                put(file, b"acTL", struct.pack(">II", frames.length, 0))
+            control = (next(serial), *frames.size, 0, 0, delays[index], 1000, 0, 0)
             put(file, b"fcTL", struct.pack(">5I2H2B", *control))
             data = [body for kind, body, _ in chunks if kind == b"IDAT"]
             if index == 0:
@@ -51,37 +49,31 @@ def write_apng(movie: Frames, path: Path) -> None:
         put(file, b"IEND")
 
 
-class _Flipbook(Image.Image):
-    """A movie as an image with many frames, which Pillow can save as they are drawn."""
+def _as_one_image(frames: Frames) -> Image.Image:
+    """An image with many frames, so that Pillow encodes each as it is drawn and keeps none."""
+    images = frames.images()
+    shown = next(images).copy()
 
-    def __init__(self, movie: Frames) -> None:
-        super().__init__()
-        self.n_frames, self._images, self._index = movie.length, movie.images(), -1
-        self.seek(0)
+    def seek(index: int) -> None:  # Pillow asks for each in turn, and then for the first again
+        if index:
+            shown.paste(next(images))
 
-    def seek(self, frame: int) -> None:
-        if frame > self._index:
-            image = next(self._images)
-            image.load()
-            self.im, self._mode, self._size, self._index = image.im, image.mode, image.size, frame
-            self._shown = image  # it may only borrow its pixels from an array
-
-    def tell(self) -> int:
-        return self._index
+    vars(shown).update(n_frames=frames.length, seek=seek)
+    return shown
 
 
-def write_webp(movie: Frames, path: Path) -> None:
+def write_webp(frames: Frames, path: Path) -> None:
     # Lossy WebP smears the colour of thin sparks, and leaves ghosts of them in later frames.
-    options = {"lossless": True, "quality": 40, "method": 1, "duration": movie.delays(1000)}
+    options = {"lossless": True, "quality": 40, "method": 1, "duration": frames.delays(1000)}
     # Opened here so that it is closed after a failure, or Windows could not delete it.
     with replacing(path) as temporary, temporary.open("wb") as file:
-        _Flipbook(movie).save(file, "WEBP", save_all=True, loop=0, **options)
+        _as_one_image(frames).save(file, "WEBP", save_all=True, loop=0, **options)
 
 
-def write_sequence(movie: Frames, path: Path) -> None:
+def write_sequence(frames: Frames, path: Path) -> None:
     """`path` is a folder, a name with a number in it such as `%04d`, or a name to add one to."""
     if not NUMBER.search(path.name):
-        digits = f"%0{max(len(str(movie.length - 1)), 4)}d.png"
+        digits = f"%0{max(len(str(frames.length - 1)), 4)}d.png"
         is_name = path.suffix.lower() == ".png" and not path.is_dir()
         path = path.with_name(f"{path.stem}_{digits}") if is_name else path / digits
 
@@ -92,15 +84,15 @@ def write_sequence(movie: Frames, path: Path) -> None:
     folder.mkdir(exist_ok=True)
     try:
         with tempfile.TemporaryDirectory(prefix=".motes-", dir=folder) as staging:
-            for index, image in enumerate(movie.images()):
+            for index, image in enumerate(frames.images()):
                 image.save(Path(staging, name_of(index)), "PNG")
-            for name in map(name_of, range(movie.length)):
+            for name in map(name_of, range(frames.length)):
                 Path(staging, name).replace(folder / name)
     except BaseException:
         if is_new and not any(folder.iterdir()):
             folder.rmdir()
         raise
-    if (stale := folder / name_of(movie.length)).exists():
+    if (stale := folder / name_of(frames.length)).exists():
         warn(f"{stale} and any frames after it are left from an earlier, longer sequence")
 
 
@@ -111,16 +103,14 @@ def sheet_layout(length: int, size: tuple[int, int]) -> tuple[int, tuple[int, in
     return columns, (columns * across - GUTTER, math.ceil(length / columns) * down - GUTTER)
 
 
-def write_sheet(movie: Frames, path: Path) -> None:
+def write_sheet(frames: Frames, path: Path) -> None:
     """A PNG, and beside it an atlas in TexturePacker's "JSON (hash)" layout."""
-    width, height = movie.size
-    columns, size = sheet_layout(movie.length, movie.size)
+    width, height = frames.size
+    columns, size = sheet_layout(frames.length, frames.size)
     picture = path if path.suffix.lower() == ".png" else path.with_suffix(".png")
     with replacing(path.with_suffix(".json")) as atlas_file, replacing(picture) as picture_file:
-        sheet, cells = Image.new("RGBA", size), {}
-        for index, (image, delay) in enumerate(
-            zip(movie.images(), movie.delays(1000), strict=True)
-        ):
+        sheet, cells, delays = Image.new("RGBA", size), {}, frames.delays(1000)
+        for index, image in enumerate(frames.images()):
             x, y = index % columns * (width + GUTTER), index // columns * (height + GUTTER)
             sheet.paste(image, (x, y))
             cells[f"{path.stem}_{index:04d}.png"] = {
@@ -129,8 +119,8 @@ def write_sheet(movie: Frames, path: Path) -> None:
                 "trimmed": False,
                 "spriteSourceSize": {"x": 0, "y": 0, "w": width, "h": height},
                 "sourceSize": {"w": width, "h": height},
-                "pivot": dict(zip("xy", movie.pivot, strict=True)),
-                "duration": delay,
+                "pivot": dict(zip("xy", frames.pivot, strict=True)),
+                "duration": delays[index],
             }
         meta = {
             "app": "motes",
@@ -139,7 +129,7 @@ def write_sheet(movie: Frames, path: Path) -> None:
             "format": "RGBA8888",
             "size": {"w": size[0], "h": size[1]},
             "scale": "1",
-            "frameRate": movie.fps,
+            "frameRate": frames.fps,
         }
         atlas = {"frames": cells, "animations": {path.stem: list(cells)}, "meta": meta}
         sheet.save(picture_file, "PNG")

@@ -18,8 +18,8 @@ _LONGEST_OPENING = 10.0
 _LONGEST_FILL = 8.0
 
 
-class Timing(NamedTuple):
-    """In seconds. All but `duration` describe endless effects."""
+class EffectTiming(NamedTuple):
+    """An effect's times, in seconds. All but `duration` describe endless effects."""
 
     duration: float | None  # None if it is endless
     opening: float = 0.0  # by now the delays are over, and births are in their stride
@@ -38,12 +38,12 @@ class Timing(NamedTuple):
         return max(round(about / self.period), 1) * self.period
 
 
-def timing_of(effect: Effect, seed: int) -> Timing:
+def timing_of(effect: Effect, seed: int) -> EffectTiming:
     settings = [emitter.settings for emitter in effect.emitters]
     if not any(map(_never_ends, settings)):
         duration = Run(effect, seed).run_out(LONGEST_ONE_SHOT)
         if duration is not None:
-            return Timing(duration)
+            return EffectTiming(duration)
     run = Run(effect, seed)
     running = [schedule for schedule in run.simulation.schedules() if schedule.running]
     turns = [time * STEP for schedule in running for time in schedule.span]
@@ -53,7 +53,7 @@ def timing_of(effect: Effect, seed: int) -> Timing:
     run.wind_to(stopped)
     run.playback.stop()
     end = run.run_out(stopped + LONGEST_LIFE)
-    return Timing(None, opening, None if end is None else max(end - stopped, STEP), period)
+    return EffectTiming(None, opening, None if end is None else max(end - stopped, STEP), period)
 
 
 def _never_ends(settings: Settings) -> bool:

@@ -22,18 +22,18 @@ def import_av() -> Any:
     return av
 
 
-def write_mp4(movie: Frames, path: Path) -> None:
+def write_mp4(frames: Frames, path: Path) -> None:
     options = {"crf": "17", "preset": "fast"}
-    _write(movie, path, "mp4", "libx264", options, {"movflags": "+faststart"})
+    _write(frames, path, "mp4", "libx264", options, {"movflags": "+faststart"})
 
 
-def write_webm(movie: Frames, path: Path) -> None:
+def write_webm(frames: Frames, path: Path) -> None:
     options = {"crf": "22", "b": "0", "cpu-used": "4", "row-mt": "1"}
-    _write(movie, path, "webm", "libvpx-vp9", options, {})
+    _write(frames, path, "webm", "libvpx-vp9", options, {})
 
 
 def _write(
-    movie: Frames,
+    frames: Frames,
     path: Path,
     container_name: str,
     codec: str,
@@ -42,19 +42,19 @@ def _write(
 ) -> None:
     av = import_av()
     # Colour is stored for blocks of 2x2 pixels, so an odd side has its last line doubled.
-    width, height = movie.size
+    width, height = frames.size
     padding = ((0, height % 2), (0, width % 2), (0, 0))
     with (
         replacing(path) as temporary,
         av.open(str(temporary), "w", container_name, options=container_options) as container,
     ):
-        rate = Fraction(movie.fps).limit_denominator(1001)
+        rate = Fraction(frames.fps).limit_denominator(1001)
         stream = container.add_stream(codec, rate, codec_options)
         context = stream.codec_context
         context.width, context.height = width + width % 2, height + height % 2
-        context.pix_fmt = "yuv420p" if movie.opaque else "yuva420p"
+        context.pix_fmt = "yuv420p" if frames.opaque else "yuva420p"
         context.colorspace = context.color_primaries = context.color_trc = _BT709
-        for index, pixels in enumerate(movie.frames):
+        for index, pixels in enumerate(frames):
             frame = av.VideoFrame.from_ndarray(np.pad(pixels, padding, "edge"), format="rgba")
             frame = frame.reformat(format=context.pix_fmt, dst_colorspace="ITU709")
             frame.pts, frame.time_base = index, 1 / rate

@@ -14,7 +14,7 @@ from motes._presets._weather import dust, rain, snow
 from motes._presets._wonders import galaxy, magic, portal
 from motes._spelling import suggest
 
-__all__ = ["preset", "presets"]
+__all__ = ["PRESETS", "preset", "presets"]
 
 PRESETS: dict[str, Callable[[], Effect]] = {
     recipe.__name__: recipe

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
@@ -116,11 +115,11 @@ def play(
     effect = open_effect(source, options)
     file = None if is_preset(source) else Path(source)
 
-    from motes.cli._player import Player
+    from motes.cli._viewer import Viewer
 
-    player = Player(effect, file, options, color)
-    player.title, player.size, player.seed = f"{source} - motes", pixels or player.size, seed
-    player.run(seconds)
+    viewer = Viewer(effect, file, options, color)
+    viewer.title, viewer.size, viewer.seed = f"{source} - motes", pixels or viewer.size, seed
+    viewer.run(seconds)
 
 
 def edit(
@@ -130,8 +129,6 @@ def edit(
     kinds: Kinds = None,
 ) -> None:
     """Open the visual editor."""
-    if find_spec("PySide6") is None:
-        raise ImportError('the editor needs PySide6: pip install "motes[editor]"')
     from motes import editor
 
     raise typer.Exit(editor.main(source, kinds))

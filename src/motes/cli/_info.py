@@ -7,9 +7,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from motes._export._framing import survey_effect
-from motes._export._run import STEP, Run
-from motes._export._timing import timing_of
+from motes._export import STEP, Run, survey_effect, timing_of
 from motes.params import changed_values, describe
 from motes.simulation import Effect, Emitter
 
@@ -17,11 +15,11 @@ _LONGEST_VALUE = 70
 
 
 def describe_effect(effect: Effect) -> Iterator[str]:
-    timing, take = timing_of(effect, 0), Run(effect, 0)
-    emitters = take.playback.emitters
+    timing, run = timing_of(effect, 0), Run(effect, 0)
+    emitters = run.playback.emitters
     counts = []
     for time in np.arange(0, timing.duration or timing.settled + 4, STEP):
-        take.wind_to(time)
+        run.wind_to(time)
         counts.append([len(emitter) for emitter in emitters])
     table = np.array(counts or [[0] * len(emitters)], int)
     width, height = survey_effect(effect).extent

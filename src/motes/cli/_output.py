@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import sys
-import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TextIO
@@ -25,15 +24,16 @@ def say(text: str, stream: TextIO | None = None) -> None:
 
 def describe_error(error: Exception) -> str:
     """One line, which starts with the place if the fault is in the user's own Python file."""
+    from motes._kinds_file import place_in_users_file  # not at the top, to keep --help quick
+
     if hasattr(error, "format_message"):  # a mistake in the command line itself
         return str(error.format_message())
     if isinstance(error, SyntaxError) and error.filename:
         return f"{error.filename}, line {error.lineno}: {type(error).__name__}: {error.msg}"
     named = ": ".join(filter(None, [type(error).__name__, str(error)]))
-    for frame, line in reversed(list(traceback.walk_tb(error.__traceback__))):
-        if str(frame.f_globals.get("__name__")).startswith("_motes_file_"):
-            file = frame.f_code.co_filename
-            return str(error) if str(error).startswith(file) else f"{file}, line {line}: {named}"
+    if place := place_in_users_file(error):
+        file, line = place
+        return str(error) if str(error).startswith(file) else f"{file}, line {line}: {named}"
     if isinstance(error, OSError) and error.filename and error.strerror:
         return f"{error.filename}: {error.strerror}"
     if isinstance(error, _EXPLAIN_THEMSELVES):
@@ -44,19 +44,13 @@ def describe_error(error: Exception) -> str:
 @contextmanager
 def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
     """A bar on a terminal, and nothing in a log."""
+    from rich import progress
     from rich.console import Console
-    from rich.progress import (
-        BarColumn,
-        Progress,
-        TaskProgressColumn,
-        TextColumn,
-        TimeRemainingColumn,
-    )
 
     console = Console(stderr=True)
-    name = TextColumn("{task.description}", markup=False)
-    columns = name, BarColumn(), TaskProgressColumn(), TimeRemainingColumn()
-    with Progress(
+    columns = progress.Progress.get_default_columns()[1:]  # the first would read markup
+    with progress.Progress(
+        progress.TextColumn("{task.description}", markup=False),
         *columns,
         console=console,
         transient=True,

@@ -55,7 +55,7 @@ def run(
     """Run a sketch in a window, or record it without one."""
     import numpy as np
 
-    from motes.sketch._loading import load_sketch
+    from motes.sketch import load_sketch
 
     if seed is not None:  # for a sketch that uses the global generators
         random.seed(seed)
@@ -77,17 +77,17 @@ def demo(
     format: Format = None,
 ) -> None:
     """Run one of the demos, or list them."""
-    from motes.demos import _SUMMARIES, _load
-    from motes.sketch._display import import_pygame
+    from motes.demos import SUMMARIES, load_demo
+    from motes.sketch import import_pygame
 
     if name is None:
-        for each, summary in _SUMMARIES.items():
+        for each, summary in SUMMARIES.items():
             say(f"{each:<11}{summary}")
         return
-    if name not in _SUMMARIES:
-        raise ValueError(f"there is no demo {name!r}{suggest(name.lower(), _SUMMARIES)}")
+    if name not in SUMMARIES:
+        raise ValueError(f"there is no demo {name!r}{suggest(name.lower(), SUMMARIES)}")
     import_pygame()
-    _start(_load(name)(), record, seconds, seed, script, fps, format)
+    _start(load_demo(name)(), record, seconds, seed, script, fps, format)
 
 
 def _start(

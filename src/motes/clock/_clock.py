@@ -8,13 +8,13 @@ from typing import Any, NamedTuple
 
 from motes.clock._checks import check_callback, check_finite, check_seconds
 from motes.clock._limiter import Limiter
-from motes.clock._timers import Plan, Timer, Timers
+from motes.clock._timers import Timer, TimerPlan, Timers
 
 _FREQUENCY_TICKS = 60
 
 
-class _Timeline(NamedTuple):
-    """Maps readings of the time source to clock time, since the last change of pace."""
+class _Pace(NamedTuple):
+    """The map from readings of the time source to clock time, since the last change of pace."""
 
     reading: float
     elapsed: float = 0.0
@@ -24,12 +24,12 @@ class _Timeline(NamedTuple):
     def at(self, reading: float) -> float:
         return self.elapsed if self.paused else self.elapsed + (reading - self.reading) * self.scale
 
-    def rebased(self, reading: float) -> "_Timeline":
+    def rebased(self, reading: float) -> "_Pace":
         return self._replace(reading=reading, elapsed=self.at(reading))
 
 
 class Clock:
-    """Measures frames, calls functions on a schedule and limits the frame rate.
+    """A clock that measures frames, calls functions on a schedule and limits the frame rate.
 
     Call `tick()` once a frame. A callback is called as `func(dt, *args, **kwargs)`, where `dt`
     is the seconds of clock time since its last call, or since it was scheduled.
@@ -60,7 +60,7 @@ class Clock:
         self._latest = -math.inf
         self._set_back = 0.0
         self._origin = self._read()
-        self._timeline = _Timeline(self._origin)
+        self._pace = _Pace(self._origin)
         self._timers = Timers(tolerance=1e-6)  # Absorbs the rounding of a summed time source.
         self._last_tick: float | None = None
         self._tick_readings: deque[float] = deque(maxlen=_FREQUENCY_TICKS + 1)
@@ -86,9 +86,9 @@ class Clock:
             self._sleep(wait)
             reading = self._read()
         self._tick_readings.append(reading)
-        if self._timeline.paused:
+        if self._pace.paused:
             return 0.0
-        now = self._timeline.at(reading)
+        now = self._pace.at(reading)
         dt = 0.0 if self._last_tick is None else now - self._last_tick
         self._last_tick = now
         self._timers.run(now)
@@ -97,7 +97,7 @@ class Clock:
     def schedule(self, func: Callable[..., object], *args: Any, **kwargs: Any) -> Timer:
         """Call `func` on every tick, before the timed callbacks."""
         check_callback(func, args, kwargs)
-        return self._timers.add(Plan(func, args, kwargs), self._now())
+        return self._timers.add(TimerPlan(func, args, kwargs), self._now())
 
     def schedule_once(
         self, func: Callable[..., object], delay: float, *args: Any, **kwargs: Any
@@ -106,7 +106,7 @@ class Clock:
         check_callback(func, args, kwargs)
         delay = check_finite(delay, "delay")
         now = self._now()
-        return self._timers.add(Plan(func, args, kwargs, now + max(delay, 0.0)), now)
+        return self._timers.add(TimerPlan(func, args, kwargs, now + max(delay, 0.0)), now)
 
     def schedule_interval(
         self, func: Callable[..., object], interval: float, *args: Any, **kwargs: Any
@@ -119,7 +119,7 @@ class Clock:
         check_callback(func, args, kwargs)
         interval = check_seconds(interval, "interval")
         now = self._now()
-        return self._timers.add(Plan(func, args, kwargs, now + interval, interval), now)
+        return self._timers.add(TimerPlan(func, args, kwargs, now + interval, interval), now)
 
     def schedule_interval_soft(
         self, func: Callable[..., object], interval: float, *args: Any, **kwargs: Any
@@ -129,7 +129,7 @@ class Clock:
         interval = check_seconds(interval, "interval")
         now = self._now()
         first = now + self._timers.quiet_delay(now, interval)
-        return self._timers.add(Plan(func, args, kwargs, first, interval), now)
+        return self._timers.add(TimerPlan(func, args, kwargs, first, interval), now)
 
     def schedule_interval_for_duration(
         self,
@@ -148,7 +148,7 @@ class Clock:
         interval = check_seconds(interval, "interval")
         duration = check_seconds(duration, "duration")
         now = self._now()
-        plan = Plan(func, args, kwargs, now + interval, interval, now + duration)
+        plan = TimerPlan(func, args, kwargs, now + interval, interval, now + duration)
         return self._timers.add(plan, now)
 
     def unschedule(self, func: Callable[..., object] | Timer) -> None:
@@ -168,7 +168,7 @@ class Clock:
         due = self._timers.next_due()
         if due is None or self.paused:
             return None
-        wait = due - self._timeline.at(self._read())
+        wait = due - self._pace.at(self._read())
         if wait <= 0:
             return 0.0
         return wait / self.time_scale if self.time_scale else None
@@ -181,28 +181,28 @@ class Clock:
 
     def time(self) -> float:
         """Return clock time in seconds: the time source's, until the clock is paused or scaled."""
-        return self._origin + self._timeline.at(self._read())
+        return self._origin + self._pace.at(self._read())
 
     @property
     def paused(self) -> bool:
         """While true, clock time stands still and nothing is called. The limiter still waits."""
-        return self._timeline.paused
+        return self._pace.paused
 
     @paused.setter
     def paused(self, value: bool) -> None:
-        self._timeline = self._timeline.rebased(self._read())._replace(paused=bool(value))
+        self._pace = self._pace.rebased(self._read())._replace(paused=bool(value))
 
     @property
     def time_scale(self) -> float:
         """Seconds of clock time per second of the time source, from 0 up: 0.5 is slow motion."""
-        return self._timeline.scale
+        return self._pace.scale
 
     @time_scale.setter
     def time_scale(self, value: float) -> None:
         scale = check_finite(value, "time_scale", "a number")
         if scale < 0:
             raise ValueError(f"time_scale must be 0 or more, not {value}")
-        self._timeline = self._timeline.rebased(self._read())._replace(scale=scale)
+        self._pace = self._pace.rebased(self._read())._replace(scale=scale)
 
     @property
     def max_fps(self) -> float | None:
@@ -223,7 +223,7 @@ class Clock:
     def _now(self) -> float:
         """The time that new timers count from: in a callback, that of its tick."""
         running_at = self._timers.running_at
-        return self._timeline.at(self._read()) if running_at is None else running_at
+        return self._pace.at(self._read()) if running_at is None else running_at
 
     def _read(self) -> float:
         """Read the time source, leaving out any jump backwards."""

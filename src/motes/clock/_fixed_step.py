@@ -14,7 +14,7 @@ _LONGEST_DT = 1e200  # Longer frames are cut to this, so that dt / step cannot o
 
 
 class FixedStep:
-    """Counts the steps of `step` seconds that are due as frames of varying length pass.
+    """A counter of the steps of `step` seconds that are due as frames of varying length pass.
 
     One `advance` returns at most `max_steps`. The default is the fewest steps that cover
     0.25 s, so a frame of up to 0.25 s loses no time.

@@ -4,7 +4,7 @@ _CATCH_UP_SECONDS = 0.02  # Covers the coarsest sleep of desktop systems.
 
 
 class Limiter:
-    """Frame k is due k / fps after the start, so a late wake-up shortens the next wait."""
+    """A frame limiter. Frame k is due at k / fps, so a late wake-up shortens the next wait."""
 
     def __init__(self, fps: float, now: float) -> None:
         self.fps = fps

@@ -11,7 +11,7 @@ class ClockState(NamedTuple):
     """A simulated clock at some moment."""
 
     steps: int
-    timeline: Any
+    pace: Any
     timers: Any
 
 
@@ -62,19 +62,19 @@ class SimulatedClock(Clock):
         self._steps += 1
         timers = self._timers
         # Steps run from inside a callback are counted; their timers fire on the next step.
-        if timers.entries and timers.running_at is None and not self._timeline.paused:
-            timers.run(self._timeline.at(self._steps * self._step))
+        if timers.entries and timers.running_at is None and not self._pace.paused:
+            timers.run(self._pace.at(self._steps * self._step))
 
     def save(self) -> ClockState:
-        return ClockState(self._steps, self._timeline, dict(self._timers.entries))
+        return ClockState(self._steps, self._pace, dict(self._timers.entries))
 
     def load(self, state: ClockState) -> None:
         """Rewind time and timers. From a callback, this ends the tick."""
-        self._steps, self._timeline, entries = state
+        self._steps, self._pace, entries = state
         self._timers.restore(entries)
 
     def _now(self) -> float:
-        return self._timeline.at(self._read())
+        return self._pace.at(self._read())
 
     def _read(self) -> float:
         return self._steps * self._step

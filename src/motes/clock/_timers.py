@@ -13,8 +13,8 @@ _GOLDEN = (math.sqrt(5) - 1) / 2
 
 
 @dataclass(frozen=True, slots=True)
-class Plan:
-    """What to call and when: call k is due at `first + k * interval`, while before `end`."""
+class TimerPlan:
+    """A function and its times: call k is due at `first + k * interval`, while before `end`."""
 
     func: Callable[..., object]
     args: tuple[Any, ...]
@@ -24,10 +24,10 @@ class Plan:
     end: float = math.inf
 
 
-class _Entry(NamedTuple):
+class _TimerProgress(NamedTuple):
     """A plan's progress. It is replaced and never changed, so snapshots can share it."""
 
-    plan: Plan
+    plan: TimerPlan
     last: float
     due: float
 
@@ -59,10 +59,10 @@ class Timer:
 
 
 class Timers:
-    """Timers by key. Keys rise in the order scheduled and are never used again."""
+    """A clock's timers by key. Keys rise in the order scheduled and are never used again."""
 
     def __init__(self, tolerance: float) -> None:
-        self.entries: dict[int, _Entry] = {}
+        self.entries: dict[int, _TimerProgress] = {}
         self.running_at: float | None = None  # The time of the tick in progress.
         self._tolerance = tolerance
         self._next_key = 0
@@ -71,13 +71,13 @@ class Timers:
         self._every_tick: dict[int, None] = {}
         self._heap: list[tuple[float, int]] = []
 
-    def add(self, plan: Plan, now: float) -> Timer:
+    def add(self, plan: TimerPlan, now: float) -> Timer:
         key = self._next_key
         self._next_key += 1
         if plan.first is None:
-            self._put(key, _Entry(plan, now, now))
+            self._put(key, _TimerProgress(plan, now, now))
         elif plan.first <= plan.end + self._tolerance:
-            self._put(key, _Entry(plan, now, plan.first))
+            self._put(key, _TimerProgress(plan, now, plan.first))
         return Timer(self, key)
 
     def cancel(self, key: int) -> None:
@@ -139,14 +139,14 @@ class Timers:
         start, end = max(gaps, key=lambda gap: round(gap[1] - gap[0], 9))
         return interval * ((start + end) / 2 % 1 or 1)
 
-    def restore(self, entries: dict[int, _Entry]) -> None:
+    def restore(self, entries: dict[int, _TimerProgress]) -> None:
         """Go back to an earlier copy of `entries`, which ends any run in progress."""
         self.entries, self._every_tick, self._heap = {}, {}, []
         self._rewound = True
         for key, entry in entries.items():
             self._put(key, entry)
 
-    def _put(self, key: int, entry: _Entry) -> None:
+    def _put(self, key: int, entry: _TimerProgress) -> None:
         self.entries[key] = entry
         if entry.plan.first is None:
             self._every_tick[key] = None
@@ -161,12 +161,12 @@ class Timers:
         # Rescheduled before the call, so the callback may cancel, raise or take a snapshot.
         due = self._due_after(plan, now)
         if due < plan.end - self._tolerance:
-            self._put(key, _Entry(plan, now, due))
+            self._put(key, _TimerProgress(plan, now, due))
         else:
             del self.entries[key]
         plan.func(now - entry.last, *plan.args, **plan.kwargs)
 
-    def _due_after(self, plan: Plan, now: float) -> float:
+    def _due_after(self, plan: TimerPlan, now: float) -> float:
         if plan.first is None:
             return now
         if not plan.interval:

@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from motes.sketch import Sketch
 
-_SUMMARIES = {
+__all__ = ["SUMMARIES", "load_demo"]
+
+SUMMARIES = {
     "fountain": "Particles fall and fade; a click adds another emitter.",
     "fireworks": "Each click makes a burst.",
     "timing": "One motion at 15, 60 and 144 Hz; timers, pause and slow motion.",
@@ -17,6 +19,6 @@ _SUMMARIES = {
 }
 
 
-def _load(name: str) -> type[Sketch]:
+def load_demo(name: str) -> type[Sketch]:
     sketch: type[Sketch] = getattr(import_module(f"{__name__}.{name}"), name.capitalize())
     return sketch

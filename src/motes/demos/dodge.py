@@ -12,6 +12,8 @@ CLEARANCE = 120  # px between the player and a new ball
 
 
 class Dodge(Sketch):
+    """A game of following the mouse and keeping clear of the red balls."""
+
     def setup(self) -> None:
         self.font = pygame.font.Font(None, 28)
         walls = Bounce(Rect(0, 0, *self.size), inside=True)

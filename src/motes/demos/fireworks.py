@@ -10,6 +10,8 @@ PLUS[..., 3] = [[0, 128, 0], [128, 255, 128], [0, 128, 0]]
 
 
 class Fireworks(Sketch):
+    """A night sky with a burst at each click."""
+
     def setup(self) -> None:
         self.font = pygame.font.Font(None, 24)
         self.sparks = self.world.add(

@@ -6,6 +6,8 @@ from motes import Curve, Emitter, Range, Sketch, Vec2
 
 
 class Fountain(Sketch):
+    """A fountain, and another at each click."""
+
     background = (133, 173, 242)
 
     def setup(self) -> None:

@@ -3,13 +3,15 @@
 import pygame
 
 from motes import Sketch, Vec2, World, preset, presets
-from motes._export._framing import frame_effect
+from motes._export import frame_effect
 
 DARK, LIGHT = "#090b18", "#e2e8f0"
 HELP = "Left / Right: browse     Click or drag: move it     B: background"
 
 
 class Gallery(Sketch):
+    """A browser of the presets."""
+
     size = (960, 600)
     background = DARK
 

@@ -10,7 +10,7 @@ NIGHTFALL = 4  # s
 
 
 class Runner:
-    """Goes down the track and back, in steps of its own length."""
+    """A dot that goes down the track and back, in steps of its own length."""
 
     def __init__(self, hertz: int) -> None:
         self.hertz, self.fixed = hertz, FixedStep(1 / hertz)
@@ -28,6 +28,8 @@ class Runner:
 
 
 class Timing(Sketch):
+    """Three runners side by side, under a sky that timers change."""
+
     background, ink = "#dfe9f5", "#1b2640"
     step = 1 / 240  # fine enough to keep slow motion smooth
 

@@ -1,7 +1,17 @@
 """The motes effect file, and an importer for each foreign format."""
 
-from motes.formats._errors import EffectError, EffectWarning
-from motes.formats._files import load, save
+from motes.formats._files import load, readable_suffixes, save
 from motes.formats._watch import watch
+from motes.formats.common._errors import EffectError, EffectWarning
+from motes.formats.common._recipe import Recipe, implied_params
 
-__all__ = ["EffectError", "EffectWarning", "load", "save", "watch"]
+__all__ = [
+    "EffectError",
+    "EffectWarning",
+    "Recipe",
+    "implied_params",
+    "load",
+    "readable_suffixes",
+    "save",
+    "watch",
+]

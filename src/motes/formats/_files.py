@@ -1,31 +1,49 @@
-"""Loading a file of any format, and saving."""
+"""Loading a file of any format, and saving.
+
+A format is a module with `sniff` and `read`, and a row of `IMPORTERS`.
+"""
 
 from __future__ import annotations
 
 import codecs
 import os
-import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import NamedTuple
 
 from motes.compiler import warn
-from motes.formats._document import named_classes
-from motes.formats._errors import MAX_DEPTH, EffectError, EffectWarning, MissingEffectError
-from motes.formats._source import Source
-from motes.formats._toml import read_toml, write_toml
+from motes.formats.common._errors import TOO_DEEP, EffectError, EffectWarning, MissingEffectError
+from motes.formats.common._recipe import Recipe
+from motes.formats.common._source import SourceFile
+from motes.formats.designer import _xml as designer_xml
+from motes.formats.libgdx import _model as libgdx
+from motes.formats.pixi import _model as pixi
+from motes.formats.toml import _file as toml
 from motes.images import SpriteSource
-from motes.particles import Flipbook, as_image
-from motes.simulation import Effect, Emitter
+from motes.particles import Flipbook
+from motes.simulation import Effect, Emitter, points_up
 
-_FORMATS = {
-    ".toml": "toml",
-    ".pex": "xml",
-    ".plist": "xml",
-    ".p": "libgdx",
-    ".party": "libgdx",
-    ".particle": "libgdx",
-    ".json": "pixi",
-}
+
+class Importer(NamedTuple):
+    """A format that `load` reads."""
+
+    suffixes: tuple[str, ...]
+    sniff: Callable[[bytes], bool]
+    """Whether content, less any byte order mark and leading space, looks like this format."""
+    read: Callable[[bytes, SourceFile], Effect]
+    """Raises ValueError for a bad file, and notes in the source what it does not reproduce."""
+
+
+IMPORTERS = [
+    Importer((".toml",), toml.sniff, toml.read),
+    Importer((".pex", ".plist"), designer_xml.sniff, designer_xml.read),
+    Importer((".json",), pixi.sniff, pixi.read),
+    Importer((".p", ".party", ".particle"), libgdx.sniff, libgdx.read),
+]
+
+
+def readable_suffixes() -> list[str]:
+    return list(dict.fromkeys(suffix for each in IMPORTERS for suffix in each.suffixes))
 
 
 def load(
@@ -44,64 +62,40 @@ def load(
 
     A bad file raises `EffectError`. Whatever is not reproduced gives an `EffectWarning`.
     """
-    return load_source(open_source(path, image), kinds, flip_y)
+    return load_source(SourceFile(Path(path), kinds, image, flip_y))
 
 
-def open_source(path: str | os.PathLike[str], image: SpriteSource | Flipbook | None) -> Source:
-    return Source(Path(path), None if image is None else as_image(image))
-
-
-def load_source(source: Source, kinds: Iterable[type], flip_y: bool | None) -> Effect:
-    if not isinstance(flip_y, bool | None):
-        raise TypeError(f"flip_y must be True, False or None, not {flip_y!r}")
-    classes, path = list(named_classes(kinds).values()), source.path
+def load_source(source: SourceFile) -> Effect:
+    path = source.path
     try:
-        effect = _parse(source.read(path), source, classes, flip_y)
+        content = source.read(path)
+        effect = _importer_for(path, content).read(content, source)
     except FileNotFoundError:
         raise MissingEffectError(f"{path}: there is no such file") from None
     except OSError as error:
         raise EffectError(f"{path}: cannot be read: {error.strerror}") from None
     except RecursionError:
-        raise EffectError(f"{path}: the nesting is deeper than the limit of {MAX_DEPTH}") from None
+        raise EffectError(f"{path}: {TOO_DEEP}") from None
     except ValueError as error:  # an importer's numbers may also be refused by a parameter
         raise EffectError(f"{path}: {' '.join(str(error).splitlines()):.1000}") from None
     for note in source.notes:
         warn(f"{path}: {note}", EffectWarning)
-    effect.y_up ^= bool(flip_y)
+    effect.y_up ^= bool(source.flip_y)
     return effect
 
 
-def _parse(content: bytes, source: Source, kinds: list[type], flip_y: bool | None) -> Effect:
+def _importer_for(path: Path, content: bytes) -> Importer:
+    """The suffix decides if it can. Games use all sorts: .xml, .txt, .pfx, .fx, or none."""
     if not content.strip():
         raise EffectError("the file is empty")
-    match _FORMATS.get(source.path.suffix.lower()) or _recognise(content):
-        case "toml":
-            return read_toml(content, source, kinds)
-        case "xml":
-            from motes.formats._xml import read_xml
-
-            return read_xml(content, source, flip_y)
-        case "libgdx":
-            from motes.formats._libgdx import read_libgdx
-
-            return read_libgdx(content, source)
-        case "pixi":
-            from motes.formats._pixi import read_pixi
-
-            return read_pixi(content, source)
-    raise EffectError(f"not an effect file: motes reads {', '.join(_FORMATS)}")
-
-
-def _recognise(content: bytes) -> str | None:
-    """Games give these files all sorts of endings: .xml, .txt, .pfx, .fx, or none."""
-    start = content[:4096].removeprefix(codecs.BOM_UTF8).lstrip()
-    if start.startswith((b"<", b"bplist")):
-        return "xml"
-    if start.startswith(b"{"):
-        return "pixi"
-    if b"- Delay -" in start:
-        return "libgdx"
-    return "toml" if re.search(rb"^format *=", start, re.MULTILINE) else None
+    named = [each for each in IMPORTERS if path.suffix.lower() in each.suffixes]
+    start = content.removeprefix(codecs.BOM_UTF8).lstrip()
+    for importer in named or IMPORTERS:
+        if importer.sniff(start):
+            return importer
+    if not named:
+        raise EffectError(f"not an effect file: motes reads {', '.join(readable_suffixes())}")
+    return named[-1]  # which can say what is wrong with it
 
 
 def save(effect: Effect | Emitter, path: str | os.PathLike[str]) -> None:
@@ -111,12 +105,16 @@ def save(effect: Effect | Emitter, path: str | os.PathLike[str]) -> None:
     paths; those that have no file are written beside it. Callbacks and targets are left out, with
     an `EffectWarning`.
     """
+    from motes.formats.toml._writer import write  # which needs tomlkit, as loading does not
+
     if not isinstance(effect, Effect | Emitter):
         raise TypeError(f"save takes an Effect or an Emitter and then a path, not {effect!r}")
+    if isinstance(effect, Emitter):  # whose numbers are in the convention of its world, if any
+        effect = Effect(effect, y_up=points_up(effect))
     path = Path(path)
     try:
-        if _FORMATS.get(path.suffix.lower(), "toml") != "toml":
+        if path.suffix.lower() in set(readable_suffixes()) - {".toml"}:
             raise EffectError(f"motes reads {path.suffix} files, but writes only .toml")
-        write_toml(effect, path)
+        write(Recipe.of(effect), path)
     except EffectError as error:
         raise EffectError(f"{path}: {error}") from None

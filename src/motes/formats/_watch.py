@@ -8,9 +8,9 @@ from pathlib import Path
 
 from motes._world import World
 from motes.compiler import TraceError, warn
-from motes.formats._errors import EffectError, EffectWarning
-from motes.formats._files import load_source, open_source
-from motes.formats._source import Stamp, stamp_of
+from motes.formats._files import load_source
+from motes.formats.common._errors import EffectError, EffectWarning
+from motes.formats.common._source import SourceFile, stamp_of
 from motes.images import SpriteSource
 from motes.particles import Flipbook
 from motes.simulation import Effect, Playback
@@ -29,47 +29,30 @@ class Watch:
     error: EffectError | None
     """Why the file as it now stands does not load; None if it does."""
 
-    def __init__(
-        self,
-        world: World,
-        path: Path,
-        at: _Pair,
-        kinds: Iterable[type],
-        image: SpriteSource | Flipbook | None,
-        flip_y: bool | None,
-    ) -> None:
-        self._world, self._path, self._image, self._flip_y = world, path, image, flip_y
-        self._kinds = [kinds] if isinstance(kinds, type) else list(kinds)
-        self._stamps: dict[Path, Stamp] = {}
-        self.effect, self.error = self._load(), None
+    def __init__(self, world: World, source: SourceFile, at: _Pair) -> None:
+        self._world, self._source = world, source
+        self.effect, self.error = load_source(source), None
         self.playback = world.play(self.effect, at)
         self._stopped = False
         self._timer = world.clock.schedule_interval(lambda dt: self.poll(), _INTERVAL)
-
-    def _load(self) -> Effect:
-        source = open_source(self._path, self._image)
-        self._image = source.image
-        try:
-            return load_source(source, self._kinds, self._flip_y)
-        finally:
-            self._stamps = source.stamps
 
     def poll(self) -> bool:
         """Look at the file and its images now. Returns whether a new version began to play.
 
         The world does this as it steps, so call it only while the world stands still.
         """
-        if self._stopped or all(stamp_of(path) == was for path, was in self._stamps.items()):
+        last, old = self._source, self.playback
+        if self._stopped or all(stamp_of(path) == was for path, was in last.stamps.items()):
             return False
-        old = self.playback
+        self._source = SourceFile(last.path, last.kinds.values(), last.image, last.flip_y)
         try:
-            effect = self._load()
+            effect = load_source(self._source)
             playback = self._world.play(
                 effect, old.position, rotation=old.rotation, scale=old.scale
             )
         except (ValueError, TraceError) as error:
             known = isinstance(error, EffectError)
-            self.error = EffectError(str(error) if known else f"{self._path}: {error}")
+            self.error = EffectError(str(error) if known else f"{last.path}: {error}")
             warn(f"{self.error} (the last good version plays on)", EffectWarning)
             return False
         self._world.remove(old)
@@ -100,4 +83,4 @@ def watch(
     """
     if not isinstance(world, World):
         raise TypeError(f"watch takes a World and then a path, not {world!r}")
-    return Watch(world, Path(path), at, kinds, image, flip_y)
+    return Watch(world, SourceFile(Path(path), kinds, image, flip_y), at)

@@ -15,7 +15,15 @@ from motes.params._access import (
     word_offsets,
 )
 from motes.params._built_in import BUILT_IN_GROUPS, built_in, typed_keywords
-from motes.params._curves import EASES, MAX_STOPS, Curve, Gradient, even_times
+from motes.params._curves import (
+    CURVE_OPTIONS,
+    EASES,
+    MAX_STOPS,
+    Curve,
+    Gradient,
+    curve_options,
+    even_times,
+)
 from motes.params._cycles import PerCycle
 from motes.params._declared import Declared, Outlet, arguments_of, changed_values, derived
 from motes.params._domain import (
@@ -45,14 +53,17 @@ from motes.params._param import (
     traits_of,
     with_traits,
 )
+from motes.params._record import Address, Frozen, Ref, construct, freeze, mapped, replaced, thaw
 from motes.params._table import Table
 
 __all__ = [
     "BUILT_IN_GROUPS",
+    "CURVE_OPTIONS",
     "EASES",
     "LARGEST",
     "MAX_OPTIONS",
     "MAX_STOPS",
+    "Address",
     "Affects",
     "Choice",
     "ColorValue",
@@ -60,6 +71,7 @@ __all__ = [
     "Declared",
     "Domain",
     "Form",
+    "Frozen",
     "Gradient",
     "Link",
     "Linkable",
@@ -72,6 +84,7 @@ __all__ = [
     "Product",
     "Range",
     "Reading",
+    "Ref",
     "SavedValues",
     "Sum",
     "Table",
@@ -86,6 +99,8 @@ __all__ = [
     "changes",
     "check_value",
     "clone",
+    "construct",
+    "curve_options",
     "derive_key",
     "derived",
     "describe",
@@ -93,15 +108,19 @@ __all__ = [
     "even_times",
     "family",
     "finite",
+    "freeze",
     "labels",
     "life_curves",
     "load_values",
+    "mapped",
     "operands_of",
     "packed",
     "packed_part",
     "params_of",
     "refined",
+    "replaced",
     "save_values",
+    "thaw",
     "traits_of",
     "typed_keywords",
     "values_of",

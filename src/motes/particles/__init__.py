@@ -14,7 +14,7 @@ from motes.particles._events import CONTACT, Events, by_name, events_of
 from motes.particles._field import Field
 from motes.particles._kernels import KernelCache, KernelSet, Task, columns_of
 from motes.particles._kinds import EMITTER_NAMES, Particle, StandardParticle, default_angle
-from motes.particles._looks import Flipbook, Glow, Trail, as_image
+from motes.particles._looks import Flipbook, Glow, Trail, as_image, sprite_of
 from motes.particles._mote import Mote, state_of, without_fields
 from motes.particles._neighbors import MAX_LIMIT, Neighbor
 from motes.particles._record import (
@@ -74,6 +74,7 @@ __all__ = [
     "fields_of",
     "former_labels",
     "look_of",
+    "sprite_of",
     "state_of",
     "without_fields",
 ]

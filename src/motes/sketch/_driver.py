@@ -37,7 +37,7 @@ _LONGEST_FRAME = 0.25
 
 
 class Driver:
-    """Holds a running sketch's state, so that a subclass is free to use any private name."""
+    """A running sketch's state, kept apart so that a subclass is free to use any private name."""
 
     def __init__(self, sketch: Sketch, size: tuple[int, int]) -> None:
         _check_hooks(sketch)

@@ -30,6 +30,8 @@ _FORMS = {
 
 
 class Cue(NamedTuple):
+    """One scripted pygame event, and its time."""
+
     time: float
     type: int
     attributes: dict[str, Any]  # a button's position is left to the moment when it is used
@@ -81,38 +83,37 @@ def _cues_of(entry: str) -> list[Cue]:
     if action not in _FORMS:
         raise ValueError(f"there is no action {action!r}{suggest(action, _FORMS)}")
     numbers = [_number(argument) for argument in arguments]
-    events: list[tuple[int, dict[str, Any]]] = []
     if action.startswith("key") and len(arguments) == 1:
-        if (name := arguments[0]) not in key_codes():
-            hint = suggest(name, key_codes())
-            hint = hint if hint.endswith("?") else "; use the name of a pygame K_ constant"
-            raise ValueError(f"there is no key {name!r}{hint}")
-        key = {
-            "key": key_codes()[name],
-            "mod": 0,
-            "scancode": 0,
-            "unicode": name * (len(name) == 1),
-        }
-        events += [(pygame.KEYDOWN, key)] * (action != "keyup")
-        events += [(pygame.KEYUP, key)] * (action != "keydown")
-    elif action == "scroll" and len(numbers) == 1 and None not in numbers:
-        events.append((pygame.MOUSEWHEEL, {"x": 0, "y": numbers[0]}))
-    elif action in ("move", "click", "mousedown", "mouseup"):
+        kinds, attributes = [pygame.KEYDOWN, pygame.KEYUP], _key(arguments[0])
+        return [Cue(time, kind, attributes) for kind in _halves(action, kinds)]
+    if action == "scroll" and len(numbers) == 1 and None not in numbers:
+        return [Cue(time, pygame.MOUSEWHEEL, {"x": 0, "y": numbers[0]})]
+    if action == "move" and len(numbers) == 2 and None not in numbers:
+        return [Cue(time, pygame.MOUSEMOTION, {"pos": tuple(numbers)})]
+    if action in ("click", "mousedown", "mouseup"):
         button = 1
-        if action != "move" and arguments and arguments[-1] in BUTTONS.values():
+        if arguments and arguments[-1] in BUTTONS.values():
             button = next(code for code, name in BUTTONS.items() if name == arguments[-1])
             numbers.pop()
         if len(numbers) in (0, 2) and None not in numbers:
-            events += [(pygame.MOUSEMOTION, {"pos": tuple(numbers)})] * bool(numbers)
-            events += [(pygame.MOUSEBUTTONDOWN, {"button": button})] * (
-                action in ("click", "mousedown")
-            )
-            events += [(pygame.MOUSEBUTTONUP, {"button": button})] * (
-                action in ("click", "mouseup")
-            )
-    if not events:
-        raise ValueError(f"write 'SECONDS {action} {_FORMS[action]}', not {entry.strip()!r}")
-    return [Cue(time, *event) for event in events]
+            moves = [Cue(time, pygame.MOUSEMOTION, {"pos": tuple(numbers)})] if numbers else []
+            kinds = _halves(action, [pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP])
+            return moves + [Cue(time, kind, {"button": button}) for kind in kinds]
+    raise ValueError(f"write 'SECONDS {action} {_FORMS[action]}', not {entry.strip()!r}")
+
+
+def _halves(action: str, both: list[int]) -> list[int]:
+    """Of a press and a release, those that an action stands for."""
+    return both[:1] if action.endswith("down") else both[1:] if action.endswith("up") else both
+
+
+def _key(name: str) -> dict[str, Any]:
+    if name not in key_codes():
+        hint = suggest(name, key_codes())
+        hint = hint if hint.endswith("?") else "; use the name of a pygame K_ constant"
+        raise ValueError(f"there is no key {name!r}{hint}")
+    typed = name if len(name) == 1 else ""
+    return {"key": key_codes()[name], "mod": 0, "scancode": 0, "unicode": typed}
 
 
 def _number(text: str) -> float | None:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from motes._export._formats import as_size, check_time, choose_format
+from motes._export import Frame, Frames, as_size, check_time, choose_format
 from motes.clock import check_seconds
 from motes.sketch._display import import_pygame, start_headless, window
 from motes.sketch._driver import Driver
@@ -23,7 +23,6 @@ if TYPE_CHECKING:
     from pygame import Surface
     from pygame.event import Event
 
-    from motes._export._frames import Frame
     from motes._world import World
     from motes.clock import Clock
     from motes.color import ColorLike
@@ -178,7 +177,7 @@ class Sketch:
                 frame[..., 3] = 255
                 yield frame
 
-        chosen.write(Path(path), frames(), length, rate, size, True, progress)
+        chosen.write(Frames(frames(), length, rate, size, True, progress), Path(path))
         driver.advance_to(began + seconds)
 
     def quit(self) -> None:

@@ -7,41 +7,32 @@ from typing import Any
 
 import numpy as np
 
-import motes
+from motes.behaviors import Attractor, FlowField, Seek, Vortex
 from motes.editor.model._quantities import QUANTITIES, Slot, plain_value
-from motes.editor.model._recipe import Node, Ref
 from motes.images import Sprite
-from motes.params import Declared, Table, params_of
+from motes.params import BUILT_IN_GROUPS, Declared, Frozen, Ref, Table, params_of
 from motes.particles import Behavior, Particle
-from motes.shapes import Shape
+from motes.shapes import Line, Mask, Polygon, Polyline, Rect, Shape
 from motes.simulation import Emitter
 
-_STARTS: dict[str, dict[str, Any]] = {
-    "Rect": {"x": -60, "y": -30, "w": 120, "h": 60},
-    "Mask": {"tiles": ["#.#.#", ".###.", "#.#.#"], "cell": 20, "centered": True},
-    "Attractor": {"position": (80, -80)},
-    "Vortex": {"position": (0, -80)},
-    "Seek": {"target": (80, -80)},
-    "Polyline": {"points": [(-80, 20), (0, -20), (80, 20)]},
-    "Polygon": {"points": [(0, -50), (55, 40), (-55, 40)]},
-    "FlowField": {"field": [[(0.0, -1.0), (1.0, 0.0)], [(-1.0, 0.0), (0.0, 1.0)]], "strength": 200},
+_STARTS: dict[type[Declared], dict[str, Any]] = {
+    Rect: {"x": -60, "y": -30, "w": 120, "h": 60},
+    Mask: {"tiles": ["#.#.#", ".###.", "#.#.#"], "cell": 20, "centered": True},
+    Attractor: {"position": (80, -80)},
+    Vortex: {"position": (0, -80)},
+    Seek: {"target": (80, -80)},
+    Polyline: {"points": [(-80, 20), (0, -20), (80, 20)]},
+    Polygon: {"points": [(0, -50), (55, 40), (-55, 40)]},
+    FlowField: {"field": [[(0.0, -1.0), (1.0, 0.0)], [(-1.0, 0.0), (0.0, 1.0)]], "strength": 200},
 }
 """Where zero or nothing would show nothing to take hold of."""
-
-_FLOOR = {"a": (-200, 120), "b": (200, 120)}
 
 
 def classes_for(base: type[Any], kinds: Iterable[type[Behavior]] = ()) -> list[type[Declared]]:
     """The user's own, then the built-in ones. A kind is not offered as a behaviour."""
-    public = [getattr(motes, name) for name in motes.__all__ if name[0].isupper()]
-    return [
-        cls
-        for cls in (*kinds, *public)
-        if isinstance(cls, type)
-        and issubclass(cls, base)
-        and cls not in (Behavior, Shape)
-        and issubclass(cls, Particle) == issubclass(base, Particle)
-    ]
+    classes = *kinds, *sorted(BUILT_IN_GROUPS, key=lambda cls: cls.__name__)
+    fitting = [cls for cls in classes if issubclass(cls, base)]
+    return [cls for cls in fitting if issubclass(cls, Particle) == issubclass(base, Particle)]
 
 
 def summary(documented: object) -> str:
@@ -53,12 +44,11 @@ def needs_emitter(cls: type[Declared]) -> bool:
     return any(param.required and param.type is Emitter for param in params_of(cls).values())
 
 
-def new_node(cls: type[Declared], child: int | None = None) -> Node:
+def new_node(cls: type[Declared], child: int | None = None) -> Frozen:
     """With a value for every required parameter; `child` is the key for one that is an emitter."""
-    node = Node(cls)
-    built_in = cls.__module__.startswith("motes.")
-    starts = _STARTS.get(cls.__name__, {}) if built_in else {}
-    if issubclass(cls, Behavior) and "relative" in params_of(cls) and built_in:
+    node = Frozen(cls)
+    starts = _STARTS.get(cls, {})
+    if cls in BUILT_IN_GROUPS and "relative" in params_of(cls):
         starts = starts | {"relative": True}  # so that it goes wherever the effect is played
     for name, param in params_of(cls).items():
         if name in starts:
@@ -79,7 +69,7 @@ def first_value(slot: Slot, child: int | None = None) -> Any:
             raise ValueError("this needs another emitter to refer to: add one first")
         return Ref(child)
     if kind is Shape:
-        return Node(motes.Line).with_value("a", _FLOOR["a"]).with_value("b", _FLOOR["b"])
+        return Frozen(Line).with_value("a", (-200, 120)).with_value("b", (200, 120))  # a floor
     if issubclass(kind, Declared):
         return new_node(classes_for(kind)[0], child)
     if kind is str:

@@ -10,14 +10,17 @@ from typing import Any, NamedTuple
 
 import motes
 from motes.editor.model._problems import REFUSALS
-from motes.editor.model._recipe import Address, Node, Recipe
+from motes.formats import Recipe
+from motes.params import BUILT_IN_GROUPS, Address, Frozen
 from motes.particles import Behavior
 
 SUFFIX = ".toml"
 MAX_UNDO = 1000
 
 
-class Step(NamedTuple):
+class HistoryStep(NamedTuple):
+    """A recipe that undo or redo can go to."""
+
     recipe: Recipe
     label: str  # of the edit that led to it
 
@@ -29,7 +32,7 @@ def words(name: str) -> str:
 
 
 class Document:
-    """An edit that the engine would refuse raises its error, and changes nothing."""
+    """The effect being edited. An edit that the engine would refuse raises, and changes nothing."""
 
     def __init__(self, recipe: Recipe, kinds: Iterable[type[Behavior]] = ()) -> None:
         self.kinds = tuple(kinds)
@@ -41,7 +44,7 @@ class Document:
         self.name = "Untitled"
         self.notes: list[str] = []
         """What loading warned of."""
-        self._steps, self._at = [Step(recipe, "")], 0
+        self._steps, self._at = [HistoryStep(recipe, "")], 0
         self._saved: Recipe | None = recipe
         self._held_at: int | None = None
 
@@ -51,8 +54,7 @@ class Document:
         path, kinds = Path(source), tuple(kinds)
         if isinstance(source, str) and not path.is_file() and path.stem == source:
             return cls.of_preset(source, kinds)
-        with warnings.catch_warnings(record=True) as caught:
-            warnings.simplefilter("always")
+        with warnings.catch_warnings(record=True, action="always") as caught:
             document = cls(Recipe.of(motes.load(path, kinds=kinds)), kinds)
         document.notes = [str(warning.message) for warning in caught]
         document.name = path.stem
@@ -89,7 +91,7 @@ class Document:
         base = self._at if self._held_at is None else self._held_at
         del self._steps[base + 1 :]
         if recipe != self._steps[base].recipe:  # else a drag came back to where it began
-            self._steps.append(Step(recipe, label))
+            self._steps.append(HistoryStep(recipe, label))
         if self._held_at is None:
             del self._steps[: -MAX_UNDO - 1]
         self._at = len(self._steps) - 1
@@ -155,19 +157,16 @@ class Document:
         self._announce()
 
 
-def _is_users(value: Any) -> bool:
-    return isinstance(value, Node) and value.cls.__module__.partition(".")[0] != "motes"
-
-
 def _rebound(recipe: Recipe, kinds: tuple[type[Behavior], ...]) -> Recipe:
     named = {kind.__name__: kind for kind in kinds}
 
     def rebind(value: Any) -> Any:
-        if not _is_users(value) or not issubclass(value.cls, Behavior):
+        is_behavior = isinstance(value, Frozen) and issubclass(value.cls, Behavior)
+        if not is_behavior or value.cls in BUILT_IN_GROUPS:
             return value
         if value.cls.__name__ not in named:
             raise ValueError(f"the effect uses {value.cls.__name__}, which is no longer defined")
-        return Node(named[value.cls.__name__], value.values)
+        return Frozen(named[value.cls.__name__], value.values)
 
     rebound = recipe.mapped(rebind)
     if rebound == recipe:
@@ -177,5 +176,5 @@ def _rebound(recipe: Recipe, kinds: tuple[type[Behavior], ...]) -> Recipe:
 
 
 def _unbound(recipe: Recipe) -> Recipe:
-    """For comparing: the user's classes by name only, as a file has them."""
-    return recipe.mapped(lambda v: (v.cls.__name__, v.values) if _is_users(v) else v)
+    """For comparing: classes by name only, as a file has them."""
+    return recipe.mapped(lambda v: (v.cls.__name__, v.values) if isinstance(v, Frozen) else v)

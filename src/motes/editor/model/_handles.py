@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from motes.editor.model._document import words
 from motes.editor.model._quantities import typical
-from motes.editor.model._recipe import Address, Node, Recipe
-from motes.params import Table, params_of, traits_of
+from motes.formats import Recipe
+from motes.params import Address, Frozen, Table, params_of, traits_of
 from motes.particles import Behavior
 from motes.shapes import Line, Mask, Polygon, Polyline, Rect, Shape
 from motes.vector import Vec2
@@ -21,8 +21,8 @@ Move = Callable[[Vec2], dict[str, Any]]
 """The parameters to set for a handle to be at a point."""
 
 
-class Frame(NamedTuple):
-    """Where an object's own coordinates lie in the effect's."""
+class Axes(NamedTuple):
+    """The origin and turn of an object's own coordinates, within the effect's."""
 
     origin: Vec2 = Vec2(0, 0)
     turn: float = 0
@@ -36,31 +36,37 @@ class Frame(NamedTuple):
 
 @dataclass(frozen=True)
 class Handle:
+    """A point in the viewport that changes parameters when it is dragged."""
+
     label: str
     role: str  # "emitter", "turn", "place" or "size"
     address: Address
-    frame: Frame
+    axes: Axes
     local: Vec2
     move: Move
 
     @property
     def point(self) -> Vec2:
-        return self.frame.outward(self.local)
+        return self.axes.outward(self.local)
 
     def dragged(self, recipe: Recipe, point: Vec2) -> Recipe:
         """The recipe with this handle at a point, to the nearest pixel."""
-        for name, value in self.move(self.frame.inward(point)).items():
+        for name, value in self.move(self.axes.inward(point)).items():
             recipe = recipe.with_value((*self.address, name), value)
         return recipe
 
 
 @dataclass
 class Overlay:
+    """The outlines and handles that are drawn over the preview."""
+
     outlines: list[list[Vec2]] = field(default_factory=list)
     handles: list[Handle] = field(default_factory=list)
 
 
 class _Grip(NamedTuple):
+    """A handle in its object's own coordinates, before it is placed."""
+
     names: tuple[str, ...]  # which must all be constants for it to be offered
     role: str
     point: Vec2
@@ -74,15 +80,13 @@ def overlay_of(recipe: Recipe, selected: int | None, zoom: float = 1) -> Overlay
         node = recipe.emitters[key]
         position, heading = node["position"], node["heading"]
         if key == selected:
-            _add_parts(overlay, node, key, Frame(position, heading))
+            _add_parts(overlay, node, key, Axes(position, heading))
             arm = Vec2.from_angle(heading, _HEADING_ARM / zoom)
-            turn = Handle("Heading", "turn", (key,), Frame(position), arm, _turned)
+            turn = Handle("Heading", "turn", (key,), Axes(position), arm, _turned)
             overlay.handles.insert(0, turn)
         if key == selected or not recipe.parents(key):
-            place = _setting("position")
-            overlay.handles.append(
-                Handle(recipe.title(key), "emitter", (key,), Frame(), position, place)
-            )
+            title, place = recipe.title(key), _setting("position")
+            overlay.handles.append(Handle(title, "emitter", (key,), Axes(), position, place))
     return overlay
 
 
@@ -94,28 +98,26 @@ def _setting(name: str) -> Move:
     return lambda point: {name: point}
 
 
-def _add_parts(overlay: Overlay, emitter: Node, key: int, own: Frame) -> None:
-    frame = own
+def _add_parts(overlay: Overlay, emitter: Frozen, key: int, own: Axes) -> None:
+    axes = own
     for address, node in emitter.walk((key,)):
         if issubclass(node.cls, Behavior):  # which is followed by its own shapes
-            frame = (
-                own if "relative" in params_of(node.cls) and node["relative"] is True else Frame()
-            )
+            relative = "relative" in params_of(node.cls) and node["relative"] is True
+            axes = own if relative else Axes()
         elif address == (key, "shape"):
-            frame = own
+            axes = own
         if not issubclass(node.cls, Behavior | Shape):
             continue
         for item in _features(node):
             if isinstance(item, list):
-                overlay.outlines.append([frame.outward(point) for point in item])
+                overlay.outlines.append([axes.outward(point) for point in item])
             elif all(isinstance(node[name], float | Vec2 | Table) for name in item.names):
                 label = f"{node.cls.__name__}: {', '.join(map(words, item.names)).lower()}"
-                overlay.handles.append(
-                    Handle(label, item.role, address, frame, item.point, item.move)
-                )
+                handle = Handle(label, item.role, address, axes, item.point, item.move)
+                overlay.handles.append(handle)
 
 
-def _features(node: Node) -> Iterator[list[Vec2] | _Grip]:
+def _features(node: Frozen) -> Iterator[list[Vec2] | _Grip]:
     """Any point in px can be dragged, and any `radius` about the first, in a user's class too."""
     params = params_of(node.cls)
 
@@ -182,7 +184,7 @@ def _rectangle(corner: Vec2, size: Vec2) -> Iterator[list[Vec2] | _Grip]:
 
 def _chain(table: Table, offset: Vec2, closed: bool) -> Iterator[list[Vec2] | _Grip]:
     points = [Vec2(*point) + offset for point in table]
-    yield points + points[:1] * closed
+    yield [*points, points[0]] if closed else points
 
     def corner(index: int) -> Move:
         def move(to: Vec2) -> dict[str, Any]:

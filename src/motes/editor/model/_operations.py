@@ -11,13 +11,13 @@ from typing import Any
 from motes.behaviors import SubEmitter
 from motes.editor.model._catalog import needs_emitter, new_node
 from motes.editor.model._document import Document
-from motes.editor.model._recipe import Address, Node, Recipe, Ref, freeze
-from motes.params import Curve, Declared, Range, params_of
+from motes.formats import Recipe, implied_params
+from motes.params import Address, Curve, Declared, Frozen, Range, Ref, freeze, params_of
 from motes.particles import Settings, StandardParticle
 from motes.simulation import Emitter, settings_of
 
 
-def _starter(name: str, y_up: bool = False) -> Node:
+def _starter(name: str, y_up: bool = False) -> Frozen:
     middle = 90 if y_up else -90
     emitter = Emitter(
         name=name,
@@ -27,7 +27,7 @@ def _starter(name: str, y_up: bool = False) -> Node:
         speed=Range(80, 140),
         alpha=Curve(1, 0),
     )
-    node: Node = freeze(settings_of(emitter), {})
+    node: Frozen = freeze(settings_of(emitter), {})
     return node
 
 
@@ -43,7 +43,7 @@ def _unused_name(recipe: Recipe, wanted: str) -> str:
     return next(name for name in names if name not in taken)
 
 
-def _inserted(recipe: Recipe, node: Node, after: int | None) -> tuple[Recipe, int]:
+def _inserted(recipe: Recipe, node: Frozen, after: int | None) -> tuple[Recipe, int]:
     key, items = max(recipe.emitters, default=-1) + 1, list(recipe.emitters.items())
     index = len(items) if after is None else list(recipe.emitters).index(after) + 1
     items.insert(index, (key, node.with_value("name", _unused_name(recipe, node["name"]))))
@@ -54,7 +54,7 @@ def add_emitter(document: Document, kind: type[Declared] = StandardParticle) -> 
     """Returns the new emitter's key, as the other ways of making one do."""
     node = _starter("emitter", document.recipe.y_up)
     if kind is not StandardParticle:  # whose own defaults say how it should look
-        node = Node(Settings, {"name": kind.__name__.lower(), "rate": node["rate"]})
+        node = Frozen(Settings, {"name": kind.__name__.lower(), "rate": node["rate"]})
         node = node.with_value("params", new_node(kind, next(iter(document.recipe.emitters), None)))
     recipe, key = _inserted(document.recipe, node, None)
     document.commit(recipe, "Add emitter")
@@ -87,7 +87,7 @@ def remove_emitter(document: Document, key: int) -> None:
     recipe, gone = document.recipe, Ref(key)
 
     def unlink(value: Any) -> Any:
-        if not isinstance(value, Node):
+        if not isinstance(value, Frozen):
             return value
         if value.cls is Settings:
             kept = tuple(item for item in value["behaviors"] if key not in item.links)
@@ -134,7 +134,7 @@ def change_kind(document: Document, key: int, kind: type[Declared]) -> None:
     document.commit(recipe.with_value((key, "params"), node), "Change kind")
 
 
-def _set_behaviors(document: Document, key: int, behaviors: Iterable[Node], label: str) -> None:
+def _set_behaviors(document: Document, key: int, behaviors: Iterable[Frozen], label: str) -> None:
     document.commit(document.recipe.with_value((key, "behaviors"), tuple(behaviors)), label)
 
 
@@ -164,15 +164,10 @@ def set_y_up(document: Document, y_up: bool) -> None:
 def set_parameter(document: Document, owner: Address, name: str, value: Any) -> None:
     """As `Document.set`; and `along_normal` changes an untouched angle, as its keyword does."""
     recipe, key = document.recipe, owner[0]
-    kind = recipe[key, "params"]
-    standard = params_of(kind.cls).get("angle") is params_of(StandardParticle)["angle"]
-    if (
-        (*owner[1:], name) == ("along_normal",)
-        and value
-        and standard
-        and "angle" not in kind.values
-    ):
-        recipe = recipe.with_value((key, name), True).with_value((key, "params", "angle"), 0)
-        document.commit(recipe, "Launch along the normal")
+    kind, turned_on = recipe[key, "params"], (*owner[1:], name) == ("along_normal",) and value
+    implied = implied_params(kind.cls, turned_on)
+    if implied and "angle" not in kind.values:
+        recipe = recipe.with_value((key, "params", "angle"), implied["angle"])
+        document.commit(recipe.with_value((key, name), True), "Launch along the normal")
     else:
         document.set((*owner, name), value)

@@ -12,8 +12,8 @@ from typing import Any
 from motes._world import World, reuse_kernels, simulation_of
 from motes.editor.model._problems import explain
 from motes.editor.model._quantities import bounds
-from motes.editor.model._recipe import Node, Recipe, thaw
-from motes.params import Declared, params_of, values_of
+from motes.formats import Recipe
+from motes.params import Declared, Frozen, params_of, thaw, values_of
 from motes.render import Camera, Canvas
 from motes.simulation import Effect, Emitter, Playback, Snapshot, settings_of
 
@@ -57,7 +57,7 @@ def natural_length(recipe: Recipe) -> float:
 
 
 class Preview:
-    """What a user's own code raises ends up in `error`, and stops only the preview."""
+    """A recipe as it plays. What a user's code raises ends up in `error`, and stops only this."""
 
     def __init__(self, recipe: Recipe, seed: int = 1) -> None:
         self.playing, self.looping, self.speed = True, True, 1.0
@@ -104,8 +104,7 @@ class Preview:
 
     @contextmanager
     def _guarded(self) -> Iterator[None]:
-        with warnings.catch_warnings(record=True) as caught:
-            warnings.simplefilter("always")
+        with warnings.catch_warnings(record=True, action="always") as caught:
             try:
                 yield
             except (Exception, SystemExit) as error:
@@ -152,7 +151,7 @@ class Preview:
         elif not changed <= _FLOWING and cost < _LONGEST_HITCH:
             self._replay_in = 0 if cost < _REPLAY_BUDGET else _SETTLING
 
-    def _apply(self, live: Declared, old: Node, new: Node) -> set[str]:
+    def _apply(self, live: Declared, old: Frozen, new: Frozen) -> set[str]:
         """Set what differs on a running object. Returns the names of what was set."""
         changed: set[str] = set()
         for name in params_of(new.cls) if new is not old else ():
@@ -165,7 +164,7 @@ class Preview:
                 for item in zip(values_of(live)[name], was, now, strict=True):
                     changed |= self._apply(*item)
             else:
-                setattr(live, name, thaw(now, self.emitters.__getitem__))
+                setattr(live, name, thaw(now, self.emitters))
                 changed.add(name)
         return changed
 
@@ -280,7 +279,7 @@ def _cast(recipe: Recipe) -> object:
 
 
 def _same_class(a: Any, b: Any) -> bool:
-    return isinstance(a, Node) and isinstance(b, Node) and a.cls is b.cls
+    return isinstance(a, Frozen) and isinstance(b, Frozen) and a.cls is b.cls
 
 
 def _same_classes(a: tuple[Any, ...], b: tuple[Any, ...]) -> bool:

@@ -7,7 +7,6 @@ import builtins
 import io
 import keyword
 import re
-import sys
 import textwrap
 import zlib
 from collections import defaultdict
@@ -19,16 +18,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 import motes
-from motes.editor.model._quantities import contents
-from motes.editor.model._recipe import Node, Recipe, Ref
+from motes._kinds_file import module_of
+from motes.formats import Recipe
 from motes.images import Sprite, as_sprite
 from motes.params import (
     Choice,
     Curve,
+    Frozen,
     Product,
+    Ref,
     Sum,
     Table,
     Value,
+    curve_options,
     describe,
     even_times,
     operands_of,
@@ -48,7 +50,7 @@ _UNPACK = '''def unpack(text):
 
 def as_python(recipe: Recipe) -> str:
     """A module that leaves the effect in the variable `effect`."""
-    return _Writer(recipe).module()
+    return _PythonPrinter(recipe).module()
 
 
 def _bracketed(opening: str, items: Iterable[str], closing: str) -> str:
@@ -71,7 +73,9 @@ def _import(module: str, names: set[str]) -> str:
     return f"from {module} import " + (listed if "\n" in listed else listed[1:-1])
 
 
-class _Writer:
+class _PythonPrinter:
+    """A printer of one recipe as a module, which gathers the imports and data that it needs."""
+
     def __init__(self, recipe: Recipe) -> None:
         self._recipe = recipe
         self._imports: defaultdict[str, set[str]] = defaultdict(set)
@@ -84,7 +88,9 @@ class _Writer:
 
     def module(self) -> str:
         arguments = [self._emitter(key) for key in self._recipe.emitters]
-        last = f"effect = {self._call(Effect, arguments + ['y_up=True'] * self._recipe.y_up)}"
+        if self._recipe.y_up:
+            arguments.append("y_up=True")
+        last = f"effect = {self._call(Effect, arguments)}"
         head = ["\n".join(_import(*item) for item in sorted(self._imports.items()))]
         if self._data:
             modules = "import base64\nimport io\nimport zlib\n\nimport numpy"
@@ -92,11 +98,8 @@ class _Writer:
         return "\n\n".join([*head, *self._statements, last]) + "\n"
 
     def _class(self, cls: type[Any]) -> str:
-        name, module = cls.__name__, cls.__module__
-        if name in motes.__all__ and getattr(motes, name) is cls:
-            module = "motes"
-        elif module.startswith("_motes_file_"):
-            module = Path(str(sys.modules[module].__file__)).stem
+        name = cls.__name__
+        module = "motes" if getattr(motes, name, None) is cls else module_of(cls)
         self._imports[module].add(name)
         return name
 
@@ -119,12 +122,10 @@ class _Writer:
     def _emitter(self, key: int) -> str:
         if key in self._variables:
             return self._variables[key]
-        own = self._recipe.emitters[key].given()
-        kind: Node = own.pop("params")
-        params = kind.given()
-        if own.get("along_normal") and "angle" in params_of(kind.cls):
-            params["angle"] = kind["angle"]  # which would otherwise default to 0
+        kind, own, params = self._recipe.arguments(key)
         shadowed = {name: own.pop(name) for name in list(own) if name in params_of(kind.cls)}
+        if "along_normal" in shadowed:  # which is set later, and so implies nothing
+            params = kind.given()
         last = {"behaviors": own.pop("behaviors")} if "behaviors" in own else {}
         arguments = [] if kind.cls is StandardParticle else [self._class(kind.cls)]
         call = self._call(Emitter, arguments + self._keywords(own | params | last))
@@ -136,7 +137,7 @@ class _Writer:
     def _source(self, value: Any) -> str:
         if isinstance(value, Ref):
             return self._emitter(value.key)
-        if isinstance(value, Node):
+        if isinstance(value, Frozen):
             return self._call(value.cls, self._keywords(value.given()))
         if isinstance(value, Value):
             return self._value(value)
@@ -154,10 +155,9 @@ class _Writer:
         return describe(value).replace("'", '"') if isinstance(value, tuple) else describe(value)
 
     def _value(self, value: Value) -> str:
-        parts = [self._source(part) for part in contents(value)]
-        if isinstance(value, Sum | Product) and any(
-            isinstance(p, Value) for p in operands_of(value)
-        ):
+        operands = operands_of(value)
+        parts = [self._source(part) for part in operands]
+        if isinstance(value, Sum | Product) and any(isinstance(p, Value) for p in operands):
             return f"({parts[0]} {'+' if isinstance(value, Sum) else '*'} {parts[1]})"
         if isinstance(value, Choice) and value.weights:
             parts += self._keywords({"weights": value.weights})
@@ -165,9 +165,7 @@ class _Writer:
             if value.times != even_times(len(parts), value.ease):
                 stops = (f"{describe(t)}: {v}" for t, v in zip(value.times, parts, strict=True))
                 parts = [_bracketed("{", stops, "}")]
-            usual = {"seconds": None, "speed": None, "repeat": False, "ease": "linear"}
-            options = {name: getattr(value, name) for name in usual}
-            parts += self._keywords({n: v for n, v in options.items() if v != usual[n]})
+            parts += self._keywords(curve_options(value))
         return self._call(type(value), parts)
 
     def _sprite(self, sprite: Sprite) -> str:

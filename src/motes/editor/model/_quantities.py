@@ -20,6 +20,7 @@ from motes.params import (
     Range,
     Sum,
     Value,
+    curve_options,
     operands_of,
     params_of,
     traits_of,
@@ -35,7 +36,7 @@ _WIDEST_SLIDER = 400
 
 @dataclass(frozen=True)
 class Slot:
-    """What one control may hold: a parameter, or a part of a parameter's value."""
+    """A description of what one control may hold: a parameter, or a part of its value."""
 
     type: type[Any]
     min: float = -math.inf
@@ -62,9 +63,8 @@ class Slot:
             reach = max(reach, min(abs(param.default) * 2, 1e4))
         limits = param.min, param.max, param.unit
         options = param.optional, param.constant, param.at_birth, traits_of(param).many
-        return cls(
-            param.type, *limits, *options, reach, param, param is params_of(Settings)["rate"]
-        )
+        cyclic = param is params_of(Settings)["rate"]
+        return cls(param.type, *limits, *options, reach, param, cyclic)
 
     @property
     def inner(self) -> Slot:
@@ -135,10 +135,7 @@ _FORM_OF_CLASS = {
 
 def contents(value: Any) -> tuple[Any, ...]:
     """The components of a tuple, or the parts of a `Value`."""
-    if isinstance(value, PerCycle):
-        return (value.value,)
-    parts: tuple[Any, ...] = value if isinstance(value, tuple) else operands_of(value)
-    return parts
+    return value if isinstance(value, tuple) else operands_of(value)
 
 
 def form_of(value: Any) -> str:
@@ -259,20 +256,22 @@ def converted(value: Any, form: str, slot: Slot) -> Any:
     return Sum(whole, Range(0.0, _spread(middle, slot)))
 
 
-class Part(NamedTuple):
+class ValuePart(NamedTuple):
+    """One part of a value, such as an end of a range, with its label."""
+
     label: str
     slot: Slot
     value: Any
 
 
-def parts_of(value: Any, slot: Slot) -> list[Part]:
+def parts_of(value: Any, slot: Slot) -> list[ValuePart]:
     """What a value other than a curve is made of."""
     inner, share = slot.inner, Slot(float, 0, 1, at_birth=slot.at_birth, cyclic=slot.cyclic)
     free = replace(inner, min=-math.inf, max=math.inf)
     layout: list[tuple[str, Slot]]
     if isinstance(value, tuple):
         names = ("X", "Y") if slot.type is Vec2 else ("Red", "Green", "Blue", "Opacity")
-        return [Part(n, slot.component, part) for n, part in zip(names, value, strict=True)]
+        return [ValuePart(n, slot.component, part) for n, part in zip(names, value, strict=True)]
     if isinstance(value, Range):
         layout = [("From", inner), ("To", inner)]
     elif isinstance(value, Normal):
@@ -287,7 +286,7 @@ def parts_of(value: Any, slot: Slot) -> list[Part]:
         layout = [("Value", free), ("Plus", free)]
     else:
         layout = [(f"Option {index + 1}", inner) for index in range(len(operands_of(value)))]
-    return [Part(*entry, part) for entry, part in zip(layout, contents(value), strict=True)]
+    return [ValuePart(*entry, part) for entry, part in zip(layout, contents(value), strict=True)]
 
 
 def with_part(value: Any, index: int, part: Any) -> Any:
@@ -305,9 +304,8 @@ def with_part(value: Any, index: int, part: Any) -> Any:
 
 def with_stops(curve: Curve, stops: dict[float, Any] | None = None, **changes: Any) -> Curve:
     """The curve with other stops or options. Stops keep their times when the ease changes."""
-    options = {name: getattr(curve, name) for name in ("seconds", "speed", "repeat", "ease")}
     stops = dict(zip(curve.times, curve.values, strict=True)) if stops is None else stops
-    return type(curve)(stops, **options | changes)
+    return type(curve)(stops, **curve_options(curve) | changes)
 
 
 def over_seconds(value: Any, seconds: float) -> Any:

@@ -12,12 +12,14 @@ from typing import Any
 import motes
 from motes._atomic import replacing
 from motes.editor.model._document import Document
-from motes.editor.model._recipe import Recipe
+from motes.formats import Recipe
 from motes.images import Sprite
 from motes.particles import Behavior
 
 
 class Recovery:
+    """One editor's copy of its unsaved work."""
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._effect, self._about = folder / "effect.toml", folder / "about.json"

@@ -28,7 +28,7 @@ def qcolor(color: Color) -> QColor:
 
 def hex_of(color: Color) -> str:
     shown = qcolor(color)
-    return shown.name() + f"{shown.alpha():02x}" * (shown.alpha() < 255)
+    return shown.name() if shown.alpha() == 255 else f"{shown.name()}{shown.alpha():02x}"
 
 
 class Pad(QWidget):
@@ -61,7 +61,7 @@ class Pad(QWidget):
             across.setColorAt(index / (len(self.across) - 1), color)
         shade = QLinearGradient(patch.topLeft(), patch.bottomLeft())
         shade.setColorAt(0, QColor(0, 0, 0, 0))
-        shade.setColorAt(1, QColor(0, 0, 0, 255 * self.darkens))
+        shade.setColorAt(1, QColor(0, 0, 0, 255 if self.darkens else 0))
         x, y = self.marker
         with theme.smooth_painter(self) as painter:
             for brush in (theme.checkers(), QBrush(across), QBrush(shade)):
@@ -74,7 +74,7 @@ class Pad(QWidget):
 
 
 class ColorPopup(QFrame):
-    """Reports each colour tried. Escape goes back to the first; a click outside keeps the last."""
+    """A picker that reports each colour tried. Escape undoes them; a click outside keeps one."""
 
     edited = Signal(object)
     closed = Signal()

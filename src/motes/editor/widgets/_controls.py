@@ -31,7 +31,7 @@ def number_text(number: float) -> str:
 
 
 class NumberField(QLineEdit):
-    """Drag it as a slider (Shift for fine), click to type, or use the up and down keys.
+    """A number to drag as a slider (Shift for fine), click to type, or step with up and down.
 
     It reports only what the user changes, so rounding for display never alters a value.
     """
@@ -186,7 +186,7 @@ class NumberField(QLineEdit):
                     painter.drawRoundedRect(box.adjusted(0.5, 0.5, -0.5, -0.5), 4, 4)
                 width = self.fontMetrics().horizontalAdvance
                 number, unit = self.caption()
-                runs = [(f"{self._prefix} " * bool(self._prefix), theme.MUTED)]
+                runs = [(f"{self._prefix} " if self._prefix else "", theme.MUTED)]
                 runs += [(number, theme.TEXT if self.isEnabled() else theme.FAINT)]
                 if sum(width(text) for text, _ in runs) + width(unit) < box.width() - 4:
                     runs.append((unit, theme.MUTED))
@@ -200,6 +200,8 @@ class NumberField(QLineEdit):
 
 
 class Switch(QAbstractButton):
+    """An on and off button."""
+
     def __init__(self) -> None:
         super().__init__()
         self.setCheckable(True)
@@ -217,7 +219,7 @@ class Switch(QAbstractButton):
 
 
 class Picker(QPushButton):
-    """Shows a choice and opens a menu of the others. The wheel scrolls past it."""
+    """A button that shows a choice and opens a menu of the others. The wheel scrolls past it."""
 
     def __init__(self, fill: Callable[[QMenu], object]) -> None:
         super().__init__()
@@ -248,10 +250,7 @@ class Picker(QPushButton):
             if not self.icon().isNull():
                 self.icon().paint(painter, QRect(6, 3, 18, 18))
                 box.setLeft(30)
-            painter.setPen(
-                QColor(theme.MUTED if self._empty or not self.isEnabled() else theme.TEXT)
-            )
-            text = self.fontMetrics().elidedText(
-                self.caption, Qt.TextElideMode.ElideRight, box.width()
-            )
+            dimmed = self._empty or not self.isEnabled()
+            painter.setPen(QColor(theme.MUTED if dimmed else theme.TEXT))
+            text = theme.elided(self.fontMetrics(), self.caption, box.width())
             painter.drawText(box, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, text)

@@ -56,7 +56,8 @@ def _sampled(curve: Curve, kind: type[Any], share: float = 0.5) -> list[tuple[fl
             eased = np.add(a, np.subtract(b, a) * EASES[curve.ease](part / parts)).tolist()
             value = eased if kind is float else kind(*eased)
             points.append((start + (end - start) * part / parts, value))
-        points += [(end - 1e-6, a)] * (curve.ease == "step")
+        if curve.ease == "step":
+            points.append((end - 1e-6, a))
     return [*points, (flat.times[-1], values[-1]), (1.0, values[-1])]
 
 
@@ -174,7 +175,7 @@ class Stops(QWidget):
 
 
 class CurveGraph(Stops):
-    """For numbers. Stops that vary show as a band."""
+    """A graph of a curve of numbers. Stops that vary show as a band."""
 
     def __init__(self, slot: Slot) -> None:
         super().__init__(slot)
@@ -238,7 +239,7 @@ class CurveGraph(Stops):
 
 
 class GradientBar(Stops):
-    """For colours, and for vectors, whose stops likewise move only in time."""
+    """A bar for a curve of colours, or of vectors, whose stops likewise move only in time."""
 
     def __init__(self, slot: Slot) -> None:
         super().__init__(slot)

@@ -20,8 +20,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from motes._export import export
-from motes._export._formats import MAX_SIDE
+from motes._export import MAX_SIDE, export
 from motes.editor.model._problems import explain
 from motes.editor.model._quantities import Slot
 from motes.editor.widgets import _theme as theme
@@ -42,10 +41,12 @@ _LOOPS = {"Automatic": None, "Seamless": True, "No": False}
 
 
 class _Cancelled(Exception):
-    pass
+    """The signal that unwinds an export when Cancel is pressed."""
 
 
-class Options(Picker):
+class OptionPicker(Picker):
+    """A picker among fixed options, which keeps the chosen one in `value`."""
+
     def __init__(self, options: dict[str, Any]) -> None:
         super().__init__(self._fill)
         self._options = options
@@ -74,14 +75,16 @@ class Automatic(NumberField):
 
 
 class ExportDialog(QDialog):
+    """The dialog that sets up an export, and shows its progress."""
+
     def __init__(self, parent: QWidget, session: Session, background: QColor, folder: Path) -> None:
         super().__init__(parent)
         self.session, self._folder = session, folder
         self.running = self._cancelled = False
         self.setWindowTitle("Export")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.format, self.loop = Options(FORMATS), Options(_LOOPS)
-        self.background = Options(
+        self.format, self.loop = OptionPicker(FORMATS), OptionPicker(_LOOPS)
+        self.background = OptionPicker(
             {
                 "Automatic": None,
                 "Transparent": "transparent",
@@ -129,14 +132,13 @@ class ExportDialog(QDialog):
     def _choose_file(self) -> None:
         self.start.setFocus()  # which completes any typing
         name, suffix = self.format.value
-        suggested = (
-            self._folder / f"{self.session.document.name}{'-sheet' * (name == 'sheet')}{suffix}"
-        )
+        ending = f"-sheet{suffix}" if name == "sheet" else suffix
+        suggested = self._folder / f"{self.session.document.name}{ending}"
         chosen, _ = QFileDialog.getSaveFileName(self, "Export", str(suggested), f"*{suffix}")
         if not chosen:
             return
         path = Path(chosen if chosen.lower().endswith(suffix) else chosen + suffix)
-        files = [path, *[path.with_suffix(".json")] * (name == "sheet")]
+        files = [path, path.with_suffix(".json")] if name == "sheet" else [path]
         try:
             for file in files:
                 self.session.document.refuse_overwriting(file)
@@ -165,8 +167,7 @@ class ExportDialog(QDialog):
         self._set_running(True)
         try:
             self._advance(0, 0)
-            with warnings.catch_warnings(record=True) as caught:
-                warnings.simplefilter("always")
+            with warnings.catch_warnings(record=True, action="always") as caught:
                 export(
                     self.session.document.recipe.build(),
                     path,

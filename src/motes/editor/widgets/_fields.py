@@ -10,12 +10,12 @@ from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
 from motes.editor.model._document import words
 from motes.editor.model._quantities import Slot, contents, with_part
-from motes.editor.model._recipe import Ref
 from motes.editor.widgets import _theme as theme
 from motes.editor.widgets._colors import Swatch
 from motes.editor.widgets._controls import NumberField, Picker, Switch
 from motes.editor.widgets._session import Session
 from motes.images import BLENDS, FACTORS
+from motes.params import Ref
 
 Commit: TypeAlias = Callable[[Any], None]
 """Takes a new value to the document, or raises."""
@@ -24,7 +24,7 @@ RowMaker: TypeAlias = Callable[[str | QWidget, Slot, Commit], Any]
 
 
 class Editor:
-    """`inline` goes beside a row's label and `block` below it.
+    """The base of editors of one value: `inline` goes beside a row's label and `block` below it.
 
     `row` makes a row for a part of the value, which is how values of any depth are edited.
     """
@@ -68,6 +68,8 @@ def _same(value: Any) -> Any:
 
 
 class NumberEditor(Editor):
+    """An editor of a constant number."""
+
     inline: NumberField
 
     def build(self) -> None:
@@ -78,6 +80,8 @@ class NumberEditor(Editor):
 
 
 class ColorEditor(Editor):
+    """An editor of a constant colour."""
+
     inline: Swatch
 
     def build(self) -> None:
@@ -88,7 +92,7 @@ class ColorEditor(Editor):
 
 
 class PairEditor(Editor):
-    """Two numbers side by side: a vector, or the ends of a range."""
+    """An editor of two numbers side by side: a vector, or the ends of a range."""
 
     def build(self) -> None:
         ends = self.slot.type is float
@@ -100,7 +104,7 @@ class PairEditor(Editor):
             )
             for index, axis in enumerate("xy")
         ]
-        between = [theme.label("\N{EN DASH}", "muted")] * ends
+        between = [theme.label("\N{EN DASH}", "muted")] if ends else []
         self.inline = theme.boxed(theme.across(self.fields[0], *between, self.fields[1], gap=3))
 
     def refresh(self) -> None:
@@ -110,6 +114,8 @@ class PairEditor(Editor):
 
 
 class ColorRangeEditor(Editor):
+    """An editor of a range between two constant colours."""
+
     def build(self) -> None:
         self.low = self.swatch(lambda color: with_part(self.value, 0, color))
         self.high = self.swatch(lambda color: with_part(self.value, 1, color))
@@ -121,6 +127,8 @@ class ColorRangeEditor(Editor):
 
 
 class SwitchEditor(Editor):
+    """An editor of a bool."""
+
     def build(self) -> None:
         self.switch = Switch()
         self.switch.clicked.connect(self._flip)
@@ -135,6 +143,8 @@ class SwitchEditor(Editor):
 
 
 class TextEditor(Editor):
+    """An editor of free text."""
+
     inline: QLineEdit
 
     def build(self) -> None:
@@ -155,6 +165,8 @@ class TextEditor(Editor):
 
 
 class PickerEditor(Editor):
+    """The base of editors that are a single menu."""
+
     inline: Picker
 
     def build(self) -> None:
@@ -168,6 +180,8 @@ class PickerEditor(Editor):
 
 
 class ChoicesEditor(PickerEditor):
+    """An editor of a string that has fixed choices."""
+
     def fill(self, menu: QMenu) -> None:
         for choice in self.slot.param.choices if self.slot.param else ():
             self.choice(menu, words(choice), choice)
@@ -177,6 +191,8 @@ class ChoicesEditor(PickerEditor):
 
 
 class BlendEditor(PickerEditor):
+    """An editor of a blend mode."""
+
     def fill(self, menu: QMenu) -> None:
         for blend in BLENDS:
             self.choice(menu, words(blend), blend)
@@ -192,7 +208,7 @@ class BlendEditor(PickerEditor):
 
 
 class LinkEditor(PickerEditor):
-    """Chooses one of the effect's emitters."""
+    """An editor that chooses one of the effect's emitters."""
 
     def fill(self, menu: QMenu) -> None:
         recipe = self.session.document.recipe
@@ -206,7 +222,7 @@ class LinkEditor(PickerEditor):
 
 
 class AbsentEditor(PickerEditor):
-    """Stands for `None`; its row fills the menu with what the value could be instead."""
+    """A stand-in for `None`; its row fills the menu with what the value could be instead."""
 
     others: Callable[[QMenu], None]
 
@@ -218,7 +234,7 @@ class AbsentEditor(PickerEditor):
 
 
 class OpaqueEditor(Editor):
-    """For a type that only code can give."""
+    """A stand-in for a value that only code can give."""
 
     def build(self) -> None:
         self.inline = theme.label("Set in code", "muted")

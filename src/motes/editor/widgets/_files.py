@@ -17,16 +17,16 @@ from motes.editor.model._problems import explain
 from motes.editor.model._recovery import Recovery
 from motes.editor.widgets._questions import Button, ask, may_replace
 from motes.editor.widgets._session import Session
-from motes.formats._files import _FORMATS
+from motes.formats import readable_suffixes
 
-_FILTER = f"Effects (*{' *'.join(_FORMATS)});;All files (*)"
+_FILTER = f"Effects (*{' *'.join(readable_suffixes())});;All files (*)"
 _MOST_RECENT = 10
 _KEEP_AFTER = 1500  # milliseconds from an edit to its copy for recovery
 _LOOK_EVERY = 300  # milliseconds between looks at the file of kinds
 
 
 class Files(QObject):
-    """`home` is the folder for the editor's settings and for the copies of unsaved work."""
+    """The window's dealings with files. `home` holds its settings and copies of unsaved work."""
 
     kinds_problem = Signal(str)
 
@@ -121,8 +121,7 @@ class Files(QObject):
 
     def _save_to(self, path: Path) -> bool:
         self._window.setFocus()  # which completes any typing
-        with warnings.catch_warnings(record=True) as caught:
-            warnings.simplefilter("always")
+        with warnings.catch_warnings(record=True, action="always") as caught:
             if not self._session.attempt(lambda: self._document.save(path)):
                 return False
         self._remember(path.absolute())

@@ -11,7 +11,7 @@ from PySide6.QtGui import QBrush, QIcon, QImage, QPainter, QPixmap
 from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem, QPushButton, QWidget
 
 import motes
-from motes._export._framing import survey_effect
+from motes._export import survey_effect
 from motes._presets import PRESETS
 from motes._world import World
 from motes.editor.model._catalog import summary
@@ -49,8 +49,8 @@ def _thumbnail(effect: Effect) -> QImage:
     return image_of(pixels_of(canvas)).copy()
 
 
-class Gallery(QDialog):
-    """Thumbnails are drawn by the engine, one at a time, and kept in the folder `cache`."""
+class GalleryDialog(QDialog):
+    """A choice of presets, whose thumbnails are drawn one at a time and kept in `cache`."""
 
     chosen = Signal(str)
     browsed = Signal()

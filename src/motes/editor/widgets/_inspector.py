@@ -11,14 +11,13 @@ from PySide6.QtWidgets import QFrame, QMenu, QScrollArea, QTabBar, QWidget
 
 from motes.editor.model import _catalog as catalog
 from motes.editor.model import _operations as operations
-from motes.editor.model._recipe import Address, Node
 from motes.editor.widgets import _theme as theme
 from motes.editor.widgets._controls import Picker
-from motes.editor.widgets._nested import Form
-from motes.editor.widgets._rows import Row
+from motes.editor.widgets._nested import ParamForm
+from motes.editor.widgets._rows import ValueRow
 from motes.editor.widgets._session import Session
-from motes.params import Declared, params_of, traits_of
-from motes.particles import Behavior, Particle, Settings, StandardParticle
+from motes.params import BUILT_IN_GROUPS, Address, Declared, Frozen, params_of, traits_of
+from motes.particles import OWN_PARAMS, Behavior, Particle, Settings, StandardParticle
 
 TABS = ("Emitter", "Motion", "Look", "Behaviours")
 
@@ -38,48 +37,46 @@ _IDLE_HELP = (
 )
 
 
-class Group(NamedTuple):
+class Section(NamedTuple):
+    """Some parameters of one object, under one heading of a tab."""
+
     title: str
     within: Address  # relative to the emitter
     cls: type[Declared]
     names: tuple[str, ...]
 
 
-def groups_for(tab: str, emitter: Node) -> list[Group]:
-    """Every parameter is in exactly one group of one tab."""
+def sections_for(tab: str, emitter: Frozen) -> list[Section]:
+    """Every parameter is in exactly one section of one tab."""
     kind = emitter["params"].cls
 
-    def own(title: str, names: Iterable[str] | None = None) -> Group:
-        return Group(title, (), Settings, tuple(names or _SETTINGS[title].split()))
+    def own(title: str, names: Iterable[str] | None = None) -> Section:
+        return Section(title, (), Settings, tuple(names or _SETTINGS[title].split()))
 
-    def of_kind(title: str, names: Iterable[str]) -> Group:
-        return Group(title, ("params",), kind, tuple(names))
+    def of_kind(title: str, names: Iterable[str]) -> Section:
+        return Section(title, ("params",), kind, tuple(names))
 
-    looks = [
-        n
-        for n, param in params_of(kind).items()
-        if traits_of(param).owner is Particle and n != "lifetime"
-    ]
-    motion = [
-        n for n, param in params_of(kind).items() if traits_of(param).owner is StandardParticle
-    ]
+    owners = {name: traits_of(param).owner for name, param in params_of(kind).items()}
+    looks = [name for name in owners if owners[name] is Particle and name != "lifetime"]
+    motion = [name for name in owners if owners[name] is StandardParticle]
     if tab == "Emitter":
         placed = {*_IN_LISTS, *" ".join(_SETTINGS.values()).split()}
-        rest = [
-            n for n, p in params_of(Settings).items() if n not in placed and p.type is not object
-        ]
-        groups = [*map(own, ("Births", "Place", "Timing", "Inheritance")), own("Limits", rest)]
+        rest = [n for n, p in OWN_PARAMS.items() if n not in placed and p.type is not object]
+        sections = [*map(own, ("Births", "Place", "Timing", "Inheritance")), own("Limits", rest)]
     elif tab == "Motion":
         added = [name for name in params_of(kind) if name not in ("lifetime", *looks, *motion)]
-        groups = [of_kind(kind.__name__, added), of_kind("Life and motion", ["lifetime", *motion])]
+        sections = [
+            of_kind(kind.__name__, added),
+            of_kind("Life and motion", ["lifetime", *motion]),
+        ]
     elif tab == "Look":
-        groups = [of_kind("Sprite", looks), own("Effects"), own("Drawing")]
+        sections = [of_kind("Sprite", looks), own("Effects"), own("Drawing")]
     else:
         return [
-            Group(node.cls.__name__, ("behaviors", index), node.cls, tuple(params_of(node.cls)))
+            Section(node.cls.__name__, ("behaviors", index), node.cls, tuple(params_of(node.cls)))
             for index, node in enumerate(emitter["behaviors"])
         ]
-    return [group for group in groups if group.names]
+    return [section for section in sections if section.names]
 
 
 def fill_behaviors(session: Session, menu: QMenu) -> None:
@@ -91,21 +88,23 @@ def fill_behaviors(session: Session, menu: QMenu) -> None:
 
     if session.key is None:
         return
-    families: dict[str, list[type[Declared]]] = {}
+    groups: dict[str, list[type[Declared]]] = {}  # the user's own are in the one with no name
     for cls in catalog.classes_for(Behavior, session.document.kinds):
-        families.setdefault(cls.__module__, []).append(cls)
-    for module in sorted(families, key=lambda m: (m.startswith("motes."), -len(families[m]))):
+        groups.setdefault(BUILT_IN_GROUPS.get(cls, ""), []).append(cls)
+    for group in sorted(groups, key=lambda group: (bool(group), -len(groups[group]))):
         menu.addSeparator()
-        for cls in families[module]:
+        for cls in groups[group]:
             action = functools.partial(add, session.key, cls)
             theme.add_item(menu, cls.__name__, action, tip=catalog.summary(cls))
 
 
 class Inspector(QWidget):
+    """The panel of the selected emitter's parameters."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
-        self.forms: list[tuple[Group, Form]] = []
+        self.forms: list[tuple[Section, ParamForm]] = []
         self._shown: object = None
         self.tabs = QTabBar()
         self.tabs.setDrawBase(False)
@@ -131,42 +130,44 @@ class Inspector(QWidget):
 
     def refresh(self) -> None:
         session, tab = self.session, TABS[self.tabs.currentIndex()]
-        groups = [] if session.emitter is None else groups_for(tab, session.emitter)
-        if (shown := (session.document, session.key, tab, groups)) != self._shown:
+        sections = [] if session.emitter is None else sections_for(tab, session.emitter)
+        if (shown := (session.document, session.key, tab, sections)) != self._shown:
             self._shown = shown
-            self._lay_out(tab, groups)
-        for group, form in self.forms:
-            form.show_node(session.document.recipe[(session.key, *group.within)])
+            self._lay_out(tab, sections)
+        for section, form in self.forms:
+            form.show_node(session.document.recipe[(session.key, *section.within)])
         for _ in range(_DEEPEST_LAYOUT):  # or a new row would be seen squashed, a level a frame
             QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
 
-    def _lay_out(self, tab: str, groups: list[Group]) -> None:
+    def _lay_out(self, tab: str, sections: list[Section]) -> None:
         session, page = self.session, theme.down(gap=0)
         self.forms = []
         session.hold(False)  # a control that goes in mid-drag never sees its release
         if tab == "Motion" and session.emitter is not None:
             page.addWidget(self._kind_chooser(session.emitter))
-        for group in groups:
-            commit = functools.partial(self._commit, (session.key, *group.within))
-            form = Form(group.cls, group.names, commit, functools.partial(Row, session, 0))
-            form.show_node(session.document.recipe[(session.key, *group.within)])
-            self.forms.append((group, form))
-            about = catalog.summary(group.cls) if tab == "Behaviours" else ""
+        for section in sections:
+            commit = functools.partial(self._commit, (session.key, *section.within))
+            form = ParamForm(
+                section.cls, section.names, commit, functools.partial(ValueRow, session, 0)
+            )
+            form.show_node(session.document.recipe[(session.key, *section.within)])
+            self.forms.append((section, form))
+            about = catalog.summary(section.cls) if tab == "Behaviours" else ""
             notes = [theme.label(about, "muted", wrap=True)] if about else []
-            page.addWidget(_section(theme.label(group.title, "heading"), *notes, form))
+            page.addWidget(_framed(theme.label(section.title, "heading"), *notes, form))
         if session.emitter is None:
-            page.addWidget(_section(theme.label("Add an emitter to begin.", "muted")))
+            page.addWidget(_framed(theme.label("Add an emitter to begin.", "muted")))
         elif tab == "Behaviours":
             adder = Picker(functools.partial(fill_behaviors, session))
             adder.setIcon(theme.icon("add"))
             adder.show_text("Add a force, a collision or a sub-emitter")
-            page.addWidget(_section(adder))
+            page.addWidget(_framed(adder))
         page.addStretch(1)
         if (old := self.scroller.takeWidget()) is not None:
             old.deleteLater()  # it may hold the control whose signal led here
         self.scroller.setWidget(theme.boxed(page))
 
-    def _kind_chooser(self, emitter: Node) -> QWidget:
+    def _kind_chooser(self, emitter: Frozen) -> QWidget:
         session, key, kind = self.session, self.session.key, emitter["params"].cls
 
         def choose(cls: type[Declared]) -> None:
@@ -183,18 +184,18 @@ class Inspector(QWidget):
         title.setFixedWidth(108)
         line = theme.across(title, self.kind)
         line.setContentsMargins(0, 0, theme.CONTROL_HEIGHT + 4, 0)
-        return _section(theme.boxed(line))
+        return _framed(theme.boxed(line))
 
-    def _commit(self, address: Address, node: Node, name: str) -> None:
+    def _commit(self, address: Address, node: Frozen, name: str) -> None:
         operations.set_parameter(self.session.document, address, name, node[name])
 
     def _reveal(self, index: int) -> None:
         self.tabs.setCurrentIndex(TABS.index("Behaviours"))
-        if (section := self.forms[index][1].parentWidget()) is not None:
-            self.scroller.verticalScrollBar().setValue(section.y())
+        if (frame := self.forms[index][1].parentWidget()) is not None:
+            self.scroller.verticalScrollBar().setValue(frame.y())
 
 
-def _section(*widgets: Any) -> QFrame:
+def _framed(*widgets: Any) -> QFrame:
     frame, layout = QFrame(), theme.down(*widgets, gap=7)
     frame.setObjectName("section")
     layout.setContentsMargins(12, 10, 3, 11)

@@ -28,17 +28,17 @@ from PySide6.QtWidgets import (
 
 from motes.editor.model import _catalog as catalog
 from motes.editor.model import _operations as operations
-from motes.editor.model._recipe import Recipe
 from motes.editor.widgets import _theme as theme
 from motes.editor.widgets._inspector import fill_behaviors
 from motes.editor.widgets._session import Session
+from motes.formats import Recipe
 from motes.particles import Particle, StandardParticle
 
 _ROW_HEIGHT = 28
 _SWITCH_WIDTH = 22
 
 
-class Rows(QListWidget):
+class ReorderList(QListWidget):
     """A list that only asks for its rows to be moved or removed; the document decides."""
 
     moved = Signal(int, int)
@@ -101,7 +101,7 @@ class _ListPanel(QWidget):
         self, session: Session, title: str, adder: QToolButton, *more: QToolButton
     ) -> None:
         super().__init__()
-        self.session, self.rows, self.adder = session, Rows(self.WHEN_EMPTY), adder
+        self.session, self.rows, self.adder = session, ReorderList(self.WHEN_EMPTY), adder
         self.up = theme.tool_button("up", "Move up", lambda: self._shift(-1))
         self.down = theme.tool_button("down", "Move down", lambda: self._shift(1))
         self.delete = theme.tool_button("delete", "Delete", self._remove_current)
@@ -140,7 +140,7 @@ class _ListPanel(QWidget):
 
 
 class _EmitterRow(QStyledItemDelegate):
-    """Draws a name, a live count, and the switches that solo and hide."""
+    """A painter of an emitter's name, its live count, and the switches that solo and hide."""
 
     def __init__(self, session: Session, parent: QWidget) -> None:
         super().__init__(parent)
@@ -172,12 +172,14 @@ class _EmitterRow(QStyledItemDelegate):
         painter.setPen(QColor(theme.FAINT))
         painter.drawText(box, centred | right, count)
         room = box.width() - metrics.horizontalAdvance(count) - 6
-        name = metrics.elidedText(" ".join(index.data().split()), Qt.TextElideMode.ElideRight, room)
+        name = theme.elided(metrics, " ".join(index.data().split()), room)
         painter.setPen(QColor(theme.FAINT if key in session.unseen else theme.TEXT))
         painter.drawText(box, centred, name)
 
 
-class EmitterList(_ListPanel):
+class EmitterPanel(_ListPanel):
+    """The list of the effect's emitters."""
+
     WHEN_EMPTY = "Press + to add an emitter."
 
     def __init__(self, session: Session) -> None:
@@ -273,7 +275,9 @@ class EmitterList(_ListPanel):
         return True
 
 
-class BehaviorList(_ListPanel):
+class BehaviorPanel(_ListPanel):
+    """The list of the selected emitter's behaviours."""
+
     WHEN_EMPTY = "Press + to add a force, a collision or a sub-emitter."
 
     def __init__(self, session: Session) -> None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-import math
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
@@ -14,44 +13,43 @@ from motes.editor.model import _catalog as catalog
 from motes.editor.model import _quantities as quantities
 from motes.editor.model._document import words
 from motes.editor.model._quantities import FORMS, Slot, form_of, with_part
-from motes.editor.model._recipe import Node, freeze
 from motes.editor.widgets import _theme as theme
 from motes.editor.widgets._controls import NumberField, Picker, Switch, unit_sign
 from motes.editor.widgets._fields import Editor, RowMaker
 from motes.editor.widgets._pictures import IMAGE_FILTER, Sheet
 from motes.images import Sprite
-from motes.params import Choice, Declared, Param, params_of, traits_of
+from motes.params import Choice, Declared, Domain, Frozen, Param, freeze, params_of, traits_of
 from motes.particles import Flipbook
 from motes.shapes import Mask
 
 if TYPE_CHECKING:
-    from motes.editor.widgets._rows import Row
+    from motes.editor.widgets._rows import ValueRow
 
 _PAGE = 12  # items of a long list that have rows at one time
 
 
 def help_for(param: Param[Any, Any]) -> str:
-    facts = [unit_sign(param.unit)] * bool(param.unit)
-    facts += [f"at least {param.min:,.10g}"] * (param.min > -math.inf)
-    facts += [f"at most {param.max:,.10g}"] * (param.max < math.inf)
-    facts += ["read at birth"] * (param.at_birth and (traits_of(param).affects == "inputs"))
+    facts = [unit_sign(param.unit)] if param.unit else []
+    facts += Domain(float, param.min, param.max).bounds
+    if param.at_birth and traits_of(param).affects == "inputs":
+        facts.append("read at birth")
     heading = f"{param.name}  ({', '.join(facts)})" if facts else param.name
     return f"{heading}\n{param.description.replace('`', '')}".strip()
 
 
-class Form(QWidget):
+class ParamForm(QWidget):
     """A row for each of a class's parameters."""
 
     def __init__(
         self,
         cls: type[Declared],
         names: Iterable[str],
-        commit: Callable[[Node, str], None],
+        commit: Callable[[Frozen, str], None],
         row: RowMaker,
     ) -> None:
         super().__init__()
-        self.node, self._commit = Node(cls), commit
-        self.rows: dict[str, Row] = {}
+        self.node, self._commit = Frozen(cls), commit
+        self.rows: dict[str, ValueRow] = {}
         for name in names:
             param = params_of(cls)[name]
             made = self.rows[name] = row(
@@ -70,7 +68,7 @@ class Form(QWidget):
     def _reset(self, name: str) -> None:
         self._set(name, self.node.default(name))
 
-    def show_node(self, node: Node) -> None:
+    def show_node(self, node: Frozen) -> None:
         self.node = node
         for name, row in self.rows.items():
             row.show_value(node[name])
@@ -83,7 +81,7 @@ class NodeEditor(Editor):
     block: QWidget
 
     def build(self) -> None:
-        self.form: Form | None = None
+        self.form: ParamForm | None = None
         self.sheet, self.picker, self.switch = Sheet(), Picker(self._fill), Switch()
         self.switch.clicked.connect(self._flip)
         self.classes = [] if self.slot.type is Sprite else catalog.classes_for(self.slot.type)
@@ -124,8 +122,8 @@ class NodeEditor(Editor):
         if accepted:
             self.offer(lambda: freeze(Mask.from_text(text, 96, y_up=y_up), {}))
 
-    def _as(self, cls: type[Declared]) -> Node:
-        node: Node = self.value
+    def _as(self, cls: type[Declared]) -> Frozen:
+        node: Frozen = self.value
         return node if node is not None and node.cls is cls else catalog.new_node(cls)
 
     def refresh(self) -> None:
@@ -139,7 +137,7 @@ class NodeEditor(Editor):
         if node is None:
             return
         if self.form is None:
-            self.form = Form(
+            self.form = ParamForm(
                 node.cls, params_of(node.cls), lambda node, _: self.commit(node), self.row
             )
             theme.append(self.block, self.form)
@@ -156,21 +154,21 @@ class PartsEditor(Editor):
     block: QWidget
 
     def build(self) -> None:
-        self.rows: list[Row] = []
+        self.rows: list[ValueRow] = []
         self._layout: list[tuple[str, Slot]] = []
         self.caption = theme.label(style="muted")
         self.add = theme.tool_button("add", "Add one", lambda: self.offer(self.lengthened))
         self.inline = theme.boxed(theme.across(self.caption, None, self.add))
         self.block = theme.boxed(theme.down())
 
-    def parts(self) -> list[quantities.Part]:
+    def parts(self) -> list[quantities.ValuePart]:
         return quantities.parts_of(self.value, self.slot)
 
     def lengthened(self) -> Any:
         raise NotImplementedError
 
-    def new_row(self, index: int, part: quantities.Part) -> Row:
-        row: Row = self.row(part.label, part.slot, functools.partial(self.replace, index))
+    def new_row(self, index: int, part: quantities.ValuePart) -> ValueRow:
+        row: ValueRow = self.row(part.label, part.slot, functools.partial(self.replace, index))
         return row
 
     def replace(self, index: int, part: Any) -> None:
@@ -181,7 +179,7 @@ class PartsEditor(Editor):
         self.caption.setText(FORMS[form_of(self.value)])
         self.add.hide()
 
-    def show_parts(self, parts: list[quantities.Part]) -> None:
+    def show_parts(self, parts: list[quantities.ValuePart]) -> None:
         if (layout := [(part.label, part.slot) for part in parts]) != self._layout:
             for row in self.rows:
                 theme.dispose(row)
@@ -194,7 +192,7 @@ class PartsEditor(Editor):
 
 
 class ChoiceEditor(PartsEditor):
-    """Each option has its weight where its label would be."""
+    """An editor of a `Choice`. Each option has its weight where its label would be."""
 
     value: Choice
 
@@ -214,10 +212,10 @@ class ChoiceEditor(PartsEditor):
         del options[index], weights[index]
         self.commit(Choice(*options, weights=self.value.weights and weights))
 
-    def new_row(self, index: int, part: quantities.Part) -> Row:
+    def new_row(self, index: int, part: quantities.ValuePart) -> ValueRow:
         weighted = functools.partial(self._weighted, index)
         weight = self.number(Slot(float, 0, reach=5), weighted, prefix="weight")
-        row: Row = self.row(weight, part.slot, functools.partial(self.replace, index))
+        row: ValueRow = self.row(weight, part.slot, functools.partial(self.replace, index))
         row.remove = functools.partial(self._remove, index)
         return row
 
@@ -230,7 +228,7 @@ class ChoiceEditor(PartsEditor):
 
 
 class ListEditor(PartsEditor):
-    """Bursts, or a polygon's points. A long list shows a page at a time."""
+    """An editor of a list, such as of bursts. A long one shows a page at a time."""
 
     def build(self) -> None:
         super().build()
@@ -246,9 +244,9 @@ class ListEditor(PartsEditor):
         self.first = max(self.first + by, 0)
         self.refresh()
 
-    def parts(self) -> list[quantities.Part]:
+    def parts(self) -> list[quantities.ValuePart]:
         shown = range(self.first, min(self.first + _PAGE, len(self.value)))
-        return [quantities.Part(f"#{i + 1}", self.slot.inner, self.value[i]) for i in shown]
+        return [quantities.ValuePart(f"#{i + 1}", self.slot.inner, self.value[i]) for i in shown]
 
     def lengthened(self) -> tuple[Any, ...]:
         self.first = len(self.value) // _PAGE * _PAGE
@@ -260,7 +258,7 @@ class ListEditor(PartsEditor):
     def _remove(self, index: int) -> None:
         self.commit((*self.value[: self.first + index], *self.value[self.first + index + 1 :]))
 
-    def new_row(self, index: int, part: quantities.Part) -> Row:
+    def new_row(self, index: int, part: quantities.ValuePart) -> ValueRow:
         row = super().new_row(index, part)
         row.remove = functools.partial(self._remove, index)
         return row
@@ -269,7 +267,7 @@ class ListEditor(PartsEditor):
         count = len(self.value)
         self.first = min(self.first, max(count - 1, 0) // _PAGE * _PAGE)
         self.show_parts(self.parts())
-        self.caption.setText(f"{count} item{'s' * (count != 1)}" if count else "None")
+        self.caption.setText({0: "None", 1: "1 item"}.get(count, f"{count} items"))
         self.block.parentWidget().setVisible(count > 0)  # type: ignore[union-attr]
         for button in self.turners:
             button.setVisible(count > _PAGE)

@@ -13,11 +13,10 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QMenu, QTableView, QWidget
 
 from motes.editor.model._document import words
 from motes.editor.model._quantities import parse_number
-from motes.editor.model._recipe import Node
 from motes.editor.widgets import _theme as theme
 from motes.editor.widgets._fields import PickerEditor
 from motes.images import BUILT_IN_SPRITES, Sprite, as_sprite
-from motes.params import Table, traits_of
+from motes.params import Frozen, Table, traits_of
 from motes.particles import Flipbook
 
 IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".bmp", ".webp", ".tga", ".tif", ".tiff")
@@ -52,7 +51,7 @@ class Sheet(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.book = Node(Flipbook)
+        self.book = Frozen(Flipbook)
         self.setFixedHeight(96)
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -74,6 +73,8 @@ class Sheet(QWidget):
 
 
 class ImageEditor(PickerEditor):
+    """An editor that picks a built-in sprite or image files."""
+
     def fill(self, menu: QMenu) -> None:
         for name in BUILT_IN_SPRITES:
             sprite = as_sprite(name)
@@ -86,7 +87,7 @@ class ImageEditor(PickerEditor):
         theme.add_item(menu, "Image files...", self._browse, theme.icon("open"), tip)
         if self.slot.param is not None and traits_of(self.slot.param).nests:
             tip = "Cut this image into cells, or say how its frames play."
-            book = Node(Flipbook, {"image": self.value})
+            book = Frozen(Flipbook, {"image": self.value})
             self.option(
                 menu, "Make a flipbook", lambda: book, picture=theme.icon("flipbook"), tip=tip
             )
@@ -105,7 +106,7 @@ class ImageEditor(PickerEditor):
     def refresh(self) -> None:
         sprite = self.value
         if sprite.source is None:
-            frames = f", {len(sprite.frames)} frames" * (len(sprite.frames) > 1)
+            frames = f", {len(sprite.frames)} frames" if len(sprite.frames) > 1 else ""
             name = f"{sprite.width}\N{MULTIPLICATION SIGN}{sprite.height}{frames}"
         else:
             name = sprite.source.name if isinstance(sprite.source, Path) else words(sprite.source)
@@ -141,8 +142,11 @@ class _Cells(QAbstractTableModel):
     def data(self, index: Any, role: int = 0) -> Any:
         if role not in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.EditRole):
             return None
-        entry = self._editor.value._array.flat[index.row() * self._width + index.column()]
-        return str(entry)
+        table = self._editor.value
+        place = np.unravel_index(index.row() * self._width + index.column(), table.shape)
+        return (
+            f"{table[place]:d}" if isinstance(table[place], int) else str(np.float32(table[place]))
+        )
 
     def setData(self, index: Any, value: Any, role: int = 0) -> bool:
         def changed() -> Table:
@@ -158,6 +162,8 @@ class _Cells(QAbstractTableModel):
 
 
 class TableEditor(PickerEditor):
+    """An editor of a `Table`, whose entries open in a dialog."""
+
     def fill(self, menu: QMenu) -> None:
         theme.add_item(menu, "Edit entries...", self._edit, theme.icon("grid"))
         array = self.value.array

@@ -14,7 +14,6 @@ from motes.color import Color
 from motes.editor.model import _catalog as catalog
 from motes.editor.model import _quantities as quantities
 from motes.editor.model._quantities import FORMS, QUANTITIES, Slot, form_of
-from motes.editor.model._recipe import Node
 from motes.editor.widgets import _fields as fields
 from motes.editor.widgets import _theme as theme
 from motes.editor.widgets._curves import CurveEditor
@@ -23,14 +22,14 @@ from motes.editor.widgets._nested import ChoiceEditor, ListEditor, NodeEditor, P
 from motes.editor.widgets._pictures import ImageEditor, TableEditor
 from motes.editor.widgets._session import Session
 from motes.images import Sprite, check_blend
-from motes.params import Choice, Curve, Declared, Range, Table, Value, traits_of
+from motes.params import Choice, Curve, Declared, Frozen, Range, Table, Value, traits_of
 from motes.simulation import Emitter
 
 _LABEL_WIDTH = 108
 _INDENT = 10
 
 
-class Row(QWidget):
+class ValueRow(QWidget):
     """A label, the editor that suits the value, and a button that changes the value's form."""
 
     def __init__(
@@ -46,7 +45,7 @@ class Row(QWidget):
         width = max(_LABEL_WIDTH - depth * _INDENT, 56)
         if isinstance(lead, str):
             text, lead = lead, theme.label(style="muted")
-            lead.setText(lead.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, width))
+            lead.setText(theme.elided(lead.fontMetrics(), text, width))
         self.lead = lead
         lead.setFixedSize(width, theme.CONTROL_HEIGHT)
         self.button: QToolButton = theme.menu_button("more", "Change its form", self._fill_menu)
@@ -82,7 +81,7 @@ class Row(QWidget):
         for widget in (self.editor.inline, self.editor.block) if self.editor else ():
             if widget is not None:
                 theme.dispose(widget)
-        nested = functools.partial(Row, self.session, self._depth + 1)
+        nested = functools.partial(ValueRow, self.session, self._depth + 1)
         editor = kind(self.session, self.slot, self.commit, nested)
         if isinstance(editor, fields.AbsentEditor):
             editor.others = self._fill_menu
@@ -151,10 +150,10 @@ class Row(QWidget):
         if self.help:
             self.session.described.emit(next((row.help for row in self._above() if row.help), ""))
 
-    def _above(self) -> Iterable[Row]:
+    def _above(self) -> Iterable[ValueRow]:
         widget = self.parentWidget()
         while widget is not None:
-            if isinstance(widget, Row):
+            if isinstance(widget, ValueRow):
                 yield widget
             widget = widget.parentWidget()
 
@@ -169,7 +168,7 @@ _BY_TYPE: dict[type[Any], type[Editor]] = {
 
 
 def _editor_for(value: Any, slot: Slot) -> type[Editor]:
-    if isinstance(value, Node) or (issubclass(slot.type, Declared) and not slot.many):
+    if isinstance(value, Frozen) or (issubclass(slot.type, Declared) and not slot.many):
         return NodeEditor
     if value is None:
         return fields.AbsentEditor if slot.type is not object else fields.OpaqueEditor

@@ -9,10 +9,12 @@ from PySide6.QtCore import QObject, Signal
 from motes.editor.model._document import Document
 from motes.editor.model._preview import Preview
 from motes.editor.model._problems import explain
-from motes.editor.model._recipe import Node
+from motes.params import Frozen
 
 
 class Session(QObject):
+    """The state that the panels share, and the signals by which they hear of changes."""
+
     changed = Signal()
     """The recipe, the selection or what is hidden."""
     opened = Signal()
@@ -37,7 +39,7 @@ class Session(QObject):
         self.opened.emit()
 
     @property
-    def emitter(self) -> Node | None:
+    def emitter(self) -> Frozen | None:
         return None if self.key is None else self.document.recipe.emitters[self.key]
 
     @property

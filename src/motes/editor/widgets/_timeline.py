@@ -21,6 +21,8 @@ _MARGIN = 10
 
 
 class Ruler(QWidget):
+    """A strip that shows the time, and scrubs it when dragged."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
@@ -69,7 +71,9 @@ class Ruler(QWidget):
             painter.drawEllipse(QPointF(now, height - 7.5), 4, 4)
 
 
-class Timeline(QWidget):
+class TimelinePanel(QWidget):
+    """The transport buttons, the seed and the ruler."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session, self.ruler = session, Ruler(session)

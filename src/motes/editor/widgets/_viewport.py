@@ -13,12 +13,12 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
-from motes._export._framing import survey_effect
+from motes._export import survey_effect
 from motes.editor.model._handles import Handle, Overlay, overlay_of
 from motes.editor.model._quantities import round_up
-from motes.editor.model._recipe import Recipe
 from motes.editor.widgets import _theme as theme
 from motes.editor.widgets._session import Session
+from motes.formats import Recipe
 from motes.render import Camera, Canvas, pixels_of
 from motes.vector import Vec2
 
@@ -33,7 +33,7 @@ def image_of(words: NDArray[np.int32]) -> QImage:
 
 
 class Viewport(QWidget):
-    """`center` is the point in the middle, in the coordinates of a world whose y points down."""
+    """The live picture. `center` is the point in its middle, in a world whose y points down."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -236,7 +236,7 @@ class Viewport(QWidget):
         elif handle.role == "turn":
             painter.drawEllipse(at, 3, 3)
             painter.setPen(QPen(color, 1, Qt.PenStyle.DotLine))
-            painter.drawLine(self.place_of(handle.frame.origin), at)
+            painter.drawLine(self.place_of(handle.axes.origin), at)
         else:
             painter.setBrush(QColor(0, 0, 0, 70))
             painter.setPen(QPen(color, 1.6))

@@ -16,20 +16,22 @@ from motes.editor.model._python import as_python
 from motes.editor.widgets import _theme as theme
 from motes.editor.widgets._export import ExportDialog
 from motes.editor.widgets._files import Files
-from motes.editor.widgets._gallery import Gallery
+from motes.editor.widgets._gallery import GalleryDialog
 from motes.editor.widgets._inspector import Inspector
-from motes.editor.widgets._lists import BehaviorList, EmitterList
+from motes.editor.widgets._lists import BehaviorPanel, EmitterPanel
 from motes.editor.widgets._pictures import IMAGE_SUFFIXES
+from motes.editor.widgets._preview_panel import PreviewPanel
 from motes.editor.widgets._session import Session
-from motes.editor.widgets._stage import Stage
 
 
 class Window(QMainWindow):
+    """The editor's main window."""
+
     def __init__(self, home: Path) -> None:
         super().__init__()
         session = self.session = Session(Document(operations.blank()))
-        self.files, self.stage = Files(self, session, home), Stage(session)
-        self.emitters, self.behaviors = EmitterList(session), BehaviorList(session)
+        self.files, self.preview_panel = Files(self, session, home), PreviewPanel(session)
+        self.emitters, self.behaviors = EmitterPanel(session), BehaviorPanel(session)
         self.inspector = Inspector(session)
         self._thumbnails = home / "thumbnails"
         self.commands: dict[str, QAction] = {}
@@ -38,14 +40,14 @@ class Window(QMainWindow):
         self.setWindowIcon(theme.icon("motes", theme.ACCENT))
         self.setAcceptDrops(True)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        self.files.kinds_problem.connect(self.stage.kinds_error.say)
+        self.files.kinds_problem.connect(self.preview_panel.kinds_error.say)
         session.changed.connect(self._refresh)
         session.opened.connect(self._opened)
         counts = QTimer(self, interval=200)
         counts.timeout.connect(lambda: self.emitters.rows.viewport().update())
         counts.start()
         self._refresh()
-        self.stage.timer.start()
+        self.preview_panel.timer.start()
         self.setFocus()
 
     def _lay_out(self) -> None:
@@ -54,7 +56,7 @@ class Window(QMainWindow):
         lists.addWidget(self.behaviors)
         lists.setMinimumWidth(180)
         self.panels = QSplitter(childrenCollapsible=False, handleWidth=2)
-        for panel in (lists, self.stage, self.inspector):
+        for panel in (lists, self.preview_panel, self.inspector):
             self.panels.addWidget(panel)
         self.panels.setStretchFactor(1, 1)
         self.setCentralWidget(self.panels)
@@ -80,9 +82,14 @@ class Window(QMainWindow):
         return command
 
     def _add_menus(self) -> None:
-        bar, files, session, stage = self.menuBar(), self.files, self.session, self.stage
+        bar, files, session, preview_panel = (
+            self.menuBar(),
+            self.files,
+            self.session,
+            self.preview_panel,
+        )
         file, edit, view, play = map(bar.addMenu, ("&File", "&Edit", "&View", "&Play"))
-        add, viewport, timeline = self._command, stage.viewport, stage.timeline
+        add, viewport, timeline = self._command, preview_panel.viewport, preview_panel.timeline
         add(file, "New...", "Ctrl+N", self.show_gallery, "gallery")
         add(file, "Open...", "Ctrl+O", files.browse, "open")
         self.recent = theme.lazy_menu(self, self._fill_recent)
@@ -111,9 +118,9 @@ class Window(QMainWindow):
         add(view, "Zoom out", "Ctrl+-", lambda: viewport.zoom_by(0.8))
         add(view, "Actual size", "Ctrl+0", lambda: viewport.zoom_by(1 / viewport.zoom))
         view.addSeparator()
-        add(view, "Show or hide the handles", "H", stage.handles.click)
-        add(view, "Show or hide the grid", "G", stage.grid.click)
-        view.addMenu(theme.lazy_menu(self, stage.fill_backgrounds)).setText("Background")
+        add(view, "Show or hide the handles", "H", preview_panel.handles.click)
+        add(view, "Show or hide the grid", "G", preview_panel.grid.click)
+        view.addMenu(theme.lazy_menu(self, preview_panel.fill_backgrounds)).setText("Background")
         add(play, "Play or pause", "Space", timeline.toggle)
         add(play, "Back to the start", "Home", timeline.rewind)
         add(play, "One step back", ",", timeline.back.click)
@@ -155,8 +162,8 @@ class Window(QMainWindow):
         self.commands["Y points up"].setChecked(document.recipe.y_up)
 
     def _opened(self) -> None:
-        self.stage.notes.say("\n".join(self.session.document.notes))
-        self.stage.viewport.fit()
+        self.preview_panel.notes.say("\n".join(self.session.document.notes))
+        self.preview_panel.viewport.fit()
 
     def _flip_y(self) -> None:
         document = self.session.document
@@ -167,17 +174,19 @@ class Window(QMainWindow):
         QApplication.clipboard().setText(as_python(self.session.document.recipe))
         self.session.told.emit("Copied. Paste it into your game, then call world.play(effect).")
 
-    def show_gallery(self) -> Gallery:
-        gallery = Gallery(self, self._thumbnails)
+    def show_gallery(self) -> GalleryDialog:
+        gallery = GalleryDialog(self, self._thumbnails)
         gallery.chosen.connect(self.files.new)
         gallery.browsed.connect(self.files.browse)
         gallery.open()
         return gallery
 
     def show_export(self) -> ExportDialog:
-        dialog = ExportDialog(self, self.session, self.stage.viewport.color, self.files.folder)
-        self.stage.timer.stop()  # so that the export has the processor to itself
-        dialog.finished.connect(lambda: self.stage.timer.start())
+        dialog = ExportDialog(
+            self, self.session, self.preview_panel.viewport.color, self.files.folder
+        )
+        self.preview_panel.timer.stop()  # so that the export has the processor to itself
+        dialog.finished.connect(lambda: self.preview_panel.timer.start())
         dialog.open()
         return dialog
 
@@ -190,7 +199,7 @@ class Window(QMainWindow):
         path = next(Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile())
         event.acceptProposedAction()
         if path.suffix.lower() in IMAGE_SUFFIXES:
-            self.stage.use_screenshot(str(path))
+            self.preview_panel.use_screenshot(str(path))
         else:  # later, as a question now would hold up the program that it was dragged from
             QTimer.singleShot(0, self, lambda: self.files.open(path))
 
@@ -202,4 +211,4 @@ class Window(QMainWindow):
         self.files.settings.setValue("window", self.saveGeometry())
         self.files.settings.setValue("panels", self.panels.saveState())
         self.files.close()
-        self.stage.timer.stop()
+        self.preview_panel.timer.stop()

@@ -10,12 +10,9 @@ from typing import Any
 import numpy as np
 
 from motes.behaviors import AlignToVelocity, Displace, Drive, Fan, MaxSpeed, Weave
-from motes.formats import _pixi_images, _pixi_old
-from motes.formats._errors import EffectError, brief
-from motes.formats._expression import tabulate
-from motes.formats._pixi_lists import ValueList, color_of, ease_of
-from motes.formats._source import Source
-from motes.formats._translating import (
+from motes.formats.common._errors import EffectError, brief, check_limit
+from motes.formats.common._source import SourceFile
+from motes.formats.common._translating import (
     FRAME,
     Entries,
     as_count,
@@ -25,6 +22,9 @@ from motes.formats._translating import (
     tidy,
     within,
 )
+from motes.formats.pixi import _images, _old
+from motes.formats.pixi._expression import tabulate
+from motes.formats.pixi._lists import ValueList, color_of, ease_of
 from motes.params import MAX_OPTIONS, Choice, Curve, Mix, Range, Value
 from motes.particles import Burst
 from motes.shapes import Polyline, Rect
@@ -37,7 +37,7 @@ _TYPES = (
     *[name + form for name in ("alpha", "color", "scale", "rotation") for form in ("", "Static")],
     *("noRotation", "blendMode", "spawnPoint", "spawnBurst", "spawnShape"),
     *_MOVES,
-    *_pixi_images.TYPES,
+    *_images.TYPES,
 )
 _MAX_SEGMENTS = 4 * MAX_OPTIONS
 _MAX_VALUES = 500_000
@@ -45,9 +45,12 @@ _SHORTEST_WAVE = 1e-3
 _LATE = 1e-4  # in PixiJS, what is due just as a frame ends mostly falls in the next
 
 
-def read_pixi(content: bytes, source: Source) -> Effect:
-    if content.count(b",") > _MAX_VALUES:  # before a long parse
-        raise EffectError(f"there are more values than the limit of {_MAX_VALUES:,}")
+def sniff(content: bytes) -> bool:
+    return content.startswith(b"{")
+
+
+def read(content: bytes, source: SourceFile) -> Effect:
+    check_limit(content.count(b","), _MAX_VALUES, "values")  # before a long parse
     try:
         data = json.loads(content)
     except ValueError as error:
@@ -57,13 +60,15 @@ def read_pixi(content: bytes, source: Source) -> Effect:
         raise EffectError(
             f"not a PixiJS effect: {'it is a sprite sheet' if sheet else 'there is no lifetime'}"
         )
-    return Effect(_Reader(Entries(data), source).emitter())
+    return Effect(_PixiTranslator(Entries(data), source).emitter())
 
 
-class _Reader:
-    def __init__(self, top: Entries, source: Source) -> None:
+class _PixiTranslator:
+    """A translator of one PixiJS emitter."""
+
+    def __init__(self, top: Entries, source: SourceFile) -> None:
         self.top, self.source = top, source
-        self.configs = self.behavior_configs() if "behaviors" in top else _pixi_old.upgraded(top)
+        self.configs = self.behavior_configs() if "behaviors" in top else _old.upgraded(top)
         self.ease = ease_of(top, source)
         self.lives = [top.inner("lifetime").number(end, None) for end in ("min", "max")]
         self.per_wave = max(as_count(top.number("particlesPerWave"), "particlesPerWave"), 1)
@@ -96,7 +101,7 @@ class _Reader:
         self.look()
         self.motion()
         # `pos` is a spot on the editor's canvas; a game says when an effect runs by playing it.
-        self.top.ignore("pos", "emit", "autoUpdate", *_pixi_old.KEYS)
+        self.top.ignore("pos", "emit", "autoUpdate", *_old.KEYS)
         parts = self.top, *self.configs.values()
         note_unknown(self.source, [name for part in parts for name in part.unread()])
         return Emitter(name=self.source.path.stem, behaviors=self.behaviors, **self.settings)
@@ -127,8 +132,8 @@ class _Reader:
 
     def look(self) -> None:
         settings = self.settings
-        self.config(*_pixi_images.TYPES)
-        images = _pixi_images.Images(self.configs, self.source)
+        self.config(*_images.TYPES)
+        images = _images.PixiImages(self.configs, self.source)
         settings |= images.settings
         self.behaviors += images.behaviors
         name, config = self.config("scale", "scaleStatic")
@@ -141,17 +146,15 @@ class _Reader:
         if settings["size"] != size:
             self.source.note("a negative scale hides the image, rather than mirroring it")
         name, config = self.config("alpha", "alphaStatic")
-        alpha = (
-            self.values(config, "alpha").curve() if name == "alpha" else config.number("alpha", 1)
-        )
-        settings["alpha"] = within(alpha, 0, 1)
+        if name == "alpha":
+            settings["alpha"] = within(self.values(config, "alpha").curve(), 0, 1)
+        else:
+            settings["alpha"] = within(config.number("alpha", 1), 0, 1)
         name, config = self.config("color", "colorStatic")
-        if name:
-            settings["color"] = (
-                self.values(config, "color").curve()
-                if name == "color"
-                else color_of(config, "color")
-            )
+        if name == "color":
+            settings["color"] = self.values(config, "color").curve()
+        elif name:
+            settings["color"] = color_of(config, "color")
         blend = self.config("blendMode")[1].text("blendMode", "normal").lower()
         settings["blend"] = _BLENDS.get(blend.removesuffix("_npm"), "alpha")
         if blend.removesuffix("_npm") not in _BLENDS:
@@ -164,14 +167,9 @@ class _Reader:
         name, move = self.config(*_MOVES)
         faces_velocity = name == "moveAcceleration" and move.flag("rotate")
         self.birthplace(turn_sprite=not fixed)
-        starts = [
-            between(*[self.configs[kind].number(end) for end in ends])
-            for kind, ends in (
-                ("rotation", ("minStart", "maxStart")),
-                ("rotationStatic", ("min", "max")),
-            )
-            if kind in self.configs
-        ]
+        limits = {"rotation": ("minStart", "maxStart"), "rotationStatic": ("min", "max")}
+        given = [kind for kind in limits if kind in self.configs]
+        starts = [between(*map(self.configs[kind].number, limits[kind])) for kind in given]
         start = sum(starts[1:], starts[0]) if starts else 0
         settings["angle"] = start
         settings["rotation"] = held.number("rotation") if fixed else start
@@ -188,7 +186,8 @@ class _Reader:
             settings["gravity"] = _point(move.inner("accel"))
             if move.number("maxSpeed") > 0:
                 self.behaviors.append(MaxSpeed(move.number("maxSpeed")))
-            self.behaviors += [AlignToVelocity()] * faces_velocity
+            if faces_velocity:
+                self.behaviors.append(AlignToVelocity())
 
     def spin(self) -> None:
         config = self.config("rotation")[1]

@@ -8,11 +8,10 @@ from typing import Any
 import numpy as np
 
 from motes.behaviors import Displace, Drive, Fan
-from motes.formats._errors import MAX_ENTRIES, EffectError, brief
-from motes.formats._libgdx_text import EmitterText, parse
-from motes.formats._source import Source
-from motes.formats._textures import Textures, resized
-from motes.formats._translating import (
+from motes.formats.common._errors import MAX_ENTRIES, EffectError, brief
+from motes.formats.common._source import SourceFile
+from motes.formats.common._textures import Textures, resized
+from motes.formats.common._translating import (
     FRAME,
     Entries,
     as_count,
@@ -24,6 +23,7 @@ from motes.formats._translating import (
     tidy,
     within,
 )
+from motes.formats.libgdx._text import EmitterText, parse
 from motes.images import Sprite, as_sprite
 from motes.params import Gradient, Mix, PerCycle, Range, Value
 from motes.particles import MAX_COUNT, Flipbook
@@ -33,9 +33,13 @@ from motes.simulation import Effect, Emitter
 _ARCS = {"both": Range(0, 360), "top": Range(-179, 0), "bottom": Range(0, 179)}
 
 
-def read_libgdx(content: bytes, source: Source) -> Effect:
+def sniff(content: bytes) -> bool:
+    return b"- Delay -" in content[:4096]
+
+
+def read(content: bytes, source: SourceFile) -> Effect:
     textures = Textures(source, ".atlas")
-    emitters = [_Reader(text, source, textures).emitter() for text in parse(content)]
+    emitters = [_GdxTranslator(text, source, textures).emitter() for text in parse(content)]
     return Effect(*emitters, y_up=True)
 
 
@@ -64,6 +68,8 @@ def _after(skipped: float, times: list[float], stops: Any) -> tuple[list[float],
 
 @dataclass(frozen=True)
 class _Scaled:
+    """A libGDX quantity: a draw for its low, one for its high, and a timeline between them."""
+
     low: tuple[float, float] = (0, 0)
     high: tuple[float, float] = (0, 0)
     relative: bool = False
@@ -114,8 +120,10 @@ def _per_cycle(value: Any) -> Any:
     return PerCycle(value) if isinstance(value, Value) else value
 
 
-class _Reader:
-    def __init__(self, text: EmitterText, source: Source, textures: Textures) -> None:
+class _GdxTranslator:
+    """A translator of one libGDX emitter."""
+
+    def __init__(self, text: EmitterText, source: SourceFile, textures: Textures) -> None:
         self.text, self.source, self.textures = text, source, textures
         self.options = text["Options"]
         self.behaviors: list[Any] = []
@@ -131,9 +139,8 @@ class _Reader:
 
     def scaled(self, title: str) -> _Scaled:
         scaled = _Scaled.read(self.text[title])
-        if not all(-0.01 <= share <= 1.01 for share in scaled.shares) and isinstance(
-            scaled.value(), Mix
-        ):
+        overshoots = not all(-0.01 <= share <= 1.01 for share in scaled.shares)
+        if overshoots and isinstance(scaled.value(), Mix):
             self.note(f"the timeline of {title} is kept between its low and its high")
         return scaled
 
@@ -158,9 +165,8 @@ class _Reader:
 
     def schedule(self) -> dict[str, Any]:
         count = self.text["Count"]
-        least, most = (
-            as_count(count.number(name, None), f"Count {name}") for name in ("min", "max")
-        )
+        least = as_count(count.number("min", None), "Count min")
+        most = as_count(count.number("max", None), "Count max")
         emission = self.scaled("Emission")
         whole = [(int(a), int(b)) for a, b in (emission.low, emission.high)]
         rate = within(replace(emission, low=whole[0], high=whole[1]).value(), 0, MAX_COUNT)
@@ -216,10 +222,8 @@ class _Reader:
         return within(scaled.value(-1 if scaled.mean < 0 else 1, self.skipped))
 
     def image(self, own_height: bool) -> Any:
-        mode, premultiplied = (
-            self.options.text("spriteMode", "single").lower(),
-            self.options.flag("premultipliedAlpha"),
-        )
+        mode = self.options.text("spriteMode", "single").lower()
+        premultiplied = self.options.flag("premultipliedAlpha")
         if mode not in ("single", "random", "animated"):
             raise EffectError(f"spriteMode must be single, random or animated, not {brief(mode)}")
         sprite = self.source.image

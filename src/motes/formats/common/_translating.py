@@ -6,8 +6,8 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from motes.formats._errors import MAX_ENTRIES, MAX_IMPORTED_PARTICLES, EffectError, brief
-from motes.formats._source import Source
+from motes.formats.common._errors import MAX_ENTRIES, MAX_IMPORTED_PARTICLES, EffectError, brief
+from motes.formats.common._source import SourceFile
 from motes.params import MAX_STOPS, Curve, Domain, Range, Value
 
 FRAME = 1 / 60
@@ -24,7 +24,7 @@ def as_number(value: Any, name: str) -> float:
         number = float(value)
     except (TypeError, ValueError, OverflowError):
         comma = isinstance(value, str) and "," in value
-        hint = "; write it with a decimal point and no commas" * comma
+        hint = "; write it with a decimal point and no commas" if comma else ""
         raise EffectError(f"{name} must be a number, not {brief(value)}{hint}") from None
     if not abs(number) <= _LARGEST:
         raise EffectError(f"{name} must be a finite number within +-1e15, not {brief(value)}")
@@ -111,7 +111,7 @@ class Entries:
         return own + [name for inner in self._inner.values() for name in inner.unread()]
 
 
-def note_unknown(source: Source, names: Iterable[str]) -> None:
+def note_unknown(source: SourceFile, names: Iterable[str]) -> None:
     if names := list(names):
         source.note(f"unknown settings were ignored: {brief(names)[1:-1]}")
 

@@ -5,22 +5,25 @@ from __future__ import annotations
 from typing import Any
 
 from motes.behaviors import FramesInTurn
-from motes.formats._errors import MAX_FRAMES, EffectError
-from motes.formats._source import Source
-from motes.formats._textures import Textures
-from motes.formats._translating import Entries, through
+from motes.formats.common._errors import MAX_FRAMES, check_limit
+from motes.formats.common._source import SourceFile
+from motes.formats.common._textures import Textures
+from motes.formats.common._translating import Entries, through
 from motes.images import Sprite, as_sprite
 from motes.params import Choice, Curve
-from motes.particles import Flipbook
+from motes.particles import Flipbook, sprite_of
 
 TYPES = ("textureSingle", "textureRandom", "textureOrdered", "animatedSingle", "animatedRandom")
 _USUAL_WIDTH = 44.0  # of the image that the PixiJS editor starts with, which scales are tuned to
 
 
-class Images:
-    """`settings` and `behaviors` are for the emitter; `width` is its size at a scale of 1."""
+class PixiImages:
+    """The images of a PixiJS emitter.
 
-    def __init__(self, configs: dict[str, Entries], source: Source) -> None:
+    `settings` and `behaviors` are for the emitter; `width` is its size at a scale of 1.
+    """
+
+    def __init__(self, configs: dict[str, Entries], source: SourceFile) -> None:
         kind = next((name for name in reversed(configs) if name in TYPES), "textureRandom")
         config = configs.get(kind, Entries({}))
         self._names: list[str] = []
@@ -39,11 +42,9 @@ class Images:
             if not self._names:
                 source.soft_dot()
             found = Textures(source, ".json").all(self._names)
-            image, real = (
-                as_sprite([each or "dot" for each in found if any(found)] or "dot"),
-                any(found),
-            )
-        sprite = image._sprite if isinstance(image, Flipbook) else image
+            real = any(found)
+            image = as_sprite([each or "dot" for each in found] if real else "dot")
+        sprite = sprite_of(image)
         count = len(sprite.frames)
         self.width = sprite.natural_width if real else _USUAL_WIDTH
         self.settings: dict[str, Any] = {"image": image}
@@ -57,12 +58,12 @@ class Images:
         for item in anim.items("textures"):
             entry = Entries(item if isinstance(item, dict) else {"texture": item}, anim.prefix)
             name = entry.text("texture", None)
-            self._names += [name] * (name not in self._names)
+            if name not in self._names:
+                self._names.append(name)
             starts.append(total)
             frames.append(self._names.index(name))
             total += max(int(entry.number("count", 1)), 1)
-            if max(total, len(self._names)) > MAX_FRAMES:
-                raise EffectError(f"there are more frames than the limit of {MAX_FRAMES:,}")
+            check_limit(max(total, len(self._names)), MAX_FRAMES, "frames")
         rate, loops = anim.number("framerate") or 60, anim.flag("loop")
         curve = through([start / total for start in starts], frames, ease="step")
         if rate < 0 or not isinstance(curve, Curve):

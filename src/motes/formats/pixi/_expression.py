@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from motes.formats._errors import MAX_DEPTH, EffectError, brief
+from motes.formats.common._errors import MAX_DEPTH, EffectError, brief
 
 _MAX_LENGTH = 1000
 _CONSTANTS = {

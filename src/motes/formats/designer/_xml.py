@@ -11,22 +11,26 @@ from xml.etree.ElementTree import Element, TreeBuilder
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import DefusedXMLParser, ParseError
 
-from motes.formats._designer import translate
-from motes.formats._errors import MAX_DEPTH, EffectError, brief
-from motes.formats._source import Source
-from motes.formats._translating import Entries
+from motes.formats.common._errors import EffectError, brief, check_depth, check_limit
+from motes.formats.common._source import SourceFile
+from motes.formats.common._translating import Entries
+from motes.formats.designer._model import translate
 from motes.simulation import Effect
 
 _MAX_ELEMENTS = 10_000
 _TEXTURE = {"texturename": "textureFileName", "texturedata": "textureImageData"}
 
 
-def read_xml(content: bytes, source: Source, flip_y: bool | None) -> Effect:
+def sniff(content: bytes) -> bool:
+    return content.startswith((b"<", b"bplist"))
+
+
+def read(content: bytes, source: SourceFile) -> Effect:
     if content.startswith(b"bplist"):  # which Xcode makes of every plist that it bundles
         return translate(_binary_plist(content), source, cocos=True)
     root = _parse(content.lstrip(b" \t\r\n"))
     if _tag(root) == "particleemitterconfig":
-        return translate(_pex(root), source, cocos=False, settled=flip_y is not None)
+        return translate(_pex(root), source, cocos=False)
     if _tag(root) == "plist" and len(root) == 1 and _tag(root[0]) == "dict":
         return translate(_plist(root[0]), source, cocos=True)
     raise EffectError(
@@ -35,18 +39,16 @@ def read_xml(content: bytes, source: Source, flip_y: bool | None) -> Effect:
     )
 
 
-class _Builder(TreeBuilder):
-    """Refuses a document as soon as it is too deep or too long to be an effect."""
+class _LimitedTreeBuilder(TreeBuilder):
+    """A tree builder that refuses a document as soon as it is too deep or long to be an effect."""
 
     depth = count = 0
     root: Element | None = None
 
     def start(self, tag: str, attrs: dict[str, str], /) -> Element:
         self.depth, self.count = self.depth + 1, self.count + 1
-        if self.depth > MAX_DEPTH:
-            raise EffectError(f"the nesting is deeper than the limit of {MAX_DEPTH}")
-        if self.count > _MAX_ELEMENTS:
-            raise EffectError(f"there are more elements than the limit of {_MAX_ELEMENTS:,}")
+        check_depth(self.depth)
+        check_limit(self.count, _MAX_ELEMENTS, "elements")
         return super().start(tag, attrs)
 
     def end(self, tag: str, /) -> Element:
@@ -58,9 +60,9 @@ class _Builder(TreeBuilder):
 
 
 def _parse(content: bytes) -> Element:
-    if content.count(b"=") > 10 * _MAX_ELEMENTS:  # one element's are all parsed before it is seen
-        raise EffectError(f"there are more attributes than the limit of {10 * _MAX_ELEMENTS:,}")
-    builder = _Builder()
+    # One element's attributes are all parsed before it is seen.
+    check_limit(content.count(b"="), 10 * _MAX_ELEMENTS, "attributes")
+    builder = _LimitedTreeBuilder()
     parser = DefusedXMLParser(target=builder)
     try:
         parser.feed(content)

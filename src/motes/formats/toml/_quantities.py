@@ -7,8 +7,9 @@ from typing import Any
 
 from motes._spelling import suggest
 from motes.color import Color
-from motes.formats._errors import MAX_DEPTH, EffectError, brief
+from motes.formats.common._errors import EffectError, brief, check_depth
 from motes.params import (
+    CURVE_OPTIONS,
     Choice,
     Curve,
     Gradient,
@@ -19,6 +20,7 @@ from motes.params import (
     Range,
     Sum,
     Value,
+    curve_options,
     describe,
     even_times,
     finite,
@@ -28,13 +30,12 @@ from motes.params import (
 Place = tuple[str | int, ...]
 """The keys and indices that lead to something in the data."""
 
-_CURVE_OPTIONS = {"seconds": None, "speed": None, "repeat": False, "ease": "linear"}
 _FORMS: dict[str, tuple[type[Any], tuple[str, ...]]] = {
     "range": (Range, ()),
     "normal": (Normal, ()),
     "choice": (Choice, ("weights",)),
-    "curve": (Curve, ("at", *_CURVE_OPTIONS)),
-    "gradient": (Gradient, ("at", *_CURVE_OPTIONS)),
+    "curve": (Curve, ("at", *CURVE_OPTIONS)),
+    "gradient": (Gradient, ("at", *CURVE_OPTIONS)),
     "mix": (Mix, ("by",)),
     "per_cycle": (PerCycle, ()),
     "clamp": (Sum, ()),
@@ -78,9 +79,7 @@ def write_quantity(value: Any) -> Any:
 def _options(value: Value) -> dict[str, Any]:
     if isinstance(value, Curve):
         even = value.times == even_times(len(value.times), value.ease)
-        options = {name: getattr(value, name) for name in _CURVE_OPTIONS}
-        unusual = {name: v for name, v in options.items() if v != _CURVE_OPTIONS[name]}
-        return unusual if even else {"at": value.times} | unusual
+        return ({} if even else {"at": value.times}) | curve_options(value)
     if isinstance(value, Choice) and value.weights:
         return {"weights": value.weights}
     return {"by": value.by} if isinstance(value, Mix) else {}
@@ -88,8 +87,7 @@ def _options(value: Value) -> dict[str, Any]:
 
 def read_quantity(data: Any, place: Place) -> Any:
     """What comes back is still to be checked by its parameter."""
-    if len(place) > MAX_DEPTH:
-        raise ValueError(f"the nesting is deeper than the limit of {MAX_DEPTH}")
+    check_depth(len(place))
     if isinstance(data, list):
         return tuple(read_quantity(item, (*place, index)) for index, item in enumerate(data))
     if not isinstance(data, Mapping):

@@ -1,9 +1,10 @@
 """How loading and saving complain, and the limits that they hold files to."""
 
-from __future__ import annotations
+from reprlib import Repr
 
 MAX_BYTES = 32 * 2**20
 MAX_DEPTH = 64
+TOO_DEEP = f"the nesting is deeper than the limit of {MAX_DEPTH}"
 MAX_EMITTERS = 1000
 MAX_BEHAVIORS = 256
 MAX_IMPORTED_PARTICLES = 2_000_000
@@ -13,25 +14,33 @@ MAX_ENTRIES = 16384
 
 
 class EffectError(ValueError):
-    """An effect file cannot be read, or an effect cannot be written. Names the file and cause."""
+    """The error for an effect file that cannot be read or written. Names the file and cause."""
 
     __module__ = "motes"
 
 
 class MissingEffectError(EffectError, FileNotFoundError):
-    """There is no such effect file."""
+    """The error for an effect file that does not exist."""
 
 
 class EffectWarning(UserWarning):
-    """Part of an effect was not reproduced in loading it, or was left out in saving it."""
+    """A warning that part of an effect was not reproduced in loading, or was left out in saving."""
 
     __module__ = "motes"
 
 
+def check_limit(count: int, limit: int, things: str) -> None:
+    if count > limit:
+        raise EffectError(f"there are more {things} than the limit of {limit:,}")
+
+
+def check_depth(depth: int) -> None:
+    if depth > MAX_DEPTH:
+        raise EffectError(TOO_DEEP)
+
+
 def brief(value: object) -> str:
     """Something from a file, short enough for a message of one line."""
-    from reprlib import Repr
-
     shortener = Repr()
     shortener.maxlevel, shortener.maxstring = 2, 80
     return shortener.repr(value)

@@ -7,13 +7,12 @@ import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from motes._export._framing import frame_survey, survey_effect
+from motes._export import frame_survey, survey_effect
 from motes.cli._output import one_line
 from motes.color import ColorLike, as_color
 from motes.formats import EffectWarning, watch
 from motes.simulation import Effect
-from motes.sketch import Sketch
-from motes.sketch._display import import_pygame
+from motes.sketch import Sketch, import_pygame
 from motes.vector import Vec2
 
 if TYPE_CHECKING:
@@ -23,8 +22,8 @@ _HELP = "Click or drag: move     Wheel: zoom     F: frame     R: replay     Spac
 _LINE = 20  # pixels
 
 
-class Player(Sketch):
-    """Plays an effect over and over. With a `file`, it reloads that, with `options`."""
+class Viewer(Sketch):
+    """A window that plays an effect over and over. It reloads any `file`, with `options`."""
 
     size = (960, 600)
 

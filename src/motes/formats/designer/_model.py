@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import Any
 
 from motes.behaviors import Fan, Orbit, RadialForce
-from motes.formats._errors import EffectError
-from motes.formats._source import BadImageError, Source, opened_image
-from motes.formats._textures import resized, unpacked
-from motes.formats._translating import (
+from motes.formats.common._errors import EffectError
+from motes.formats.common._source import BadImageError, SourceFile, opened_image
+from motes.formats.common._textures import resized, unpacked
+from motes.formats.common._translating import (
     FRAME,
     Entries,
     as_count,
@@ -40,17 +40,17 @@ _RADIUS_MODE = (
 _WITHOUT_EFFECT = "sourcePositionx sourcePositiony absolutePosition blendAdditive configName"
 
 
-def translate(entries: Entries, source: Source, cocos: bool, settled: bool = True) -> Effect:
-    """`settled` says that the caller has chosen which way a pex file's y points."""
+def translate(entries: Entries, source: SourceFile, cocos: bool) -> Effect:
     if "maxParticles" not in entries:
         raise EffectError("not a particle effect: there is no maxParticles")
-    reader = _Reader(entries, source, cocos)
+    reader = _DesignerTranslator(entries, source, cocos)
     mode = entries.number("emitterType")
     if mode not in (0, 1):
         raise EffectError(f"emitterType must be 0 (gravity) or 1 (radius), not {mode:g}")
     settings = reader.schedule() | reader.look()
     settings |= reader.radius_mode() if mode else reader.gravity_mode()
-    if not (cocos or settled) and entries.number("yCoordFlipped") and reader.has_an_up(mode):
+    settled = cocos or source.flip_y is not None
+    if not settled and entries.number("yCoordFlipped") and reader.has_an_up(mode):
         source.note(
             "yCoordFlipped leaves the y axis ambiguous, and it is read as pointing down: pass "
             "flip_y=True if the effect is upside down, or flip_y=False if it is not"
@@ -62,8 +62,10 @@ def translate(entries: Entries, source: Source, cocos: bool, settled: bool = Tru
     return Effect(Emitter(name=source.path.stem, **settings), y_up=cocos)
 
 
-class _Reader:
-    def __init__(self, entries: Entries, source: Source, cocos: bool) -> None:
+class _DesignerTranslator:
+    """A translator of Particle Designer's settings into an emitter's keywords."""
+
+    def __init__(self, entries: Entries, source: SourceFile, cocos: bool) -> None:
         self.entries, self.source, self.cocos = entries, source, cocos
         self.number = entries.number
         self.life = max(self.number("particleLifespan"), 0 if cocos else 0.01)

@@ -15,7 +15,7 @@ from motes.editor.widgets._colors import ColorPopup, qcolor
 from motes.editor.widgets._controls import Picker
 from motes.editor.widgets._pictures import IMAGE_FILTER
 from motes.editor.widgets._session import Session
-from motes.editor.widgets._timeline import Timeline
+from motes.editor.widgets._timeline import TimelinePanel
 from motes.editor.widgets._viewport import Viewport
 
 _BACKGROUNDS = {
@@ -52,20 +52,25 @@ class Banner(QFrame):
         """For so many seconds, or until dismissed; an empty text takes it away."""
         if text != self.text:
             self.text, long = text, len(text) > _LONGEST_MESSAGE
-            self.message.setText(text[:_LONGEST_MESSAGE] + "\N{HORIZONTAL ELLIPSIS}" * long)
-            self.message.setToolTip(theme.plain_tip(text[:5000] * long))
+            shortened = f"{text[:_LONGEST_MESSAGE]}\N{HORIZONTAL ELLIPSIS}"
+            self.message.setText(shortened if long else text)
+            self.message.setToolTip(theme.plain_tip(text[:5000] if long else ""))
             self.setVisible(bool(text))
         self._timer.stop()
         if seconds:
             self._timer.start(round(seconds * 1000))
 
 
-class Stage(QWidget):
-    """Runs the preview, a frame at each tick of its timer."""
+class PreviewPanel(QWidget):
+    """The middle of the window, which runs the preview a frame at each tick of its timer."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self.session, self.viewport, self.timeline = session, Viewport(session), Timeline(session)
+        self.session, self.viewport, self.timeline = (
+            session,
+            Viewport(session),
+            TimelinePanel(session),
+        )
         self.kinds_error, self.run_error = Banner("error", False), Banner("error", False)
         self.refusal, self.notes, self.notice = Banner("error"), Banner("notice"), Banner("notice")
         banners = self.kinds_error, self.run_error, self.refusal, self.notes, self.notice

@@ -13,9 +13,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from motes.formats._errors import MAX_FRAMES, EffectError, brief
-from motes.formats._source import BadImageError, Source
-from motes.formats._translating import Entries
+from motes.formats.common._errors import MAX_FRAMES, EffectError, brief, check_limit
+from motes.formats.common._source import BadImageError, SourceFile
+from motes.formats.common._translating import Entries
 from motes.images import MAX_SIDE, MAX_TEXELS, Sprite
 
 _MAX_UNPACKED = 4 * MAX_TEXELS + 2**20  # the largest image, uncompressed, and its headers
@@ -67,17 +67,16 @@ class _Region(NamedTuple):
 
 
 class Textures:
-    """Finds images by name: a file beside the effect, or else a frame of a sheet beside it."""
+    """A finder of images by name: a file beside the effect, or else a frame of a sheet there."""
 
-    def __init__(self, source: Source, sheet_suffix: str) -> None:
+    def __init__(self, source: SourceFile, sheet_suffix: str) -> None:
         self._source, self._sheet_suffix = source, sheet_suffix
         self._found: dict[str, Sprite | None] = {}
         self._texels = 0
 
     def all(self, names: Sequence[str]) -> list[Sprite | None]:
         """None stands for one that is missing or damaged, which has had its warning."""
-        if len(names) > MAX_FRAMES:
-            raise EffectError(f"there are more frames than the limit of {MAX_FRAMES:,}")
+        check_limit(len(names), MAX_FRAMES, "frames")
         for name in names:
             if name not in self._found:
                 try:
@@ -146,10 +145,8 @@ def _json_regions(path: Path) -> Iterator[tuple[str, _Region]]:
     else:
         named = {frame.text("filename"): frame for frame in sheet.each("frames")}
     for name, frame in named.items():
-        box, margin = (
-            whole(frame.inner("frame"), "xywh"),
-            whole(frame.inner("spriteSourceSize"), "xy"),
-        )
+        box = whole(frame.inner("frame"), "xywh")
+        margin = whole(frame.inner("spriteSourceSize"), "xy")
         size = whole(frame.inner("sourceSize"), "wh") if "sourceSize" in frame else box[2:]
         yield name, _Region(image, box, int(frame.flag("rotated")), margin, size, density)
 

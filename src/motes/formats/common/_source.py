@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import io
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from motes.formats._errors import MAX_BYTES, EffectError, brief
-from motes.images import MAX_SIDE, Sprite, as_sprite
-from motes.particles import Flipbook
+from motes.formats.common._errors import MAX_BYTES, EffectError, brief
+from motes.images import MAX_SIDE, Sprite, SpriteSource, as_sprite
+from motes.params import Declared
+from motes.particles import Flipbook, as_image
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -23,7 +24,7 @@ Stamp = tuple[int, int, int] | None
 
 
 class BadImageError(Exception):
-    """An image is missing or damaged, which an effect survives."""
+    """The error for an image that is missing or damaged, which an effect survives."""
 
 
 def stamp_of(path: Path) -> Stamp:
@@ -35,10 +36,21 @@ def stamp_of(path: Path) -> Stamp:
     return status.st_mtime_ns, status.st_size, status.st_ino
 
 
-class Source:
-    def __init__(self, path: Path, image: Sprite | Flipbook | None = None) -> None:
+class SourceFile:
+    """A file being loaded, with the caller's choices for it and what has been learned so far."""
+
+    def __init__(
+        self,
+        path: Path,
+        kinds: Iterable[type] = (),
+        image: SpriteSource | Flipbook | None = None,
+        flip_y: bool | None = None,
+    ) -> None:
+        if not isinstance(flip_y, bool | None):
+            raise TypeError(f"flip_y must be True, False or None, not {flip_y!r}")
         self.path, self.folder = path, path.parent
-        self.image = image
+        self.kinds, self.flip_y = _by_name(kinds), flip_y
+        self.image = None if image is None else as_image(image)
         """The caller's replacement for the file's own images."""
         self._siblings: list[Path] | None = None
         self.notes: dict[str, None] = {}
@@ -87,6 +99,16 @@ class Source:
         cause = f"the image {brief(name)} {trouble}" if trouble else "the file names no image"
         self.note(f"{cause}, so a soft dot stands in; image= can supply one")
         return as_sprite("dot")
+
+
+def _by_name(kinds: Iterable[type]) -> dict[str, type[Declared]]:
+    named: dict[str, type[Declared]] = {}
+    for cls in [kinds] if isinstance(kinds, type) else kinds:
+        if not (isinstance(cls, type) and issubclass(cls, Declared)):
+            raise TypeError(f"kinds takes a list of kind and behaviour classes, not {cls!r}")
+        if named.setdefault(cls.__name__, cls) is not cls:
+            raise ValueError(f"kinds has two classes named {cls.__name__}")
+    return named
 
 
 @contextmanager

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from motes.formats._errors import EffectError, brief
-from motes.formats._source import Source
-from motes.formats._translating import Entries, through, tidy
+from motes.formats.common._errors import EffectError, brief
+from motes.formats.common._source import SourceFile
+from motes.formats.common._translating import Entries, through, tidy
 from motes.params import MAX_STOPS, Gradient
 
 Floats = NDArray[np.float64]
@@ -26,7 +26,7 @@ def color_of(entries: Entries, name: str) -> tuple[int, ...]:
     return tuple(bytes.fromhex(found[1]))
 
 
-def ease_of(entries: Entries, source: Source) -> Floats | None:
+def ease_of(entries: Entries, source: SourceFile) -> Floats | None:
     """Rows of a start, a control point and an end."""
     if not entries.get("ease"):
         return None
@@ -47,7 +47,7 @@ class ValueList:
     """A value at each of some times in a life, with every ease already applied."""
 
     def __init__(
-        self, entries: Entries, ease: Floats | None, source: Source, colors: bool = False
+        self, entries: Entries, ease: Floats | None, source: SourceFile, colors: bool = False
     ) -> None:
         def read(owner: Entries, name: str) -> Any:
             return color_of(owner, name) if colors else (owner.number(name, None),)
@@ -58,10 +58,8 @@ class ValueList:
             values = np.array([read(key, "value") for key in keys], float)
         else:
             times = np.array([0.0, 1.0])
-            values = np.array(
-                [read(entries, "start"), read(entries, "end" if "end" in entries else "start")],
-                float,
-            )
+            last = "end" if "end" in entries else "start"
+            values = np.array([read(entries, "start"), read(entries, last)], float)
         straight = len(times) > 1 and times[1] >= 1  # which PixiJS never steps
         if straight:
             times, values = np.array([0.0, 1.0]), values[:2]

@@ -6,14 +6,14 @@ import tomllib
 from contextlib import suppress
 from typing import Any
 
+import tomlkit
+
 _LINE_WIDTH = 100
 _SECTIONS = ("emitter", "behaviors")  # each within the one before
 
 
 def text_of(data: dict[str, Any], earlier: str = "") -> str:
     """Keeps the comments and order of the `earlier` text, where that can be edited into this."""
-    import tomlkit
-
     with suppress(ValueError, RecursionError, tomlkit.exceptions.TOMLKitError):
         if tomllib.loads(earlier).get("format") == data["format"]:
             text = tomlkit.dumps(_updated(tomlkit.parse(earlier), data, _SECTIONS))
@@ -23,8 +23,6 @@ def text_of(data: dict[str, Any], earlier: str = "") -> str:
 
 
 def _updated(table: Any, values: dict[str, Any], sections: tuple[str, ...]) -> Any:
-    import tomlkit
-
     before = table.unwrap()
     for key in before.keys() - values.keys():
         del table[key]
@@ -42,8 +40,6 @@ def _updated(table: Any, values: dict[str, Any], sections: tuple[str, ...]) -> A
 
 
 def _sections(old: list[Any], items: list[dict[str, Any]], sections: tuple[str, ...]) -> Any:
-    import tomlkit
-
     def label(table: Any) -> Any:
         return table.get("type", table.get("name"))
 
@@ -59,18 +55,12 @@ def _sections(old: list[Any], items: list[dict[str, Any]], sections: tuple[str, 
 
 def _line(value: Any) -> str:
     text = _inline(value)
-    if (
-        len(text) > _LINE_WIDTH
-        and isinstance(value, list)
-        and not isinstance(value[0], int | float)
-    ):
+    if isinstance(value, list) and len(text) > _LINE_WIDTH and type(value[0]) not in (int, float):
         return "[\n" + "".join(f"    {_inline(item)},\n" for item in value) + "]"
     return text
 
 
 def _inline(value: Any) -> str:
-    import tomlkit
-
     if isinstance(value, dict):
         pairs = [f"{tomlkit.key(key).as_string()} = {_inline(item)}" for key, item in value.items()]
         return f"{{ {', '.join(pairs)} }}" if pairs else "{}"

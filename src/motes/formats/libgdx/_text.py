@@ -6,8 +6,8 @@ import io
 import re
 from dataclasses import dataclass, field
 
-from motes.formats._errors import MAX_EMITTERS, MAX_FRAMES, EffectError, brief
-from motes.formats._translating import Entries
+from motes.formats.common._errors import MAX_EMITTERS, MAX_FRAMES, EffectError, brief, check_limit
+from motes.formats.common._translating import Entries
 
 _MAX_LINES = 250 * MAX_EMITTERS
 _HEADER = re.compile(r"-\s*([A-Za-z][A-Za-z ]{2,20}?)\s*-")
@@ -17,6 +17,8 @@ _ALIASES = {"scale": "x scale", "image path": "image paths"}
 
 @dataclass
 class EmitterText:
+    """One emitter as the file spells it."""
+
     name: str
     sections: dict[str, Entries] = field(default_factory=dict)
     images: list[str] = field(default_factory=list)
@@ -30,14 +32,12 @@ class EmitterText:
 def parse(content: bytes) -> list[EmitterText]:
     # Java writes names in the author's own encoding; all that matters here is ASCII.
     text = io.TextIOWrapper(io.BytesIO(content), "utf-8-sig", "replace").read()
-    if text.count("\n") > _MAX_LINES:
-        raise EffectError(f"there are more lines than the limit of {_MAX_LINES:,}")
+    check_limit(text.count("\n"), _MAX_LINES, "lines")
     first, *bodies = _FIRST_HEADER.split(text, maxsplit=MAX_EMITTERS + 1)
     if not bodies:
-        hint = "; save it as UTF-8" * ("\0" in text[:8])
+        hint = "; save it as UTF-8" if "\0" in text[:8] else ""
         raise EffectError(f"not a libGDX 2D effect: there is no section - Delay -{hint}")
-    if len(bodies) > MAX_EMITTERS:
-        raise EffectError(f"there are more emitters than the limit of {MAX_EMITTERS:,}")
+    check_limit(len(bodies), MAX_EMITTERS, "emitters")
     emitters, line = [], first.count("\n") + 1
     name = first.strip().rpartition("\n")[2]
     for index, body in enumerate(bodies, 1):
@@ -69,9 +69,9 @@ def _emitter(name: str, body: str, first_line: int, is_last: bool) -> EmitterTex
     for number, line in lines:
         if line and ended:
             raise EffectError(f"line {number}: {brief(line)} is not followed by - Delay -")
-        if len(emitter.images) > MAX_FRAMES:
-            raise EffectError(f"there are more frames than the limit of {MAX_FRAMES:,}")
-        emitter.images += [line] * bool(line)
+        check_limit(len(emitter.images), MAX_FRAMES, "frames")
+        if line:
+            emitter.images.append(line)
         ended = bool(emitter.images) and not line
     if number == header_line and is_last:
         raise EffectError(f"the emitter {brief(name)} is cut short: it ends before its image")

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from motes.formats._errors import EffectError, brief
-from motes.formats._translating import Entries
+from motes.formats.common._errors import EffectError, brief
+from motes.formats.common._translating import Entries
 
 _SPAWN_KEYS = "spawnRect spawnCircle spawnPolygon particleSpacing angleStart"
 KEYS = (
@@ -49,20 +49,18 @@ def _movement(old: Entries) -> dict[str, Any]:
     x, y = pull.number("x"), pull.number("y")
     if x or y:
         values = Entries(speed["speed"], "speed.")
-        first = (
-            values.each("list")[0].number("value")
-            if "list" in values
-            else values.number("start", None)
-        )
+        if "list" in values:
+            first = values.each("list")[0].number("value")
+        else:
+            first = values.number("start", None)
         config = {
             "minStart": first * speed["minMult"],
             "maxStart": first,
             "accel": {"x": x, "y": y},
+            "rotate": not old.flag("noRotation"),
+            "maxSpeed": old.number("maxSpeed"),
         }
-        return {
-            "moveAcceleration": config
-            | {"rotate": not old.flag("noRotation"), "maxSpeed": old.number("maxSpeed")}
-        }
+        return {"moveAcceleration": config}
     extra = old.get("extraData")
     if isinstance(extra, dict) and extra.get("path"):
         return {"movePath": speed | {"path": extra["path"]}}

@@ -1,0 +1,1 @@
+"""What every format shares: errors and limits, the file being read, images and recipes."""

@@ -1,0 +1,81 @@
+"""An effect as immutable data: what files and Python source are printed from, and undo keeps."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from motes.params import Address, Frozen, family, freeze, mapped, replaced, thaw
+from motes.particles import default_angle
+from motes.simulation import Effect, Emitter, hold, settings_of
+
+
+@dataclass(frozen=True, eq=False)
+class Recipe:
+    """An effect as data: each emitter's frozen `Settings`, in drawing order, by a lasting key."""
+
+    emitters: Mapping[int, Frozen] = field(default_factory=dict)
+    y_up: bool = False
+
+    @classmethod
+    def of(cls, effect: Effect) -> Recipe:
+        keys = {emitter: key for key, emitter in enumerate(effect.emitters)}
+        return cls({key: freeze(settings_of(e), keys) for e, key in keys.items()}, effect.y_up)
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Recipe)
+            and self.y_up == other.y_up
+            and list(self.emitters.items()) == list(other.emitters.items())
+        )
+
+    def __getitem__(self, address: Address) -> Any:
+        value: Any = self.emitters
+        for step in address:
+            value = value[step]
+        return value
+
+    def with_value(self, address: Address, value: Any) -> Recipe:
+        key = address[0]
+        node = replaced(self.emitters[key], address[1:], value)
+        return replace(self, emitters={**self.emitters, key: node})
+
+    def mapped(self, change: Callable[[Any], Any]) -> Recipe:
+        """With every value and node, from the inside out, passed through `change`."""
+        return replace(self, emitters={k: mapped(n, change) for k, n in self.emitters.items()})
+
+    def title(self, key: int) -> str:
+        name: str = self.emitters[key]["name"]
+        return name or f"Emitter {list(self.emitters).index(key) + 1}"
+
+    def parents(self, key: int) -> list[int]:
+        return [parent for parent, node in self.emitters.items() if key in node.links]
+
+    def arguments(self, key: int) -> tuple[Frozen, dict[str, Any], dict[str, Any]]:
+        """An emitter's kind, and the keywords that it needs: its own, and then the kind's."""
+        own = self.emitters[key].given()
+        kind: Frozen = own.pop("params")
+        params = kind.given()
+        for name, usual in implied_params(kind.cls, own.get("along_normal")).items():
+            params[name] = kind[name]
+            if params[name] == usual:
+                del params[name]
+        return kind, own, params
+
+    def build_emitters(self) -> dict[int, Emitter]:
+        """Raises whatever the engine would for these values."""
+        emitters = {key: Emitter.__new__(Emitter) for key in self.emitters}  # for links to name
+        for key, node in self.emitters.items():
+            hold(emitters[key], thaw(node, emitters))
+        family(emitters.values(), {emitters[key]: self.title(key) for key in emitters})
+        return emitters
+
+    def build(self) -> Effect:
+        return Effect(*self.build_emitters().values(), y_up=self.y_up)
+
+
+def implied_params(kind: type[Any], along_normal: object) -> dict[str, Any]:
+    """The kind's parameters that take another default because of the emitter's `along_normal`."""
+    angle = default_angle(kind, along_normal)
+    return {} if angle is default_angle(kind, False) else {"angle": angle}

@@ -1,0 +1,1 @@
+"""The emitter files of PixiJS particle-emitter."""

@@ -1,0 +1,1 @@
+"""The motes effect file, which is TOML."""
