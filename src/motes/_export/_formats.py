@@ -57,6 +57,7 @@ class OutputFormat(NamedTuple):
 
 
 _STREAMED = 250_000
+_MP4 = OutputFormat("mp4", (".mp4",), _video.write_video, True, 1280, fps=60, max_frames=_STREAMED)
 FORMATS = {
     format.name: format
     for format in (
@@ -66,10 +67,8 @@ FORMATS = {
         OutputFormat("apng", (".apng", ".png"), _pictures.write_apng, longest=640),
         OutputFormat("webp", (".webp",), _pictures.write_webp, longest=640, max_fps=60),
         OutputFormat("sequence", (), _pictures.write_sequence, max_frames=_STREAMED),
-        OutputFormat("mp4", (".mp4",), _video.write_mp4, True, 1280, fps=60, max_frames=_STREAMED),
-        OutputFormat(
-            "webm", (".webm",), _video.write_webm, True, 1280, fps=60, max_frames=_STREAMED
-        ),
+        _MP4,
+        _MP4._replace(name="webm", suffixes=(".webm",)),
         OutputFormat("sheet", (".json", ".png"), _pictures.write_sheet, longest=256),
     )
 }

@@ -12,6 +12,10 @@ from motes._atomic import replacing
 from motes._export._frames import Frames
 
 _BT709 = 1  # FFmpeg's number for those primaries, that transfer curve and that matrix
+_CODECS = {
+    "mp4": ("libx264", {"crf": "17", "preset": "fast"}),
+    "webm": ("libvpx-vp9", {"crf": "22", "b": "0", "cpu-used": "4", "row-mt": "1"}),
+}
 
 
 def import_av() -> Any:
@@ -22,24 +26,11 @@ def import_av() -> Any:
     return av
 
 
-def write_mp4(frames: Frames, path: Path) -> None:
-    options = {"crf": "17", "preset": "fast"}
-    _write(frames, path, "mp4", "libx264", options, {"movflags": "+faststart"})
-
-
-def write_webm(frames: Frames, path: Path) -> None:
-    options = {"crf": "22", "b": "0", "cpu-used": "4", "row-mt": "1"}
-    _write(frames, path, "webm", "libvpx-vp9", options, {})
-
-
-def _write(
-    frames: Frames,
-    path: Path,
-    container_name: str,
-    codec: str,
-    codec_options: dict[str, str],
-    container_options: dict[str, str],
-) -> None:
+def write_video(frames: Frames, path: Path) -> None:
+    """The suffix says which of the two."""
+    container_name = path.suffix.lower()[1:]
+    codec, codec_options = _CODECS[container_name]
+    container_options = {"movflags": "+faststart"} if container_name == "mp4" else {}
     av = import_av()
     # Colour is stored for blocks of 2x2 pixels, so an odd side has its last line doubled.
     width, height = frames.size

@@ -12,7 +12,6 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import (
     QApplication,
     QDialog,
-    QFileDialog,
     QFormLayout,
     QMenu,
     QProgressBar,
@@ -25,7 +24,7 @@ from motes.editor.model._problems import explain
 from motes.editor.model._quantities import Slot
 from motes.editor.widgets import _theme as theme
 from motes.editor.widgets._controls import NumberField, Picker
-from motes.editor.widgets._questions import may_replace
+from motes.editor.widgets._questions import choose_output, may_replace
 from motes.editor.widgets._session import Session
 
 FORMATS = {
@@ -37,6 +36,7 @@ FORMATS = {
     "WebM video": ("webm", ".webm"),
     "Still PNG": ("png", ".png"),
 }
+_BACKGROUNDS = {"Automatic": None, "Transparent": "transparent"}
 _LOOPS = {"Automatic": None, "Seamless": True, "No": False}
 
 
@@ -54,9 +54,8 @@ class OptionPicker(Picker):
 
     def _fill(self, menu: QMenu) -> None:
         for text in self._options:
-            theme.add_item(
-                menu, text, functools.partial(self.choose, text), current=text == self.caption
-            )
+            choose = functools.partial(self.choose, text)
+            theme.add_item(menu, text, choose, current=text == self.caption)
 
     def choose(self, text: str) -> None:
         self.value = self._options[text]
@@ -84,13 +83,7 @@ class ExportDialog(QDialog):
         self.setWindowTitle("Export")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.format, self.loop = OptionPicker(FORMATS), OptionPicker(_LOOPS)
-        self.background = OptionPicker(
-            {
-                "Automatic": None,
-                "Transparent": "transparent",
-                "As in the preview": background.name(),
-            }
-        )
+        self.background = OptionPicker(_BACKGROUNDS | {"As in the preview": background.name()})
         self.seconds = Automatic(Slot(float, 0, 3600, "s"))
         self.fps = Automatic(Slot(int, 0, 240))
         self.sides = [Automatic(Slot(int, 0, MAX_SIDE, "px", reach=1000)) for _ in "xy"]
@@ -134,10 +127,8 @@ class ExportDialog(QDialog):
         name, suffix = self.format.value
         ending = f"-sheet{suffix}" if name == "sheet" else suffix
         suggested = self._folder / f"{self.session.document.name}{ending}"
-        chosen, _ = QFileDialog.getSaveFileName(self, "Export", str(suggested), f"*{suffix}")
-        if not chosen:
+        if (path := choose_output(self, "Export", suggested)) is None:
             return
-        path = Path(chosen if chosen.lower().endswith(suffix) else chosen + suffix)
         files = [path, path.with_suffix(".json")] if name == "sheet" else [path]
         try:
             for file in files:
@@ -145,7 +136,7 @@ class ExportDialog(QDialog):
         except ValueError as error:
             self.problem.setText(str(error))
             return
-        if all(may_replace(self, file) for file in files if file != Path(chosen)):
+        if all(may_replace(self, atlas) for atlas in files[1:]):
             self.export_to(path)
 
     def _advance(self, done: int, total: int) -> None:
@@ -185,9 +176,7 @@ class ExportDialog(QDialog):
         except Exception as error:  # a user's own class may raise anything
             self.problem.setText(explain(error))
         else:
-            self.session.told.emit(
-                "; ".join([f"Exported {path}", *(str(w.message) for w in caught)])
-            )
+            self.session.tell(f"Exported {path}", caught)
             self.accept()
         finally:
             self._set_running(False)

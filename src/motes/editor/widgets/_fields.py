@@ -175,8 +175,8 @@ class PickerEditor(Editor):
     def fill(self, menu: QMenu) -> None:
         raise NotImplementedError
 
-    def choice(self, menu: QMenu, text: str, value: Any) -> None:
-        self.option(menu, text, lambda: value, current=value == self.value)
+    def choice(self, menu: QMenu, text: str, value: Any, **look: Any) -> None:
+        self.option(menu, text, lambda: value, current=value == self.value, **look)
 
 
 class ChoicesEditor(PickerEditor):

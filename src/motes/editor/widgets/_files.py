@@ -8,14 +8,14 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QSettings, QTimer, Signal
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from motes._kinds_file import load_kinds
 from motes.editor.model._document import SUFFIX, Document
 from motes.editor.model._operations import blank
 from motes.editor.model._problems import explain
 from motes.editor.model._recovery import Recovery
-from motes.editor.widgets._questions import Button, ask, may_replace
+from motes.editor.widgets._questions import Button, ask, choose_file, choose_output
 from motes.editor.widgets._session import Session
 from motes.formats import readable_suffixes
 
@@ -96,28 +96,17 @@ class Files(QObject):
             self._waiting = source
 
     def browse(self) -> None:
-        path, _ = QFileDialog.getOpenFileName(
-            self._window, "Open an effect", str(self.folder), _FILTER
-        )
-        if path:
-            self.open(Path(path))
+        if path := choose_file(self._window, "Open an effect", _FILTER, self.folder):
+            self.open(path)
 
     def save(self) -> bool:
         path = self._document.path
         return self.save_as() if path is None else self._save_to(path)
 
     def save_as(self) -> bool:
-        suggested, only = (
-            self.folder / f"{self._document.name}{SUFFIX}",
-            f"motes effects (*{SUFFIX})",
-        )
-        chosen, _ = QFileDialog.getSaveFileName(
-            self._window, "Save the effect", str(suggested), only
-        )
-        if chosen.lower().endswith(SUFFIX):
-            return self._save_to(Path(chosen))
-        path = Path(chosen + SUFFIX)
-        return bool(chosen) and may_replace(self._window, path) and self._save_to(path)
+        suggested = self.folder / f"{self._document.name}{SUFFIX}"
+        path = choose_output(self._window, "Save the effect", suggested)
+        return path is not None and self._save_to(path)
 
     def _save_to(self, path: Path) -> bool:
         self._window.setFocus()  # which completes any typing
@@ -126,7 +115,7 @@ class Files(QObject):
                 return False
         self._remember(path.absolute())
         self.keep()
-        self._session.told.emit("; ".join([f"Saved {path}", *(str(w.message) for w in caught)]))
+        self._session.tell(f"Saved {path}", caught)
         return True
 
     def may_discard(self) -> bool:
@@ -167,9 +156,8 @@ class Files(QObject):
         answers = {Button.Yes: "Recover", Button.Discard: "Discard", Button.Cancel: "Not now"}
         text = "The editor closed with unsaved work last time. Recover it?"
         answer = ask(self._window, text, answers)
-        recovered = answer == Button.Yes and self._switch_to(
-            lambda: left.restore(self._document.kinds)
-        )
+        kinds = self._document.kinds
+        recovered = answer == Button.Yes and self._switch_to(lambda: left.restore(kinds))
         if recovered:
             self.keep()
         if answer == Button.Discard or (recovered and self.recovery.has_work):
@@ -192,11 +180,8 @@ class Files(QObject):
 
     def browse_kinds(self) -> None:
         title = "Run a Python file of kinds"
-        path, _ = QFileDialog.getOpenFileName(
-            self._window, title, str(self.folder), "Python (*.py)"
-        )
-        if path:
-            self.watch_kinds(Path(path))
+        if path := choose_file(self._window, title, "Python (*.py)", self.folder):
+            self.watch_kinds(path)
 
     def check_kinds(self) -> None:
         """Reload the file if its text has changed. On any error the last good classes stay."""

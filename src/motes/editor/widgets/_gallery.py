@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from PySide6.QtCore import QRectF, QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QBrush, QIcon, QImage, QPainter, QPixmap
+from PySide6.QtGui import QBrush, QIcon, QImage
 from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem, QPushButton, QWidget
 
 import motes
@@ -28,13 +28,10 @@ BLANK = ""
 
 
 def _tile(picture: QImage) -> QIcon:
-    pixmap = QPixmap(_TILE * _DENSITY)
-    pixmap.fill(Qt.GlobalColor.transparent)
-    with QPainter(pixmap) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        theme.fill_rounded(
-            painter, QRectF(pixmap.rect()), theme.VOID if picture.isNull() else QBrush(picture), 12
-        )
+    pixmap = theme.clear_pixmap(_TILE.width() * _DENSITY, _TILE.height() * _DENSITY)
+    fill = theme.VOID if picture.isNull() else QBrush(picture)
+    with theme.smooth_painter(pixmap) as painter:
+        theme.fill_rounded(painter, QRectF(pixmap.rect()), fill, 12)
     tile = QIcon(pixmap)
     tile.addPixmap(pixmap, QIcon.Mode.Selected)  # or Qt would tint it
     return tile

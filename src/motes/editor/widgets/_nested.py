@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QInputDialog, QMenu, QWidget
+from PySide6.QtWidgets import QInputDialog, QMenu, QWidget
 
 from motes.editor.model import _catalog as catalog
 from motes.editor.model import _quantities as quantities
@@ -17,6 +17,7 @@ from motes.editor.widgets import _theme as theme
 from motes.editor.widgets._controls import NumberField, Picker, Switch, unit_sign
 from motes.editor.widgets._fields import Editor, RowMaker
 from motes.editor.widgets._pictures import IMAGE_FILTER, Sheet
+from motes.editor.widgets._questions import choose_file
 from motes.images import Sprite
 from motes.params import Choice, Declared, Domain, Frozen, Param, freeze, params_of, traits_of
 from motes.particles import Flipbook
@@ -52,9 +53,8 @@ class ParamForm(QWidget):
         self.rows: dict[str, ValueRow] = {}
         for name in names:
             param = params_of(cls)[name]
-            made = self.rows[name] = row(
-                words(name), Slot.of(param), functools.partial(self._set, name)
-            )
+            commit_one = functools.partial(self._set, name)
+            made = self.rows[name] = row(words(name), Slot.of(param), commit_one)
             made.help = help_for(param)
             made.lead.setToolTip(theme.plain_tip(made.help))
             made.setAccessibleName(name)
@@ -111,9 +111,8 @@ class NodeEditor(Editor):
             theme.add_item(menu, "From text...", self._mask_from_text)
 
     def _mask_from_image(self) -> None:
-        path, _ = QFileDialog.getOpenFileName(self.inline, "Choose an image", "", IMAGE_FILTER)
         y_up = self.session.document.recipe.y_up
-        if path:
+        if path := choose_file(self.picker, "Choose an image", IMAGE_FILTER):
             self.offer(lambda: freeze(Mask.from_image(path, colors=True, y_up=y_up), {}))
 
     def _mask_from_text(self) -> None:
@@ -137,9 +136,8 @@ class NodeEditor(Editor):
         if node is None:
             return
         if self.form is None:
-            self.form = ParamForm(
-                node.cls, params_of(node.cls), lambda node, _: self.commit(node), self.row
-            )
+            names = params_of(node.cls)
+            self.form = ParamForm(node.cls, names, lambda node, _: self.commit(node), self.row)
             theme.append(self.block, self.form)
         self.form.show_node(node)
         if node.cls is Flipbook:

@@ -8,13 +8,14 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QLineF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QColor, QIcon, QImage, QPainter, QPaintEvent, QPixmap
+from PySide6.QtGui import QColor, QIcon, QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QDialog, QFileDialog, QMenu, QTableView, QWidget
 
 from motes.editor.model._document import words
 from motes.editor.model._quantities import parse_number
 from motes.editor.widgets import _theme as theme
 from motes.editor.widgets._fields import PickerEditor
+from motes.editor.widgets._questions import choose_file
 from motes.images import BUILT_IN_SPRITES, Sprite, as_sprite
 from motes.params import Frozen, Table, traits_of
 from motes.particles import Flipbook
@@ -38,8 +39,7 @@ def _fitted(size: QSizeF, box: QRectF) -> QRectF:
 
 @functools.lru_cache(maxsize=32)
 def _icon_of(sprite: Sprite) -> QIcon:
-    pixmap, picture = QPixmap(36, 36), picture_of(sprite)
-    pixmap.fill(Qt.GlobalColor.transparent)
+    pixmap, picture = theme.clear_pixmap(36, 36), picture_of(sprite)
     with QPainter(pixmap) as painter:
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         painter.drawImage(_fitted(QSizeF(picture.size()), QRectF(pixmap.rect())), picture)
@@ -55,20 +55,16 @@ class Sheet(QWidget):
         self.setFixedHeight(96)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        picture, columns, rows = (
-            picture_of(self.book["image"]),
-            self.book["columns"],
-            self.book["rows"],
-        )
+        picture = picture_of(self.book["image"])
         box = _fitted(QSizeF(picture.size()), QRectF(self.rect()).adjusted(6, 6, -6, -6))
         with theme.smooth_painter(self) as painter:
             theme.fill_rounded(painter, QRectF(self.rect()), theme.WELL, 5)
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             painter.drawImage(box, picture)
             painter.setPen(QColor(theme.COOL))
-            for x in np.linspace(box.left(), box.right(), columns + 1):
+            for x in np.linspace(box.left(), box.right(), self.book["columns"] + 1):
                 painter.drawLine(QLineF(x, box.top(), x, box.bottom()))
-            for y in np.linspace(box.top(), box.bottom(), rows + 1):
+            for y in np.linspace(box.top(), box.bottom(), self.book["rows"] + 1):
                 painter.drawLine(QLineF(box.left(), y, box.right(), y))
 
 
@@ -78,24 +74,18 @@ class ImageEditor(PickerEditor):
     def fill(self, menu: QMenu) -> None:
         for name in BUILT_IN_SPRITES:
             sprite = as_sprite(name)
-            pick = functools.partial(as_sprite, name)
-            self.option(
-                menu, words(name), pick, picture=_icon_of(sprite), current=sprite is self.value
-            )
+            self.choice(menu, words(name), sprite, picture=_icon_of(sprite))
         menu.addSeparator()
         tip = "Several files become frames, in the order of their names."
         theme.add_item(menu, "Image files...", self._browse, theme.icon("open"), tip)
         if self.slot.param is not None and traits_of(self.slot.param).nests:
             tip = "Cut this image into cells, or say how its frames play."
             book = Frozen(Flipbook, {"image": self.value})
-            self.option(
-                menu, "Make a flipbook", lambda: book, picture=theme.icon("flipbook"), tip=tip
-            )
+            self.choice(menu, "Make a flipbook", book, picture=theme.icon("flipbook"), tip=tip)
 
     def _browse(self) -> None:
-        near = (
-            self.value.source if isinstance(self.value.source, Path) else self.session.document.path
-        )
+        source = self.value.source
+        near = source if isinstance(source, Path) else self.session.document.path
         folder = str(near.parent) if near else ""
         paths, _ = QFileDialog.getOpenFileNames(
             self.inline, "Choose an image", folder, IMAGE_FILTER
@@ -142,11 +132,7 @@ class _Cells(QAbstractTableModel):
     def data(self, index: Any, role: int = 0) -> Any:
         if role not in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.EditRole):
             return None
-        table = self._editor.value
-        place = np.unravel_index(index.row() * self._width + index.column(), table.shape)
-        return (
-            f"{table[place]:d}" if isinstance(table[place], int) else str(np.float32(table[place]))
-        )
+        return str(self._editor.value.array.flat[index.row() * self._width + index.column()])
 
     def setData(self, index: Any, value: Any, role: int = 0) -> bool:
         def changed() -> Table:
@@ -181,10 +167,7 @@ class TableEditor(PickerEditor):
         dialog.open()
 
     def _load(self) -> None:
-        path, _ = QFileDialog.getOpenFileName(
-            self.inline, "Load a table", "", "NumPy arrays (*.npy)"
-        )
-        if path:
+        if path := choose_file(self.inline, "Load a table", "NumPy arrays (*.npy)"):
             self.offer(lambda: Table(np.lib.format.open_memmap(path, mode="r")))
 
     def refresh(self) -> None:

@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import functools
 import time
+from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QColor, QIcon, QPixmap
-from PySide6.QtWidgets import QFileDialog, QFrame, QMenu, QWidget
+from PySide6.QtWidgets import QFrame, QMenu, QWidget
 
 from motes.color import as_color
 from motes.editor.widgets import _theme as theme
 from motes.editor.widgets._colors import ColorPopup, qcolor
 from motes.editor.widgets._controls import Picker
 from motes.editor.widgets._pictures import IMAGE_FILTER
+from motes.editor.widgets._questions import choose_file
 from motes.editor.widgets._session import Session
 from motes.editor.widgets._timeline import TimelinePanel
 from motes.editor.widgets._viewport import Viewport
@@ -66,11 +68,8 @@ class PreviewPanel(QWidget):
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self.session, self.viewport, self.timeline = (
-            session,
-            Viewport(session),
-            TimelinePanel(session),
-        )
+        self.session = session
+        self.viewport, self.timeline = Viewport(session), TimelinePanel(session)
         self.kinds_error, self.run_error = Banner("error", False), Banner("error", False)
         self.refusal, self.notes, self.notice = Banner("error"), Banner("notice"), Banner("notice")
         banners = self.kinds_error, self.run_error, self.refusal, self.notes, self.notice
@@ -120,17 +119,15 @@ class PreviewPanel(QWidget):
 
     def _fill_zooms(self, menu: QMenu) -> None:
         for zoom in _ZOOMS:
-            theme.add_item(
-                menu, f"{zoom:.0%}", functools.partial(setattr, self.viewport, "zoom", zoom)
-            )
+            choose = functools.partial(setattr, self.viewport, "zoom", zoom)
+            theme.add_item(menu, f"{zoom:.0%}", choose)
 
     def fill_backgrounds(self, menu: QMenu) -> None:
         for name, color in _BACKGROUNDS.items():
             chip = QPixmap(14, 14)
             chip.fill(QColor(color))
-            theme.add_item(
-                menu, name, functools.partial(self._use_color, QColor(color)), QIcon(chip)
-            )
+            choose = functools.partial(self._use_color, QColor(color))
+            theme.add_item(menu, name, choose, QIcon(chip))
         theme.add_item(menu, "Another colour...", self._pick_color, theme.icon("mix"))
         menu.addSeparator()
         theme.add_item(
@@ -145,10 +142,9 @@ class PreviewPanel(QWidget):
         popup.edited.connect(lambda color: self._use_color(qcolor(color._replace(a=255))))
 
     def _pick_screenshot(self) -> None:
-        path, _ = QFileDialog.getOpenFileName(self, "Choose a screenshot", "", IMAGE_FILTER)
-        if path:
+        if path := choose_file(self, "Choose a screenshot", IMAGE_FILTER):
             self.use_screenshot(path)
 
-    def use_screenshot(self, path: str) -> None:
+    def use_screenshot(self, path: Path) -> None:
         if self.session.attempt(lambda: self.viewport.load_screenshot(path)):
             self.notice.say("Hold Shift and drag to move the screenshot behind the effect.", 6)

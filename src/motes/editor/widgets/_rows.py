@@ -114,10 +114,8 @@ class ValueRow(QWidget):
             change = functools.partial(self.session.attempt, functools.partial(self._convert, form))
             theme.add_item(menu, FORMS[form], change, theme.icon(form), current=form == self._form)
         menu.addSeparator()
-        for text, picture, action in (
-            ("Reset", "undo", self.reset),
-            ("Remove", "delete", self.remove),
-        ):
+        extras = ("Reset", "undo", self.reset), ("Remove", "delete", self.remove)
+        for text, picture, action in extras:
             if action is not None:
                 attempt = functools.partial(self.session.attempt, action)
                 theme.add_item(menu, text, attempt, theme.icon(picture))
@@ -188,6 +186,5 @@ def _editor_for(value: Any, slot: Slot) -> type[Editor]:
         if traits_of(slot.param).convert is check_blend:
             return fields.BlendEditor
         return fields.ChoicesEditor if slot.param.choices else fields.TextEditor
-    return _BY_TYPE.get(
-        type(value) if isinstance(value, Sprite | Table) else slot.type, fields.OpaqueEditor
-    )
+    kind = type(value) if isinstance(value, Sprite | Table) else slot.type
+    return _BY_TYPE.get(kind, fields.OpaqueEditor)

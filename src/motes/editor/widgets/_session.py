@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from warnings import WarningMessage
 
 from PySide6.QtCore import QObject, Signal
 
@@ -84,6 +85,9 @@ class Session(QObject):
 
     def hold(self, held: bool) -> None:
         self.document.hold(held)
+
+    def tell(self, news: str, warnings: Iterable[WarningMessage]) -> None:
+        self.told.emit("; ".join([news, *(str(warning.message) for warning in warnings)]))
 
     def attempt(self, action: Callable[[], object]) -> bool:
         """Do something that may be refused, and if it is, say why."""

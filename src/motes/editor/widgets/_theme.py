@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import html
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from PySide6.QtCore import QByteArray, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QBrush, QColor, QFontMetrics, QIcon, QPainter, QPalette, QPixmap
@@ -23,6 +23,9 @@ from PySide6.QtWidgets import (
 VOID, WELL, PANEL, RAISED, LINE = "#0e1014", "#15171c", "#1f2229", "#2b2f39", "#363b47"
 TEXT, MUTED, FAINT = "#e3e6ec", "#a0a7b5", "#69707f"
 ACCENT, SELECTED, FILL, COOL, DANGER = "#ffa640", "#3b3630", "#343c4e", "#62b8ff", "#ff7a7a"
+
+Item = QWidget | QBoxLayout | None
+"""A thing to lay out; `None` is a stretch of empty space."""
 
 CONTROL_HEIGHT = 24
 SMALLEST = QSize(44, CONTROL_HEIGHT)
@@ -169,8 +172,7 @@ def icon(name: str, color: str = MUTED) -> QIcon:
         )
         renderer = QSvgRenderer(QByteArray(svg.replace("*", shade).encode()))
         for side in (16, 32):
-            pixmap = QPixmap(side, side)
-            pixmap.fill(Qt.GlobalColor.transparent)
+            pixmap = clear_pixmap(side, side)
             with QPainter(pixmap) as painter:
                 renderer.render(painter)
             drawn.addPixmap(pixmap, mode, state)
@@ -188,8 +190,14 @@ def checkers() -> QBrush:
     return QBrush(tile)
 
 
-def smooth_painter(widget: QWidget) -> QPainter:
-    painter = QPainter(widget)
+def clear_pixmap(width: int, height: int) -> QPixmap:
+    pixmap = QPixmap(width, height)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    return pixmap
+
+
+def smooth_painter(device: QWidget | QPixmap) -> QPainter:
+    painter = QPainter(device)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     return painter
 
@@ -283,9 +291,7 @@ def add_item(
         item.setFont(font)
 
 
-def _arranged(
-    layout: QBoxLayout, items: tuple[QWidget | QBoxLayout | None, ...], gap: int, margin: int
-) -> None:
+def _arranged(layout: QBoxLayout, items: Iterable[Item], gap: int, margin: int) -> QBoxLayout:
     layout.setSpacing(gap)
     layout.setContentsMargins(margin, margin, margin, margin)
     for item in items:
@@ -295,19 +301,15 @@ def _arranged(
             layout.addWidget(item)
         else:
             layout.addLayout(item)
-
-
-def across(*items: QWidget | QBoxLayout | None, gap: int = 4, margin: int = 0) -> QHBoxLayout:
-    """Side by side; `None` is a stretch of empty space."""
-    layout = QHBoxLayout()
-    _arranged(layout, items, gap, margin)
     return layout
 
 
-def down(*items: QWidget | QBoxLayout | None, gap: int = 4, margin: int = 0) -> QVBoxLayout:
-    layout = QVBoxLayout()
-    _arranged(layout, items, gap, margin)
-    return layout
+def across(*items: Item, gap: int = 4, margin: int = 0) -> QBoxLayout:
+    return _arranged(QHBoxLayout(), items, gap, margin)
+
+
+def down(*items: Item, gap: int = 4, margin: int = 0) -> QBoxLayout:
+    return _arranged(QVBoxLayout(), items, gap, margin)
 
 
 def boxed(layout: QBoxLayout) -> QWidget:

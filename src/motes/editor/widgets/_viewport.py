@@ -155,14 +155,8 @@ class Viewport(QWidget):
     def _backdrop_pixels(self, ratio: float) -> NDArray[np.int32]:
         """Particles are drawn straight onto this, so that every blend mode is true."""
         picture = self.screenshot and (self.screenshot.cacheKey(), self.screenshot_center)
-        state = (
-            self._canvas.size,
-            self.center,
-            self.zoom,
-            self.color.rgb(),
-            picture,
-            self.shows_grid,
-        )
+        view = self._canvas.size, self.center, self.zoom
+        state = view, self.color.rgb(), picture, self.shows_grid
         if self._backdrop[0] != state:
             image = QImage(*self._canvas.size, QImage.Format.Format_RGBX8888)
             image.setDevicePixelRatio(ratio)
@@ -224,9 +218,8 @@ class Viewport(QWidget):
 
     def _paint_handle(self, painter: QPainter, handle: Handle) -> None:
         at, selected = self.place_of(handle.point), handle.address[0] == self.session.key
-        color = QColor(
-            "white" if handle is self._hovered else theme.COOL if selected else theme.FAINT
-        )
+        resting = theme.COOL if selected else theme.FAINT
+        color = QColor("white" if handle is self._hovered else resting)
         painter.setPen(QPen(QColor(theme.VOID), 1))
         painter.setBrush(color)
         if handle.role == "size":

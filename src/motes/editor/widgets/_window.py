@@ -62,10 +62,8 @@ class Window(QMainWindow):
         self.setCentralWidget(self.panels)
         self.resize(self.screen().availableSize().boundedTo(QSize(1440, 900)))
         self.panels.setSizes([220, self.width() - 590, 370])
-        for name, restore in (
-            ("window", self.restoreGeometry),
-            ("panels", self.panels.restoreState),
-        ):
+        restorers = {"window": self.restoreGeometry, "panels": self.panels.restoreState}
+        for name, restore in restorers.items():
             if isinstance(state := self.files.settings.value(name), QByteArray):
                 restore(state)
 
@@ -82,12 +80,8 @@ class Window(QMainWindow):
         return command
 
     def _add_menus(self) -> None:
-        bar, files, session, preview_panel = (
-            self.menuBar(),
-            self.files,
-            self.session,
-            self.preview_panel,
-        )
+        bar, files, session = self.menuBar(), self.files, self.session
+        preview_panel = self.preview_panel
         file, edit, view, play = map(bar.addMenu, ("&File", "&Edit", "&View", "&Play"))
         add, viewport, timeline = self._command, preview_panel.viewport, preview_panel.timeline
         add(file, "New...", "Ctrl+N", self.show_gallery, "gallery")
@@ -147,10 +141,9 @@ class Window(QMainWindow):
     def _refresh(self) -> None:
         document = self.session.document
         name = document.path.name if document.path else document.name
-        imported = (
-            f" (from {document.imported.name})" if document.imported and not document.path else ""
-        )
-        title = f"{name}{imported}".replace("[*]", "[*][*]")  # which is how Qt escapes its marker
+        if document.imported and not document.path:
+            name += f" (from {document.imported.name})"
+        title = name.replace("[*]", "[*][*]")  # which is how Qt escapes its marker
         self.setWindowTitle(f"{title}[*] \N{EM DASH} motes")
         self.setWindowModified(document.modified)
         for verb, label in (("Undo", document.undo_label), ("Redo", document.redo_label)):
@@ -199,7 +192,7 @@ class Window(QMainWindow):
         path = next(Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile())
         event.acceptProposedAction()
         if path.suffix.lower() in IMAGE_SUFFIXES:
-            self.preview_panel.use_screenshot(str(path))
+            self.preview_panel.use_screenshot(path)
         else:  # later, as a question now would hold up the program that it was dragged from
             QTimer.singleShot(0, self, lambda: self.files.open(path))
 

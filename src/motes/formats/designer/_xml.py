@@ -107,12 +107,8 @@ def _plist(dictionary: Element) -> Entries:
 def _binary_plist(content: bytes) -> Entries:
     try:
         values: Any = plistlib.loads(content)
-        return Entries(
-            {
-                key: base64.b64encode(value).decode() if isinstance(value, bytes) else value
-                for key, value in values.items()
-                if not isinstance(value, list | dict)
-            }
-        )
+        flat = {key: value for key, value in values.items() if not isinstance(value, list | dict)}
+        embedded = {key: value for key, value in flat.items() if isinstance(value, bytes)}
+        return Entries(flat | {key: base64.b64encode(v).decode() for key, v in embedded.items()})
     except (ValueError, AttributeError, TypeError, MemoryError):
         raise EffectError("the binary property list is damaged, or is not an effect") from None

@@ -120,15 +120,13 @@ class _TomlReader:
         return own.get("name", None if taken else table.get("name"))
 
     def class_named(self, name: Any, base: type[Any], place: Place) -> type[Any]:
-        fitting = {
-            key: cls
-            for key, cls in self.classes.items()
-            if issubclass(cls, base) and not (base is Behavior and issubclass(cls, Particle))
-        }
-        if isinstance(name, str) and name in fitting:
-            return fitting[name]
+        classes = {key: cls for key, cls in self.classes.items() if issubclass(cls, base)}
+        if base is Behavior:
+            classes = {key: cls for key, cls in classes.items() if not issubclass(cls, Particle)}
+        if isinstance(name, str) and name in classes:
+            return classes[name]
         noun = {Particle: "kind", Behavior: "behaviour"}.get(base, base.__name__.lower())
-        hint = suggest(str(name)[:80].title(), fitting)
+        hint = suggest(str(name)[:80].title(), classes)
         if issubclass(base, Behavior):
             hint += " (pass a class of your own to load in kinds=)"
         raise PlacedError(f"unknown {noun} {brief(name)}{hint}", place)
