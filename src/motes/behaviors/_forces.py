@@ -5,8 +5,7 @@ from __future__ import annotations
 from numpy.typing import ArrayLike
 
 from motes.behaviors._motion import Frame, midpoint, quarter_turn, relative_param
-from motes.math import floor, lerp, maximum, radians, where
-from motes.math._noise import noise_with_slope
+from motes.math import floor, lerp, maximum, noise_with_slope, radians, where
 from motes.params import NumberValue, Param, Table, VectorValue, built_in, typed_keywords
 from motes.particles import Behavior, Field, Mote
 from motes.vector import Vec2
@@ -18,7 +17,7 @@ _TYPICAL_SLOPE = 2.42  # the root mean square of the noise's slope in a plane
 
 @built_in(group="Forces")
 class RadialForce(Behavior):
-    """Accelerates each particle away from, and around, where the emitter was at its birth.
+    """A force away from, and around, where the emitter was at each particle's birth.
 
     With `space="local"` the centre moves with the emitter. A particle on it feels neither.
     """
@@ -81,14 +80,14 @@ class _Well(Behavior):
 
 @built_in(group="Forces")
 class Attractor(_Well):
-    """Pulls particles toward a point. One exactly on the point feels nothing."""
+    """A force toward a point. A particle exactly on the point feels nothing."""
 
     strength: Param[float, NumberValue] = Param(300, unit="px/s^2", description="Negative repels.")
 
 
 @built_in(group="Forces")
 class Vortex(_Well):
-    """Pushes particles around a point. They spiral outward unless `pull` or drag holds them."""
+    """A force around a point. Particles spiral outward unless `pull` or drag holds them."""
 
     strength: Param[float, NumberValue] = Param(
         300, unit="px/s^2", description="Positive is from +x toward +y."
@@ -101,7 +100,7 @@ class Vortex(_Well):
 
 @built_in(group="Forces")
 class Orbit(Behavior):
-    """Carries particles round the emitter, exactly, at any step length.
+    """A path that carries particles round the emitter, exactly, at any step length.
 
     Without `radius` it turns their own motion too, so a launch outward makes a spiral. With
     `radius` it alone decides where they are.
@@ -193,7 +192,7 @@ class Turbulence(Behavior):
 
 @built_in(group="Forces")
 class FlowField(Behavior):
-    """Accelerates particles by a grid of vectors, blended between the centres of its cells.
+    """A force from a grid of vectors, blended between the centres of its cells.
 
     Outside the grid it does nothing. With drag, particles follow the vectors as velocities.
     """

@@ -11,7 +11,7 @@ from motes.vector import Vec2
 
 @built_in(group="Speed")
 class Seek(Behavior):
-    """Accelerates particles toward a point, as hard at any distance. One on it feels nothing."""
+    """A force toward a point, as hard at any distance. A particle on it feels nothing."""
 
     target: Param[Vec2, VectorValue] = Param((0, 0), unit="px", description="Where to go.")
     acceleration: Param[float, NumberValue] = Param(
@@ -27,7 +27,7 @@ class Seek(Behavior):
 
 @built_in(group="Speed")
 class MaxSpeed(Behavior):
-    """Limits the velocity, and the distance moved in each step. List it after the forces."""
+    """A limit on the velocity, and on the distance moved in each step. List it after the forces."""
 
     speed: Param[float, NumberValue] = Param(300, min=0, unit="px/s", description="The limit.")
 
@@ -39,7 +39,7 @@ class MaxSpeed(Behavior):
 
 @built_in(group="Speed")
 class SpeedOverLife(Behavior):
-    """Multiplies how fast particles travel. List it after the forces.
+    """A multiplier of how fast particles travel. List it after the forces.
 
     The velocity itself is left alone, so a particle that stops sets off again the same way.
     """

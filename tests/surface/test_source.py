@@ -1,0 +1,47 @@
+"""Rules for the source that import-linter cannot state."""
+
+import ast
+from pathlib import Path
+
+import pytest
+
+import motes
+
+ROOT = Path(motes.__file__).parent
+
+
+@pytest.fixture(scope="module")
+def trees():
+    return {path.relative_to(ROOT): ast.parse(path.read_bytes()) for path in ROOT.rglob("*.py")}
+
+
+def nodes(trees, kind):
+    return [(path, n) for path, tree in trees.items() for n in ast.walk(tree) if type(n) is kind]
+
+
+def offered_by(init):
+    """The names in an `__init__`'s `__all__`, and those that it imports `as` themselves."""
+    names = set()
+    for node in init.body:
+        if isinstance(node, ast.Assign) and ast.unparse(node.targets[0]) == "__all__":
+            names.update(ast.literal_eval(node.value))
+        elif isinstance(node, ast.ImportFrom):
+            names.update(alias.name for alias in node.names if alias.name == alias.asname)
+    return names
+
+
+def test_a_package_uses_only_the_names_that_another_lists(trees):
+    unlisted = []
+    for path, node in nodes(trees, ast.ImportFrom):
+        root, _, package = node.module.partition(".")
+        init = trees.get(Path(package, "__init__.py"))
+        if root == "motes" and package and init and package.split(".")[0] != path.parts[0]:
+            names = {alias.name for alias in node.names} - offered_by(init)
+            unlisted += [f"{path}: {node.module}.{name}" for name in names]
+    assert unlisted == []
+
+
+def test_every_public_name_comes_from_the_list_of_its_package(trees):
+    for name, package in motes._HOMES.items():
+        init = trees.get(Path(package, "__init__.py"))
+        assert name in offered_by(init) if init else Path(f"{package}.py") in trees, name
