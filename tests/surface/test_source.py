@@ -45,3 +45,15 @@ def test_every_public_name_comes_from_the_list_of_its_package(trees):
     for name, package in motes._HOMES.items():
         init = trees.get(Path(package, "__init__.py"))
         assert name in offered_by(init) if init else Path(f"{package}.py") in trees, name
+
+
+def test_every_class_has_a_docstring(trees):
+    classes = nodes(trees, ast.ClassDef)
+    assert [f"{path}: {node.name}" for path, node in classes if not ast.get_docstring(node)] == []
+
+
+def test_no_two_classes_have_one_name(trees):
+    homes = {}
+    for path, node in nodes(trees, ast.ClassDef):
+        homes.setdefault(node.name.lstrip("_"), []).append(str(path))
+    assert {name: paths for name, paths in homes.items() if len(paths) > 1} == {}
