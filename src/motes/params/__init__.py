@@ -16,7 +16,15 @@ from motes.params._access import (
     writers_of,
 )
 from motes.params._built_in import BUILT_IN_GROUPS, built_in, typed_keywords
-from motes.params._curves import EASES, MAX_STOPS, Curve, Gradient, even_times
+from motes.params._curves import (
+    CURVE_OPTIONS,
+    EASES,
+    MAX_STOPS,
+    Curve,
+    Gradient,
+    curve_options,
+    even_times,
+)
 from motes.params._cycles import PerCycle
 from motes.params._declared import Declared, arguments_of, changed_values, derived
 from motes.params._domain import (
@@ -46,16 +54,19 @@ from motes.params._param import (
     traits_of,
     with_traits,
 )
+from motes.params._record import Address, Frozen, Ref, construct, freeze, mapped, replaced, thaw
 from motes.params._table import Table
 from motes.params._writers import WORDS, Sink, Writer
 
 __all__ = [
     "BUILT_IN_GROUPS",
+    "CURVE_OPTIONS",
     "EASES",
     "LARGEST",
     "MAX_OPTIONS",
     "MAX_STOPS",
     "WORDS",
+    "Address",
     "Affects",
     "Choice",
     "ColorValue",
@@ -63,6 +74,7 @@ __all__ = [
     "Declared",
     "Domain",
     "Form",
+    "Frozen",
     "Gradient",
     "Link",
     "Linkable",
@@ -74,6 +86,7 @@ __all__ = [
     "Product",
     "Range",
     "Reading",
+    "Ref",
     "SavedValues",
     "Sink",
     "Sum",
@@ -90,6 +103,8 @@ __all__ = [
     "changes",
     "check_value",
     "clone",
+    "construct",
+    "curve_options",
     "derive_key",
     "derived",
     "describe",
@@ -97,15 +112,19 @@ __all__ = [
     "even_times",
     "family",
     "finite",
+    "freeze",
     "labels",
     "life_curves",
     "load_values",
+    "mapped",
     "operands_of",
     "packed",
     "packed_part",
     "params_of",
     "refined",
+    "replaced",
     "save_values",
+    "thaw",
     "traits_of",
     "typed_keywords",
     "values_of",

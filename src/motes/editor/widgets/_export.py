@@ -12,7 +12,6 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import (
     QApplication,
     QDialog,
-    QFileDialog,
     QFormLayout,
     QMenu,
     QProgressBar,
@@ -20,13 +19,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from motes._export import export
-from motes._export._formats import MAX_SIDE
+from motes._export import MAX_SIDE, export
 from motes.editor.model._problems import explain
 from motes.editor.model._quantities import Slot
 from motes.editor.widgets import _theme as theme
 from motes.editor.widgets._controls import NumberField, Picker
-from motes.editor.widgets._questions import may_replace
+from motes.editor.widgets._questions import choose_output, may_replace
 from motes.editor.widgets._session import Session
 
 FORMATS = {
@@ -38,14 +36,17 @@ FORMATS = {
     "WebM video": ("webm", ".webm"),
     "Still PNG": ("png", ".png"),
 }
+_BACKGROUNDS = {"Automatic": None, "Transparent": "transparent"}
 _LOOPS = {"Automatic": None, "Seamless": True, "No": False}
 
 
 class _Cancelled(Exception):
-    pass
+    """The signal that unwinds an export when Cancel is pressed."""
 
 
-class Options(Picker):
+class OptionPicker(Picker):
+    """A picker among fixed options, which keeps the chosen one in `value`."""
+
     def __init__(self, options: dict[str, Any]) -> None:
         super().__init__(self._fill)
         self._options = options
@@ -53,9 +54,8 @@ class Options(Picker):
 
     def _fill(self, menu: QMenu) -> None:
         for text in self._options:
-            theme.add_item(
-                menu, text, functools.partial(self.choose, text), current=text == self.caption
-            )
+            choose = functools.partial(self.choose, text)
+            theme.add_item(menu, text, choose, current=text == self.caption)
 
     def choose(self, text: str) -> None:
         self.value = self._options[text]
@@ -74,20 +74,16 @@ class Automatic(NumberField):
 
 
 class ExportDialog(QDialog):
+    """The dialog that sets up an export, and shows its progress."""
+
     def __init__(self, parent: QWidget, session: Session, background: QColor, folder: Path) -> None:
         super().__init__(parent)
         self.session, self._folder = session, folder
         self.running = self._cancelled = False
         self.setWindowTitle("Export")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.format, self.loop = Options(FORMATS), Options(_LOOPS)
-        self.background = Options(
-            {
-                "Automatic": None,
-                "Transparent": "transparent",
-                "As in the preview": background.name(),
-            }
-        )
+        self.format, self.loop = OptionPicker(FORMATS), OptionPicker(_LOOPS)
+        self.background = OptionPicker(_BACKGROUNDS | {"As in the preview": background.name()})
         self.seconds = Automatic(Slot(float, 0, 3600, "s"))
         self.fps = Automatic(Slot(int, 0, 240))
         self.sides = [Automatic(Slot(int, 0, MAX_SIDE, "px", reach=1000)) for _ in "xy"]
@@ -129,21 +125,18 @@ class ExportDialog(QDialog):
     def _choose_file(self) -> None:
         self.start.setFocus()  # which completes any typing
         name, suffix = self.format.value
-        suggested = (
-            self._folder / f"{self.session.document.name}{'-sheet' * (name == 'sheet')}{suffix}"
-        )
-        chosen, _ = QFileDialog.getSaveFileName(self, "Export", str(suggested), f"*{suffix}")
-        if not chosen:
+        ending = f"-sheet{suffix}" if name == "sheet" else suffix
+        suggested = self._folder / f"{self.session.document.name}{ending}"
+        if (path := choose_output(self, "Export", suggested)) is None:
             return
-        path = Path(chosen if chosen.lower().endswith(suffix) else chosen + suffix)
-        files = [path, *[path.with_suffix(".json")] * (name == "sheet")]
+        files = [path, path.with_suffix(".json")] if name == "sheet" else [path]
         try:
             for file in files:
                 self.session.document.refuse_overwriting(file)
         except ValueError as error:
             self.problem.setText(str(error))
             return
-        if all(may_replace(self, file) for file in files if file != Path(chosen)):
+        if all(may_replace(self, atlas) for atlas in files[1:]):
             self.export_to(path)
 
     def _advance(self, done: int, total: int) -> None:
@@ -165,8 +158,7 @@ class ExportDialog(QDialog):
         self._set_running(True)
         try:
             self._advance(0, 0)
-            with warnings.catch_warnings(record=True) as caught:
-                warnings.simplefilter("always")
+            with warnings.catch_warnings(record=True, action="always") as caught:
                 export(
                     self.session.document.recipe.build(),
                     path,
@@ -184,9 +176,7 @@ class ExportDialog(QDialog):
         except Exception as error:  # a user's own class may raise anything
             self.problem.setText(explain(error))
         else:
-            self.session.told.emit(
-                "; ".join([f"Exported {path}", *(str(w.message) for w in caught)])
-            )
+            self.session.tell(f"Exported {path}", caught)
             self.accept()
         finally:
             self._set_running(False)

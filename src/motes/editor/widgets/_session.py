@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from warnings import WarningMessage
 
 from PySide6.QtCore import QObject, Signal
 
 from motes.editor.model._document import Document
 from motes.editor.model._preview import Preview
 from motes.editor.model._problems import explain
-from motes.editor.model._recipe import Node
+from motes.params import Frozen
 
 
 class Session(QObject):
+    """The state that the panels share, and the signals by which they hear of changes."""
+
     changed = Signal()
     """The recipe, the selection or what is hidden."""
     opened = Signal()
@@ -37,7 +40,7 @@ class Session(QObject):
         self.opened.emit()
 
     @property
-    def emitter(self) -> Node | None:
+    def emitter(self) -> Frozen | None:
         return None if self.key is None else self.document.recipe.emitters[self.key]
 
     @property
@@ -82,6 +85,9 @@ class Session(QObject):
 
     def hold(self, held: bool) -> None:
         self.document.hold(held)
+
+    def tell(self, news: str, warnings: Iterable[WarningMessage]) -> None:
+        self.told.emit("; ".join([news, *(str(warning.message) for warning in warnings)]))
 
     def attempt(self, action: Callable[[], object]) -> bool:
         """Do something that may be refused, and if it is, say why."""

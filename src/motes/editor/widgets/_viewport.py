@@ -13,12 +13,12 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
-from motes._export._framing import survey_effect
+from motes._export import survey_effect
 from motes.editor.model._handles import Handle, Overlay, overlay_of
 from motes.editor.model._quantities import round_up
-from motes.editor.model._recipe import Recipe
 from motes.editor.widgets import _theme as theme
 from motes.editor.widgets._session import Session
+from motes.formats import Recipe
 from motes.render import Camera, Canvas, pixels_of
 from motes.vector import Vec2
 
@@ -33,7 +33,7 @@ def image_of(words: NDArray[np.int32]) -> QImage:
 
 
 class Viewport(QWidget):
-    """`center` is the point in the middle, in the coordinates of a world whose y points down."""
+    """The live picture. `center` is the point in its middle, in a world whose y points down."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -155,14 +155,8 @@ class Viewport(QWidget):
     def _backdrop_pixels(self, ratio: float) -> NDArray[np.int32]:
         """Particles are drawn straight onto this, so that every blend mode is true."""
         picture = self.screenshot and (self.screenshot.cacheKey(), self.screenshot_center)
-        state = (
-            self._canvas.size,
-            self.center,
-            self.zoom,
-            self.color.rgb(),
-            picture,
-            self.shows_grid,
-        )
+        view = self._canvas.size, self.center, self.zoom
+        state = view, self.color.rgb(), picture, self.shows_grid
         if self._backdrop[0] != state:
             image = QImage(*self._canvas.size, QImage.Format.Format_RGBX8888)
             image.setDevicePixelRatio(ratio)
@@ -224,9 +218,8 @@ class Viewport(QWidget):
 
     def _paint_handle(self, painter: QPainter, handle: Handle) -> None:
         at, selected = self.place_of(handle.point), handle.address[0] == self.session.key
-        color = QColor(
-            "white" if handle is self._hovered else theme.COOL if selected else theme.FAINT
-        )
+        resting = theme.COOL if selected else theme.FAINT
+        color = QColor("white" if handle is self._hovered else resting)
         painter.setPen(QPen(QColor(theme.VOID), 1))
         painter.setBrush(color)
         if handle.role == "size":
@@ -236,7 +229,7 @@ class Viewport(QWidget):
         elif handle.role == "turn":
             painter.drawEllipse(at, 3, 3)
             painter.setPen(QPen(color, 1, Qt.PenStyle.DotLine))
-            painter.drawLine(self.place_of(handle.frame.origin), at)
+            painter.drawLine(self.place_of(handle.axes.origin), at)
         else:
             painter.setBrush(QColor(0, 0, 0, 70))
             painter.setPen(QPen(color, 1.6))

@@ -4,18 +4,20 @@ from __future__ import annotations
 
 import functools
 import time
+from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QColor, QIcon, QPixmap
-from PySide6.QtWidgets import QFileDialog, QFrame, QMenu, QWidget
+from PySide6.QtWidgets import QFrame, QMenu, QWidget
 
 from motes.color import as_color
 from motes.editor.widgets import _theme as theme
 from motes.editor.widgets._colors import ColorPopup, qcolor
 from motes.editor.widgets._controls import Picker
 from motes.editor.widgets._pictures import IMAGE_FILTER
+from motes.editor.widgets._questions import choose_file
 from motes.editor.widgets._session import Session
-from motes.editor.widgets._timeline import Timeline
+from motes.editor.widgets._timeline import TimelinePanel
 from motes.editor.widgets._viewport import Viewport
 
 _BACKGROUNDS = {
@@ -52,20 +54,22 @@ class Banner(QFrame):
         """For so many seconds, or until dismissed; an empty text takes it away."""
         if text != self.text:
             self.text, long = text, len(text) > _LONGEST_MESSAGE
-            self.message.setText(text[:_LONGEST_MESSAGE] + "\N{HORIZONTAL ELLIPSIS}" * long)
-            self.message.setToolTip(theme.plain_tip(text[:5000] * long))
+            shortened = f"{text[:_LONGEST_MESSAGE]}\N{HORIZONTAL ELLIPSIS}"
+            self.message.setText(shortened if long else text)
+            self.message.setToolTip(theme.plain_tip(text[:5000] if long else ""))
             self.setVisible(bool(text))
         self._timer.stop()
         if seconds:
             self._timer.start(round(seconds * 1000))
 
 
-class Stage(QWidget):
-    """Runs the preview, a frame at each tick of its timer."""
+class PreviewPanel(QWidget):
+    """The middle of the window, which runs the preview a frame at each tick of its timer."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self.session, self.viewport, self.timeline = session, Viewport(session), Timeline(session)
+        self.session = session
+        self.viewport, self.timeline = Viewport(session), TimelinePanel(session)
         self.kinds_error, self.run_error = Banner("error", False), Banner("error", False)
         self.refusal, self.notes, self.notice = Banner("error"), Banner("notice"), Banner("notice")
         banners = self.kinds_error, self.run_error, self.refusal, self.notes, self.notice
@@ -115,17 +119,15 @@ class Stage(QWidget):
 
     def _fill_zooms(self, menu: QMenu) -> None:
         for zoom in _ZOOMS:
-            theme.add_item(
-                menu, f"{zoom:.0%}", functools.partial(setattr, self.viewport, "zoom", zoom)
-            )
+            choose = functools.partial(setattr, self.viewport, "zoom", zoom)
+            theme.add_item(menu, f"{zoom:.0%}", choose)
 
     def fill_backgrounds(self, menu: QMenu) -> None:
         for name, color in _BACKGROUNDS.items():
             chip = QPixmap(14, 14)
             chip.fill(QColor(color))
-            theme.add_item(
-                menu, name, functools.partial(self._use_color, QColor(color)), QIcon(chip)
-            )
+            choose = functools.partial(self._use_color, QColor(color))
+            theme.add_item(menu, name, choose, QIcon(chip))
         theme.add_item(menu, "Another colour...", self._pick_color, theme.icon("mix"))
         menu.addSeparator()
         theme.add_item(
@@ -140,10 +142,9 @@ class Stage(QWidget):
         popup.edited.connect(lambda color: self._use_color(qcolor(color._replace(a=255))))
 
     def _pick_screenshot(self) -> None:
-        path, _ = QFileDialog.getOpenFileName(self, "Choose a screenshot", "", IMAGE_FILTER)
-        if path:
+        if path := choose_file(self, "Choose a screenshot", IMAGE_FILTER):
             self.use_screenshot(path)
 
-    def use_screenshot(self, path: str) -> None:
+    def use_screenshot(self, path: Path) -> None:
         if self.session.attempt(lambda: self.viewport.load_screenshot(path)):
             self.notice.say("Hold Shift and drag to move the screenshot behind the effect.", 6)
