@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import math
+from typing import Any
+
 from motes.math import clamp, floor, lerp, maximum, where
-from motes.params import NumberValue, Param, built_in
-from motes.particles import MAX_COUNT, Behavior, Field, Mote
+from motes.params import NumberValue, Param, built_in, values_of, with_traits
+from motes.particles import AIM, MAX_COUNT, Behavior, Field, Mote, without_fields
 from motes.simulation import Emitter
 
 _SLACK = 1e-3  # by how much of its interval an emission may be early, as sums round
@@ -34,12 +37,21 @@ class SubEmitter(Behavior):
     chance: Param[float, NumberValue] = Param(
         1, min=0, max=1, description="The share of the particles, or of the contacts, that emit."
     )
+    aim: Param[str, str] = with_traits(
+        Param(
+            "heading",
+            choices=("heading", "normal", "velocity"),
+            description="What the child's `angle` is measured from: its own heading, the normal of "
+            "the contact, or the particle's velocity.",
+        ),
+        late=True,
+    )
     owed = Field(0.0)
     last_rate = Field(0.0)
 
     def spawn(self, p: Mote) -> None:
         if self.on == "birth":
-            p.emit(self.child, self._by_chance(p))
+            p.emit(self.child, self._by_chance(p), **self._aim_of(p))
         elif self.on == "life":
             p.owed, p.last_rate = where(p.random() < self.chance, 0.0, _NEVER), self.rate
 
@@ -54,15 +66,23 @@ class SubEmitter(Behavior):
         p.owed, p.last_rate = owed - times, self.rate
         last_due = clamp((lived - p.owed / maximum(rate, 1e-9)) / maximum(dt, 1e-9), 0.0, 1.0)
         end = lerp(p.previous_position, p.position, last_due)
-        p.emit(self.child, times * floor(self.count + 0.5), at=end, spread=True)
+        p.emit(self.child, times * floor(self.count + 0.5), at=end, spread=True, **self._aim_of(p))
 
     def on_contact(self, p: Mote) -> None:
         if self.on == "contact":
-            p.emit(self.child, self._by_chance(p), at=p.contact.point)
+            p.emit(self.child, self._by_chance(p), at=p.contact.point, **self._aim_of(p))
 
     def on_death(self, p: Mote) -> None:
         if self.on == "death":
-            p.emit(self.child, self._by_chance(p))
+            p.emit(self.child, self._by_chance(p), **self._aim_of(p))
+
+    def _aim_of(self, p: Mote) -> dict[str, Any]:
+        """With no direction to go by, the child keeps its heading."""
+        p, aim = without_fields(p), values_of(self)["aim"]
+        if aim not in ("normal", "velocity"):
+            return {}
+        direction = p.contact.normal if aim == "normal" else p.velocity
+        return {AIM: where(direction.length_squared() > 0, direction.angle, math.nan)}
 
     def _by_chance(self, p: Mote) -> float:
         return where(p.random() < self.chance, self.count + 0.5, 0.0)

@@ -1,6 +1,6 @@
 """The front end: traces a Python function into a graph. It knows nothing of particles."""
 
-from motes.compiler._errors import TraceError, located, warn
+from motes.compiler._errors import TraceError, located, users_frame, warn
 from motes.compiler._functions import (
     COSINE,
     SINE,
@@ -81,5 +81,6 @@ __all__ = [
     "trace",
     "type_of",
     "unit_interval",
+    "users_frame",
     "warn",
 ]

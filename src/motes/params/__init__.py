@@ -26,7 +26,7 @@ from motes.params._curves import (
     even_times,
 )
 from motes.params._cycles import PerCycle
-from motes.params._declared import Declared, arguments_of, changed_values, derived
+from motes.params._declared import Declared, adjust, arguments_of, changed_values, derived
 from motes.params._domain import (
     LARGEST,
     Domain,
@@ -54,6 +54,7 @@ from motes.params._param import (
     traits_of,
     with_traits,
 )
+from motes.params._placeholders import is_drawn_once, placeholder
 from motes.params._record import Address, Frozen, Ref, construct, freeze, mapped, replaced, thaw
 from motes.params._table import Table
 from motes.params._writers import WORDS, Sink, Writer
@@ -95,6 +96,7 @@ __all__ = [
     "VectorValue",
     "Writer",
     "add_watcher",
+    "adjust",
     "arguments_of",
     "as_point",
     "assign",
@@ -113,6 +115,7 @@ __all__ = [
     "family",
     "finite",
     "freeze",
+    "is_drawn_once",
     "labels",
     "life_curves",
     "load_values",
@@ -121,6 +124,7 @@ __all__ = [
     "packed",
     "packed_part",
     "params_of",
+    "placeholder",
     "refined",
     "replaced",
     "save_values",

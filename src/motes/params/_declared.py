@@ -90,6 +90,8 @@ class Declared:
                 if isinstance(attribute, Derived):
                     cls._derived[name] = attribute
                 elif (param := cls._declaration(name, attribute, params.get(name))) is not None:
+                    if name in params and params[name]._traits.late and not param._traits.late:
+                        del params[name]  # the subclass's own keeps its place among its others
                     params[name] = param
                     if param is not attribute or param.name != name:
                         param._declare(cls, name)
@@ -119,7 +121,8 @@ class Declared:
         if isinstance(attribute, Param):
             return attribute
         if inherited is not None and not hasattr(attribute, "__get__"):
-            return inherited._with_default(attribute)
+            is_own = inherited._traits.late and not inherited._accepts(attribute)
+            return None if is_own else inherited._with_default(attribute)
         return Param(attribute) if isinstance(attribute, Table | Value) else None
 
     def __new__(cls, *arguments: Any, **keywords: Any) -> Self:
@@ -133,9 +136,11 @@ class Declared:
 
     def __init__(self, *arguments: Any, **keywords: Any) -> None:
         kind, params = type(self).__name__, self._params
-        if len(arguments) > len(params):
-            raise TypeError(f"{kind} takes at most {len(params)} arguments: {', '.join(params)}")
-        given = dict(zip(params, arguments, strict=False))
+        positional = [name for name in params if not params[name]._traits.late] if arguments else []
+        if len(arguments) > len(positional):
+            names = ", ".join(positional)
+            raise TypeError(f"{kind} takes at most {len(positional)} arguments: {names}")
+        given = dict(zip(positional, arguments, strict=False))
         for name in keywords:
             if name not in params:
                 raise TypeError(f"{kind} has no parameter {name!r}{suggest(name, params)}")
@@ -376,12 +381,20 @@ class _Inputs(dict[str, Any]):
 
     def __init__(self, reading: Reading) -> None:
         self._reading = reading
+        self.adjustments: dict[str, Callable[[Any], Any]] = {}
 
     def __missing__(self, name: str) -> Any:
         names = self._reading.detail._packed_names
         if name not in names:
             raise located(f"{name} only affects drawing, and cannot be read inside a behaviour")
-        return self._reading.part(names.index(name), name)
+        value = self._reading.part(names.index(name), name)
+        return self.adjustments[name](value) if name in self.adjustments else value
+
+
+def adjust(stand_in: Declared, name: str, function: Callable[[Any], Any]) -> None:
+    """In a kernel, have a parameter read as what a function makes of its value."""
+    assert isinstance(stand_in._values, _Inputs)
+    stand_in._values.adjustments[name] = function
 
 
 def _read_declared(reading: Reading) -> Declared:

@@ -66,6 +66,7 @@ class Traits(NamedTuple):
     hint: str = ""  # added to an out-of-range error
     convert: Callable[[Any], Any] | None = None  # replaces the type's own check
     nests: bool = False  # `convert` may give a `Declared` object, whatever the type says
+    late: bool = False  # added to a released class: keyword-only, and a subclass may own the name
     owner: type[Any] | None = None  # the class that first declared it
 
 
@@ -175,6 +176,13 @@ class Param(Generic[Read, Write]):
 
     def __set__(self, instance: Any, value: Write) -> None:
         instance._set(self.name, value)
+
+    def _accepts(self, value: Any) -> bool:
+        try:
+            self._check(value)
+        except (TypeError, ValueError):
+            return False
+        return True
 
     def _check(self, value: Any) -> Any:
         if value is None and self.optional:

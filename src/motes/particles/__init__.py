@@ -10,10 +10,17 @@ from motes.particles._columns import (
     drop_unsound,
     former_labels,
 )
-from motes.particles._events import CONTACT, by_name
+from motes.particles._events import CONTACT, REQUEST, by_name
 from motes.particles._field import Field
 from motes.particles._kernels import KernelCache, KernelSet, Task, columns_of
-from motes.particles._kinds import EMITTER_NAMES, Particle, StandardParticle, default_angle
+from motes.particles._kinds import (
+    EMITTER_NAMES,
+    Particle,
+    StandardParticle,
+    curved_names,
+    default_angle,
+    launches_by_angle,
+)
 from motes.particles._looks import Flipbook, Glow, Trail, as_image, sprite_of
 from motes.particles._mote import Mote, state_of, without_fields
 from motes.particles._neighbors import MAX_LIMIT, Neighbor
@@ -23,29 +30,48 @@ from motes.particles._record import (
     STARTS_TABLE,
     TREE_TABLE,
     Record,
+    signal,
 )
 from motes.particles._reports import Events, events_of
+from motes.particles._requests import AIM, FIRST_FORM_CHANNEL, OWN_EMITTER, Passed, RequestForm
 from motes.particles._settings import MAX_COUNT, MAX_SECONDS, OWN_PARAMS, Burst, Settings, look_of
-from motes.particles._step import AT_ONCE, FROM_PARENTS, STEADY, TIMED, BirthMode
+from motes.particles._starts import (
+    AT_ONCE,
+    FROM_PARENTS,
+    FROM_PARENTS_WITH_VALUES,
+    STEADY,
+    TIMED,
+    TINT,
+    WITH_VALUES,
+    BirthMode,
+    with_directory,
+)
 
 __all__ = [
+    "AIM",
     "AT_ONCE",
     "BASICS",
     "CHANNELS",
     "CONTACT",
     "EMITTER_NAMES",
+    "FIRST_FORM_CHANNEL",
     "FIRST_PARAM_TABLE",
     "FROM_PARENTS",
+    "FROM_PARENTS_WITH_VALUES",
     "MAX_COUNT",
     "MAX_LIMIT",
     "MAX_SECONDS",
     "OPTIONAL",
+    "OWN_EMITTER",
     "OWN_PARAMS",
     "RECORD_FIELDS",
+    "REQUEST",
     "STARTS_TABLE",
     "STEADY",
     "TIMED",
+    "TINT",
     "TREE_TABLE",
+    "WITH_VALUES",
     "Behavior",
     "BehaviorList",
     "BirthMode",
@@ -61,7 +87,9 @@ __all__ = [
     "Mote",
     "Neighbor",
     "Particle",
+    "Passed",
     "Record",
+    "RequestForm",
     "Settings",
     "StandardParticle",
     "Task",
@@ -69,13 +97,17 @@ __all__ = [
     "as_image",
     "by_name",
     "columns_of",
+    "curved_names",
     "default_angle",
     "drop_unsound",
     "events_of",
     "fields_of",
     "former_labels",
+    "launches_by_angle",
     "look_of",
+    "signal",
     "sprite_of",
     "state_of",
+    "with_directory",
     "without_fields",
 ]

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from motes.compiler import STORED_AS, Layout, Type
 from motes.engines import ColumnStore
 from motes.params import labels
 from motes.particles._field import Field, StoredField
+from motes.particles._starts import CIRCUMSTANCES, NOT_GIVEN, GivenParam
 
 CHANNELS = ("red", "green", "blue", "opacity")
 """The colour as floats. Stored only when behaviours read it back; `color` packs it for drawing."""
@@ -44,7 +46,14 @@ Scope = dict[str, StoredField]
 class Columns:
     """Every column that an emitter's structure could need, and how its behaviours name them."""
 
-    def __init__(self, owners: Sequence[FieldOwner], trail: int = 0, tinted: bool = False) -> None:
+    def __init__(
+        self,
+        owners: Sequence[FieldOwner],
+        trail: int = 0,
+        params: Mapping[str, GivenParam] | None = None,
+        extras: Collection[str] = (),
+    ) -> None:
+        """`extras` are wanted as well: `tint`, `scale`, or the rows of `params` that last."""
         self.labels = [owner.label for owner in owners]
         self.defaults: dict[str, Any] = dict(DEFAULTS)
         self.types: dict[str, Type] = dict.fromkeys(DEFAULTS, "float")
@@ -60,8 +69,31 @@ class Columns:
         self.layout |= self.types | {"color": "int"}
         self.layout |= {f"previous_{name}": self.layout[name] for name in INTERPOLATED}
         self.layout |= {column: "float" for pair in self.trail for column in pair}
-        if tinted:
-            self.layout["tint"] = "int"
+        self.users_fields = tuple(
+            dict.fromkeys(
+                column
+                for owner, scope in zip(owners, own, strict=True)
+                for field in scope.values()
+                for column in field.columns
+                if not owner.is_built_in
+            )
+        )
+        self.params = params or {}
+        self.lasting = [row for given in self.params.values() if given.lasts for row in given.rows]
+        possible = {"tint": -1, "scale": 1.0} | dict.fromkeys(self.lasting, NOT_GIVEN)
+        self.extras = {name: default for name, default in possible.items() if name in extras}
+        self.defaults |= self.extras
+        self.layout |= {name: "int" if name == "tint" else "float" for name in self.extras}
+
+    @cached_property
+    def starts(self) -> dict[str, Type]:
+        """Every starting value that a newborn can be given."""
+        own = {name: self.types[name] for name in (*DEFAULTS, *self.users_fields)}
+        own |= {column: f.type for f in self.public.values() for column in f.columns}
+        for given in self.params.values():
+            if not given.lasts or given.rows[0] in self.extras:
+                own |= dict.fromkeys(given.rows, "float")
+        return CIRCUMSTANCES | own
 
     def _place(self, owner: FieldOwner, name: str) -> StoredField:
         field = owner.fields[name]
@@ -94,7 +126,7 @@ class Columns:
                 return column(name.removeprefix("previous_"))
             if name.startswith("trail_"):
                 return column(name[len("trail_")])
-            return -1 if name == "tint" else self.defaults[name]
+            return self.defaults[name]
 
         words = np.empty((len(layout), store.count), np.int32)
         for target, (name, type) in zip(words, layout.items(), strict=True):

@@ -29,9 +29,12 @@ REQUEST = np.dtype(
 
 def output(visit: Visit, when: Any, channel: int, layout: np.dtype[Any], **fields: Any) -> None:
     """Output an event from a kernel, if `when` holds."""
+    visit.output(when, channel, *words_of(layout, **fields))
+
+
+def words_of(layout: np.dtype[Any], **fields: Any) -> list[Any]:
     values = [fields[name] for name in layout.names or ()]
-    words = [word for value in values for word in (value if isinstance(value, tuple) else [value])]
-    visit.output(when, channel, *words)
+    return [word for value in values for word in (value if isinstance(value, tuple) else [value])]
 
 
 def by_name(words: NDArray[np.int32], channel: int) -> NDArray[Any]:

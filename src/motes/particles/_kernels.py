@@ -9,9 +9,12 @@ from motes.engines import Engine, Kernel, KernelSource
 from motes.params import Form, Link, Linkable, packed
 from motes.particles._behavior import field_owners
 from motes.particles._columns import CHANNELS, INTERPOLATED, OPTIONAL, Columns
+from motes.particles._kinds import curved_names, params_to_give
 from motes.particles._record import TREE_TABLE
+from motes.particles._requests import FIRST_FORM_CHANNEL, RequestForm
 from motes.particles._settings import Settings
-from motes.particles._step import AT_ONCE, BirthMode, StepRules
+from motes.particles._starts import AT_ONCE, BirthMode, given_params
+from motes.particles._step import StepRules
 
 Task = BirthMode | Literal["step", "cull"]
 """What a kernel is for."""
@@ -20,6 +23,7 @@ Kept = frozenset[str]
 """Optional columns that live particles have values in, whether or not the kernels need them."""
 
 _MOST_KERNEL_SETS = 512
+_EMITTERS_PARAMS = given_params({"inherit_velocity": Settings.inherit_velocity}, of_kind=False)
 
 
 class KernelSet:
@@ -30,8 +34,10 @@ class KernelSet:
 
     def __init__(self, engine: Engine, settings: Settings, kept: Kept = frozenset()) -> None:
         self.engine, self.form = engine, packed(settings).form
-        self.columns = columns_of(settings)
+        self.columns = columns_of(settings, kept)
+        self.kept = kept
         self.captured: list[Any] = []  # emitters that methods refer to without a Param
+        self.forms: list[RequestForm] = []  # of the requests that pass values
         self.warned = False  # of NaN; here, so that each copy of an effect does not warn again
         self._sources: dict[Task, KernelSource] = {}
         self._kernels: dict[Task, Kernel] = {}
@@ -69,7 +75,14 @@ class KernelSet:
         return self._sources.setdefault(task, KernelSource(body))
 
     def _channel(self, child: Any) -> int:
-        """Children are numbered: those held in parameters first, then those captured."""
+        """Children are numbered: those held in parameters first, then those captured.
+
+        The forms of requests have numbers of their own.
+        """
+        if isinstance(child, RequestForm):
+            if child not in self.forms:
+                self.forms.append(child)
+            return FIRST_FORM_CHANNEL + self.forms.index(child)
         if isinstance(child, Link):
             return child.number
         if not isinstance(child, Linkable):
@@ -82,12 +95,14 @@ class KernelSet:
         return self.form.size[2] + self.captured.index(child)
 
 
-def columns_of(settings: Settings) -> Columns:
-    owners = field_owners(type(settings.params), *map(type, settings.behaviors))
+def columns_of(settings: Settings, kept: Kept = frozenset()) -> Columns:
+    kind = settings.params
+    owners = field_owners(type(kind), *map(type, settings.behaviors))
     # A colour curve would wipe out the colour taken from a parent or an image, unless it is kept.
     inherits = settings.inherit_color or getattr(settings.shape, "_gives_color", False)
-    tinted = inherits and "color" in settings.params._curves.split()
-    return Columns(owners, settings.trail.segments if settings.trail else 0, tinted)
+    extras = kept | {"tint"} if inherits and "color" in curved_names(kind) else kept
+    params = _EMITTERS_PARAMS | params_to_give(type(kind))
+    return Columns(owners, settings.trail.segments if settings.trail else 0, params, extras)
 
 
 def _needed_columns(columns: Columns, step: Graph, birth: Graph, kept: Kept) -> Layout:

@@ -27,8 +27,10 @@ from motes.params import (
     with_traits,
 )
 from motes.particles._behavior import Behavior
+from motes.particles._columns import BASICS
 from motes.particles._looks import Flipbook, as_image, sprite_of
 from motes.particles._mote import Mote, state_of, without_fields
+from motes.particles._starts import GivenParam, given_params
 from motes.vector import Vec2
 
 EMITTER_NAMES = frozenset(
@@ -215,6 +217,26 @@ class StandardParticle(Particle):
         second = where(rate < 0.25, series, (1 - first) / rate)
         state_of(p).coast(self._motion("gravity"), decay, first * dt, second * dt * dt)
         p.rotation += self._motion("spin") * dt
+
+
+def curved_names(kind: Particle) -> list[str]:
+    """The built-in values that a curve rewrites at every step."""
+    return kind._curves.split()
+
+
+def params_to_give(kind: type[Particle]) -> dict[str, GivenParam]:
+    """The parameters that `emit` takes, other than those that merely start a built-in value."""
+    params = {
+        name: param
+        for name, param in params_of(kind).items()
+        if name not in (*BASICS, "color") and traits_of(param).owner is not Particle
+    }
+    return given_params(params, of_kind=True)
+
+
+def launches_by_angle(kind: Particle) -> bool:
+    """Whether it has an `angle`, and has not given that a meaning of its own."""
+    return kind._built_in("angle") is not None
 
 
 def default_angle(kind: type[Particle], along_normal: object) -> Any:

@@ -10,10 +10,11 @@ from motes.compiler import Number, convert, located, type_of
 from motes.math import where
 from motes.params import Linkable
 from motes.particles._columns import CHANNELS, Scope
-from motes.particles._events import CONTACT, REQUEST, output
+from motes.particles._events import CONTACT, output
 from motes.particles._neighbors import Neighbors
 from motes.particles._reports import REPORT
-from motes.particles._state import CONTACT_STATE, ParticleState, pack_color
+from motes.particles._requests import OWN_EMITTER, request
+from motes.particles._state import CONTACT_STATE, ParticleState
 from motes.vector import Vec2, _Pair
 
 Read = TypeVar("Read")
@@ -200,28 +201,28 @@ class Mote:
         self._state.set(alive=where(when, False, self._state.values["alive"]))
 
     def emit(
-        self, child: Linkable, n: float = 1, *, at: _Pair | None = None, spread: bool = False
+        self,
+        child: Linkable,
+        n: float = 1,
+        *,
+        at: _Pair | None = None,
+        spread: bool = False,
+        **values: Any,
     ) -> None:
         """Give birth to `n` particles (rounded down) in another emitter, here or `at` a point.
 
-        With `spread` they are spaced along this step's path and time. The child's
+        Keywords give starting values, as for `Emitter.emit`; an `angle` is measured from +x. With
+        `spread` the births are spaced along this step's path and time. The child's
         `inherit_velocity` and `inherit_color` say what they take from this particle.
         """
-        state, count = self._state, convert(n, "int")
-        end = state.vector("x", "y") if at is None else Vec2(*at)
-        start, seconds = (state.previous_position, state.dt) if spread else (end, 0.0)
-        output(
-            state.visit,
-            count > 0,
-            state.channel_of(child),
-            REQUEST,
-            count=count,
-            end=end,
-            velocity=state.vector("vx", "vy"),
-            color=pack_color(state.color),
-            start=start,
-            seconds=seconds,
-        )
+        request(self._state, self._state.channel_of(child), n, at, spread, values)
+
+    def split(self, n: float = 1, *, at: _Pair | None = None, **values: Any) -> None:
+        """Give birth to `n` more in its own emitter, here, with copies of its fields.
+
+        Keywords are as for `p.emit`. This particle lives on unless it is killed.
+        """
+        request(self._state, OWN_EMITTER, n, at, False, values)
 
     def touch(self, point: _Pair, normal: _Pair, speed: float, when: object = True) -> None:
         """From `collide`, report a contact to `on_contact` methods and callbacks."""

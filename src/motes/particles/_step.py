@@ -5,15 +5,16 @@ All three engines run this same code, so the order of a step is written down onl
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Container
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 from motes.clock import TOLERANCE
 from motes.color import WHITE, Color
 from motes.compiler import Visit
 from motes.math import clamp, lerp, where
-from motes.params import Form, Reading, derive_key
+from motes.params import Form, Reading, adjust, derive_key
 from motes.particles._behavior import Behavior, Collider
 from motes.particles._columns import CHANNELS, INTERPOLATED, MUST_BE_FINITE, Columns
 from motes.particles._events import DEATH, output
@@ -21,21 +22,9 @@ from motes.particles._mote import Mote
 from motes.particles._record import FIRST_PARAM_TABLE, STARTS_TABLE, signal
 from motes.particles._reports import REPORT
 from motes.particles._settings import Settings
+from motes.particles._starts import NOT_GIVEN, STEADY, TINT, BirthMode, Starts, prefer_own
 from motes.particles._state import ParticleState, pack_color, unpack_color
 from motes.vector import Vec2
-
-
-class BirthMode(NamedTuple):
-    """A way of being born."""
-
-    in_step: bool  # if so, the newborn is advanced by the rest of the step
-    given: tuple[str, ...] = ()  # the columns of the table of starting values
-
-
-STEADY = BirthMode(True)
-TIMED = BirthMode(True, ("rest",))
-FROM_PARENTS = BirthMode(True, ("rest", "origin_x", "origin_y", "push_x", "push_y", "tint"))
-AT_ONCE = BirthMode(False)
 
 
 class StepRules:
@@ -68,12 +57,12 @@ class StepRules:
         self.state.local = self.settings.space == "local"
         self.step_seconds = signal(visit, "step_seconds")
         self.tint: Color | None = None
+        self.scale: float | None = None  # like `tint`, it multiplies what is fed to the particle
 
     def step(self) -> None:
         visit, state, before = self.visit, self.state, dict(self.values)
         state.begin(self._stored_age(), self.step_seconds, self._stored_age(steps_ago=1))
-        if "tint" in self.columns.layout:
-            self.tint = unpack_color(visit.load("tint", "int"))
+        self._load_extras()
         if state.local:
             self._follow_emitter()
         # Being carried is no part of what drawing interpolates, or it would lag the emitter.
@@ -98,46 +87,75 @@ class StepRules:
         """Kill the particles that the table of starting values marks."""
         before = dict(self.values)
         self.state.begin(self._stored_age(), 0.0)
+        self._load_extras()
         self.state.set(alive=~self.visit.read(STARTS_TABLE, self.visit.index(), "bool"))
         self._settle(before, ages=False)
 
     def birth(self, mode: BirthMode) -> None:
-        visit, state, layout = self.visit, self.state, self.columns.layout
-        total = signal(visit, "pending")
-        given = {
-            name: visit.read(
-                STARTS_TABLE,
-                position * total + visit.index(),
-                "int" if name == "tint" else layout.get(name, "float"),
-            )
-            for position, name in enumerate(mode.given)
-        }
-        rest = given.get("rest", 0.0)
+        visit, state, columns = self.visit, self.state, self.columns
+        starts = Starts(visit, mode, columns.starts)
+        rest = starts.get("rest", 0.0) if mode.in_step else 0.0
         if mode == STEADY:
             intervals = signal(visit, "lead") - visit.index()
             rest = clamp(intervals * signal(visit, "interval"), 0.0, self.step_seconds)
-        state.rest = rest
-        self._place(mode, given, rest)
-        fields = {name: value for name, value in given.items() if name in self.values}
-        state.set(**fields)
+        state.rest, age = rest, starts.get("age", 0.0)
+        self._prefer_own(starts, lambda row: starts.get(row, NOT_GIVEN))
+        self._place(mode, starts, rest)
+        state.begin(age, 0.0)
+        self._take_values(starts)
         self._call("spawn")
-        state.set(**fields)
+        self._take_values(starts)
+        self._take_scale_and_tint(starts)
         self._follow_curves()
         at_birth, state.rest = self._storable(), 0.0
         state.set(jumped=False)
+        offset = age + rest if "age" in starts else rest
         if mode.in_step:
             state.origin, state.heading = state.pose("to_pose")
-            state.begin(rest, rest, 0.0)
+            state.begin(offset, rest, age)
             self._follow_curves()
             self._advance()
         self._settle({}, ages=mode.in_step)
-        visit.stores = self._storable() | {"id": state.id, "born": state.step, "offset": rest}
+        visit.stores = self._storable() | {"id": state.id, "born": state.step, "offset": offset}
         visit.stores |= {f"previous_{name}": at_birth[name] for name in INTERPOLATED}
         for x, y in self.columns.trail:
             visit.stores |= {x: at_birth["x"], y: at_birth["y"]}
         self._forget_path()
-        if "tint" in layout:
+        visit.stores |= {name: starts.get(name, value) for name, value in columns.extras.items()}
+        if "tint" in columns.extras:
             visit.stores["tint"] = pack_color(self.tint or WHITE)
+
+    def _load_extras(self) -> None:
+        visit, extras = self.visit, self.columns.extras
+        if "tint" in extras:
+            self.tint = unpack_color(visit.load("tint", "int"))
+        if "scale" in extras:
+            self.scale = visit.load("scale", "float")
+        self._prefer_own(extras, lambda column: visit.load(column, "float"))
+
+    def _prefer_own(self, available: Container[str], read: Callable[[str], Any]) -> None:
+        """Have parameters read as the particle's own values, where it was given any."""
+        for name, given in self.columns.params.items():
+            if given.rows[0] in available:
+                owner = self.kind if given.of_kind else self.settings
+                adjust(owner, name, partial(prefer_own, list(map(read, given.rows))))
+
+    def _take_values(self, starts: Starts) -> None:
+        values = self.values
+        self.state.set(**{n: starts.get(n, values[n]) for n in self.columns.types if n in starts})
+
+    def _take_scale_and_tint(self, starts: Starts) -> None:
+        if "scale" in starts:
+            self.scale, size, height = (
+                starts.get("scale", 1.0),
+                *self.state.vector("size", "height"),
+            )
+            self.state.set(size=size * self.scale, height=height * self.scale)
+        if TINT[0] in starts:
+            tint, given = Color(*(starts.get(row, 255.0) for row in TINT)), starts.has(TINT[0])
+            self.state.color = where(given, _tinted(self.state.color, tint), self.state.color)
+            if "tint" in self.columns.extras:
+                self.tint = where(given, _tinted(tint, self.tint), self.tint or WHITE)
 
     def _storable(self) -> dict[str, Any]:
         stores = {name: self.values[name] for name in self.columns.types}
@@ -149,7 +167,7 @@ class StepRules:
             steps -= steps_ago
         return steps / signal(self.visit, "steps_per_second") + self.visit.load("offset", "float")
 
-    def _place(self, mode: BirthMode, given: dict[str, Any], rest: float) -> None:
+    def _place(self, mode: BirthMode, starts: Starts, rest: float) -> None:
         """Give a newborn its place, its inheritance and the values of the kind's parameters."""
         state, settings = self.state, self.settings
         start, end = state.pose("from_pose"), state.pose("to_pose")
@@ -158,23 +176,23 @@ class StepRules:
             state.origin, state.heading = state.pose("emit_pose")
         elif not state.local:
             state.origin, state.heading = lerp(end, start, rest * per_second)
-        if "origin_x" in given:
-            state.origin = Vec2(given["origin_x"], given["origin_y"])
+        state.origin = Vec2(*map(starts.get, ("origin_x", "origin_y"), state.origin))
+        if "heading" in starts:
+            heading = starts.get("heading", math.nan)
+            state.heading = where(heading == heading, heading, state.heading)
         push = (end[0] - start[0]) * per_second * signal(self.visit, "pace") * (not state.local)
-        if "push_x" in given:
-            push = Vec2(given["push_x"], given["push_y"])
-        if "tint" in given and "inherit_color" in self.switches:
-            self.tint = unpack_color(given["tint"])
+        push = Vec2(*map(starts.get, ("push_x", "push_y"), push))
+        if "parent_color" in starts and "inherit_color" in self.switches:
+            self.tint = unpack_color(starts.get("parent_color", -1))
         (vx, vy), turn = push * settings.inherit_velocity, state.heading
         state.set(x=state.origin.x, y=state.origin.y, vx=vx, vy=vy)
         if settings.shape is not None:
-            self._sample_shape()
+            self._sample_shape(starts.get("shapeless", False))
         for name in ("lifetime", "size", "height", "color", "alpha", "frame", "rotation"):
             self._feed(name)
         state.set(rotation=self.values["rotation"] + turn)
-        state.begin(0.0, 0.0)
 
-    def _sample_shape(self) -> None:
+    def _sample_shape(self, ignored: Any) -> None:
         state, shape, edge = self.state, self.settings.shape, self.settings.emit_from == "edge"
         assert shape is not None
         site = derive_key(0, "shape")
@@ -194,10 +212,10 @@ class StepRules:
 
         self.visit.run(sample, sampled, type(shape))
         x, y, normal_x, normal_y, *tint, _ = sampled.values()
-        x, y = state.origin + Vec2(x, y).rotate(state.heading)
+        x, y = where(ignored, state.origin, state.origin + Vec2(x, y).rotate(state.heading))
         state.set(x=x, y=y)
         if "along_normal" in self.switches:
-            state.heading += Vec2(normal_x, normal_y).angle
+            state.heading += where(ignored, 0.0, Vec2(normal_x, normal_y).angle)
         if any(colored):
             self.tint = _tinted(Color(*tint), self.tint)
 
@@ -206,7 +224,8 @@ class StepRules:
         if name == "color":
             self.state.color = _tinted(value, self.tint)
         elif value is not None:
-            self.state.set(**{name: value})
+            scaled = self.scale is not None and name in ("size", "height")
+            self.state.set(**{name: value * self.scale if scaled else value})
 
     def _follow_curves(self) -> None:
         for name in self.kind._curves.split():

@@ -25,11 +25,42 @@ _BUILT_IN = ("id", "age", *BASICS, "color")
 _LIMITS = {"alpha": (0, 1), "size": (0, LARGEST), "lifetime": (0, np.inf)}
 
 
-def _conversion(name: str, placement: Placement) -> tuple[float, float]:
+def conversion(name: str, placement: Placement) -> tuple[float, float]:
     """The factor and offset that take a column from the emitter's frame to the world's."""
     across, down, x, y = placement
-    known = {"x": (across, x), "y": (down, y), "vx": (across, 0), "vy": (down, 0)}
-    return (known | {"size": (abs(across), 0), "rotation": (down / across, 0)}).get(name, (1, 0))
+    if name in ("x", "origin_x", "vx"):
+        return across, 0 if name == "vx" else x
+    if name in ("y", "origin_y", "vy"):
+        return down, 0 if name == "vy" else y
+    if name in ("size", "height"):
+        return abs(across), 0
+    return down / across if name in ("rotation", "heading") else 1, 0
+
+
+def limits_of(column: str, type: Type) -> tuple[float, float]:
+    widest = (-LARGEST, LARGEST) if type == "float" else (-(2**31), 2**31 - 1)
+    return (0, 255) if column in CHANNELS else _LIMITS.get(column, widest)
+
+
+def as_rows(name: str, values: Any, count: int, width: int) -> NDArray[Any]:
+    """A user's values as a row of `width` numbers for each particle, or one row for all."""
+    array = np.asarray(values)
+    if array.dtype.kind not in "fiub":
+        raise TypeError(f"{name} must be numbers, not {values!r}")
+    if width == 4 and array.shape[-1:] == (3,):
+        array = np.concatenate([array, np.full((*array.shape[:-1], 1), 255)], axis=-1)
+    each = () if width == 1 else (width,)
+    if array.shape not in (each, (count, *each)):
+        raise ValueError(
+            f"{name} must have the shape {(count, *each)} or {each}, not {array.shape}"
+        )
+    return array.reshape(-1, width)
+
+
+def check_limits(name: str, array: NDArray[Any], limits: tuple[float, float]) -> None:
+    low, high = limits
+    if array.size and not (low <= array.min().item() and array.max().item() <= high):
+        raise ValueError(f"{name} must be finite numbers from {low:g} to {high:g}")
 
 
 def to_columns(
@@ -49,43 +80,13 @@ def to_columns(
         raise TypeError(
             f"{name!r} is not a value that particles can be given{suggest(name, known)}"
         )
-    array = np.asarray(values)
-    if array.dtype.kind not in "fiub":
-        raise TypeError(f"{name} must be numbers, not {values!r}")
-    if len(names) == 4 and array.shape[-1:] == (3,):
-        array = np.concatenate([array, np.full((*array.shape[:-1], 1), 255)], axis=-1)
-    each = () if len(names) == 1 else (len(names),)
-    if array.shape not in (each, (count, *each)):
-        raise ValueError(
-            f"{name} must have the shape {(count, *each)} or {each}, not {array.shape}"
-        )
-    type: Type = columns.types[names[0]]
-    widest = (-LARGEST, LARGEST) if type == "float" else (-(2**31), 2**31 - 1)
-    low, high = (0, 255) if names == CHANNELS else _LIMITS.get(names[0], widest)
-    if array.size and not (low <= array.min().item() and array.max().item() <= high):
-        raise ValueError(f"{name} must be finite numbers from {low:g} to {high:g}")
-    factor, offset = _conversion(names[0], placement)
+    array, type = as_rows(name, values, count, len(names)), columns.types[names[0]]
+    check_limits(name, array, limits_of(names[0], type))
+    factor, offset = conversion(names[0], placement)
     if (factor, offset) != (1, 0):
         array = (array - offset) / factor
-    parts = np.broadcast_to(array != 0 if type == "bool" else array, (count, *each))
-    return dict(zip(names, parts.reshape(count, len(names)).T.astype(STORED_AS[type]), strict=True))
-
-
-def starting_values(
-    count: int, at: Any, values: dict[str, Any], columns: Columns, placement: Placement
-) -> dict[str, NDArray[Any]]:
-    """The columns of the table for `emit`, from a point for each particle and from keywords."""
-    given = {}
-    if at is not None:
-        points = np.asarray(at)
-        if points.shape != (count, 2):
-            raise ValueError(f"at must be a point or {count} points, not of shape {points.shape}")
-        plain = Columns([])  # in which no user's field can be named x
-        for axis, part in zip("xy", points.T, strict=True):
-            given[f"origin_{axis}"] = to_columns(axis, part, count, plain, placement)[axis]
-    for name in sorted(values):
-        given |= to_columns(name, values[name], count, columns, placement)
-    return given
+    parts = np.broadcast_to(array != 0 if type == "bool" else array, (count, len(names)))
+    return dict(zip(names, parts.T.astype(STORED_AS[type]), strict=True))
 
 
 class Holder(Protocol):
@@ -165,7 +166,7 @@ class Particles:
             steps = (np.int32(store.record.step) - store.column("born")).astype(np.float32)
             age: Floats = steps / np.float32(store.record.steps_per_second) + store.column("offset")
             return age
-        array, (factor, offset) = self._column(name, "float"), _conversion(name, live.placement)
+        array, (factor, offset) = self._column(name, "float"), conversion(name, live.placement)
         return array if (factor, offset) == (1, 0) else array * factor + offset
 
     def __setattr__(self, name: str, values: Any) -> None:

@@ -19,12 +19,18 @@ def timed_starts(runs: Sequence[BirthRun], now: int, step: float, most: int) -> 
     return np.array([rests], np.float32).view(np.int32)
 
 
+def births_of(requests: NDArray[Any], most: int) -> NDArray[np.int64]:
+    """How many births each request is granted, if there can be only `most` in all."""
+    totals = np.minimum(np.cumsum(requests["count"], dtype=np.int64), most)
+    return np.diff(totals, prepend=0)
+
+
 def child_starts(
     requests: NDArray[Any], parent: Placement, child: Placement, most: int
 ) -> NDArray[np.int32]:
     """The table for `FROM_PARENTS` births, at most `most` of them, from `p.emit`'s requests."""
-    totals = np.minimum(np.cumsum(requests["count"], dtype=np.int64), most)
-    counts = np.diff(totals, prepend=0)
+    counts = births_of(requests, most)
+    totals = np.cumsum(counts)
     births = np.repeat(requests, counts)
     # How far back along the step each birth falls: 0 for a request's last.
     back = (np.repeat(totals - 1, counts) - np.arange(totals[-1])) / births["count"]

@@ -41,7 +41,6 @@ from motes.particles import (
     OWN_PARAMS,
     Behavior,
     BehaviorList,
-    BirthMode,
     Columns,
     KernelSet,
     Particle,
@@ -52,9 +51,10 @@ from motes.particles import (
     fields_of,
 )
 from motes.scene import Placement
-from motes.simulation._arrays import Particles, circles_of, starting_values
+from motes.simulation._arrays import Particles, circles_of
 from motes.simulation._following import Followed
 from motes.simulation._live import LiveEmitter
+from motes.simulation._starts import given_rows, keywords_for
 from motes.simulation._stepper import Stepper
 from motes.spatial import hits, pairs
 from motes.vector import Vec2, _Pair
@@ -366,11 +366,13 @@ class Emitter(Linkable, TypedEmitter):
     def _live_for_change(self) -> LiveEmitter:
         return self._membership_for_change().live
 
-    def emit(self, n: int, at: _Pair | ArrayLike | None = None, **values: ArrayLike) -> None:
+    def emit(self, n: int, at: _Pair | ArrayLike | None = None, **values: Any) -> None:
         """Give birth to `n` particles now, at the emitter's position or `at` a point.
 
-        `at` may hold a point for each. Keywords such as `vx=`, `size=`, `color=` or a field's name
-        give starting values, an array or one for all, which win over what `spawn` sets.
+        `at` may hold a point for each. Keywords give starting values: one for all, one for each,
+        or a `Range`. They are the kind's parameters, such as `angle=` and `speed=`, its fields,
+        and the particle's own `velocity=`, `size=`, `color=`, `heading=`, `age=` and so on, which
+        win over what `spawn` sets. `scale=` and `tint=` multiply the size and colour, curves too.
         """
         count = n if n.__class__ is int and 0 <= n <= MAX_COUNT else _as_count(n)
         owner, live = self._membership_for_change()
@@ -383,9 +385,10 @@ class Emitter(Linkable, TypedEmitter):
         if at is None and not values:
             owner.stepper.emit(live, count, pose)
         else:
-            given = starting_values(count, at, values, live.kernels.columns, live.placement)
-            starts = np.stack([column.view(np.int32) for column in given.values()])
-            owner.stepper.emit(live, count, pose, BirthMode(False, tuple(given)), starts)
+            keywords = keywords_for(values, live)
+            rows = given_rows(live, count, at, values, keywords)
+            owner.stepper.make_room(live, keywords)
+            owner.stepper.emit(live, count, pose, rows)
         owner.stepper.warn_of_faults()
 
     def kill(self, which: ArrayLike) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import copy
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Flag
 from functools import lru_cache, partial
@@ -39,6 +40,7 @@ from motes.particles import (
     Task,
     former_labels,
     look_of,
+    with_directory,
 )
 from motes.scene import Layer, Look, Placement
 from motes.simulation._schedule import BirthRun, CycleTime, Schedule, slack
@@ -159,7 +161,8 @@ class LiveEmitter:
         """Returns whether the particles had to move to other columns."""
         store, behaviors = self.store, self.values["behaviors"]
         if packed(self.settings).form is not self.kernels.form:
-            kept = frozenset(OPTIONAL.keys() & store.layout.keys() if store.count else ())
+            kept = self.kernels.kept.difference(OPTIONAL)
+            kept |= OPTIONAL.keys() & store.layout.keys() if store.count else set()
             self.kernels = cache.kernels_for(self.settings, kept)
         former = {} if behaviors is self._behaviors else former_labels(self._behaviors, behaviors)
         layout = self.kernels.layout
@@ -167,6 +170,14 @@ class LiveEmitter:
             return False
         store.replace(layout, self.kernels.columns.carried_over(store, layout, former))
         return True
+
+    def widen(self, columns: frozenset[str], cache: KernelCache) -> None:
+        """Keep further columns from now on. The world's scenes are then out of date."""
+        self.kernels = cache.kernels_for(self.settings, self.kernels.kept | columns)
+        layout = self.kernels.layout
+        self.store.replace(layout, self.kernels.columns.carried_over(self.store, layout, {}))
+        self.place(self.placement)
+        self._update_limit()
 
     def _load_inputs(self) -> None:
         inputs = packed(self.settings)
@@ -387,9 +398,13 @@ class LiveEmitter:
                 self._set_tables(STARTS_TABLE, _NO_TABLE)
 
     def give_birth(
-        self, mode: BirthMode, count: int, starts: NDArray[np.int32] | None
+        self,
+        mode: BirthMode,
+        count: int,
+        starts: NDArray[np.int32] | None,
+        names: Sequence[str] = (),
     ) -> Output | None:
-        """`starts` has a row for each name in `mode.given`, and may be cut short at capacity."""
+        """`starts` has the mode's rows, or else those named. It may be cut short at capacity."""
         self.kernels.kernel(mode)  # any error in compiling comes before any change
         allowed = self.admit(count)
         if not allowed:
@@ -397,6 +412,8 @@ class LiveEmitter:
         if starts is not None:
             first = min(allowed.start, starts.shape[1] - len(allowed))
             starts = starts[:, first : first + len(allowed)]
+            if mode.rows is None:
+                starts = with_directory(starts, names, self.kernels.columns.starts)
         self.store.record.pending = len(allowed)
         output = self._run(mode, starts)
         if not self.progress.unannounced:

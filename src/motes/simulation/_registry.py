@@ -67,7 +67,7 @@ class Registry:
         self.playing: dict[Emitter, Any] = {}  # the playback, for those that are part of one
         self.followers: dict[Any, Followed] = {}  # emitters and playbacks
         self.kinship = Kinship()
-        self.stepper = Stepper(engine, self._find_child)
+        self.stepper = Stepper(engine, self._find_child, self._widen)
         self.scenes = Scenes(self.live.values(), self.stepper.records, self.y_up, engine)
 
     # Coming
@@ -204,6 +204,10 @@ class Registry:
             self.stepper.admit(live)
         if change & (Change.LINKS | Change.KERNELS):
             self._let_go(self._adopt_children(emitter))
+
+    def _widen(self, live: LiveEmitter, columns: frozenset[str]) -> None:
+        live.widen(columns, self.kernels)
+        self.scenes.forget()
 
     def moved(self, live: LiveEmitter, *numbers: float) -> None:
         """As a `Sink`, it is given the new numbers, which the settings hold already."""

@@ -20,20 +20,26 @@ from motes.compiler import warn
 from motes.engines import Batch, Engine, Output, RecordTable
 from motes.particles import (
     AT_ONCE,
+    FIRST_FORM_CHANNEL,
     FROM_PARENTS,
+    OWN_EMITTER,
     RECORD_FIELDS,
     STEADY,
     TIMED,
+    WITH_VALUES,
     BirthMode,
     KernelSet,
     Record,
+    RequestForm,
     Task,
     by_name,
     drop_unsound,
 )
 from motes.simulation._births import child_starts, timed_starts
 from motes.simulation._live import LiveEmitter
+from motes.simulation._requests import Cascade, Order, noting_errors
 from motes.simulation._schedule import BirthRun
+from motes.simulation._starts import Keyword, Rows, columns_for, table_of
 from motes.simulation._travel import Pose, advance
 
 Inbox = dict[tuple[LiveEmitter, int], list[NDArray[Any]]]
@@ -41,6 +47,9 @@ Inbox = dict[tuple[LiveEmitter, int], list[NDArray[Any]]]
 
 ChildFinder = Callable[[LiveEmitter, int], LiveEmitter | None]
 """Gives the sub-emitter on a parent's channel, if it is in the world."""
+
+Widener = Callable[[LiveEmitter, frozenset[str]], None]
+"""Gives an emitter further columns, and so other kernels."""
 
 
 class _Cohort:
@@ -61,17 +70,19 @@ class _Cohort:
 class Stepper:
     """Some live emitters that move through time together."""
 
-    def __init__(self, engine: Engine, find_child: ChildFinder) -> None:
+    def __init__(self, engine: Engine, find_child: ChildFinder, widen: Widener) -> None:
         self.records = engine.new_records(Record)
         self.reports: Inbox = defaultdict(list)  # contacts and deaths, for the world to take
         self.faulty: list[LiveEmitter] = []  # those that have just lost particles to NaN
         self.travelling = False  # whether any emitter may have moved or have a way to go
-        self._engine, self._find_child = engine, find_child
+        self.errors: list[Exception] = []  # of requests, to be raised once the step is whole
+        self._engine, self._find_child, self._widen = engine, find_child, widen
         self._homes = {self.records: self}  # shared with the steppers that are `apart`
         self._emitters: dict[int, LiveEmitter] = {}  # by slot
         self._cohorts: dict[KernelSet, _Cohort] = {}
         self._cohort_of: dict[LiveEmitter, _Cohort] = {}
         self._requests: Inbox = defaultdict(list)
+        self._with_values: dict[tuple[LiveEmitter, RequestForm], list[Any]] = defaultdict(list)
         self._timed: list[tuple[LiveEmitter, list[BirthRun]]] = []
         self._steps_left = 0  # of this update; 0 between steps
         self._pace = 1.0  # see `advance`
@@ -97,7 +108,8 @@ class Stepper:
     @contextmanager
     def apart(self, emitters: Sequence[LiveEmitter]) -> Iterator[Stepper]:
         """Lend some emitters to a stepper of their own, to run while the rest wait."""
-        other = Stepper(self._engine, self._find_child)
+        other = Stepper(self._engine, self._find_child, self._widen)
+        other.errors = self.errors
         other._homes, other.faulty, self._homes[other.records] = self._homes, self.faulty, other
         other._take(emitters)
         try:
@@ -204,7 +216,11 @@ class Stepper:
 
     def _give_requested_births(self) -> None:
         """Give birth to what `p.emit` asked for, and then to what those newborns ask for."""
-        while self._requests:
+        if not (self._requests or self._with_values):
+            return
+        cascade = Cascade()
+        while self._requests or self._with_values:
+            orders = self._take_orders()
             inbox, self._requests = self._requests, defaultdict(list)
             tables: dict[LiveEmitter, list[NDArray[np.int32]]] = defaultdict(list)
             asked: dict[LiveEmitter, int] = defaultdict(int)
@@ -215,15 +231,43 @@ class Stepper:
                         child_starts(requests, parent.placement, child.placement, most)
                     )
                     asked[child] += int(requests["count"].sum(dtype=np.int64))
+            for order in orders:
+                self.make_room(order.child, order.keywords)
             for child, parts in tables.items():
                 starts = np.concatenate(parts, axis=1)
                 rests = starts[0].view(np.float32)
                 if rests.any():
                     starts = starts[:, np.argsort(-rests, kind="stable")]
-                home = self._homes[child.store.records]
-                home._give_birth(child, FROM_PARENTS, asked[child], starts)
-                if home is not self:
-                    home._give_requested_births()
+                self._give_children(child, FROM_PARENTS, asked[child], starts)
+            for order in orders:
+                self._meet(order, cascade)
+            cascade.generation += any(order.splits for order in orders)
+
+    def _take_orders(self) -> list[Order]:
+        """The requests with values, in an order that is the same on every engine."""
+        inbox, self._with_values, orders = self._with_values, defaultdict(list), []
+        for parent, form in sorted(inbox, key=lambda key: (key[0].identity, key[1].order)):
+            child = parent if form.child == OWN_EMITTER else self._find_child(parent, form.child)
+            if child is not None:
+                with noting_errors(form, self.errors):
+                    orders.append(Order(parent, child, form, joined(inbox[parent, form])))
+        return orders
+
+    def _meet(self, order: Order, cascade: Cascade) -> None:
+        child, starts = order.child, None
+        record = child.store.record
+        with noting_errors(order.form, self.errors):
+            cascade.check(order)
+            names, starts = order.starts()
+        if starts is not None:
+            record.emit_pose = tuple(record.to_pose) if self._steps_left else child.goal()
+            self._give_children(child, order.mode, order.count, starts, names)
+
+    def _give_children(self, child: LiveEmitter, *birth: Any) -> None:
+        home = self._homes[child.store.records]
+        home._give_birth(child, *birth)
+        if home is not self:
+            home._give_requested_births()
 
     PASSES = (
         _travel,
@@ -247,31 +291,49 @@ class Stepper:
         live.publish_cycle()
 
     def _give_birth(
-        self, live: LiveEmitter, mode: BirthMode, count: int, starts: NDArray[np.int32] | None
+        self,
+        live: LiveEmitter,
+        mode: BirthMode,
+        count: int,
+        starts: NDArray[np.int32] | None,
+        names: Sequence[str] = (),
     ) -> None:
         if live.kernels.searches and not self._steps_left:
             live.index_neighbors()
-        self._collect(live.give_birth(mode, count, starts))
+        self._collect(live.give_birth(mode, count, starts, names))
 
-    def emit(
-        self,
-        live: LiveEmitter,
-        count: int,
-        pose: Pose,
-        mode: BirthMode = AT_ONCE,
-        starts: NDArray[np.int32] | None = None,
-    ) -> None:
-        """Give birth between two steps."""
+    def make_room(self, live: LiveEmitter, keywords: dict[str, Keyword]) -> None:
+        """Give an emitter the columns in which its particles remember some starting values."""
+        if columns := columns_for(keywords, live):
+            self._widen(live, columns)
+            home = self._homes[live.store.records]
+            home.release(live)
+            home.admit(live)
+
+    def emit(self, live: LiveEmitter, count: int, pose: Pose, rows: Rows | None = None) -> None:
+        """Give birth between two steps, perhaps with starting values."""
         record = live.store.record
         record.emit_pose, serial = pose, record.serial
-        self._give_birth(live, mode, count, starts)
+        if rows:
+            starts = table_of(rows, min(count, live.values["capacity"]))
+            self._give_birth(live, WITH_VALUES, count, starts, tuple(rows))
+        else:
+            self._give_birth(live, AT_ONCE, count, None)
+        self._give_requested_births()
         if live.values["space"] == "local":
             live.hold_back(serial)
-        self._give_requested_births()
+        self.raise_errors()
 
     def kill(self, live: LiveEmitter, marked: NDArray[np.bool_]) -> None:
         self._collect(live.kill(marked))
         self._give_requested_births()
+        self.raise_errors()
+
+    def raise_errors(self) -> None:
+        """Raise the first error of the requests that could not be met."""
+        if self.errors:
+            first, self.errors[:] = self.errors[0], []
+            raise first
 
     # What kernels report
 
@@ -297,8 +359,13 @@ class Stepper:
             sections = [events]
         for section in sections:
             slot, channel = section[0, :2].tolist()
-            inbox = self.reports if channel < 0 else self._requests
-            inbox[self._emitters[slot], channel].append(by_name(section[:, 2:], channel))
+            live, words = self._emitters[slot], section[:, 2:]
+            if channel >= FIRST_FORM_CHANNEL:
+                form = live.kernels.forms[channel - FIRST_FORM_CHANNEL]
+                self._with_values[live, form].append(words[:, : form.width])
+            else:
+                inbox = self.reports if channel < 0 else self._requests
+                inbox[live, channel].append(by_name(words, channel))
 
     def warn_of_faults(self) -> None:
         while self.faulty:
