@@ -19,6 +19,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+import numpy as np
 from numpy.typing import NDArray
 
 from motes.engines import FIRST_SIGNAL, ColumnStore, RecordTable
@@ -26,13 +27,29 @@ from motes.images import Sprite
 
 STEP = FIRST_SIGNAL
 """The word of a layer's record that counts the steps its emitter has taken."""
+CARRY = STEP + 1
+"""The first word of its `Carry`."""
+
+
+class Carry(NamedTuple):
+    """A turn and then a shift, within an emitter's own frame, that drawing applies first.
+
+    It puts local particles where their emitter has been put since the last step. It changes on
+    every frame, so it lives in the layer's record. There, all zeros stand for no move.
+    """
+
+    cos_less_one: Any = 0.0
+    sin: Any = 0.0
+    shift_x: Any = 0.0
+    shift_y: Any = 0.0
+    degrees: Any = 0.0
 
 
 class Placement(NamedTuple):
     """The way from an emitter's own frame to the world: `world = own * scale + offset`.
 
-    `scale_x` is positive. `scale_y` is the same, or its negative where the frame is mirrored.
-    Sizes scale with it; a mirror reverses rotations but leaves sprites upright.
+    The two scales are the same but for their signs: a negative one mirrors that axis. Sizes scale
+    with them. A mirror reverses rotations, and leaves sprites as they are.
     """
 
     scale_x: float = 1.0
@@ -94,6 +111,10 @@ class Layer:
     def step(self) -> int:
         """How many steps its emitter has taken."""
         return self.store.ints[STEP]
+
+    @property
+    def carry(self) -> Carry:
+        return Carry(*np.frombuffer(self.store.ints, np.float32, len(Carry._fields), 4 * CARRY))
 
     @property
     def columns(self) -> dict[str, int]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from motes.images import BLENDS, Sprite, as_sprite
 from motes.render._camera import Camera
-from motes.scene import Layer
+from motes.scene import Carry, Layer
 
 Lanes: TypeAlias = Any
 """One float32 or int32 for each of many particles or pixels.
@@ -107,20 +107,32 @@ class Transform(NamedTuple):
 
     gain_x: Lanes
     gain_y: Lanes
+    skew_x: Lanes  # what y adds to x, while an emitter turns
+    skew_y: Lanes
     shift_x: Lanes
     shift_y: Lanes
-    turning: Lanes  # -1 where y is mirrored, which reverses rotations, and otherwise 1
+    scale: Lanes  # of sizes
+    turn: Lanes  # degrees that are added to rotations
+    turning: Lanes  # -1 in a mirror image, which reverses rotations, and otherwise 1
 
     def apply(self, x: Lanes, y: Lanes) -> tuple[Lanes, Lanes]:
-        return x * self.gain_x + self.shift_x, y * self.gain_y + self.shift_y
+        return (
+            x * self.gain_x + y * self.skew_x + self.shift_x,
+            y * self.gain_y + x * self.skew_y + self.shift_y,
+        )
 
 
-def transform_of(style: Style, view: View) -> Transform:
-    gain_y = style.scale_y * view.zoom_y
+def transform_of(style: Style, view: View, carry: Carry) -> Transform:
+    across, down = style.scale_x * view.zoom_x, style.scale_y * view.zoom_y
+    cos = carry.cos_less_one + 1
     return Transform(
-        style.scale_x * view.zoom_x,
-        gain_y,
-        (style.shift_x - view.offset_x) * view.zoom_x,
-        (style.shift_y - view.offset_y) * view.zoom_y + view.origin_y,
-        gain_y / abs(gain_y),
+        across * cos,
+        down * cos,
+        across * -carry.sin,
+        down * carry.sin,
+        (style.shift_x - view.offset_x) * view.zoom_x + carry.shift_x * across,
+        (style.shift_y - view.offset_y) * view.zoom_y + view.origin_y + carry.shift_y * down,
+        abs(across),
+        carry.degrees,
+        across / abs(across) * (down / abs(down)),
     )

@@ -9,14 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motes.engines import ColumnStore
+from motes.scene import Carry
 from motes.vector import Vec2
 
 Pose = tuple[float, float, float]
 """x, y and heading."""
 
 
-AT_REST = (1.0, 0.0, 0.0, 0.0, 0.0)
-"""The `scene.Carry` of an emitter that is where it has been put."""
+AT_REST = (0.0,) * len(Carry._fields)
 
 
 def carry_between(pose: Sequence[float], goal: Pose) -> tuple[float, ...]:
@@ -24,7 +24,7 @@ def carry_between(pose: Sequence[float], goal: Pose) -> tuple[float, ...]:
     turn = goal[2] - pose[2]
     cos, sin = Vec2.from_angle(turn) if turn else (1.0, 0.0)
     x, y = goal[0] - (pose[0] * cos - pose[1] * sin), goal[1] - (pose[0] * sin + pose[1] * cos)
-    return cos, sin, x, y, turn
+    return cos - 1, sin, x, y, turn
 
 
 def advance(records: Any, steps_left: int, pace: float) -> bool:
@@ -43,7 +43,7 @@ def advance(records: Any, steps_left: int, pace: float) -> bool:
     if steps_left > 1:
         reached = goal - way * ((1 - 1 / steps_left) * (1 - records.hurried))[:, None]
     records.pace[:] = 1 if pace == 1 else np.where(records.hurried, 1, pace)
-    records.carry[:] = AT_REST
+    records.carry[:] = 0
     records.moved[:] = reached[:, :2] - pose[:, :2]
     records.to_pose[:] = pose[:] = reached
     return bool(way.any())

@@ -10,7 +10,7 @@ from motes.render._passes import Lanes, Style, View, transform_of
 from motes.render.compiled._memory import BAND, PASS, Arrays, instance_arrays
 from motes.render.geometry._quads import Quad, quad_of
 from motes.render.geometry._ribbons import Segment, State, emit_ribbon
-from motes.scene import STEP
+from motes.scene import CARRY, STEP, Carry
 
 
 def quads_after(count: Expr, band: Expr) -> Arrays:
@@ -36,7 +36,9 @@ class _Producer:
         self.count, self._lanes = count.to(SIZE), lanes
         self.view = View(*BAND.read(self.band, *View._fields))
         self.style = Style(*PASS.read(drawing, *Style._fields))
-        self.transform = transform_of(self.style, self.view)
+        words = range(CARRY, CARRY + len(Carry._fields))
+        carry = Carry(*(self.record.at(word, I32).load(FLOAT) for word in words))
+        self.transform = transform_of(self.style, self.view, carry)
         self._numbers = PASS.get(drawing, "columns")
         self._stride = RECORD.get(self.record, "stride").to(SIZE)
         self._words, self._coming = row_in(self.record, first), coming

@@ -64,7 +64,7 @@ def instances_of(layer: Layer, drawing: Pass, view: View, *, snap: bool = False)
     columns = {name: layer.column(name)[order] for name in names}
     with np.errstate(all="ignore"):
         style, view = Style(*np.array(drawing.style, np.float32)), View(*np.array(view, np.float32))
-        transform = transform_of(style, view)
+        transform = transform_of(style, view, layer.carry)
         quads: Quad = quad_of(columns, style, transform, view.lag, drawing.fades_out)
         instances: Instance = quads
         if drawing.ribbons:
@@ -74,7 +74,7 @@ def instances_of(layer: Layer, drawing: Pass, view: View, *, snap: bool = False)
             instances = Segment(*(np.stack(field, axis=1).ravel() for field in by_field))
         elif snap:
             moved = sum(abs(columns[axis] - columns[f"previous_{axis}"]) for axis in "xy")
-            fast = moved * transform.gain_x > 1
+            fast = moved * transform.scale > 1
             x, y = (
                 np.where(fast, np.rint(centre - half) + half, centre)
                 for centre, half in ((quads.x, quads.width / 2), (quads.y, quads.height / 2))

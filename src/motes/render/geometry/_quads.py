@@ -63,7 +63,7 @@ def quad_of(
         return value if before is None else value - (value - before) * lag
 
     x, y = transform.apply(now("x"), now("y"))
-    scale = transform.gain_x * style.size
+    scale = transform.scale * style.size
     width = now("size") * scale
     height = width * style.aspect
     sound = width > 0
@@ -76,7 +76,7 @@ def quad_of(
     if "previous_rotation" in columns:  # the short way round: a heading jumps from 180 to -180
         turn = rotation - columns["previous_rotation"]
         rotation = rotation - (turn - np.floor(turn * (1 / 360) + 0.5) * 360) * lag
-    rotation = rotation * transform.turning
+    rotation = (rotation + transform.turn) * transform.turning
 
     color = columns["color"]
     opacity = _alpha_byte(color)
