@@ -2,22 +2,23 @@
 
 A table of starting values has a row for each name that is given, and a column for each newborn.
 The quick ways of being born have fixed rows. All the combinations of `emit`'s keywords share one
-general kernel instead, for which the table begins with a directory: for each name that could be
-given, the number of its row, or -1.
+general kernel instead, for which the table begins with a directory. It numbers the names that could
+be given, and holds: how many rows there are; a bit for each name; the name of each row.
 """
 
 from __future__ import annotations
 
 import math
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from motes.color import Color
-from motes.compiler import Type, Visit
-from motes.math import where
+from motes.compiler import Type, Visit, apply, convert
+from motes.math import loop, where
 from motes.params import LARGEST, Param
 from motes.particles._record import STARTS_TABLE, signal
 from motes.vector import Vec2
@@ -42,6 +43,7 @@ CIRCUMSTANCES: dict[str, Type] = {
 NOT_GIVEN = math.inf
 """In a column that holds particles' own values of a parameter, it leaves the emitter's."""
 
+_FLAGS = 31  # to a word
 _WIDTHS = {float: 1, Vec2: 2, Color: 4}
 
 
@@ -97,35 +99,56 @@ class Starts:
     """One newborn's starting values. `in` asks whether a name could have been given."""
 
     def __init__(self, visit: Visit, mode: BirthMode, possible: Mapping[str, Type]) -> None:
-        self._visit, self._types, self._has_directory = visit, possible, mode.rows is None
-        names = possible if mode.rows is None else mode.rows
-        self._positions = {name: position for position, name in enumerate(names)}
+        self._visit, self._types = visit, possible
+        self._given: dict[str, Any] = dict.fromkeys(mode.rows or (), True)
+        self._words = {name: self._word(0, row) for row, name in enumerate(self._given)}
+        if mode.rows is None:
+            self._follow_directory()
+
+    def _word(self, first: Any, row: Any) -> Any:
+        visit = self._visit
+        return visit.read(
+            STARTS_TABLE, first + row * signal(visit, "pending") + visit.index(), "int"
+        )
+
+    def _follow_directory(self) -> None:
+        """Go through the rows that there are: a read for every name would cost far more."""
+        names, read = list(self._types), partial(self._visit.read, STARTS_TABLE, type="int")
+        rows, listed_at = read(0), 1 + _flag_words(len(names))
+
+        def take(row: int, words: tuple[Any, ...]) -> tuple[Any, ...]:
+            named, word = read(listed_at + row), self._word(listed_at + rows, row)
+            return tuple(where(named == number, word, old) for number, old in enumerate(words))
+
+        words = loop(take, (0,) * len(names), cap=len(names), count=rows)
+        self._words = dict(zip(names, words, strict=True))
+        for number, name in enumerate(names):
+            self._given[name] = read(1 + number // _FLAGS) & (1 << number % _FLAGS) != 0
 
     def __contains__(self, name: object) -> bool:
-        return name in self._positions
+        return name in self._given
 
     def has(self, name: str) -> Any:
         """Whether it was given."""
-        if name not in self or not self._has_directory:
-            return name in self
-        return self._row(name) >= 0
+        return self._given.get(name, False)
 
     def get(self, name: str, otherwise: Any) -> Any:
         if name not in self:
             return otherwise
-        visit, first = self._visit, len(self._positions) if self._has_directory else 0
-        index = first + self._row(name) * signal(visit, "pending") + visit.index()
-        return where(self.has(name), visit.read(STARTS_TABLE, index, self._types[name]), otherwise)
+        word, type = self._words[name], self._types[name]
+        value = apply("from_bits", "int", word) if type == "float" else convert(word, type)
+        return where(self._given[name], value, otherwise)
 
-    def _row(self, name: str) -> Any:
-        position = self._positions[name]
-        return self._visit.read(STARTS_TABLE, position, "int") if self._has_directory else position
+
+def _flag_words(names: int) -> int:
+    return -(-names // _FLAGS)
 
 
 def with_directory(
     rows: NDArray[np.int32], given: Sequence[str], possible: Mapping[str, Type]
 ) -> NDArray[np.int32]:
     """The table for the general kernel, from a row for each name that is `given`."""
-    numbers = {name: number for number, name in enumerate(given)}
-    directory = np.array([numbers.get(name, -1) for name in possible], np.int32)
-    return np.concatenate([directory, rows.ravel()])
+    numbers, flags = list(map(list(possible).index, given)), [0] * _flag_words(len(possible))
+    for number in numbers:
+        flags[number // _FLAGS] |= 1 << number % _FLAGS
+    return np.concatenate([np.array([len(given), *flags, *numbers], np.int32), rows.ravel()])
