@@ -4,8 +4,8 @@ import pyglet
 
 import motes
 
+pyglet.options.dpi_scaling = "stretch"  # so that a dense display has 960x600 units too
 window = pyglet.window.Window(960, 600, "motes in pyglet", resizable=True)
-pyglet.gl.glClearColor(0.035, 0.043, 0.094, 1)
 label = pyglet.text.Label("Click anywhere", 16, 16)
 
 world = motes.World(y_up=True)

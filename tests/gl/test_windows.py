@@ -234,3 +234,15 @@ def test_another_librarys_context_is_left_alone(window, new_context):
     other.release()
     window.switch_to()
     assert error_between(on_window(world, window), on_canvas(world)) < 1
+
+
+def test_an_unknown_pyglet_is_tried_and_the_known_ones_are_named(pyglet, window, monkeypatch):
+    for name in ("version", "__version__"):
+        monkeypatch.setattr(pyglet, name, "4.0.dev1")
+    known = r"pyglet 4\.0\.dev1, and motes knows pyglet 2\.1 and 3"
+    world = world_of(y_up=True, engine="numpy")
+    with pytest.warns(RuntimeWarning, match=known):
+        assert error_between(on_window(world, window), on_canvas(world)) < 1
+    monkeypatch.delattr(pyglet.window.BaseWindow, "projection")
+    with pytest.raises(RuntimeError, match=known):
+        world.draw(window)

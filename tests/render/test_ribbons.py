@@ -79,3 +79,20 @@ def test_the_longest_trail_draws(ribbon):
 
     drawn = ribbon(creeping, TrailLook(250, 1, 1, 1, 1, 1), step=300, blend="add")
     assert (drawn[30, 23:88, 0] == 255).all()
+
+
+@pytest.mark.parametrize("turn", [45, 90, 96, 110, -110, 150, 178, 179.9, 180])
+def test_a_corner_is_solid_and_has_no_spike(ribbon, turn):
+    half = np.radians(turn) / 2
+
+    def bouncing(time):
+        gone = 3.0 * (time - 30)
+        return 50.2 + gone * np.cos(half), 30.3 - abs(gone) * np.sin(half)
+
+    drawn = ribbon(bouncing, TrailLook(10, 2, 1, 1, 1, 1), size=24)[..., 0]
+    path = np.array(bouncing(np.linspace(20, 40, 201)))
+    y, x = np.mgrid[:60, :100, :1][:2] + 0.5
+    from_path = np.hypot(x - path[0], y - path[1]).min(axis=2)
+    assert drawn[from_path < 11].min() >= 190  # two halves of a pixel that a joint divides
+    assert (drawn[from_path < 11] < 255).sum() <= 4
+    assert not drawn[from_path > 18].any()

@@ -7,12 +7,14 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+Alpha = Literal["opaque", "premultiplied", "straight"]
+
 
 class PixelFormat(NamedTuple):
     """The meaning of the four bytes of a pixel."""
 
     order: tuple[int, ...]  # the bytes that hold red, green, blue and alpha (or nothing)
-    alpha: Literal["opaque", "premultiplied", "straight"]
+    alpha: Alpha
 
     @property
     def channels(self) -> list[int]:

@@ -39,10 +39,17 @@ class Blitter:
         self._variants = weakref.WeakKeyDictionary()
         self._small_sprites = SmallSprites()
 
-    def draw(self, instances: Instance, drawing: Pass, surface: Any, painter: PixelPainter) -> bool:
+    def draw(
+        self,
+        instances: Instance,
+        drawing: Pass,
+        surface: Any,
+        is_opaque: bool,
+        painter: PixelPainter,
+    ) -> bool:
         """Draw a pass; or return False if pygame's blits cannot."""
         # pygame's blits are only rough on straight alpha, and on a palette.
-        direct = not surface.get_masks()[3] and surface.get_bytesize() > 1
+        direct = is_opaque and surface.get_bytesize() > 1
         if not drawing.fades_out or (not direct and drawing.blend == "multiply"):
             return False
         clip = surface.get_clip()

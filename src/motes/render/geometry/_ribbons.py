@@ -3,7 +3,8 @@
 A ribbon runs from the particle back through its history, and has the sprite's middle column as
 its cross-section. Width and opacity change evenly with distance along it, so nothing jumps when
 the history shifts. Neighbouring segments meet at the line that halves their angle, which gives
-each pixel to one of them, and half of the sprite rounds off each end.
+each pixel to one of them, and half of the sprite rounds off each end. Beyond a right angle, the
+outside of a corner is round, and on the inside the two overlap.
 """
 
 from __future__ import annotations
@@ -20,6 +21,8 @@ EXTRA_SEGMENTS = 3
 """Beyond a trail's own number: one that grows while the last shrinks, and two ends."""
 
 _SHORT = 0.01  # pixels; a segment shorter than this keeps its neighbour's direction
+ROUND_MITRE = 1.25  # corners go from pointed at 1, a right angle, to round at this
+_SHARPEST = 50  # the mitre of a turn of about 178 degrees or more
 JOINT_SHARPNESS = 64  # joints are this many times crisper than a pixel, so that no seam shows
 JOINT_NUDGE = 0.02  # pixels; without it, a joint at a round position would halve a row of pixels
 
@@ -116,8 +119,9 @@ def emit_ribbon(
         x, y, end_x, end_y, length, cos, sin, distance, head_mitre = state
         after = point(np.fmin(index + 2, last + 1))
         next_length, next_cos, next_sin = leg((end_x, end_y), after, cos, sin)
-        straightness = np.fmax(1 + cos * next_cos + sin * next_sin, 0.001)
-        mitre = confine((cos * next_sin - sin * next_cos) / straightness, -1, 1)
+        straightness, turn = 1 + cos * next_cos + sin * next_sin, cos * next_sin - sin * next_cos
+        about_turn = np.where(turn < 0, zero - _SHARPEST, zero + _SHARPEST)
+        mitre = np.where(straightness > 2 / _SHARPEST**2, turn / straightness, about_turn)
         (width, opacity), (end_width, end_opacity) = look(distance), look(distance + length)
         shown = length + abs(head_mitre) + abs(mitre) > 0
         history.emit(
@@ -167,13 +171,19 @@ class SegmentShape(NamedTuple):
         """As `QuadShape.at`. Ribbons are always smooth."""
         place = confine(along, -self.half_length, self.half_length)
         width = np.fmax(self.width + self.width_slope * place, 1e-6)
-        past_head = self.half_length - JOINT_NUDGE + along - self.head_mitre * across
-        before_tail = self.half_length + JOINT_NUDGE - along - self.tail_mitre * across
+        head_cut = np.fmin(self.head_mitre * across, abs(across))
+        tail_cut = np.fmin(self.tail_mitre * across, abs(across))
+        past_head = self.half_length - JOINT_NUDGE + along - head_cut
+        before_tail = self.half_length + JOINT_NUDGE - along - tail_cut
+        mitre = abs(np.where(along < 0, self.head_mitre, self.tail_mitre))
+        beyond = (along - place) * confine((mitre - 1) * (1 / (ROUND_MITRE - 1)), 0, 1)
+        aside = np.sqrt(across * across + beyond * beyond)
         ends = confine(past_head * JOINT_SHARPNESS, -0.5, 0.5)
         ends = ends + confine(before_tail * JOINT_SHARPNESS, -0.5, 0.5)
-        sides = confine(width * 0.5 + 0.5 - abs(across), 0, np.fmin(width, 1))
+        sides = confine(width * 0.5 + 0.5 - aside, 0, np.fmin(width, 1))
         opacity = self.opacity + self.opacity_slope * place
         u = confine(place * self.u_gain + self.u_middle, 0, self.u_last)
+        across = np.where(across < 0, -aside, aside)
         v = confine(across * self.rows / width, -self.v_radius, self.v_radius) + self.v_middle
         return confine(ends * sides * opacity, 0, 1), u, v
 
@@ -183,7 +193,7 @@ def segment_shape(segment: Segment, levels: Levels, smooth: bool) -> SegmentShap
     v_radius, half_length = (rows - 1) * 0.5, segment.length * 0.5
     per_pixel = 1 / np.fmax(segment.length, 1e-6)
     reach_across = (segment.width + abs(segment.widening)) * 0.5 + 0.5
-    mitre = np.fmax(abs(segment.head_mitre), abs(segment.tail_mitre))
+    mitre = np.fmin(np.fmax(abs(segment.head_mitre), abs(segment.tail_mitre)), ROUND_MITRE)
     u_last = segment.cap * 0 + (levels.width - 1)
     return SegmentShape(
         *(segment.x, segment.y, segment.cos, segment.sin),

@@ -20,7 +20,7 @@ import ctypes
 from typing import NamedTuple
 
 from motes.render.geometry._quads import NUDGE, Quad
-from motes.render.geometry._ribbons import JOINT_NUDGE, JOINT_SHARPNESS, Segment
+from motes.render.geometry._ribbons import JOINT_NUDGE, JOINT_SHARPNESS, ROUND_MITRE, Segment
 from motes.render.gl import _functions as gl
 from motes.render.gl._functions import Functions
 
@@ -60,7 +60,7 @@ _CONSTANTS = f"""
 {_offsets("QUAD", Quad._fields)}
 {_offsets("SEGMENT", Segment._fields)}
 const float NUDGE = {NUDGE}, JOINT_NUDGE = {JOINT_NUDGE};
-const float JOINT_SHARPNESS = {float(JOINT_SHARPNESS)};
+const float JOINT_SHARPNESS = {float(JOINT_SHARPNESS)}, ROUND_MITRE = {ROUND_MITRE};
 const int GROUP = {GROUP}, LINE = {LINE};
 const float BLOCKY_QUAD = 0.0, SMOOTH_QUAD = 1.0, RIBBON = 2.0;
 """
@@ -140,7 +140,8 @@ void main() {
         extent = vec4(span * 0.5, width * vec2(1.0, per_pixel), RIBBON);
         ribbon = vec4(pair(at + SEGMENT_OPACITY) * vec2(1.0, per_pixel), mitres);
         reach.y = (width.x + abs(width.y)) * 0.5 + 0.5;
-        reach.x = span * 0.5 + max(abs(mitres.x), abs(mitres.y)) * reach.y + 2.0 * JOINT_NUDGE;
+        float mitre = min(max(abs(mitres.x), abs(mitres.y)), ROUND_MITRE);
+        reach.x = span * 0.5 + mitre * reach.y + 2.0 * JOINT_NUDGE;
         vec2 down = level_for(width.x, sprite.y, corner, ivec2(0, 1));
         u_map = level_map(abs(cap) * per_pixel * sprite.x * -0.5, vec2(0.0, sprite.x));
         u_map.y += cap * sprite.x * 0.25;
@@ -184,6 +185,12 @@ void main() {
     vec2 offset = point.xy / point.w - frame.xy;
     float along = dot(offset, frame.zw), across = dot(offset, vec2(-frame.w, frame.z));
     float place = clamp(along, -extent.x, extent.x);
+    vec2 cuts = min(ribbon.zw * across, abs(across));
+    float sharpness = (abs(along < 0.0 ? ribbon.z : ribbon.w) - 1.0) / (ROUND_MITRE - 1.0);
+    if (sharpness > 0.0) {  // the outside of a sharp corner is round
+        float aside = length(vec2(across, (along - place) * min(sharpness, 1.0)));
+        across = across < 0.0 ? -aside : aside;
+    }
     float width = max(extent.y + extent.z * place, 1e-6);
     vec2 texel = vec2(place * u_map.x + u_map.y, across * v_map.x / width + v_map.y);
     texel = clamp(texel, vec2(u_map.z, v_map.z), vec2(u_map.w, v_map.w));
@@ -193,7 +200,7 @@ void main() {
     if (extent.w == SMOOTH_QUAD) {
         coverage *= clamp(inside.x + 0.5, 0.0, min(extent.x * 2.0, 1.0));
     } else if (extent.w == RIBBON) {
-        vec2 ends = extent.x + (along - JOINT_NUDGE) * vec2(1.0, -1.0) - ribbon.zw * across;
+        vec2 ends = extent.x + (along - JOINT_NUDGE) * vec2(1.0, -1.0) - cuts;
         ends = clamp(ends * JOINT_SHARPNESS, -0.5, 0.5);
         coverage = clamp((ends.x + ends.y) * coverage * (ribbon.x + ribbon.y * place), 0.0, 1.0);
     } else {

@@ -15,6 +15,7 @@ from motes.render.gl._device import Device
 from motes.render.gl._framing import Framing, pixel_framing
 from motes.render.gl._functions import Functions, Loader
 from motes.render.gl._painter import GLPainter
+from motes.render.hosts._versions import check_version
 
 _devices: weakref.WeakKeyDictionary[Any, Device] = weakref.WeakKeyDictionary()
 
@@ -25,8 +26,10 @@ _NOT_CURRENT = (
 
 
 def painter_for(target: object) -> GLPainter | None:
-    is_target = isinstance(target, moderngl.Context | moderngl.Framebuffer)
-    return ModernGLPainter() if is_target else None
+    if not isinstance(target, moderngl.Context | moderngl.Framebuffer):
+        return None
+    check_version("moderngl")
+    return ModernGLPainter()
 
 
 class ModernGLPainter(GLPainter):

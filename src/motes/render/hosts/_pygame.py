@@ -10,10 +10,14 @@ import numpy as np
 import pygame
 from numpy.typing import NDArray
 
+from motes.compiler import warn
+from motes.render._camera import Camera
 from motes.render._painters import Painter, PixelPainter
 from motes.render._passes import Pass
-from motes.render._pixels import RGBA, PixelFormat, Pixels
+from motes.render._pixels import RGBA, Alpha, PixelFormat, Pixels
 from motes.render.geometry._shapes import Instance
+from motes.render.hosts._versions import check_version
+from motes.scene import Scene
 
 if TYPE_CHECKING:
     from motes.render.blit._blits import Blitter
@@ -22,13 +26,28 @@ _BYTES = {0xFF << 8 * byte: byte for byte in range(4)}
 
 
 def painter_for(target: object) -> Painter | None:
-    return SurfacePainter() if isinstance(target, pygame.Surface) else None
+    if not isinstance(target, pygame.Surface):
+        return None
+    check_version("pygame")
+    return SurfacePainter()
 
 
 class SurfacePainter(PixelPainter):
     """The painter of pygame Surfaces. It keeps within their clip rectangles."""
 
     snaps = True
+    _has_warned = False
+
+    def draw(
+        self, scene: Scene, target: Any, fraction: float, camera: Camera | None, threads: int | None
+    ) -> None:
+        if target.get_abs_parent().get_flags() & pygame.OPENGL and not self._has_warned:
+            self._has_warned = True  # it is no error, as a game may upload it as a texture
+            warn(
+                "pygame does not show what is drawn on the Surface of an OPENGL window. Draw on"
+                " moderngl.create_context() instead, or open the window without pygame.OPENGL"
+            )
+        super().draw(scene, target, fraction, camera, threads)
 
     def height_of(self, surface: Any) -> int:
         return int(surface.get_height())
@@ -42,14 +61,14 @@ class SurfacePainter(PixelPainter):
             raise ValueError(f"cannot draw on {surface}: the limit is 2 GiB of pixels")
         start = top * pitch + left * depth
         buffer = surface.get_buffer()  # locks the surface for as long as it lives
-        if own := _own_format(depth, surface.get_masks()):
+        alpha: Alpha = "straight" if _is_transparent(surface) else "opaque"
+        if own := _own_format(depth, surface.get_masks(), alpha):
             words = np.ndarray((height, width), np.int32, buffer, start, (pitch, 4))
             edit(Pixels(words, own, left, top))
             return
         stored = np.ndarray((height, width, depth), np.uint8, buffer, start, (pitch, depth, 1))
         before = _decode(surface, stored)
         after = before.copy()
-        alpha: Any = "straight" if surface.get_masks()[3] else "opaque"
         edit(Pixels(after, PixelFormat(RGBA, alpha), left, top))
         changed = after != before  # the rest keep their exact bits, and their palette entries
         stored[changed] = _encode(surface, after[changed]).view(np.uint8).reshape(-1, 4)[:, :depth]
@@ -61,17 +80,27 @@ class SurfacePainter(PixelPainter):
         return Blitter()
 
     def paint(self, instances: Instance, drawing: Pass, surface: Any) -> None:
-        if not self.blitter.draw(instances, drawing, surface, self):
+        is_opaque = not _is_transparent(surface)
+        if not self.blitter.draw(instances, drawing, surface, is_opaque, self):
             super().paint(instances, drawing, surface)
 
 
+def _is_transparent(surface: Any) -> bool:
+    """Whether a surface's alpha means anything.
+
+    On macOS the display has an alpha mask, and so has every surface that is made to match it.
+    """
+    has_alpha = surface.get_flags() & pygame.SRCALPHA and surface.get_masks()[3]
+    return bool(has_alpha) and surface.get_abs_parent() is not pygame.display.get_surface()
+
+
 @functools.cache
-def _own_format(depth: int, masks: tuple[int, ...]) -> PixelFormat | None:
+def _own_format(depth: int, masks: tuple[int, ...], alpha: Alpha) -> PixelFormat | None:
     """The format of a surface with a byte to each channel, which can be drawn on in place."""
     order = [_BYTES.get(mask & 0xFFFFFFFF, -1) for mask in masks[:3]]
     if depth != 4 or -1 in order:
         return None
-    return PixelFormat((*order, 6 - sum(order)), "straight" if masks[3] else "opaque")
+    return PixelFormat((*order, 6 - sum(order)), alpha)
 
 
 def _channels(surface: Any) -> list[tuple[int, int]]:
