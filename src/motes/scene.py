@@ -16,7 +16,8 @@ Rows are oldest first.
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from bisect import bisect_left, bisect_right
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -43,6 +44,11 @@ class Carry(NamedTuple):
     shift_x: Any = 0.0
     shift_y: Any = 0.0
     degrees: Any = 0.0
+
+Rank = tuple[int, ...]
+"""A layer's place in the order of drawing, which it keeps as others come and go."""
+
+_CHANGES_KEPT = 256
 
 
 class Placement(NamedTuple):
@@ -131,16 +137,51 @@ class Layer:
         return self.store.column(name)
 
 
-@dataclass(frozen=True, eq=False, slots=True, weakref_slot=True)
+@dataclass(eq=False, slots=True, weakref_slot=True)
 class Scene:
-    """Layers from back to front. The same object is drawn again until a layer changes."""
+    """Layers from back to front, each at its rank.
 
-    layers: tuple[Layer, ...]
+    It notes which ranks change, so that a painter can follow at a cost that does not grow with
+    the number of layers.
+    """
+
+    layers: list[Layer]
     records: RecordTable
     y_up: bool
     compiled: bool  # whether the renderer may generate machine code
+    ranks: list[Rank] = field(default_factory=list)  # ascending; by default, any that will do
+    _forgotten: int = 0  # changes before those in the list
+    _changed: list[Rank] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.layers = list(self.layers)
+        self.ranks = self.ranks or [(number,) for number in range(len(self.layers))]
+
+    def put(self, rank: Rank, layer: Layer | None) -> None:
+        """Add or replace the layer at a rank, or with None remove it."""
+        if len(self._changed) >= 2 * _CHANGES_KEPT:
+            self._forgotten += _CHANGES_KEPT
+            del self._changed[:_CHANGES_KEPT]
+        self._changed.append(rank)  # first, as an interrupt may only leave too much noted
+        at = span_of(rank, rank, self.ranks)
+        self.ranks[at], self.layers[at] = ([], []) if layer is None else ([rank], [layer])
+
+    @property
+    def version(self) -> int:
+        """How many changes there have been."""
+        return self._forgotten + len(self._changed)
+
+    def changes_since(self, version: int) -> list[Rank] | None:
+        """The ranks that have changed, in order; or None if that is too long ago."""
+        first = version - self._forgotten
+        return sorted(set(self._changed[first:])) if first >= 0 else None
 
     @property
     def address(self) -> int:
         """Where the layers' records are now."""
         return self.records.address
+
+
+def span_of(first: Rank, last: Rank, ranks: list[Rank]) -> slice:
+    """The stretch of an ascending list from one rank to another, whether or not it has them."""
+    return slice(bisect_left(ranks, first), bisect_right(ranks, last))

@@ -156,7 +156,7 @@ class Playback(Strict):
     def _place(self) -> None:
         for live in self._live():
             live.place(self._state.placement)
-        self._player.registry.scenes.forget()
+            self._player.registry.scenes.update(live)
 
     @property
     def time(self) -> float:

@@ -8,32 +8,62 @@ from weakref import WeakKeyDictionary
 
 from motes.compiler import type_of
 from motes.engines import Engine, RecordTable
-from motes.scene import Scene
+from motes.scene import Layer, Rank, Scene
 from motes.simulation._live import LiveEmitter
 
 Layers = range | frozenset[int] | None
+ByTarget = dict[int, tuple[Any, Scene]]
+"""Each target and its scene, by the target's `id`. The first is None, for the world's."""
 
-_MOST_SELECTIONS = 4096
+_MOST_SELECTIONS = 1024
 
 
 class Scenes:
-    """A cache of scenes. Renderers do least work when they are given the same one again."""
+    """The scenes of a world, kept up to date. Painters do least work on one that they know."""
 
-    def __init__(
-        self, emitters: Collection[LiveEmitter], records: RecordTable, y_up: bool, engine: Engine
-    ) -> None:
-        """`emitters` is a view that follows the world, in the order that they were added."""
-        self._emitters, self._records, self._y_up, self._engine = emitters, records, y_up, engine
-        self._selections: dict[Hashable, list[tuple[Any, Scene]]] = {}
+    def __init__(self, records: RecordTable, y_up: bool, engine: Engine) -> None:
+        self._records, self._y_up, self._engine = records, y_up, engine
+        self._shown: dict[LiveEmitter, tuple[Rank, Any]] = {}  # with its own target, or None
+        self._by_layers: dict[Layers, ByTarget] = {}
+        self._by_owner: WeakKeyDictionary[Any, tuple[int, ByTarget]] = WeakKeyDictionary()
         self._single: WeakKeyDictionary[LiveEmitter, Scene] = WeakKeyDictionary()
+        self._changes = 0
 
-    def forget(self) -> None:
-        """Call this when an emitter comes, goes, is hidden, or has a new layer."""
-        self._selections.clear()
+    def update(self, live: LiveEmitter) -> None:
+        """Call this when an emitter comes, or has a new layer, target or visibility."""
+        before, values = self._shown.get(live), live.values
+        if not values["visible"]:
+            self.remove(live)
+            return
+        serial = self._changes if before is None else before[0][-1]  # ordinals recur on restoring
+        rank, target = (values["layer"], live.identity.ordinal, serial), values["target"]
+        if before is not None and (before[0] != rank or before[1] is not target):
+            self.remove(live)
+        self._shown[live] = rank, target
+        self._put(rank, target, live.layer)
+
+    def remove(self, live: LiveEmitter) -> None:
+        if live in self._shown:
+            self._put(*self._shown[live], None)
+            del self._shown[live]
+
+    def _put(self, rank: Rank, target: Any, layer: Layer | None) -> None:
+        self._changes += 1
+        for layers, scenes in self._by_layers.items():
+            if layers is None or rank[0] in layers:
+                scene = self._scene_for(target, scenes)
+                scene.put(rank, layer)
+                if target is not None and not scene.layers:
+                    del scenes[id(target)]
+
+    def _scene_for(self, target: Any, scenes: ByTarget) -> Scene:
+        if id(target) not in scenes:
+            scenes[id(target)] = target, self.of([])
+        return scenes[id(target)][1]
 
     def of(self, emitters: Iterable[LiveEmitter]) -> Scene:
         """A new scene of these emitters, from back to front."""
-        layers = tuple([live.layer for live in emitters])
+        layers = [live.layer for live in emitters]
         return Scene(layers, self._records, self._y_up, self._engine.compiles_drawing)
 
     def alone(self, live: LiveEmitter) -> Scene:
@@ -45,26 +75,39 @@ class Scenes:
     def by_target(self, layers: Layers = None) -> list[tuple[Any, Scene]]:
         """What is visible in some layers: a scene for the world's target, None here, and for each
         other target."""
-        chosen = (
-            live for live in self._emitters if layers is None or live.values["layer"] in layers
-        )
-        return self.select(layers, chosen)
-
-    def select(self, key: Hashable, emitters: Iterable[LiveEmitter]) -> list[tuple[Any, Scene]]:
-        """As `by_target`, for any emitters. They are only gone through if the key is new."""
-        if (scenes := self._selections.get(key)) is None:
-            shown = [live for live in emitters if live.values["visible"]]
-            shown.sort(key=lambda live: live.values["layer"])
-            groups: dict[int, tuple[Any, list[LiveEmitter]]] = {id(None): (None, [])}
-            for live in shown:
-                target = live.values["target"]
-                groups.setdefault(id(target), (target, []))[1].append(live)
-            if len(self._selections) >= _MOST_SELECTIONS:
-                self._selections.clear()
-            scenes = self._selections[key] = [
-                (own, self.of(group)) for own, group in groups.values()
-            ]
+        if layers not in self._by_layers:
+            if len(self._by_layers) >= _MOST_SELECTIONS:
+                self._by_layers.clear()
+            shown = self._shown.items()
+            chosen = (live for live, (rank, _) in shown if layers is None or rank[0] in layers)
+            self._by_layers[layers] = self._sort_out(chosen)
+        scenes = list(self._by_layers[layers].values())
+        if len(scenes) > 2:  # targets may overlap, as subsurfaces do
+            scenes[1:] = sorted(scenes[1:], key=lambda pair: pair[1].ranks[0])
         return scenes
+
+    def select(self, owner: Any, emitters: Iterable[LiveEmitter]) -> list[tuple[Any, Scene]]:
+        """As `by_target`, for an owner's few emitters. They are gone through after any change."""
+        changes, scenes = self._by_owner.get(owner, (-1, {}))
+        if changes != self._changes:
+            new = self._sort_out(filter(self._shown.__contains__, emitters))
+            if _layers_in(new) != _layers_in(scenes):
+                scenes = new
+            self._by_owner[owner] = self._changes, scenes
+        return list(scenes.values())
+
+    def _sort_out(self, emitters: Iterable[LiveEmitter]) -> ByTarget:
+        scenes: ByTarget = {id(None): (None, self.of([]))}
+        for live in sorted(emitters, key=lambda live: self._shown[live][0]):
+            rank, target = self._shown[live]
+            scene = self._scene_for(target, scenes)
+            scene.ranks.append(rank)
+            scene.layers.append(live.layer)
+        return scenes
+
+
+def _layers_in(scenes: ByTarget) -> list[tuple[int, list[Layer]]]:
+    return [(target, scene.layers) for target, (_, scene) in scenes.items()]
 
 
 def as_layers(layers: Any) -> Layers:

@@ -115,21 +115,28 @@ def painting_head(format: PixelFormat, drawing: Pass, layout: dict[str, int]) ->
 class DrawList:
     """A scene as an array of `PASS` records. It keeps no scene, layer or particle alive."""
 
-    def __init__(self, passes: list[tuple[PassHead, bytes]]) -> None:
-        self._passes = passes
-        self._records = bytearray().join([record for _, record in passes])
-        self.address, self.count = address_of(np.frombuffer(self._records, np.uint8)), len(passes)
+    def __init__(self) -> None:
+        self._heads: list[PassHead] = []
+        self._records = bytearray()
+        self.address = self.count = 0
+
+    def splice(self, span: slice, passes: list[tuple[PassHead, bytes]]) -> None:
+        self._heads[span] = [head for head, _ in passes]
+        records = b"".join([record for _, record in passes])
+        self._records[span.start * PASS.size : span.stop * PASS.size] = records
+        self.address = address_of(np.frombuffer(self._records, np.uint8))
+        self.count = len(self._heads)
 
     def kernels(self) -> set[LazyKernel]:
         """All that drawing it may come to need."""
-        return {kernel(driver), *(each for head, _ in self._passes for each in head.kernels)}
+        return {kernel(driver), *(each for head in self._heads for each in head.kernels)}
 
     def compile(self) -> None:
         for each in self.kernels():
             each.compile()
 
 
-def draw_lists(head_for: Callable[[Pass, dict[str, int]], PassHead]) -> SceneCache[Any, DrawList]:
+def draw_lists(head_for: Callable[[Pass, dict[str, int]], PassHead]) -> SceneCache[DrawList]:
     """A cache of draw lists, in which layers that look the same share their heads."""
     heads: dict[tuple[Look, tuple[str, ...]], list[PassHead]] = {}
 

@@ -22,7 +22,7 @@ from motes.scene import Scene
 _NARROWEST = 4  # pixels; the kernels work on blocks this wide
 
 
-def _painting_lists(format: PixelFormat) -> SceneCache[Any, DrawList]:
+def _painting_lists(format: PixelFormat) -> SceneCache[DrawList]:
     return draw_lists(functools.partial(painting_head, format))
 
 

@@ -85,8 +85,8 @@ class Device:
     def warm_up(self, scene: Scene) -> None:
         """Upload the scene's sprites and link its shaders."""
         with self._borrowed:
-            for variant in self._calls_for(scene).variants:
-                self._program(variant)
+            for state, _, _ in self._calls_for(scene).runs():
+                self._program(state.variant)
 
     def draw(self, scene: Scene, collector: Collector, room: int, framing: Framing) -> None:
         """Draw what has been prepared, in the bound framebuffer's viewport."""
@@ -97,13 +97,13 @@ class Device:
                 self._submit(each, calls, framing)
 
     def _calls_for(self, scene: Scene) -> DrawCalls:
-        if self._atlas.is_crowded and scene not in self._scenes and self._atlas.sweep():
+        if self._atlas.is_crowded and not self._scenes.is_current(scene) and self._atlas.sweep():
             self._scenes.clear()
         return self._scenes.get(scene)
 
     def _upload(self, calls: DrawCalls, collector: Collector, room: int) -> None:
         """The instances are made straight into the driver's memory, which saves copying them."""
-        call, head = self.call, calls.head.nbytes
+        call, head = self.call, 4 * calls.head_words
         size = head + 4 * room
         if not size <= self._capacity <= 4 * size:
             self._capacity = size + size // 4
@@ -114,8 +114,8 @@ class Device:
             raise MemoryError(f"OpenGL has no room for {size:,} bytes of particles")
         try:
             collector.write(address + head, calls.address)
-            ctypes.memmove(address, calls.address, head)
-            words = head // 4 + calls.instance_words()
+            calls.write_head(address)
+            words = calls.head_words + calls.instance_words()
             call.FlushMappedBufferRange(gl.ARRAY_BUFFER, 0, 4 * words)
         finally:
             call.UnmapBuffer(gl.ARRAY_BUFFER)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import array
 import ctypes
 import itertools
 import struct
@@ -39,29 +40,47 @@ DrawCall = tuple[CallState, int, int, int]
 class DrawCalls:
     """The first three parts of a scene's buffer, and its runs of passes that can go together."""
 
-    def __init__(self, passes: list[tuple[CallState, bytes]]) -> None:
-        self.passes = len(passes) + 1
-        self.variants = {state.variant for state, _ in passes}
-        head = bytearray(8 * self.passes) + b"".join([record for _, record in passes])
-        head += bytes(_RECORD.size)
-        self.head = memoryview(head + bytes(-len(head) % (4 * LINE))).cast("i")
-        self.address = ctypes.addressof(ctypes.c_char.from_buffer(self.head))
-        self._runs: list[tuple[CallState, int, int]] = []
-        first = 0
-        for state, run in itertools.groupby([state for state, _ in passes]):
-            end = first + len(list(run))
-            self._runs.append((state, first, end))
-            first = end
+    def __init__(self) -> None:
+        self._numbers: dict[CallState, int] = {}
+        self._states = array.array("i")  # the number of each pass's
+        self._records = bytearray()
+
+    def splice(self, span: slice, passes: list[tuple[CallState, bytes]]) -> None:
+        numbers = self._numbers
+        new = [numbers.setdefault(state, len(numbers)) for state, _ in passes]
+        self._states[span] = array.array("i", new)
+        records = b"".join([record for _, record in passes])
+        self._records[span.start * _RECORD.size : span.stop * _RECORD.size] = records
+        self.passes = len(self._states) + 1
+        self.head_words = -(-self.passes * (2 + len(PassRecord._fields)) // LINE) * LINE
+        starts = np.zeros(2 * self.passes, np.int32)
+        self._starts, self.address = starts.data, address_of(starts)
+        self._records_address = address_of(np.frombuffer(self._records, np.uint8))
+        self._runs: list[tuple[CallState, int, int]] | None = None
+
+    def runs(self) -> list[tuple[CallState, int, int]]:
+        """The state, the first pass and the end of each run of passes that have the same."""
+        if self._runs is None:
+            states, numbers = list(self._numbers), np.frombuffer(self._states, np.int32)
+            changes = (numbers[1:] != numbers[:-1]).nonzero()[0] + 1
+            edges = itertools.pairwise([0, *changes.tolist(), len(numbers)])
+            self._runs = [(states[self._states[first]], first, end) for first, end in edges]
+        return self._runs
+
+    def write_head(self, address: int) -> None:
+        """Copy out the first three parts, once a `Collector` has written the first two."""
+        ctypes.memmove(address, self.address, 8 * self.passes)
+        ctypes.memmove(address + 8 * self.passes, self._records_address, len(self._records))
 
     def instance_words(self) -> int:
         """The size of the fourth part, once a `Collector` has written it."""
-        return self.head[2 * self.passes - 1]
+        return self._starts[-1]
 
     def merged(self) -> list[DrawCall]:
         """The draw calls for what a `Collector` has written."""
-        starts = self.head
+        starts = self._starts
         calls: list[DrawCall] = []
-        for state, first, end in self._runs:
+        for state, first, end in self.runs():
             if starts[end] > starts[first]:
                 if calls and calls[-1][0] == state:  # only empty passes lie between
                     first = calls.pop()[1]
