@@ -45,6 +45,7 @@ class Carry(NamedTuple):
     shift_y: Any = 0.0
     degrees: Any = 0.0
 
+
 Rank = tuple[int, ...]
 """A layer's place in the order of drawing, which it keeps as others come and go."""
 

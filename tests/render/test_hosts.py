@@ -121,7 +121,7 @@ def test_the_surface_of_an_opengl_window_is_drawn_on_with_one_warning():
 @pytest.mark.parametrize(
     ("module", "name", "methods", "message"),
     [
-        ("tkinter", "Canvas", [], r"not tkinter\.Canvas\. .*motes\.Canvas.*ImageTk"),
+        ("tkinter", "Canvas", ["winfo_id"], r"not tkinter\.Canvas\. .*motes\.Canvas.*ImageTk"),
         ("pygame.window", "Window", ["get_surface"], r"not pygame\.Window: .*get_surface\(\)"),
         ("__main__", "Menu", ["on_show_view"], r"Menu: draw on its \.window"),
     ],

@@ -89,10 +89,9 @@ def test_a_corner_is_solid_and_has_no_spike(ribbon, turn):
         gone = 3.0 * (time - 30)
         return 50.2 + gone * np.cos(half), 30.3 - abs(gone) * np.sin(half)
 
-    drawn = ribbon(bouncing, TrailLook(10, 2, 1, 1, 1, 1), size=24)[..., 0]
+    drawn = ribbon(bouncing, TrailLook(10, 2, 1, 1, 1, 1), size=24, blend="add")[..., 0]
     path = np.array(bouncing(np.linspace(20, 40, 201)))
     y, x = np.mgrid[:60, :100, :1][:2] + 0.5
     from_path = np.hypot(x - path[0], y - path[1]).min(axis=2)
-    assert drawn[from_path < 11].min() >= 190  # two halves of a pixel that a joint divides
-    assert (drawn[from_path < 11] < 255).sum() <= 4
+    assert drawn[from_path < 11].min() >= 254
     assert not drawn[from_path > 18].any()

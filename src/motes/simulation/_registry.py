@@ -68,7 +68,7 @@ class Registry:
         self.followers: dict[Any, Followed] = {}  # emitters and playbacks
         self.kinship = Kinship()
         self.stepper = Stepper(engine, self._find_child, self._widen)
-        self.scenes = Scenes(self.live.values(), self.stepper.records, self.y_up, engine)
+        self.scenes = Scenes(self.stepper.records, self.y_up, engine)
 
     # Coming
 
@@ -125,7 +125,7 @@ class Registry:
         set_membership(emitter, Membership(self, live))
         self.kinship.link(emitter)
         self.follows(emitter)
-        self.scenes.forget()
+        self.scenes.update(live)
         return live
 
     def launch(self, emitters: list[Emitter]) -> None:
@@ -179,11 +179,14 @@ class Registry:
             if emitter in self.live
             and (emitter in theirs or self.playing.get(emitter) in playbacks)
         ]
-        self.scenes.forget()
-        with self.stepper.apart(chosen) as stepper:
-            for _ in range(steps):
-                stepper.step()
-                stepper.reports.clear()
+        try:
+            with self.stepper.apart(chosen) as stepper:
+                for _ in range(steps):
+                    stepper.step()
+                    stepper.reports.clear()
+        finally:
+            for live in filter(self.emitter_of.__contains__, chosen):  # their records have moved
+                self.scenes.update(live)
 
     def reset(self, emitter: Emitter) -> None:
         for member in family([emitter]):
@@ -198,7 +201,7 @@ class Registry:
         if change is Change.POSE:
             self.moved(live)
         if Change.SCENE in change:
-            self.scenes.forget()
+            self.scenes.update(live)
         if Change.KERNELS in change:
             self.stepper.release(live)
             self.stepper.admit(live)
@@ -207,7 +210,7 @@ class Registry:
 
     def _widen(self, live: LiveEmitter, columns: frozenset[str]) -> None:
         live.widen(columns, self.kernels)
-        self.scenes.forget()
+        self.scenes.update(live)
 
     def moved(self, live: LiveEmitter, *numbers: float) -> None:
         """As a `Sink`, it is given the new numbers, which the settings hold already."""
@@ -298,6 +301,7 @@ class Registry:
 
     def _detach(self, emitter: Emitter) -> list[Emitter]:
         """Returns the children that had come in with it."""
+        self.scenes.remove(self.live[emitter])
         set_membership(emitter, None)
         live = self.live.pop(emitter)
         del self.emitter_of[live]
@@ -305,7 +309,6 @@ class Registry:
         self.followers.pop(emitter, None)
         self.stepper.release(live)
         self.stepper.records.release(live.store.slot)
-        self.scenes.forget()
         return self.kinship.forget(emitter)
 
     # Snapshots

@@ -175,7 +175,7 @@ class SegmentShape(NamedTuple):
         tail_cut = np.fmin(self.tail_mitre * across, abs(across))
         past_head = self.half_length - JOINT_NUDGE + along - head_cut
         before_tail = self.half_length + JOINT_NUDGE - along - tail_cut
-        mitre = abs(np.where(along < 0, self.head_mitre, self.tail_mitre))
+        mitre: Lanes = np.where(along < 0, abs(self.head_mitre), abs(self.tail_mitre))
         beyond = (along - place) * confine((mitre - 1) * (1 / (ROUND_MITRE - 1)), 0, 1)
         aside = np.sqrt(across * across + beyond * beyond)
         ends = confine(past_head * JOINT_SHARPNESS, -0.5, 0.5)

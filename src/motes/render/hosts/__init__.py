@@ -28,21 +28,19 @@ def new_painter(target: object) -> Painter:
             if painter is not None:
                 return painter
     *others, last = (targets for _, _, targets in HOSTS)
-    raise TypeError(f"the target must be {', '.join(others)}, or {last}, not {_describe(target)}")
+    wanted, name = f"{', '.join(others)}, or {last}", type(target).__name__
+    library = type(target).__module__.partition(".")[0]
+    if library != "builtins" and name.lower() in wanted.lower():  # many have a Canvas or a Window
+        name = f"{library}.{name}"
+    raise TypeError(f"the target must be {wanted}, not {name}{_advice(target)}")
 
 
-def _describe(target: object) -> str:
-    """Its type, with its library, as many have a Canvas or a Window; and what to do instead."""
-    kind = type(target)
-    library = kind.__module__.partition(".")[0]
-    if library == "builtins":
-        return kind.__name__
-    name = f"{library}.{kind.__name__}"
+def _advice(target: object) -> str:
     if hasattr(target, "get_surface"):
-        return f"{name}: draw on its get_surface()"
+        return ": draw on its get_surface()"
     if hasattr(target, "on_show_view"):  # an arcade.View
-        return f"{name}: draw on its .window"
-    return (
-        f"{name}. To show particles there, draw on a motes.Canvas and pass on its to_array(); for"
-        " tkinter, as PIL.ImageTk.PhotoImage(PIL.Image.fromarray(canvas.to_array()))"
-    )
+        return ": draw on its .window"
+    advice = ". For any other, draw on a motes.Canvas and pass on its to_array()"
+    if hasattr(target, "winfo_id"):
+        return f"{advice}: in tkinter, as PIL.ImageTk.PhotoImage(PIL.Image.fromarray(array))"
+    return advice
