@@ -62,7 +62,9 @@ def churn(world, rng, rounds):
             world.remove(world.add(patch(rng)))
 
     for number in range(rounds):
-        for action in rng.choices([add, play, remove, remove, change, steer, world.step], k=4):
+        for action in rng.choices(
+            [add, play, play, remove, remove, change, steer, world.step], k=4
+        ):
             action()
         if number == rounds // 2:
             many()
