@@ -1,8 +1,9 @@
-"""Suggestions for misspelt names."""
+"""Parts of error messages: suggestions for misspelt names, and short quotations."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
+from reprlib import Repr
 
 
 def suggest(name: str, known: Iterable[str]) -> str:
@@ -13,6 +14,13 @@ def suggest(name: str, known: Iterable[str]) -> str:
     if nearest := get_close_matches(name, names, n=1):
         return f"; did you mean {nearest[0]!r}?"
     return f"; choose from {', '.join(names)}" if names else ""
+
+
+def brief(value: object) -> str:
+    """Something from a file, short enough for a message of one line."""
+    shortener = Repr()
+    shortener.maxlevel, shortener.maxstring = 2, 80
+    return shortener.repr(value)
 
 
 class Strict:

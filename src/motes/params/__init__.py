@@ -16,15 +16,7 @@ from motes.params._access import (
     writers_of,
 )
 from motes.params._built_in import BUILT_IN_GROUPS, built_in, typed_keywords
-from motes.params._curves import (
-    CURVE_OPTIONS,
-    EASES,
-    MAX_STOPS,
-    Curve,
-    Gradient,
-    curve_options,
-    even_times,
-)
+from motes.params._curves import EASES, MAX_STOPS, Curve, Gradient, curve_options, even_times
 from motes.params._cycles import PerCycle
 from motes.params._declared import Declared, adjust, arguments_of, changed_values, derived
 from motes.params._domain import (
@@ -55,17 +47,26 @@ from motes.params._param import (
     with_traits,
 )
 from motes.params._placeholders import is_drawn_once, placeholder
+from motes.params._plain_data import (
+    MAX_DEPTH,
+    TOO_DEEP,
+    Place,
+    PlacedError,
+    read_quantity,
+    write_quantity,
+)
 from motes.params._record import Address, Frozen, Ref, construct, freeze, mapped, replaced, thaw
 from motes.params._table import Table
 from motes.params._writers import WORDS, Sink, Writer
 
 __all__ = [
     "BUILT_IN_GROUPS",
-    "CURVE_OPTIONS",
     "EASES",
     "LARGEST",
+    "MAX_DEPTH",
     "MAX_OPTIONS",
     "MAX_STOPS",
+    "TOO_DEEP",
     "WORDS",
     "Address",
     "Affects",
@@ -84,6 +85,8 @@ __all__ = [
     "NumberValue",
     "Param",
     "PerCycle",
+    "Place",
+    "PlacedError",
     "Product",
     "Range",
     "Reading",
@@ -125,6 +128,7 @@ __all__ = [
     "packed_part",
     "params_of",
     "placeholder",
+    "read_quantity",
     "refined",
     "replaced",
     "save_values",
@@ -135,6 +139,7 @@ __all__ = [
     "values_within",
     "with_traits",
     "word_offsets",
+    "write_quantity",
     "writers_of",
     "youngest_first",
 ]

@@ -1,10 +1,10 @@
 """How loading and saving complain, and the limits that they hold files to."""
 
-from reprlib import Repr
+from motes._spelling import brief as brief
+from motes.params import MAX_DEPTH as MAX_DEPTH
+from motes.params import TOO_DEEP as TOO_DEEP
 
 MAX_BYTES = 32 * 2**20
-MAX_DEPTH = 64
-TOO_DEEP = f"the nesting is deeper than the limit of {MAX_DEPTH}"
 MAX_EMITTERS = 1000
 MAX_BEHAVIORS = 256
 MAX_IMPORTED_PARTICLES = 2_000_000
@@ -37,10 +37,3 @@ def check_limit(count: int, limit: int, things: str) -> None:
 def check_depth(depth: int) -> None:
     if depth > MAX_DEPTH:
         raise EffectError(TOO_DEEP)
-
-
-def brief(value: object) -> str:
-    """Something from a file, short enough for a message of one line."""
-    shortener = Repr()
-    shortener.maxlevel, shortener.maxstring = 2, 80
-    return shortener.repr(value)

@@ -10,8 +10,8 @@ from typing import Any
 
 from motes.formats.common._errors import MAX_DEPTH, MAX_EMITTERS, TOO_DEEP, EffectError, check_limit
 from motes.formats.common._source import SourceFile
-from motes.formats.toml._quantities import Place, PlacedError
 from motes.formats.toml._reader import effect_from
+from motes.params import Place, PlacedError
 from motes.simulation import Effect
 
 # tomllib takes quadratic time and memory over the parts of a dotted key.

@@ -21,17 +21,19 @@ from motes.formats.common._errors import (
 )
 from motes.formats.common._recipe import implied_params
 from motes.formats.common._source import BadImageError, SourceFile
-from motes.formats.toml._quantities import Place, PlacedError, read_quantity
 from motes.images import BUILT_IN_SPRITES, Sprite, as_sprite
 from motes.params import (
     BUILT_IN_GROUPS,
     Declared,
     Param,
+    Place,
+    PlacedError,
     Table,
     check_value,
     construct,
     family,
     params_of,
+    read_quantity,
     traits_of,
 )
 from motes.particles import OWN_PARAMS, Behavior, Flipbook, Particle, Settings, StandardParticle

@@ -26,10 +26,9 @@ from motes.formats.common._errors import (
 )
 from motes.formats.common._recipe import Recipe
 from motes.formats.toml._layout import text_of
-from motes.formats.toml._quantities import write_quantity
 from motes.formats.toml._reader import BUILT_IN, FORMAT, TEXT_TYPES, Data, usual_class
 from motes.images import BUILT_IN_SPRITES, Sprite, as_sprite
-from motes.params import Declared, Frozen, Param, Ref, Table, params_of, traits_of
+from motes.params import Declared, Frozen, Param, Ref, Table, params_of, traits_of, write_quantity
 from motes.particles import Settings, StandardParticle
 from motes.simulation import Emitter
 

@@ -1,31 +1,23 @@
-"""Numbers, vectors, colours and `Value`s as plain data, and back."""
+"""Numbers, vectors, colours and `Value`s as plain data, and back.
+
+Effect files and saved games both hold them in this form.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
-from motes._spelling import suggest
+from motes._spelling import brief, suggest
 from motes.color import Color
-from motes.formats.common._errors import EffectError, brief, check_depth
-from motes.params import (
-    CURVE_OPTIONS,
-    Choice,
-    Curve,
-    Gradient,
-    Mix,
-    Normal,
-    PerCycle,
-    Product,
-    Range,
-    Sum,
-    Value,
-    curve_options,
-    describe,
-    even_times,
-    finite,
-    operands_of,
-)
+from motes.params._curves import CURVE_OPTIONS, Curve, Gradient, curve_options, even_times
+from motes.params._cycles import PerCycle
+from motes.params._domain import Value, describe, finite, operands_of
+from motes.params._draws import Choice, Normal, Range
+from motes.params._mixes import Mix, Product, Sum
+
+MAX_DEPTH = 64
+TOO_DEEP = f"the nesting is deeper than the limit of {MAX_DEPTH}"
 
 Place = tuple[str | int, ...]
 """The keys and indices that lead to something in the data."""
@@ -45,7 +37,7 @@ _FORMS: dict[str, tuple[type[Any], tuple[str, ...]]] = {
 """The key that holds each value's parts, and the other keys that may stand beside it."""
 
 
-class PlacedError(EffectError):
+class PlacedError(ValueError):
     """A mistake at a known place in the data."""
 
     def __init__(self, cause: str, place: Place = ()) -> None:
@@ -54,25 +46,29 @@ class PlacedError(EffectError):
         self.place = place
 
 
-def write_quantity(value: Any) -> Any:
-    """Raises TypeError for what has no form in a file."""
+def _shortest(number: float) -> float:
+    return int(number) if number.is_integer() and abs(number) < 1e15 else number
+
+
+def write_quantity(value: Any, number: Callable[[float], float] = _shortest) -> Any:
+    """Raises TypeError for what has no form in a file. `number=float` keeps the sign of zero."""
     if isinstance(value, float):
-        return int(value) if value.is_integer() and abs(value) < 1e15 else value
+        return number(value)
     if isinstance(value, int | str):
         return value
     if isinstance(value, Color) and (text := describe(value)).startswith("'#"):
         return text.strip("'")
     if isinstance(value, tuple):
-        return [write_quantity(part) for part in value]
+        return [write_quantity(part, number) for part in value]
     if isinstance(value, PerCycle):
-        return {"per_cycle": write_quantity(value.value)}
+        return {"per_cycle": write_quantity(value.value, number)}
     if isinstance(value, Sum) and value.b == 0:  # which is how Python spells it
-        return {"clamp": write_quantity(value.a)}
+        return {"clamp": write_quantity(value.a, number)}
     for key, (cls, _) in _FORMS.items():
         if type(value) is cls and key != "clamp":
             parts = operands_of(value)[:2] if cls is Mix else operands_of(value)
             fields = {key: parts, **_options(value)}
-            return {name: write_quantity(field) for name, field in fields.items()}
+            return {name: write_quantity(field, number) for name, field in fields.items()}
     raise TypeError(value)
 
 
@@ -87,7 +83,8 @@ def _options(value: Value) -> dict[str, Any]:
 
 def read_quantity(data: Any, place: Place) -> Any:
     """What comes back is still to be checked by its parameter."""
-    check_depth(len(place))
+    if len(place) > MAX_DEPTH:
+        raise ValueError(TOO_DEEP)
     if isinstance(data, list):
         return tuple(read_quantity(item, (*place, index)) for index, item in enumerate(data))
     if not isinstance(data, Mapping):
