@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from typing import Any, NamedTuple, TypeAlias
 
@@ -34,6 +35,7 @@ class Color(NamedTuple):
 
 
 WHITE = Color(255.0, 255.0, 255.0)
+_HEX = re.compile("#([0-9a-fA-F]{2}){3,4}")
 
 
 def as_color(value: Any, name: str = "color") -> Color:
@@ -52,6 +54,8 @@ def as_color(value: Any, name: str = "color") -> Color:
 
 
 def _parse(text: str, name: str) -> tuple[int, ...]:
+    if _HEX.fullmatch(text):  # importing Pillow would take longer than a frame
+        return tuple(bytes.fromhex(text[1:]))
     from PIL import ImageColor
 
     from motes._spelling import suggest
