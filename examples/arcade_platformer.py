@@ -41,7 +41,7 @@ class Game(arcade.Window):
     def __init__(self):
         super().__init__(960, 540, "motes in arcade", resizable=True)
         self.background_color = (22, 26, 46)
-        self.camera = arcade.Camera2D()
+        self.level_camera = arcade.Camera2D()
         self.walls = arcade.SpriteList(use_spatial_hash=True)
         for row, line in enumerate(reversed(LEVEL)):
             for column in (column for column, mark in enumerate(line) if mark == "#"):
@@ -80,7 +80,7 @@ class Game(arcade.Window):
         self.keys.discard(key)
 
     def on_resize(self, width, height):
-        self.camera.match_window()
+        self.level_camera.match_window()
 
     def move_player(self):
         player, was_standing = self.player, self.physics.can_jump()
@@ -97,13 +97,13 @@ class Game(arcade.Window):
 
     def on_update(self, dt):
         self.move_player()
-        self.camera.position = max(self.player.center_x, self.width / 2), self.height / 2
+        self.level_camera.position = max(self.player.center_x, self.width / 2), self.height / 2
         self.sparks.position = self.player.center_x, self.player.top - 8
         self.world.update(dt)
 
     def on_draw(self):
         self.clear()
-        with self.camera.activate():
+        with self.level_camera.activate():
             self.walls.draw()
             arcade.draw_sprite(self.player)
             self.world.draw(self)

@@ -1,5 +1,6 @@
 """Real OpenGL contexts, made without a display. Each fixture leaves no context current."""
 
+import functools
 import gc
 import importlib
 import os
@@ -58,7 +59,9 @@ def framebuffer(context):
 @pytest.fixture(scope="session")
 def pyglet(new_context):
     pyglet = host("pyglet")
-    pyglet.options["headless"], pyglet.options["shadow_window"] = True, False
+    pyglet.options["headless"] = True
+    if pyglet.version < "3":
+        pyglet.options["shadow_window"] = False
     # Collecting pyglet's display would shut EGL down, and ModernGL's contexts with it.
     display = pyglet.display.get_display()
     yield pyglet
@@ -70,7 +73,9 @@ def new_window(pyglet):
     windows = []
 
     def make(size=SIZE, kind=None):
-        deep = pyglet.gl.Config(red_size=8, green_size=8, blue_size=8)  # headless, it would be 565
+        deep = pyglet.gl.Config() if pyglet.version < "3" else pyglet.config.Config()
+        sizes = getattr(deep, "opengl", deep)
+        sizes.red_size = sizes.green_size = sizes.blue_size = 8  # headless, it would be 565
         windows.append(kind(*size) if kind else pyglet.window.Window(*size, config=deep))
         return windows[-1]
 
@@ -92,5 +97,10 @@ def arcade(pyglet):
 
 
 @pytest.fixture
-def arcade_window(arcade, new_window):
+def arcade_window(pyglet, arcade, new_window, monkeypatch):
+    if pyglet.version >= "3":  # as above
+        deep = functools.partial(
+            pyglet.config.OpenGLUserConfig, red_size=8, green_size=8, blue_size=8
+        )
+        monkeypatch.setattr(pyglet.config, "OpenGLUserConfig", deep)
     return new_window(kind=arcade.Window)

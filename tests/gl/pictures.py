@@ -1,6 +1,8 @@
 """Scenes to draw, and ways to read back and compare what was drawn."""
 
+import importlib
 import os
+import sys
 
 import numpy as np
 import pytest
@@ -79,17 +81,28 @@ def on_framebuffer(world, framebuffer, camera=None):
     return read(framebuffer)
 
 
-def read_window(size=SIZE):
-    from pyglet import gl
+def pyglet_gl():
+    """pyglet's OpenGL functions, which pyglet 3 has moved."""
+    return sys.modules.get("pyglet.graphics.api.gl") or importlib.import_module("pyglet.gl")
 
+
+def centred_sprite(pyglet, image, x, y):
+    middle = image.width // 2, image.height // 2
+    if pyglet.version >= "3":
+        return pyglet.sprite.Sprite(image, x, y, anchor=middle)
+    image.anchor_x, image.anchor_y = middle
+    return pyglet.sprite.Sprite(image, x, y)
+
+
+def read_window(size=SIZE):
+    gl = pyglet_gl()
     data = (gl.GLubyte * (size[0] * size[1] * 4))()
     gl.glReadPixels(0, 0, *size, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, data)
     return upright(data, size, 4)[..., :3]
 
 
 def clear_window():
-    from pyglet import gl
-
+    gl = pyglet_gl()
     gl.glClearColor(*CLEAR)
     gl.glClear(gl.GL_COLOR_BUFFER_BIT)
 

@@ -1,8 +1,10 @@
 """The images and textures of hosts, as `image`."""
 
+import importlib
+
 import numpy as np
 import pytest
-from gl.pictures import CORNERS, clear_window, on_window, read_window, still
+from gl.pictures import CORNERS, centred_sprite, clear_window, on_window, read_window, still
 from PIL import Image
 
 from motes import Emitter
@@ -41,14 +43,14 @@ def test_pyglet_formats_pitches_and_regions(pyglet, window):
 
 @pytest.mark.parametrize("rotate", [0, 90, 180, 270])
 def test_a_transformed_part_of_a_pyglet_atlas_looks_as_it_does_in_pyglet(pyglet, window, rotate):
-    atlas = pyglet.image.atlas.TextureAtlas(64, 64)
+    package = "pyglet.image" if pyglet.version < "3" else "pyglet.graphics"
+    atlas = importlib.import_module(f"{package}.atlas").TextureAtlas(64, 64)
     atlas.add(image_data(pyglet, CORNERS))
     region = atlas.add(image_data(pyglet, OPAQUE))
     for flips in ((False, False), (True, False), (False, True)):
         texture = region.get_transform(*flips, rotate)
-        texture.anchor_x, texture.anchor_y = texture.width // 2, texture.height // 2
         clear_window()
-        pyglet.sprite.Sprite(texture, 50, 40).draw()
+        centred_sprite(pyglet, texture, 50, 40).draw()
         theirs = read_window()
         assert abs(on_window(still((50, 40), image=texture), window) - theirs).max() <= 1
 

@@ -14,10 +14,12 @@ from gl.pictures import (
     CORNERS,
     SIZE,
     box,
+    centred_sprite,
     clear_window,
     error_between,
     on_canvas,
     on_window,
+    pyglet_gl,
     read_window,
     still,
     touched,
@@ -34,8 +36,7 @@ LARGE = CORNERS.repeat(4, axis=0).repeat(4, axis=1)
 
 def pyglet_sprite(pyglet, x, y):
     image = pyglet.image.ImageData(40, 24, "RGBA", LARGE[::-1].tobytes())
-    image.anchor_x, image.anchor_y = 20, 12
-    return pyglet.sprite.Sprite(image, x, y)
+    return centred_sprite(pyglet, image, x, y)
 
 
 def drawn_by(*drawings, size=SIZE):
@@ -66,7 +67,7 @@ def test_pyglet_view_and_projection(pyglet, window):
     world, sprite = still((50, 40), image=LARGE), pyglet_sprite(pyglet, 50, 40)
     flat = window.projection
     turn = mat4.from_translation(vec3(30, -25, 0)) @ mat4.from_rotation(0.5, vec3(0, 0, 1))
-    for window.projection, window.view in (
+    for projection, view in (
         (flat, mat4.from_translation(vec3(33, 17, 0))),
         (flat, turn @ mat4.from_scale(vec3(1.7, 1.7, 1))),
         (flat, mat4.from_scale(vec3(2, 0.75, 1))),
@@ -77,6 +78,19 @@ def test_pyglet_view_and_projection(pyglet, window):
             mat4.look_at(vec3(30, -10, 50), vec3(45, 35, 0), vec3(0, 0, 1)),
         ),
     ):
+        if pyglet.version < "3":
+            window.projection, window.view = projection, view
+        else:  # where the view is the camera's own
+            window.projection = projection @ view
+        assert_alike(on_window(world, window), drawn_by(sprite.draw))
+
+
+def test_pyglet_3_cameras_apply_before_pyglet_has_drawn_through_them(pyglet, window):
+    if pyglet.version < "3":
+        pytest.skip("pyglet 2 has no cameras")
+    world, sprite = still((50, 40), image=LARGE), pyglet_sprite(pyglet, 50, 40)
+    for name, value in (("offset_x", 20), ("zoom", 1.5), ("viewport", (30, 20, 100, 90))):
+        setattr(window.camera, name, value)
         assert_alike(on_window(world, window), drawn_by(sprite.draw))
 
 
@@ -94,11 +108,11 @@ def test_a_dense_display_gets_a_sharp_picture(pyglet, window):
 
 
 def test_a_camera_or_viewport_that_shows_nothing(pyglet, window):
-    world = world_of(y_up=True)
+    world, flat = world_of(y_up=True), window.projection
     for scale in (0, float("nan")):
-        window.view = pyglet.math.Mat4.from_scale(pyglet.math.Vec3(scale, 1, 1))
+        window.projection = flat @ pyglet.math.Mat4.from_scale(pyglet.math.Vec3(scale, 1, 1))
         assert not touched(on_window(world, window)).any()
-    window.view, window.viewport = pyglet.math.Mat4(), (0, 0, 0, 0)
+    window.projection, window.viewport = flat, (0, 0, 0, 0)
     assert not touched(on_window(world, window)).any()
 
 
@@ -196,7 +210,8 @@ def test_several_windows_and_closing_one(pyglet, new_window):
         window.switch_to()
         clear_window()
     world.draw(first)
-    assert pyglet.gl.current_context is second.context
+    core = pyglet.gl if pyglet.version < "3" else pyglet.graphics.api.core
+    assert core.current_context is second.context
     assert not touched(read_window((100, 80))).any()
     first.switch_to()
     assert error_between(read_window(), on_canvas(world)) < 1
@@ -219,7 +234,7 @@ def test_closed_windows_leave_no_objects_behind(pyglet, window):
         del visitor
         gc.collect()
         window.switch_to()
-        return sum(pyglet.gl.glIsTexture(name) for name in range(100))
+        return sum(pyglet_gl().glIsTexture(name) for name in range(100))
 
     assert textures_after_a_visit() == textures_after_a_visit() == 0
 
@@ -243,6 +258,6 @@ def test_an_unknown_pyglet_is_tried_and_the_known_ones_are_named(pyglet, window,
     world = world_of(y_up=True, engine="numpy")
     with pytest.warns(RuntimeWarning, match=known):
         assert error_between(on_window(world, window), on_canvas(world)) < 1
-    monkeypatch.delattr(pyglet.window.BaseWindow, "projection")
+    monkeypatch.delattr(pyglet.window.BaseWindow, "context")
     with pytest.raises(RuntimeError, match=known):
         world.draw(window)

@@ -15,7 +15,7 @@ _COMPONENTS = {"f1": np.uint8, "f2": np.float16, "f4": np.float32}
 
 def host_pixels(image: Any) -> Rgba:
     """Upright, straight RGBA, as the host would draw it. A grid or an animation gives frames."""
-    if hasattr(image, "get_texture_sequence"):
+    if hasattr(image, "get_texture_sequence") or hasattr(image, "item_width"):
         return _frames(list(image))
     if hasattr(image, "get_max_width"):
         return _frames([frame.image for frame in image.frames])

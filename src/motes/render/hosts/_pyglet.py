@@ -49,8 +49,9 @@ class PygletPainter(GLPainter):
     def apply_camera(self, window: Any) -> None:
         """Set whatever OpenGL state the host sets as it draws a sprite."""
 
+    @abc.abstractmethod
     def matrices_of(self, window: Any) -> tuple[Any, Any]:
-        return window.projection, window.view
+        """The projection and the view."""
 
     def within(self, window: Any, work: Callable[[Device], None]) -> None:
         try:
@@ -95,6 +96,9 @@ class Pyglet2Painter(PygletPainter):
     def current_context(self) -> Any:
         return sys.modules["pyglet.gl"].current_context
 
+    def matrices_of(self, window: Any) -> tuple[Any, Any]:
+        return window.projection, window.view
+
     @staticmethod
     def discard(device: Device, space: Any) -> None:
         textures, buffers, programs = device.owned()
@@ -108,6 +112,10 @@ class Pyglet3Painter(PygletPainter):
 
     def current_context(self) -> Any:
         return sys.modules["pyglet.graphics.api"].core.current_context
+
+    def matrices_of(self, window: Any) -> Any:
+        # `window.view` lags behind the camera until pyglet has drawn something through it.
+        return window.camera._get_matrices_for_view(window.camera.view)
 
     @staticmethod
     def discard(device: Device, space: Any) -> None:
