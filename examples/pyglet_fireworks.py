@@ -15,6 +15,11 @@ world.play(fireworks, at=(480, 360))
 
 
 @window.event
+def on_resize(width, height):  # pyglet 3 would count the display's pixels
+    window.projection = pyglet.math.Mat4.orthogonal_projection(0, width, 0, height, -255, 255)
+
+
+@window.event
 def on_mouse_press(x, y, button, modifiers):
     world.play(fireworks, at=(x, y))
 

@@ -40,10 +40,13 @@ def require(condition: object, complaint: str) -> None:
         raise CheckError(complaint)
 
 
-def run(*command: str | Path, folder: Path, silent: bool = False) -> str:
-    """What it printed. `silent` makes anything on standard error a failure."""
+def run(*command: str | Path, folder: Path, silent: bool = False, **more: str) -> str:
+    """What it printed. `silent` makes anything on standard error a failure.
+
+    `more` are environment variables.
+    """
     variables = {name: text for name, text in os.environ.items() if name != "PYTHONPATH"}
-    variables |= {"PYGAME_HIDE_SUPPORT_PROMPT": "1", "MOTES_CACHE": "0"}
+    variables |= {"PYGAME_HIDE_SUPPORT_PROMPT": "1", "MOTES_CACHE": "0", **more}
     done = subprocess.run(
         command, cwd=folder, env=variables, capture_output=True, text=True, errors="replace"
     )
@@ -96,10 +99,11 @@ class Place:
             self.run("motes", "demo", name, "--record", f"{name}.gif", *options, silent=True)
             require_animation(self.folder / f"{name}.gif")
 
-    def run_tests(self, *areas: str) -> str:
+    def run_tests(self, *areas: str, **variables: str) -> str:
         """The checkout's tests, on the installed package. Returns pytest's summary."""
         paths = [ROOT / "tests" / area for area in areas] or [ROOT / "tests"]
-        output = self.run("pytest", "-q", "--tb=short", "-p", "no:cacheprovider", *paths)
+        command = self._programs / "pytest", "-q", "--tb=short", "-p", "no:cacheprovider", *paths
+        output = run(*command, folder=self.folder, silent=False, **variables)
         return output.splitlines()[-1]
 
     def freeze(self, script: str, name: str, *flags: str) -> Path:
@@ -145,11 +149,22 @@ def arcade(place: Place) -> str:
     return ", ".join(sorted(before))
 
 
+def hosts(place: Place) -> str:
+    """The window tests and the examples pass on the newest pyglet and arcade, even pre-releases."""
+    newest = ("pyglet>=3.0.dev1", "arcade>=4.0.0.dev1")
+    place.pip("install", place.wheel("pygame", "gl"), *newest, "hypothesis", "pytest", "scipy")
+    summary = place.run_tests("gl", MOTES_REQUIRE_GL="1")
+    installed = place.pip("freeze").split()
+    return ", ".join(
+        [*(each for each in installed if each.startswith(("arcade", "pyglet"))), summary]
+    )
+
+
 def pygame(place: Place) -> str:
-    """The original pygame serves as well as pygame-ce."""
+    """The original pygame serves as well as pygame-ce, in the manual too."""
     place.pip("install", place.wheel(), "pygame", *TEST_TOOLS)
     place.record_demos()
-    return place.run_tests("images", "render", "sketch")
+    return place.run_tests("docs", "images", "render", "sketch")
 
 
 def lowest(place: Place) -> str:
@@ -200,7 +215,7 @@ def run_elsewhere(build: Path) -> str:
 
 
 CHECKS: dict[str, Callable[[Place], str]] = {
-    check.__name__: check for check in (wheel, git, arcade, pygame, frozen, lowest, latest)
+    check.__name__: check for check in (wheel, git, arcade, hosts, pygame, frozen, lowest, latest)
 }
 
 

@@ -110,7 +110,11 @@ def test_transparent_pictures_have_no_dark_fringe(tmp_path, suffix, blend):
     alpha = frame[..., 3]
     assert alpha[0, 0] == 0 and alpha.max() > 240
     assert (frame[alpha > 0][:, 0] >= 250).all()
-    assert np.abs(frame[alpha > 40][:, :3] - (255, 128, 0)).max() <= (128 if suffix == "gif" else 8)
+    error = np.abs(frame[alpha > 40][:, :3] - (255, 128, 0))
+    assert error.mean() < 0.5
+    # A GIF's dither makes some pixels of alpha 3 opaque, and they knew their colour to a sixth.
+    assert error.max() <= (43 if suffix == "gif" else 8)
+    assert (error.max(axis=1) > 8).mean() < 0.02
 
 
 def test_a_transparent_gif_leaves_no_smear(tmp_path):

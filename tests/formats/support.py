@@ -1,5 +1,6 @@
 """Sample files, and ways to run an effect and compare what comes of it."""
 
+import os
 import shutil
 import warnings
 from pathlib import Path
@@ -11,7 +12,9 @@ import motes
 
 HERE = Path(__file__).parent
 SAMPLES, FROZEN = HERE / "samples", HERE / "frozen"
-CORPUS = HERE.parents[2] / "shared" / "corpus"
+CORPUS = Path(os.environ.get("MOTES_CORPUS") or HERE.parents[2] / "shared" / "corpus")
+if os.environ.get("MOTES_CORPUS") and not (CORPUS / "EFFECTS.tsv").is_file():
+    raise FileNotFoundError(f"MOTES_CORPUS is set, but there is no corpus in {CORPUS}")
 COLUMNS = ("id", "x", "y", "vx", "vy", "age", "lifetime", "size", "rotation", "color", "alpha")
 
 
@@ -20,8 +23,9 @@ def corpus(*folders):
     if not CORPUS.is_dir():
         return [pytest.param(None, marks=pytest.mark.skip(reason="there is no corpus"))]
     rows = (CORPUS / "EFFECTS.tsv").read_text().splitlines()[1:]
-    names = [row.split("\t")[0] for row in rows]
-    return [pytest.param(CORPUS / n, id=n) for n in names if not folders or n.startswith(folders)]
+    names = [row.split("\t")[0] for row in rows if not folders or row.startswith(folders)]
+    assert names, f"the corpus has no files in {folders}, and pytest would skip their tests"
+    return [pytest.param(CORPUS / name, id=name) for name in names]
 
 
 def load_quietly(path, **options):

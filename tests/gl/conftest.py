@@ -1,6 +1,5 @@
 """Real OpenGL contexts, made without a display. Each fixture leaves no context current."""
 
-import functools
 import gc
 import importlib
 import os
@@ -98,9 +97,12 @@ def arcade(pyglet):
 
 @pytest.fixture
 def arcade_window(pyglet, arcade, new_window, monkeypatch):
-    if pyglet.version >= "3":  # as above
-        deep = functools.partial(
-            pyglet.config.OpenGLUserConfig, red_size=8, green_size=8, blue_size=8
-        )
-        monkeypatch.setattr(pyglet.config, "OpenGLUserConfig", deep)
+    if pyglet.version >= "3":  # arcade 4 asks for no sizes, so it would be 565 too
+        match = pyglet.config.match_surface_config
+
+        def match_deep(config, window):
+            config.red_size = config.green_size = config.blue_size = 8
+            return match(config, window)
+
+        monkeypatch.setattr(pyglet.config, "match_surface_config", match_deep)
     return new_window(kind=arcade.Window)

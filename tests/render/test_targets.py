@@ -13,17 +13,20 @@ from render.scenes import (
     Emitted,
     crowd,
     draw,
+    history,
+    noise,
     picture,
     rgba,
     scene_of,
     solid,
     variety,
 )
-from scipy.ndimage import center_of_mass, gaussian_filter
+from scipy.ndimage import center_of_mass
 
 from motes.render._camera import Camera
 from motes.render._canvas import Canvas
 from motes.render._renderer import Renderer
+from motes.scene import TrailLook
 
 SIZE, BACKGROUND = (61, 47), (33, 65, 132)
 R, G, B, A = 0xFF, 0xFF00, 0xFF0000, 0xFF000000
@@ -94,16 +97,62 @@ def test_a_subsurface_is_a_target_of_its_own(native):
 
 @pytest.mark.parametrize("smooth", [True, False])
 @pytest.mark.parametrize("blend", ["alpha", "add", "multiply", "screen", "one/src_color"])
-def test_blitting_without_kernels_is_close_to_the_reference(blend, smooth):
-    for layer in layers(blend=blend, smooth=smooth)[: 7 if smooth else 4]:
-        if layer.look.trail is None:
-            layer.columns |= {"previous_x": layer.columns["x"], "previous_y": layer.columns["y"]}
-        exact = picture(layer, size=SIZE, background=BACKGROUND, native=False)[..., :3]
-        # Variants have rounded places, sizes and angles, so compare the pictures out of focus.
-        error = rgb(draw(surface_of(), layer, native=False)) - exact
-        assert (
-            abs(gaussian_filter(error / 1, (2, 2, 0))).sum() < 0.2 * abs(exact - BACKGROUND).sum()
-        )
+@pytest.mark.parametrize("side", [4, 16], ids=["sampled", "turned by pygame"])
+def test_blits_that_need_no_rounding_match_the_reference(blend, smooth, side):
+    rng = np.random.default_rng(side)
+    x, y = rng.integers(-3, 60, (2, 14))
+    layer = Emitted(
+        noise(rng, 2, side, side + 2),
+        x=x,
+        y=y,
+        blend=blend,
+        smooth=smooth,
+        frame=rng.integers(2, size=14),
+        stretch=rng.choice([-1, 1], 14),
+        rotation=rng.choice([0, 90, 180, 270], 14),
+        color=rng.choice([rgba(255, 0, 255), rgba(0, 255, 255)], 14),
+    )
+    exact = picture(layer, size=SIZE, background=BACKGROUND, native=False)[..., :3]
+    assert abs(exact - BACKGROUND).max() > 60
+    assert abs(rgb(draw(surface_of(), layer, native=False)) - exact).max() <= 3
+
+
+def moments(cell):
+    """The light in a picture, its centre, and the direction in which it is longest."""
+    y, x = np.indices(cell.shape)
+    place = x + 1j * y
+    centre = np.average(place, weights=cell)
+    return cell.sum(), centre, np.average((place - centre) ** 2, weights=cell)
+
+
+@pytest.mark.parametrize("blend", ["alpha", "add", "screen"])
+def test_blits_round_each_sprite_only_a_little_and_evenly(blend):
+    rng = np.random.default_rng(0)
+    x, y = np.mgrid[30:360:60, 30:360:60].reshape(2, -1) + rng.uniform(0, 1, (2, 36))
+    size, rotation, alpha = rng.uniform((14, 0, 0.5), (50, 360, 1), (36, 3)).T
+    sparks = Emitted("spark", x=x, y=y, size=size, rotation=rotation, alpha=alpha, blend=blend)
+    blitted = rgb(draw(pygame.Surface((360, 360)), sparks, native=False))
+    (light, centre, axis), (true_light, true_centre, true_axis) = (
+        np.transpose([moments(cell) for row in np.vsplit(red, 6) for cell in np.hsplit(row, 6)])
+        for red in (blitted[..., 0], picture(sparks, size=(360, 360), native=False)[..., 0])
+    )
+    assert abs(light / true_light - 1).max() < 0.2  # each side is within a sixteenth
+    assert abs(light.sum() / true_light.sum() - 1) < 0.03
+    assert abs(centre - true_centre).max() < 1.25  # half a pixel each way, and the turn
+    assert abs(np.angle(axis / true_axis, deg=True) / 2).max() < 6  # half of a turn's 32 steps
+
+
+@pytest.mark.parametrize("blend", ["alpha", "add"])
+def test_a_blitted_trail_has_the_place_and_the_light_of_a_ribbon(blend):
+    path = history(lambda time: (3.0 * time, 2.0 * time), 30, TrailLook(8, 3, 1, 0.5, 0.7, 0.3))
+    trail = Emitted("dot", **path, size=9, blend=blend)
+    light, centre, axis = moments(rgb(draw(pygame.Surface((99, 70)), trail, native=False))[..., 0])
+    true_light, true_centre, true_axis = moments(
+        picture(trail, size=(99, 70), native=False)[..., 0]
+    )
+    assert light == pytest.approx(true_light, rel=0.08)
+    assert centre == pytest.approx(true_centre, abs=1)
+    assert axis == pytest.approx(true_axis, rel=0.05)
 
 
 @pytest.mark.parametrize("image", [PLUS, solid(1), solid(2, 4)], ids=["plus", "1", "2x4"])

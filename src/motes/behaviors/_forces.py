@@ -169,9 +169,11 @@ class Orbit(Behavior):
 
 @built_in(group="Forces")
 class Turbulence(Behavior):
-    """Stirs particles with swirls that neither gather nor scatter them (curl noise).
+    """Stirs particles with swirls (curl noise).
 
-    With drag they follow the swirls closely, at about `strength / drag` px/s.
+    With drag they follow the swirls, at about `strength / drag` px/s. A drag of a few per second
+    also lets the swirls fling them out, into webs of ten times the mean density or more. They stay
+    evenly spread with no drag, or with one above about `10 * sqrt(strength / scale)`.
     """
 
     strength: Param[float, NumberValue] = Param(

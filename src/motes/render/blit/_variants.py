@@ -236,8 +236,8 @@ def _transform(quad: Quad, drawing: Pass) -> Any:
     level = level[:, ::-1] if quad.width < 0 else level
     resize = pygame.transform.smoothscale if drawing.smooth else pygame.transform.scale
     shape = resize(_surface_of(level[..., [2, 1, 0, 3]]), (width, height))
-    if not quad.rotation:
-        return shape
+    if quad.rotation % 90 == 0:  # which pygame does exactly
+        return pygame.transform.rotate(shape, -quad.rotation) if quad.rotation else shape
     # pygame fills the corners that turning leaves with the colour of the first pixel.
     framed = pygame.Surface((width + 2, height + 2), pygame.SRCALPHA, 32)
     framed.blit(shape, (1, 1), None, pygame.BLEND_RGBA_ADD)

@@ -49,6 +49,10 @@ class PygletPainter(GLPainter):
     def apply_camera(self, window: Any) -> None:
         """Set whatever OpenGL state the host sets as it draws a sprite."""
 
+    def height_of(self, window: Any) -> float:
+        """In the units of its projection."""
+        return float(window.height)
+
     @abc.abstractmethod
     def matrices_of(self, window: Any) -> tuple[Any, Any]:
         """The projection and the view."""
@@ -87,7 +91,9 @@ class PygletPainter(GLPainter):
 
     def framing_of(self, window: Any, viewport: tuple[int, ...], y_up: bool) -> Framing | None:
         projection, view = map(tuple, self.matrices_of(window))
-        return camera_framing(projection, view, 0 if y_up else window.height, viewport, y_up)
+        return camera_framing(
+            projection, view, 0 if y_up else self.height_of(window), viewport, y_up
+        )
 
 
 class Pyglet2Painter(PygletPainter):
@@ -123,6 +129,10 @@ class Pyglet3Painter(PygletPainter):
         for defer, names in zip(deferrers, device.owned(), strict=True):
             for name in names:
                 defer(name)
+
+    def height_of(self, window: Any) -> float:
+        counts_pixels = getattr(window.camera, "_auto_projection", False)  # even on a dense display
+        return float(window.get_framebuffer_size()[1] if counts_pixels else window.height)
 
     def apply_camera(self, window: Any) -> None:
         window.context.renderer.set_viewport(*map(int, window.camera.viewport))
