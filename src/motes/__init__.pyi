@@ -31,6 +31,7 @@ from motes.clock import FixedStep as FixedStep
 from motes.clock import Timer as Timer
 from motes.color import Color as Color
 from motes.compiler import TraceError as TraceError
+from motes.compiler import TraceWarning as TraceWarning
 from motes.formats import EffectError as EffectError
 from motes.formats import EffectWarning as EffectWarning
 from motes.formats import load as load

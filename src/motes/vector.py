@@ -8,7 +8,7 @@ from typing import Any, Literal, Protocol, Self
 
 import numpy as np
 
-from motes.compiler import Number, convert, sin_cos_degrees, type_of
+from motes.compiler import Number, convert, plainly, sin_cos_degrees, type_of
 from motes.math import atan2, degrees, hypot, where
 
 __all__ = ["Vec2"]
@@ -28,12 +28,16 @@ def _component(value: Any) -> Any:
         return convert(value, "float")
     if type_of(value) is None:
         raise TypeError(f"a Vec2 holds two numbers, not {value!r}")
-    return float(value)
+    return float(value) if type(value) is int else plainly(float, value)
 
 
 def _sin_cos(angle: float) -> tuple[float, float]:
     if isinstance(angle, Number):
         return sin_cos_degrees(angle)
+    return plainly(_plain_sin_cos, angle)
+
+
+def _plain_sin_cos(angle: float) -> tuple[float, float]:
     quarters = round(angle / 90)  # turned separately, so that right angles are exact
     rest = math.radians(angle - 90 * quarters)
     sine, cosine = math.sin(rest), math.cos(rest)
@@ -75,6 +79,14 @@ class Vec2(tuple[float, float]):
     def angle(self) -> float:
         """The direction, from -180 to 180; 0 for the zero vector."""
         return degrees(atan2(self[1] + 0.0, self[0] + 0.0))  # adding 0 turns -0 into 0
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if name in ("x", "y", "angle"):
+            raise AttributeError(
+                f"a Vec2's {name} cannot be changed. Assign a whole vector, as in "
+                "`p.velocity += (1, 0)`, or in a behaviour write p.x, p.y, p.vx or p.vy"
+            )
+        super().__setattr__(name, value)
 
     def __repr__(self) -> str:
         return f"Vec2({self[0]!r}, {self[1]!r})"

@@ -7,6 +7,7 @@ import time
 
 import numpy as np
 import pytest
+from compiler.running import evaluate
 
 from motes import Behavior, Emitter, Field, Param, Particle, Table, TraceError, World
 from motes.engines._compiled import machine_code
@@ -225,13 +226,13 @@ def test_a_caught_tracing_error_is_not_miscompiled():
 def test_a_traced_value_cannot_leak_into_another_trace():
     kept = []
 
-    def update(self, p, dt):
-        kept.append(p.x)
-        p.out = kept[0]
+    def leaky(x):
+        kept.append(x)
+        return kept[0]
 
-    stepped(update, "numpy", [1])
+    evaluate("numpy", leaky, np.ones(1, np.float32))
     with pytest.raises(TraceError, match="Field"):
-        stepped(update, "numpy", [1])
+        evaluate("numpy", leaky, np.ones(1, np.float32))
 
 
 def test_the_python_engine_can_print(capsys):

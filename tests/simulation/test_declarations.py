@@ -127,7 +127,7 @@ def test_tables_are_parameters(engine):
     emitter = Emitter(Terrain, heights=[[1, 2, 3], [4, 5, 6]])
     assert stepped(emitter, engine).position == (6, 3)
     assert emitter.heights[-4, 1.5] == 2
-    for bad in ([], [[1], [2, 3]], ["a"], [float("nan")]):
+    for bad in ([[1], [2, 3]], ["a"], [float("nan")]):
         with pytest.raises((TypeError, ValueError), match="heights"):
             emitter.heights = bad
 

@@ -1,6 +1,18 @@
 """The front end: traces a Python function into a graph. It knows nothing of particles."""
 
-from motes.compiler._errors import TraceError, located, users_frame, warn
+from motes.compiler._errors import (
+    Place,
+    TraceError,
+    TraceWarning,
+    is_library,
+    is_motes,
+    issue_cautions,
+    located,
+    place_of_error,
+    users_place,
+    warn,
+)
+from motes.compiler._followed import FollowedNumber, plainly
 from motes.compiler._functions import (
     COSINE,
     SINE,
@@ -16,7 +28,7 @@ from motes.compiler._functions import (
     sqrt32,
     unit_interval,
 )
-from motes.compiler._graph import Graph, Loop, Node
+from motes.compiler._graph import Graph, GraphBuilder, Loop, Node
 from motes.compiler._numbers import (
     Number,
     Traced,
@@ -28,8 +40,8 @@ from motes.compiler._numbers import (
     select,
     type_of,
 )
-from motes.compiler._operations import INT_MAX, INT_MIN, STORED_AS, Layout, Type
-from motes.compiler._tracer import trace
+from motes.compiler._operations import INT_MAX, INT_MIN, OPERATIONS, STORED_AS, Layout, Type
+from motes.compiler._tracer import RANDOM, Tracer, record, trace
 from motes.compiler._visit import (
     Body,
     State,
@@ -44,17 +56,24 @@ __all__ = [
     "COSINE",
     "INT_MAX",
     "INT_MIN",
+    "OPERATIONS",
+    "RANDOM",
     "SINE",
     "STORED_AS",
     "Body",
+    "FollowedNumber",
     "Graph",
+    "GraphBuilder",
     "Layout",
     "Loop",
     "Node",
     "Number",
+    "Place",
     "State",
     "TraceError",
+    "TraceWarning",
     "Traced",
+    "Tracer",
     "Type",
     "Visit",
     "apply",
@@ -64,12 +83,18 @@ __all__ = [
     "current_visit",
     "exp32",
     "floor32",
+    "is_library",
+    "is_motes",
+    "issue_cautions",
     "iterate",
     "located",
     "log32",
     "map_leaves",
     "mix_bits",
+    "place_of_error",
+    "plainly",
     "power",
+    "record",
     "refuse_in_body",
     "run_body",
     "scalar",
@@ -81,6 +106,6 @@ __all__ = [
     "trace",
     "type_of",
     "unit_interval",
-    "users_frame",
+    "users_place",
     "warn",
 ]

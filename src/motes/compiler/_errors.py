@@ -2,32 +2,77 @@
 
 from __future__ import annotations
 
+import functools
 import sys
+import traceback
 import warnings
+from collections import defaultdict
+from collections.abc import Iterable
 from types import FrameType
+from typing import Any
+
+Place = tuple[str, int]
+"""A file and a line."""
+
+Caution = tuple[str, Place | None]
+"""The text of a `TraceWarning`, and where it belongs."""
+
+_LIBRARIES = (sys.stdlib_module_names - {"__main__"}) | {
+    *("numpy", "scipy", "pygame", "pyglet", "arcade", "pymunk", "PIL"),
+}
+_shown: dict[str, dict[Any, Any]] = defaultdict(dict)  # what `warnings` remembers, by file
 
 
 class TraceError(TypeError):
-    """The error for a behaviour that cannot run as vector code. The message has the remedy."""
+    """A behaviour does something that cannot run as vector code. The message has the remedy."""
 
 
-def users_frame() -> FrameType | None:
-    """The innermost caller that is not part of this package or of NumPy."""
-    frame: FrameType | None = sys._getframe(1)
-    while frame is not None and is_ours(frame):
-        frame = frame.f_back
-    return frame
+class TraceWarning(UserWarning):
+    """A behaviour runs, but not as plain Python would. The message has the remedy."""
+
+
+@functools.cache
+def is_motes(module: str | None) -> bool:
+    """Whether a module is part of the engine. The demos are programs like any user's."""
+    return f"{module}.".startswith("motes.") and not f"{module}.".startswith("motes.demos.")
+
+
+@functools.cache
+def is_library(module: str | None) -> bool:
+    return is_motes(module) or str(module).partition(".")[0] in _LIBRARIES
 
 
 def is_ours(frame: FrameType) -> bool:
     return str(frame.f_globals.get("__name__")).partition(".")[0] in ("motes", "numpy")
 
 
-def located(message: str, place: tuple[str, int] | None = None) -> TraceError:
+def users_place() -> Place | None:
+    """The line of the innermost caller that is not part of motes or of a known library."""
+    frame: FrameType | None = sys._getframe(1)
+    while frame is not None and is_library(frame.f_globals.get("__name__")):
+        frame = frame.f_back
+    return frame and (frame.f_code.co_filename, frame.f_lineno)
+
+
+def place_of_error(error: BaseException) -> Place | None:
+    """The last line of the user's that an error came through."""
+    for frame, line in reversed(list(traceback.walk_tb(error.__traceback__))):
+        if not is_library(frame.f_globals.get("__name__")):
+            return frame.f_code.co_filename, line
+    return None
+
+
+def located(message: str, place: Place | None = None) -> TraceError:
     """An error that starts with the user's file and line."""
-    if place is None and (frame := users_frame()) is not None:
-        place = frame.f_code.co_filename, frame.f_lineno
+    place = place or users_place()
     return TraceError(f"{place[0]}, line {place[1]}: {message}" if place else message)
+
+
+def issue_cautions(cautions: Iterable[Caution]) -> None:
+    """Warn, each at a line that has run already."""
+    for message, place in cautions:
+        file, line = place or users_place() or ("<unknown>", 0)
+        warnings.warn_explicit(message, TraceWarning, file, line, registry=_shown[file])
 
 
 def warn(message: str, category: type[Warning] = RuntimeWarning) -> None:

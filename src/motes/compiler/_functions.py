@@ -9,6 +9,7 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
+from motes.compiler._followed import plainly
 from motes.compiler._numbers import Number, apply, convert, select
 
 SINE = [(-1) ** n / math.factorial(2 * n + 1) for n in range(1, 5)]
@@ -126,15 +127,24 @@ def log32(x: Any) -> Any:
     return select(x > 0, result, select(x == 0, -math.inf, math.nan))
 
 
+def _shortcut_for(exponent: float) -> str:
+    if exponent == 0.5:
+        return "root"
+    if not (abs(exponent) <= 16 and exponent == int(exponent)):
+        return "none"
+    return "ints" if isinstance(exponent, int) and exponent >= 0 else "floats"
+
+
 def power(base: Any, exponent: Any) -> Any:
     if not isinstance(exponent, Number):
-        if exponent == 0.5:
+        shortcut = plainly(_shortcut_for, exponent)
+        if shortcut == "root":
             return sqrt32(base)
-        if abs(exponent) <= 16 and exponent == int(exponent):
-            if not isinstance(exponent, int) or exponent < 0:
-                base = convert(base, "float")
-            product = math.prod([base] * abs(int(exponent)))
-            return product if exponent >= 0 else 1 / product
+        if shortcut != "none":
+            count = int(exponent)
+            factor = base if shortcut == "ints" else convert(base, "float")
+            product = math.prod([factor] * abs(count))
+            return product if count >= 0 else 1 / product
     base, exponent = convert(base, "float"), convert(exponent, "float")
     magnitude = exp32(exponent * log32(abs(base)))
     odd = floor32(exponent * 0.5) * 2 != exponent

@@ -5,6 +5,7 @@ Both share one set of operators, which settles types and leaves the arithmetic t
 
 from __future__ import annotations
 
+import enum
 import numbers
 import operator
 from collections.abc import Callable
@@ -13,6 +14,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 import numpy as np
 
 from motes.compiler._errors import located
+from motes.compiler._followed import FollowedNumber, as_traced
 from motes.compiler._graph import Node
 from motes.compiler._operations import OPERATIONS, RESULT_TYPES, Type, narrow
 
@@ -83,6 +85,9 @@ def convert(value: Any, type: Type) -> Any:
         source = value._type
     else:
         source = _PLAIN_TYPES.get(_class_of(value)) or common_type(value)
+        if isinstance(value, FollowedNumber):
+            truncates = (source, type) == ("float", "int")
+            return convert(as_traced(value, "float" if truncates else type), type)
         if (source, type) != ("float", "int"):
             return scalar(value, type)
         value = scalar(value, source)
@@ -180,7 +185,14 @@ def _binary(function: Callable[[Any, Any], Any]) -> tuple[Any, Any]:
     """An operator and its reflection, leaving other operands (a `Vec2`, say) to their own."""
 
     def forward(self: Any, other: Any) -> Any:
-        return function(self, other) if type_of(other) else NotImplemented
+        if type_of(other):
+            return function(self, other)
+        if isinstance(self, Traced) and isinstance(other, enum.Enum | str):
+            self._tracer.caution(
+                f"a particle's number is never equal to {other!r}. Keep named states in a field "
+                "whose default is a member of an Enum, as in `state = Field(State.IDLE)`"
+            )
+        return NotImplemented
 
     def reflected(self: Any, other: Any) -> Any:
         return function(other, self) if type_of(other) else NotImplemented
@@ -363,13 +375,19 @@ class Traced(Number):
             "motes.math, as in `from motes.math import sin`; `x * 1.0` makes a float"
         )
 
-    def __int__(self) -> NoReturn:
-        self._tracer.fail(
+    def _as_plain_int(self, complaint: str) -> int:
+        whole = self._tracer.plain_int(self._node) if self._type == "int" else None
+        if whole is None:
+            self._tracer.fail(complaint)
+        return whole
+
+    def __int__(self) -> int:
+        return self._as_plain_int(
             "int() cannot take a particle's value or a parameter. Use motes.math.trunc or floor"
         )
 
-    def __index__(self) -> NoReturn:
-        self._tracer.fail(
+    def __index__(self) -> int:
+        return self._as_plain_int(
             "a particle's value or a parameter cannot index a list or be given to range(). "
             "Index a motes.Table instead; to repeat something, use a fixed count, "
             "Param(n, type=int) or motes.math.loop"

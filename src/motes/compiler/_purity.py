@@ -10,14 +10,11 @@ from collections.abc import Callable
 from types import FrameType, FunctionType
 from typing import Any
 
-from motes.compiler._errors import is_ours
-
-Place = tuple[str, int]
+from motes.compiler._errors import Place, is_library, is_motes
 
 
 def users_classes(owner: type) -> list[type]:
-    packages = ("motes", "builtins")
-    return [base for base in owner.__mro__ if base.__module__.partition(".")[0] not in packages]
+    return [base for base in owner.__mro__ if base is not object and not is_motes(base.__module__)]
 
 
 def random_watcher(classes: list[type]) -> Callable[[], bytes]:
@@ -49,7 +46,7 @@ def watch(
     culprits: list[Place] = []
 
     def on_event(frame: FrameType, event: str, argument: Any) -> Any:
-        if is_ours(frame) or frame.f_globals.get("__name__") in ("random", "contextlib"):
+        if is_library(frame.f_globals.get("__name__")):
             return None
         if lines and not culprits and random_state() != before:
             culprits.append(lines[-1])

@@ -24,7 +24,8 @@ from typing import Any, NoReturn, TypeVar
 from numpy.typing import NDArray
 
 from motes.compiler import _purity
-from motes.compiler._errors import TraceError, located
+from motes.compiler._errors import Caution, Place, TraceError, issue_cautions, located, users_place
+from motes.compiler._followed import FollowedNumber
 from motes.compiler._graph import Event, Graph, GraphBuilder, Node
 from motes.compiler._numbers import Traced, common_type, convert, map_leaves, select, type_of
 from motes.compiler._operations import Type
@@ -42,7 +43,7 @@ _UNREPEATABLE = (
     "this method gave another result when run again, but it is only traced once for all "
     "particles. Use p.random() for random numbers, p.age for time and a Param for what changes"
 )
-_RANDOM = (
+RANDOM = (
     "random and numpy.random would give every particle the same number, since a method is "
     "traced once. Use p.random(), or a Range for a parameter"
 )
@@ -52,6 +53,12 @@ Outcome = TypeVar("Outcome")
 
 def trace(body: Body) -> Graph:
     tracer = Tracer()
+    graph = record(body, tracer)
+    issue_cautions(tracer.cautions)
+    return graph
+
+
+def record(body: Body, tracer: Tracer) -> Graph:
     run_body(body, tracer)
     node = tracer.node_of
     stores = {column: node(value) for column, value in tracer.stores.items()}
@@ -90,7 +97,17 @@ class Tracer(Visit):
         self._searches: list[_PathSearch] = []
         self._state: dict[str, Any] = {}
         self._loop_depth = 0
-        self._error: Exception | None = None
+        self.error: Exception | None = None  # the first that was refused
+        self.cautions: dict[Caution, None] = {}
+        self.is_exhausted = False  # whether it gave up at a limit on paths
+
+    @property
+    def in_method(self) -> bool:
+        """Whether code is running that may branch."""
+        return bool(self._searches)
+
+    def caution(self, message: str, place: Place | None = None) -> None:
+        self.cautions[message, place or users_place()] = None
 
     def index(self) -> Any:
         return self._leaf("index", "int")
@@ -115,6 +132,8 @@ class Tracer(Visit):
     def node_of(self, value: Any) -> Node:
         if not isinstance(value, Traced):
             type = common_type(value)
+            if isinstance(value, FollowedNumber):
+                return self.node_of(convert(value, type))
             return self.builder.constant(getattr(value, "_plain", value), type)
         node = value._node
         if value._tracer is not self or node.loops >> self._loop_depth:
@@ -127,11 +146,15 @@ class Tracer(Visit):
         return node
 
     def refuse(self, error: Exception) -> Exception:
-        self._error = self._error or error
+        self.error = self.error or error
         return error
 
     def fail(self, message: str) -> NoReturn:
         raise self.refuse(located(message))
+
+    def plain_int(self, node: Node) -> int | None:
+        """The value of a node that is the same for all rows, if the graph may depend on it."""
+        return None
 
     def decide(self, condition: Node) -> bool:
         """Which way an `if` goes on the path being run."""
@@ -140,6 +163,7 @@ class Tracer(Visit):
         search = self._searches[-1]
         search.tests += 1
         if search.tests > _MAX_TESTS:
+            self.is_exhausted = True
             self.fail(_ENDLESS)
         if condition.op == "constant":
             return bool(condition.detail)
@@ -151,6 +175,7 @@ class Tracer(Visit):
         if depth == len(search.forks):
             search.paths += 1
             if search.paths > MAX_PATHS:
+                self.is_exhausted = True
                 self.fail(_ENDLESS if depth > MAX_PATHS // 2 else _too_many_paths())
             # Going the way this line last went reaches the limit quickly in an endless loop.
             search.forks.append(_Fork(condition, search.latest.get(site, True)))
@@ -169,8 +194,8 @@ class Tracer(Visit):
             while True:
                 search.settled, search.latest, search.tests = {}, {}, 0
                 outcome = function()
-                if self._error is not None:
-                    raise self._error
+                if self.error is not None:
+                    raise self.error
                 if len(search.settled) != len(search.forks):
                     self.fail(_UNREPEATABLE)
                 while search.forks and search.forks[-1].first_outcome:
@@ -212,7 +237,7 @@ class Tracer(Visit):
         except TraceError as error:
             if _UNREPEATABLE not in str(error):
                 raise
-            self._error, repeatable = None, False
+            self.error, repeatable = None, False
         if not repeatable or random_state() != before:
 
             def again() -> None:
@@ -221,7 +246,7 @@ class Tracer(Visit):
 
             first_line, random_line = _purity.watch(again, random_state)
             if random_line is not None:  # otherwise it may have been another thread
-                raise located(_RANDOM, random_line)
+                raise located(RANDOM, random_line)
             if not repeatable:
                 raise located(_UNREPEATABLE, first_line)
         return effects
@@ -261,7 +286,7 @@ class Tracer(Visit):
         following = map_leaves(widen, following, start)
         parts = [_leaves(tree, self.node_of) for tree in (start, carried, following)]
         self._loop_depth -= 1
-        results = iter(self.builder.loop(cap, *parts))
+        results = iter(self.builder.loop(int(cap), *parts))
         final: State = map_leaves(lambda _: Traced(self, next(results)), start)[1]
         return final
 

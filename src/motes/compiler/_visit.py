@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 
 from numpy.typing import NDArray
 
-from motes.compiler._errors import located
+from motes.compiler._errors import Place, located
 from motes.compiler._graph import Event
 from motes.compiler._numbers import apply, convert, type_of
 from motes.compiler._operations import Type
@@ -62,6 +62,16 @@ class Visit(ABC):
         self, body: Callable[[State], State], going: Callable[[State], Any], state: State, cap: int
     ) -> State:
         """Replace nested tuples of numbers by `body(state)` while `going(state)`, up to a cap."""
+
+    def outside_object(self, table: int) -> Any:
+        """The game's object that travels as one of the store's tables."""
+        raise NotImplementedError
+
+    def caution(self, message: str, place: Place | None = None) -> None:  # noqa: B027
+        """Note something for a `TraceWarning`. Only a trace does so, as it sees each line once."""
+
+    def note_store(self, name: str, value: Any, type: Type) -> None:  # noqa: B027
+        """The user's code has written a field, in which the value may not fit."""
 
     def refuse(self, error: Exception) -> Exception:
         """Note an error that must surface even if the user's code catches it."""

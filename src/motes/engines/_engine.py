@@ -5,6 +5,7 @@ from __future__ import annotations
 import ctypes
 import functools
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from typing import ClassVar, Literal
 
 from motes.compiler import Body, Graph, Layout, trace
@@ -17,12 +18,12 @@ EngineName = Literal["native", "numpy", "python"]
 class KernelSource:
     """The makings of a kernel: a body, and the graph that tracing it gives."""
 
-    def __init__(self, body: Body) -> None:
-        self.body = body
+    def __init__(self, body: Body, trace: Callable[[Body], Graph] = trace) -> None:
+        self.body, self._trace = body, trace
 
     @functools.cached_property
     def graph(self) -> Graph:
-        return trace(self.body)
+        return self._trace(self.body)
 
 
 class Engine(ABC):

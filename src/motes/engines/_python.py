@@ -59,6 +59,10 @@ class _ScalarVisit(Visit):
         words = (self._store.tables[table] if isinstance(table, int) else table).view(np.int32)
         return _from_word(words[min(max(int(convert(index, "int")), 0), len(words) - 1)], type)
 
+    def outside_object(self, table: int) -> Any:
+        holder: Any = self._store.tables[table]
+        return holder.held
+
     def run(self, function: Callable[[], object], state: dict[str, Any], owner: type) -> None:
         function()
 

@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from motes.compiler import Number, atan232, convert, exp32, log32, power, sin_cos, sqrt32
+from motes.compiler import Number, atan232, convert, exp32, log32, plainly, power, sin_cos, sqrt32
 
 
 def _either(plain: Callable[..., float], graph: Callable[..., Any], *values: float) -> float:
@@ -14,7 +14,7 @@ def _either(plain: Callable[..., float], graph: Callable[..., Any], *values: flo
         if isinstance(value, Number):
             result: float = graph(*values)
             return result
-    return plain(*values)
+    return plainly(plain, *values)
 
 
 def sqrt(x: float) -> float:

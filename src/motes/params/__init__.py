@@ -12,6 +12,7 @@ from motes.params._access import (
     params_of,
     save_values,
     values_of,
+    walk,
     word_offsets,
     writers_of,
 )
@@ -33,7 +34,8 @@ from motes.params._domain import (
 from motes.params._draws import MAX_OPTIONS, Choice, Normal, Range
 from motes.params._links import Link, Linkable, family, youngest_first
 from motes.params._mixes import Mix, Product, Sum
-from motes.params._packing import Form, Reading, derive_key, evaluate
+from motes.params._objects import held_object
+from motes.params._packing import Form, Packed, Reading, derive_key, evaluate
 from motes.params._param import (
     Affects,
     ColorValue,
@@ -83,6 +85,7 @@ __all__ = [
     "Mix",
     "Normal",
     "NumberValue",
+    "Packed",
     "Param",
     "PerCycle",
     "Place",
@@ -118,6 +121,7 @@ __all__ = [
     "family",
     "finite",
     "freeze",
+    "held_object",
     "is_drawn_once",
     "labels",
     "life_curves",
@@ -137,6 +141,7 @@ __all__ = [
     "typed_keywords",
     "values_of",
     "values_within",
+    "walk",
     "with_traits",
     "word_offsets",
     "write_quantity",

@@ -25,6 +25,7 @@ from motes.color import Color
 from motes.compiler import type_of
 from motes.params._domain import Domain, Value, changes, describe, finite
 from motes.params._links import Link, Linkable
+from motes.params._objects import pack_object
 from motes.params._packing import Packed, Reading, pack
 from motes.params._table import Table
 from motes.vector import Vec2, _Pair
@@ -90,7 +91,7 @@ class Param(Generic[Read, Write]):
     numbers or a `Gradient` (`Color`), a bool, a string, a `Table` or a shape. Give `type` where
     there is no default, or it is `None`, or it would mislead: `Param("red", type=Color)`,
     `Param(type=Emitter)`. `type=int` makes a whole number that is fixed when tracing, as strings
-    are, so that `range()` can take it.
+    are, so that `range()` can take it. `type=object` holds anything of the game's own.
 
     min, max: limits for a number, or for each axis of a vector.
     unit, description: for `help()`, the reference and the editor.
@@ -237,6 +238,8 @@ class Param(Generic[Read, Write]):
             )
         if value is not None and self.type in (float, Vec2, Color):
             return self._domain.pack(value)
+        if self._traits.convert is None and _is_outside(value, self.type):
+            return pack_object(value)
         return pack_value(value)
 
 
@@ -291,9 +294,23 @@ def infer_type(value: Any) -> type[Any]:
         return float
     raise TypeError(
         "a Param's default must be a number, a pair, a colour, a bool, a string, a Table, a shape "
-        "or an Emitter; without one, give its type, as in Param(type=Shape)"
+        "or an Emitter; without one, give its type, as in Param(type=Shape), "
+        "or Param(type=object) for an object of your own"
         + ("" if value is REQUIRED else f". This is {value!r}")
     )
+
+
+def _is_outside(value: Any, declared: type[Any]) -> bool:
+    """Whether it is an object of the game's, which is shared and read afresh at each step."""
+    if value is None or isinstance(value, str | int | float | Linkable | Value | Table):
+        return False
+    if isinstance(value, tuple):
+        return not (len(value) in (2, 3, 4) and all(map(type_of, value))) or _has_names(value)
+    return declared is object or not hasattr(value, "_pack")
+
+
+def _has_names(value: tuple[Any, ...]) -> bool:
+    return type(value) not in (tuple, Vec2, Color)
 
 
 def pack_value(value: Any) -> Packed:

@@ -2,13 +2,23 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from motes.compiler import STORED_AS, Number, Type, convert, current_visit, located
+from motes.compiler import (
+    STORED_AS,
+    FollowedNumber,
+    Number,
+    Type,
+    convert,
+    current_visit,
+    located,
+    plainly,
+)
 from motes.math import clamp, trunc
 from motes.params._domain import LARGEST
 from motes.params._packing import Packed, Reading, pack
@@ -21,7 +31,8 @@ class Table:
 
     Give an index for each dimension, as in `table[row, column]`. Each is rounded down and clamped
     to the table, so negative ones read the first entry. Entries are float32, int32 or bool, after
-    the array's type. The array is copied: assign a new one to the parameter to change it.
+    the array's type; an empty table reads as 0. The array is copied:
+    assign a new one to the parameter to change it.
     """
 
     __slots__ = ("_array", "_read", "_shape", "_type")
@@ -33,15 +44,16 @@ class Table:
             raise ValueError(f"a Table's rows must all have the same length: {error}") from None
         if source.dtype.kind not in "fiub":
             raise TypeError(f"a Table holds numbers, not {source.dtype} values")
-        if not (1 <= source.ndim <= 3 and 1 <= source.size <= MAX_ENTRIES):
+        if not (1 <= source.ndim <= 3 and source.size <= MAX_ENTRIES):
             raise ValueError(
-                f"a Table has 1 to 3 dimensions and 1 to {MAX_ENTRIES:,} entries, "
+                f"a Table has 1 to 3 dimensions and up to {MAX_ENTRIES:,} entries, "
                 f"not the shape {source.shape}"
             )
         kinds: dict[str, Type] = {"f": "float", "b": "bool"}
         self._type: Type = kinds.get(source.dtype.kind, "int")
         largest = LARGEST if self._type == "float" else 2**31 - 1
-        if not (-largest - 1 <= source.min().item() and source.max().item() <= largest):
+        low, high = (source.min().item(), source.max().item()) if source.size else (0, 0)
+        if not (-largest - 1 <= low and high <= largest):
             raise ValueError(f"a Table's entries must be finite and within +-{largest:g}")
         stored = np.array(source, STORED_AS[self._type], order="C")
         stored.flags.writeable = False
@@ -59,15 +71,17 @@ class Table:
         """The entries, read-only."""
         if self._array is None:
             raise located(
-                "inside a behaviour a Table's length and entries are inputs. "
-                "Use table.shape[0] and table[index], with motes.math.loop to visit them all"
+                "inside a behaviour a Table's entries are inputs, so NumPy cannot have them. "
+                "Use table[index] and table.shape, or `for entry in table`"
             )
         return self._array.astype(bool) if self._type == "bool" else self._array
 
     def __len__(self) -> int:
-        return len(self.array)
+        return operator.index(self._shape[0])
 
     def __iter__(self) -> Any:
+        if self._array is None and len(self._shape) == 1:
+            return (self[index] for index in range(len(self)))
         return iter(self.array.tolist())
 
     def __getitem__(self, index: float | tuple[float, ...]) -> Any:
@@ -76,16 +90,15 @@ class Table:
             raise IndexError(f"this Table takes {len(self._shape)} indices, not {len(indices)}")
         flat = 0
         for position, length in zip(indices, self._shape, strict=True):
-            whole = trunc(
-                position if isinstance(position, Number) else clamp(position, 0, 2**31 - 1)
-            )
+            if isinstance(position, FollowedNumber):
+                position = convert(plainly(_whole, position), "int")
+            whole = trunc(position) if isinstance(position, Number) else _whole(position)
             flat = flat * length + clamp(whole, 0, length - 1)
         if self._read is not None:
             return self._read(flat)
-        assert self._array is not None
         if isinstance(flat, Number) and (row := current_visit.get()) is not None:
-            return row.read(self._array.reshape(-1), convert(flat, "int"), self._type)
-        entry = self._array.item(flat)
+            return row.read(self._entries(), convert(flat, "int"), self._type)
+        entry = self._entries().item(max(flat, 0))
         return bool(entry) if self._type == "bool" else entry
 
     def __eq__(self, other: object) -> bool:
@@ -99,10 +112,18 @@ class Table:
             return f"<Table of shape {self._shape}>"
         return f"Table({self.array.tolist()})"
 
-    def _pack(self) -> Packed:
+    def _entries(self) -> NDArray[Any]:
+        """Flat, and never empty, as kernels clamp an index to the last."""
         assert self._array is not None
+        return self._array.reshape(-1) if self._array.size else np.zeros(1, self._array.dtype)
+
+    def _pack(self) -> Packed:
         detail = self._type, len(self._shape)
-        return pack(_read_table, detail, ints=self._shape, tables=(self._array.reshape(-1),))
+        return pack(_read_table, detail, ints=self._shape, tables=(self._entries(),))
+
+
+def _whole(position: float) -> int:
+    return trunc(clamp(position, 0, 2**31 - 1))
 
 
 def _read_table(reading: Reading) -> Table:

@@ -2,6 +2,7 @@
 
 from motes.particles._behavior import Behavior, Collider, fields_of
 from motes.particles._behavior_list import BehaviorList
+from motes.particles._calls import Call, calls_in, oldest_first
 from motes.particles._columns import (
     BASICS,
     CHANNELS,
@@ -10,7 +11,7 @@ from motes.particles._columns import (
     drop_unsound,
     former_labels,
 )
-from motes.particles._events import CONTACT, REQUEST, by_name
+from motes.particles._events import CALL, CONTACT, REQUEST, by_name
 from motes.particles._field import Field
 from motes.particles._kernels import KernelCache, KernelSet, Task, columns_of
 from motes.particles._kinds import (
@@ -51,6 +52,7 @@ __all__ = [
     "AIM",
     "AT_ONCE",
     "BASICS",
+    "CALL",
     "CHANNELS",
     "CONTACT",
     "EMITTER_NAMES",
@@ -76,6 +78,7 @@ __all__ = [
     "BehaviorList",
     "BirthMode",
     "Burst",
+    "Call",
     "Collider",
     "Columns",
     "Events",
@@ -96,6 +99,7 @@ __all__ = [
     "Trail",
     "as_image",
     "by_name",
+    "calls_in",
     "columns_of",
     "curved_names",
     "default_angle",
@@ -105,6 +109,7 @@ __all__ = [
     "former_labels",
     "launches_by_angle",
     "look_of",
+    "oldest_first",
     "signal",
     "sprite_of",
     "state_of",

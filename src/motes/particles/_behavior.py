@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Any, ClassVar
 
+from motes.compiler import is_motes
+from motes.outside import note_definition
 from motes.params import BUILT_IN_GROUPS, Declared, Param, labels
 from motes.particles._columns import FieldOwner
 from motes.particles._field import Field
@@ -15,7 +17,8 @@ METHODS = ("spawn", "update", "collide", "on_contact", "on_death")
 class Behavior(Declared):
     """A piece of what particles do. Declare `Param`s and `Field`s, and define any of the methods.
 
-    The methods are traced once and run as vector code, so they can change nothing but `p`.
+    The methods are traced once and run as vector code, so they can change nothing but `p`. They
+    may read the game's own objects, and reach the game with `p.call`.
     """
 
     _fields: ClassVar[dict[str, Field]] = {}
@@ -31,6 +34,8 @@ class Behavior(Declared):
         for name in METHODS:
             if isinstance(getattr(cls, name), Param | Field):
                 raise TypeError(f"{cls.__name__}.{name} is a method, so it cannot be declared")
+        if not is_motes(cls.__module__):
+            note_definition(cls)
 
     def spawn(self, p: Mote) -> None:
         """Set up a new particle."""

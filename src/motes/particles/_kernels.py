@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any, Literal
 
-from motes.compiler import Graph, Layout, Visit, located
+from motes.compiler import Graph, Layout, Visit, is_motes, issue_cautions, located, trace
 from motes.engines import Engine, Kernel, KernelSource
-from motes.params import Form, Link, Linkable, packed
+from motes.outside import CallSites, OutsideState, adopt, note_use, real_object
+from motes.params import Form, Link, Linkable, packed, walk
 from motes.particles._behavior import field_owners
 from motes.particles._columns import CHANNELS, INTERPOLATED, OPTIONAL, Columns
 from motes.particles._kinds import curved_names, params_to_give
-from motes.particles._record import TREE_TABLE
+from motes.particles._mistakes import unused_methods
+from motes.particles._record import FIRST_PARAM_TABLE, TREE_TABLE
 from motes.particles._requests import FIRST_FORM_CHANNEL, RequestForm
 from motes.particles._settings import Settings
 from motes.particles._starts import AT_ONCE, BirthMode, given_params
 from motes.particles._step import StepRules
+from motes.particles._variants import KernelVariants
 
 Task = BirthMode | Literal["step", "cull"]
 """What a kernel is for."""
@@ -32,7 +36,15 @@ class KernelSet:
     Making one traces the user's methods, so their errors come now; compiling waits for use.
     """
 
-    def __init__(self, engine: Engine, settings: Settings, kept: Kept = frozenset()) -> None:
+    def __init__(
+        self,
+        engine: Engine,
+        settings: Settings,
+        kept: Kept = frozenset(),
+        outside: OutsideState | None = None,
+    ) -> None:
+        self.outside = outside or outside_of(settings)
+        self.calls = CallSites(engine.traces)
         self.engine, self.form = engine, packed(settings).form
         self.columns = columns_of(settings, kept)
         self.kept = kept
@@ -48,6 +60,19 @@ class KernelSet:
             self.layout = _needed_columns(self.columns, step, birth, kept)
             self.searches = TREE_TABLE in step.tables | birth.tables
             self.reads_tables = self.searches or self.form.size[1] > 0
+        if self.outside is not None:
+            self._finish_following(self.outside, settings)
+
+    def _finish_following(self, outside: OutsideState, settings: Settings) -> None:
+        if self.engine.traces:
+            outside.close()
+            self.reads_tables |= outside.has_inputs
+        else:  # the methods will see the game itself, but must not hide what tracing would tell
+            outside.rehearse(self._source("step").body)
+            outside.rehearse(self._source(AT_ONCE).body)
+            self.outside, self.captured, self.forms = None, [], []
+        for behavior in (settings.params, *settings.behaviors):
+            issue_cautions(unused_methods(type(behavior)))
 
     def kernel(self, task: Task) -> Kernel:
         if (kernel := self._kernels.get(task)) is None:
@@ -67,18 +92,22 @@ class KernelSet:
         def body(visit: Visit) -> None:
             new = isinstance(task, BirthMode)
             rules = StepRules(visit, self.form, self.columns, self._channel, new)
+            rules.state.words_of_call = partial(self.calls.words_of, visit, rules.behaviors)
+            adopt(visit, rules.behaviors)
             if isinstance(task, BirthMode):
                 rules.birth(task)
             else:
                 getattr(rules, task)()
 
-        return self._sources.setdefault(task, KernelSource(body))
+        tracer = trace if self.outside is None else self.outside.trace
+        return self._sources.setdefault(task, KernelSource(body, tracer))
 
     def _channel(self, child: Any) -> int:
         """Children are numbered: those held in parameters first, then those captured.
 
         The forms of requests have numbers of their own.
         """
+        child = real_object(child)
         if isinstance(child, RequestForm):
             if child not in self.forms:
                 self.forms.append(child)
@@ -93,6 +122,14 @@ class KernelSet:
         if child not in self.captured:
             self.captured.append(child)
         return self.form.size[2] + self.captured.index(child)
+
+
+def outside_of(settings: Settings) -> OutsideState | None:
+    """None for an emitter of built-in classes alone, which so pays nothing."""
+    classes = [type(each) for each in walk(settings) if not is_motes(type(each).__module__)]
+    for cls in classes:
+        note_use(cls)
+    return OutsideState(packed(settings), FIRST_PARAM_TABLE) if classes else None
 
 
 def columns_of(settings: Settings, kept: Kept = frozenset()) -> Columns:
@@ -122,12 +159,20 @@ class KernelCache:
 
     def __init__(self, engine: Engine) -> None:
         self.engine = engine
-        self._known: dict[tuple[Form, Kept], KernelSet] = {}
+        self._known: dict[tuple[Form, Kept], KernelVariants[KernelSet]] = {}
 
-    def kernels_for(self, settings: Settings, kept: Kept = frozenset()) -> KernelSet:
-        key = packed(settings).form, kept
+    def kernels_for(
+        self, settings: Settings, kept: Kept = frozenset(), running: KernelSet | None = None
+    ) -> KernelSet:
+        """Kernels that suit the game as it is now. If none can be traced, those `running`."""
+        inputs = packed(settings)
+        key = inputs.form, kept
         known = self._known.pop(key, None)
-        kernels = self._known[key] = known or KernelSet(self.engine, settings, kept)
+        variants = self._known[key] = known or KernelVariants[KernelSet]()
+        if (kernels := variants.suiting(inputs)) is None:
+            outside = outside_of(settings)
+            make = partial(KernelSet, self.engine, settings, kept, outside)
+            kernels = variants.traced(inputs, outside, make, running)
         if len(self._known) > _MOST_KERNEL_SETS:
             del self._known[next(iter(self._known))]
         return kernels

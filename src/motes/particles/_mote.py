@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from enum import Enum
 from typing import Any, Generic, NamedTuple, NoReturn, TypeVar, overload
 
 from motes._spelling import suggest
@@ -10,7 +12,8 @@ from motes.compiler import Number, convert, located, type_of
 from motes.math import where
 from motes.params import Linkable
 from motes.particles._columns import CHANNELS, Scope
-from motes.particles._events import CONTACT, output
+from motes.particles._events import CALL, CONTACT, output
+from motes.particles._field import StoredField
 from motes.particles._neighbors import Neighbors
 from motes.particles._reports import REPORT
 from motes.particles._requests import OWN_EMITTER, request
@@ -43,6 +46,16 @@ def _write(state: ParticleState, name: str, columns: tuple[str, ...], value: Any
         wanted = "a number" if len(columns) == 1 else "a pair of numbers"
         raise state.visit.refuse(located(f"p.{name} takes {wanted}, not {value!r}"))
     state.set(**dict(zip(columns, parts, strict=True)))
+
+
+def _write_field(state: ParticleState, name: str, field: StoredField, value: Any) -> None:
+    if field.members or (isinstance(value, Enum) and not type_of(value)):
+        try:
+            value = field.number_of(value)
+        except TypeError as error:
+            raise state.visit.refuse(located(f"p.{error}")) from None
+    state.visit.note_store(name, value, field.type)
+    _write(state, name, field.columns, value)
 
 
 def _seconds(state: ParticleState, method: str, seconds: float) -> float:
@@ -224,6 +237,19 @@ class Mote:
         """
         request(self._state, OWN_EMITTER, n, at, False, values)
 
+    def call(self, function: Callable[..., object], /, *values: object) -> None:
+        """Call ordinary Python after the step, once for each particle that gets here.
+
+        The oldest particle's calls come first, and its values arrive as plain numbers.
+        """
+        state = self._state
+        if not callable(function):
+            advice = "leave its brackets off, as in p.call(sound.play)"
+            raise state.visit.refuse(
+                located(f"p.call takes a function, not {function!r}: {advice}")
+            )
+        state.visit.output(True, CALL, state.id, *state.words_of_call((function, *values)))
+
     def touch(self, point: _Pair, normal: _Pair, speed: float, when: object = True) -> None:
         """From `collide`, report a contact to `on_contact` methods and callbacks."""
         state, values = self._state, self._state.values
@@ -257,14 +283,15 @@ class Mote:
     def __getattribute__(self, name: str) -> Any:
         attribute = super().__getattribute__
         if (field := attribute("_scope").get(name)) is not None:
-            return _read(attribute("_state"), field.columns)
+            value = _read(attribute("_state"), field.columns)
+            return field.member_of(value) if field.members else value
         if name.startswith("_") or hasattr(Mote, name):
             return attribute(name)
         return self._unknown(name)
 
     def __setattr__(self, name: str, value: Any) -> None:
-        if name in self._scope:
-            _write(self._state, name, self._scope[name].columns, value)
+        if (field := self._scope.get(name)) is not None:
+            _write_field(self._state, name, field, value)
         elif isinstance(vars(Mote).get(name), _Stored):
             super().__setattr__(name, value)
         elif hasattr(Mote, name):

@@ -9,13 +9,14 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, field
+from enum import Enum
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from motes.color import as_color
-from motes.compiler import convert, located, type_of, users_frame
+from motes.compiler import convert, located, type_of, users_place
 from motes.params import Choice, Value, is_drawn_once, operands_of, placeholder
 from motes.particles._events import REQUEST, words_of
 from motes.particles._state import ParticleState, pack_color
@@ -74,9 +75,7 @@ def request(
         passed = tuple(_describe(state, name, values[name], numbers) for name in sorted(values))
         words += [state.values[column] for column in copied]
         words += [convert(number, type) for number in numbers for type in ("float", "int")]
-        frame = users_frame()
-        place = (frame.f_code.co_filename, frame.f_lineno) if frame else None
-        child = state.channel_of(RequestForm(child, copied, passed, place))
+        child = state.channel_of(RequestForm(child, copied, passed, users_place()))
     state.visit.output(count > 0, child, *words)
 
 
@@ -96,6 +95,8 @@ def _describe(state: ParticleState, name: str, value: Any, numbers: list[Any]) -
         if type_of(part) is not None:
             numbers.append(part)
             return placeholder(len(numbers) - 1 - first)
+        if isinstance(part, Enum):  # as a field stores it
+            return template(list(type(part)).index(part))
         if isinstance(part, str):
             return template(as_color(part, name))
         if not hasattr(part, "__len__") or isinstance(part, dict | set):

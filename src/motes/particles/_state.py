@@ -67,6 +67,7 @@ class ParticleState:
         self.reports_contacts = self.local = False
         self.drag: Callable[[], float | None]  # the kind's, if it has any
         self.channel_of: Callable[[Any], int]
+        self.words_of_call: Callable[[tuple[Any, ...]], list[Any]]  # a function and its arguments
         self._identity = mix_bits(id + signal(visit, "key"))
         self.begin(0.0, 0.0)
 

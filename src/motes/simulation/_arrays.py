@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from motes._spelling import suggest
 from motes.color import as_color
-from motes.compiler import STORED_AS, Type
+from motes.compiler import STORED_AS, TraceWarning, Type, warn
 from motes.params import LARGEST
 from motes.particles import BASICS, CHANNELS, Columns
 from motes.scene import Placement
@@ -69,7 +69,7 @@ def to_columns(
     """Check a user's per-particle values, or one value for all, and split them into columns."""
     names: tuple[str, ...] = (name,)
     if name in columns.public:
-        names = columns.public[name].columns
+        names, values = columns.public[name].columns, columns.public[name].numbers_of(values)
     elif name == "color":
         names, values = CHANNELS, as_color(values) if isinstance(values, str) else values
     elif name in ("position", "velocity"):
@@ -141,7 +141,7 @@ class Particles:
         field = self._emitter._columns().public.get(name)
         if field is not None:
             parts = [self._column(column, field.type) for column in field.columns]
-            array = parts[0] if len(parts) == 1 else np.stack(parts, axis=1)
+            array = field.shown(parts[0]) if len(parts) == 1 else np.stack(parts, axis=1)
         elif name in _BUILT_IN:
             array = self._built_in(name)
         else:
@@ -191,7 +191,19 @@ class Particles:
             values = {
                 n: tuple(v) if isinstance(v, list) else v for n, v in zip(names, row, strict=True)
             }
-            yield SimpleNamespace(**{"position": Vec2(x, y), "velocity": Vec2(vx, vy)} | values)
+            yield _ParticleCopy(**{"position": Vec2(x, y), "velocity": Vec2(vx, vy)} | values)
+
+
+class _ParticleCopy(SimpleNamespace):
+    """One particle's values at some moment."""
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        warn(
+            f"this particle is a copy, so setting {name} changes nothing in the emitter. Assign a "
+            "whole array, as in `emitter.particles.vx = emitter.particles.vx + 50`",
+            TraceWarning,
+        )
+        super().__setattr__(name, value)
 
 
 def circles_of(particles: Particles) -> Circles:

@@ -173,10 +173,13 @@ class LiveEmitter:
 
     def widen(self, columns: frozenset[str], cache: KernelCache) -> None:
         """Keep further columns from now on. The world's scenes are then out of date."""
-        self.kernels = cache.kernels_for(self.settings, self.kernels.kept | columns)
-        layout = self.kernels.layout
+        self._take(cache.kernels_for(self.settings, self.kernels.kept | columns))
+
+    def _take(self, kernels: KernelSet) -> None:
+        self.kernels, layout = kernels, kernels.layout
         self.store.replace(layout, self.kernels.columns.carried_over(self.store, layout, {}))
         self.place(self.placement)
+        self._connect()
         self._update_limit()
 
     def _load_inputs(self) -> None:
@@ -185,9 +188,26 @@ class LiveEmitter:
         self._behaviors: tuple[Behavior, ...] = self.values["behaviors"]
         self.store.set_inputs(inputs.words)
         self._tables = [_NO_TABLE] * FIRST_PARAM_TABLE + list(inputs.tables)
-        if self.kernels.reads_tables:
-            self.store.set_tables(self._tables)
+        self._connect()
         self._update_limit()
+
+    def _connect(self) -> None:
+        """Give the kernels their tables, the last of which has the outside state that they read."""
+        kernels, outside = self.kernels, self.kernels.outside
+        self.feed = None if outside is None else outside.feed(packed(self.settings))
+        if self.feed is not None:
+            self._tables[FIRST_PARAM_TABLE + kernels.form.size[1] :] = [self.feed.table]
+        if kernels.reads_tables:
+            self.store.set_tables(self._tables)
+
+    def retrace(self, cache: KernelCache) -> bool:
+        """Take kernels that suit the outside state as it is now. False if it keeps the old ones."""
+        kept = OPTIONAL.keys() & self.store.layout.keys() if self.store.count else set()
+        kernels = cache.kernels_for(self.settings, self.kernels.kept | kept, self.kernels)
+        if kernels is self.kernels:
+            return False
+        self._take(kernels)
+        return True
 
     def sinks(self, owner: Declared, name: str) -> list[Sink] | None:
         """Where a number of its settings, or of an object within them, must go when it changes."""

@@ -67,7 +67,7 @@ class Registry:
         self.playing: dict[Emitter, Any] = {}  # the playback, for those that are part of one
         self.followers: dict[Any, Followed] = {}  # emitters and playbacks
         self.kinship = Kinship()
-        self.stepper = Stepper(engine, self._find_child, self._widen)
+        self.stepper = Stepper(engine, self._find_child, self._widen, self._retrace)
         self.scenes = Scenes(self.stepper.records, self.y_up, engine)
 
     # Coming
@@ -211,6 +211,11 @@ class Registry:
     def _widen(self, live: LiveEmitter, columns: frozenset[str]) -> None:
         live.widen(columns, self.kernels)
         self.scenes.update(live)
+
+    def _retrace(self, live: LiveEmitter) -> None:
+        if live.retrace(self.kernels):
+            self.scenes.update(live)
+            self._let_go(self._adopt_children(self.emitter_of[live]))
 
     def moved(self, live: LiveEmitter, *numbers: float) -> None:
         """As a `Sink`, it is given the new numbers, which the settings hold already."""

@@ -10,7 +10,18 @@ from typing import Any
 from weakref import WeakSet
 
 from motes.clock import FixedStep, SimulatedClock
-from motes.particles import AT_ONCE, CONTACT, FROM_PARENTS, STEADY, TIMED, KernelCache, events_of
+from motes.particles import (
+    AT_ONCE,
+    CALL,
+    CONTACT,
+    FROM_PARENTS,
+    STEADY,
+    TIMED,
+    Call,
+    KernelCache,
+    events_of,
+    oldest_first,
+)
 from motes.scene import Scene
 from motes.simulation._effect import Effect
 from motes.simulation._emitter import Emitter, is_idle
@@ -170,6 +181,10 @@ class Simulation:
     def _report_events(self) -> None:
         reports = self.registry.stepper.reports
         for live, channel in sorted(reports, key=lambda key: (key[0].identity, -key[1])):
+            if channel == CALL:
+                batches: Any = reports[live, channel]
+                self._callbacks += [(Call.make, call) for call in oldest_first(batches)]
+                continue
             callback = live.values["on_contact" if channel == CONTACT else "on_death"]
             if callback is not None:
                 events = events_of(joined(reports[live, channel]), live.placement)

@@ -110,7 +110,9 @@ def given_rows(
             raise ValueError(f"at must be a point or {count} points, not of shape {points.shape}")
         rows |= _checked("at", points, _PLACE, live, count)
     for name, keyword in keywords.items():
-        rows |= _checked(name, values[name], keyword, live, count)
+        field = live.kernels.columns.public.get(name)
+        value = values[name] if field is None else field.numbers_of(values[name])
+        rows |= _checked(name, value, keyword, live, count)
     return rows
 
 

@@ -20,6 +20,7 @@ from motes.compiler import warn
 from motes.engines import Batch, Engine, Output, RecordTable
 from motes.particles import (
     AT_ONCE,
+    CALL,
     FIRST_FORM_CHANNEL,
     FROM_PARENTS,
     OWN_EMITTER,
@@ -33,6 +34,7 @@ from motes.particles import (
     RequestForm,
     Task,
     by_name,
+    calls_in,
     drop_unsound,
 )
 from motes.simulation._births import child_starts, timed_starts
@@ -50,6 +52,9 @@ ChildFinder = Callable[[LiveEmitter, int], LiveEmitter | None]
 
 Widener = Callable[[LiveEmitter, frozenset[str]], None]
 """Gives an emitter further columns, and so other kernels."""
+
+Retracer = Callable[[LiveEmitter], None]
+"""Gives an emitter kernels that suit what its methods now find outside."""
 
 
 class _Cohort:
@@ -70,13 +75,16 @@ class _Cohort:
 class Stepper:
     """Some live emitters that move through time together."""
 
-    def __init__(self, engine: Engine, find_child: ChildFinder, widen: Widener) -> None:
+    def __init__(
+        self, engine: Engine, find_child: ChildFinder, widen: Widener, retrace: Retracer
+    ) -> None:
         self.records = engine.new_records(Record)
         self.reports: Inbox = defaultdict(list)  # contacts and deaths, for the world to take
         self.faulty: list[LiveEmitter] = []  # those that have just lost particles to NaN
         self.travelling = False  # whether any emitter may have moved or have a way to go
         self.errors: list[Exception] = []  # of requests, to be raised once the step is whole
         self._engine, self._find_child, self._widen = engine, find_child, widen
+        self._retrace = retrace
         self._homes = {self.records: self}  # shared with the steppers that are `apart`
         self._emitters: dict[int, LiveEmitter] = {}  # by slot
         self._cohorts: dict[KernelSet, _Cohort] = {}
@@ -108,7 +116,7 @@ class Stepper:
     @contextmanager
     def apart(self, emitters: Sequence[LiveEmitter]) -> Iterator[Stepper]:
         """Lend some emitters to a stepper of their own, to run while the rest wait."""
-        other = Stepper(self._engine, self._find_child, self._widen)
+        other = Stepper(self._engine, self._find_child, self._widen, self._retrace)
         other.errors = self.errors
         other._homes, other.faulty, self._homes[other.records] = self._homes, self.faulty, other
         other._take(emitters)
@@ -166,6 +174,26 @@ class Stepper:
                 step_pass(self)
         finally:
             self._steps_left = 0
+
+    def _read_outside(self) -> None:
+        stale: list[LiveEmitter] = []
+        for cohort in self._cohorts.values():
+            if (outside := cohort.kernels.outside) is None:
+                continue
+            if outside.shared is None:
+                stale += [live for live in cohort.members.values() if not _is_fed(live)]
+            elif not outside.shared.refresh():
+                stale += cohort.members.values()
+        for live in stale:
+            self._trace_again(live)
+
+    def _trace_again(self, live: LiveEmitter) -> None:
+        try:
+            self._retrace(live)
+        finally:
+            if self._cohort_of[live].kernels is not live.kernels:
+                self.release(live)
+                self.admit(live)
 
     def _travel(self) -> None:
         if self.travelling:
@@ -270,6 +298,7 @@ class Stepper:
             home._give_requested_births()
 
     PASSES = (
+        _read_outside,
         _travel,
         _run_schedules,
         _index_neighbors,
@@ -298,6 +327,8 @@ class Stepper:
         starts: NDArray[np.int32] | None,
         names: Sequence[str] = (),
     ) -> None:
+        if not (self._steps_left or _is_fed(live)):
+            self._trace_again(live)
         if live.kernels.searches and not self._steps_left:
             live.index_neighbors()
         self._collect(live.give_birth(mode, count, starts, names))
@@ -325,6 +356,8 @@ class Stepper:
         self.raise_errors()
 
     def kill(self, live: LiveEmitter, marked: NDArray[np.bool_]) -> None:
+        if not _is_fed(live):
+            self._trace_again(live)
         self._collect(live.kill(marked))
         self._give_requested_births()
         self.raise_errors()
@@ -363,6 +396,9 @@ class Stepper:
             if channel >= FIRST_FORM_CHANNEL:
                 form = live.kernels.forms[channel - FIRST_FORM_CHANNEL]
                 self._with_values[live, form].append(words[:, : form.width])
+            elif channel == CALL:
+                calls: Any = calls_in(words, live.kernels.calls, live.settings)
+                self.reports[live, channel].append(calls)
             else:
                 inbox = self.reports if channel < 0 else self._requests
                 inbox[live, channel].append(by_name(words, channel))
@@ -378,6 +414,11 @@ class Stepper:
                     f"{' with '.join(type(each).__name__ for each in behaviors)}. Look for a "
                     'division by zero; World(engine="python") lets you print the values'
                 )
+
+
+def _is_fed(live: LiveEmitter) -> bool:
+    """Fetch the outside state that its kernels read. False if they no longer suit it."""
+    return live.feed is None or live.feed.refresh()
 
 
 def joined(events: list[NDArray[Any]]) -> NDArray[Any]:

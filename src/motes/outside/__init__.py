@@ -1,0 +1,31 @@
+"""Outside state: what a behaviour's methods read from the game, followed from step to step.
+
+A method is traced once, so a plain trace would keep the first `player.x` for good. Instead it runs
+as a copy whose globals, cells and class attributes give *stand-ins* (`_rebinding`, `_stand_ins`).
+Using one records a *read*, a recipe for fetching that value again (`_wrapper`, `_follower`):
+
+    p.x = player.x * 2        input 0 = mul(getattr(globals["player"], "x"), 2)
+    for foe in enemies: ...   guard: len(globals["enemies"]) is still 3
+
+Before each step one generated function checks the guards and writes the inputs to a table, which
+the kernel reads (`_reads`, `_state`). When a guard fails, the method is traced again. Writes and
+calls that a trace would make once, rather than for each particle, are left out with a warning.
+"""
+
+from motes.outside._call_sites import CallSites, SiteOwner
+from motes.outside._follower import adopt, real_object
+from motes.outside._lint import codes_within
+from motes.outside._loop_classes import note_definition, note_use
+from motes.outside._state import Feed, OutsideState
+
+__all__ = [
+    "CallSites",
+    "Feed",
+    "OutsideState",
+    "SiteOwner",
+    "adopt",
+    "codes_within",
+    "note_definition",
+    "note_use",
+    "real_object",
+]

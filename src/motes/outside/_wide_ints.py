@@ -1,0 +1,88 @@
+"""Finds where the 32 bits of a traced int give another answer than Python's unlimited ones."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable
+from typing import Any
+
+from motes.compiler import INT_MAX, INT_MIN, GraphBuilder, Node, Traced, Type, is_motes
+
+_USUAL = 100_000
+"""How large an id or an int field is taken to get."""
+
+_GROWTH: dict[str, Callable[..., int]] = {
+    "add": lambda a, b: a + b,
+    "subtract": lambda a, b: a + b,
+    "multiply": lambda a, b: a * b,
+    "negate": lambda a: a,
+    "or": max,
+    "xor": max,
+    "and": min,
+    "shift_left": lambda a, places: a << min(places, 32),
+}
+"""The operations whose low 32 bits are right whatever happens above them, and how large the result
+of each can get."""
+
+_OPERATORS = (Traced.__module__, GraphBuilder.__module__, "motes.outside.")
+"""The modules that lie between a line such as `a * b` and the builder."""
+
+TOO_WIDE = (
+    "ints have 32 bits in a behaviour, and this one may need more, so the result can differ from "
+    "Python's. Keep it below 2**31, as with `& 0x7FFFFFFF`; for a random number use p.random()"
+)
+
+
+class WatchfulBuilder(GraphBuilder):
+    """A builder that keeps a bound on each int that the user's own lines compute."""
+
+    def __init__(self, caution: Callable[[str], None]) -> None:
+        super().__init__()
+        self._caution = caution
+        self._bounds: dict[Node, int] = {}
+
+    def may_overflow(self, node: Node) -> bool:
+        return self._bounds.get(node, 0) > INT_MAX
+
+    def constant(self, value: Any, type: Type) -> Node:
+        node = super().constant(value, type)
+        if type == "int" and not INT_MIN <= value <= INT_MAX and _is_users_operation():
+            self._bounds[node] = abs(value)
+        return node
+
+    def apply(self, op: str, *operands: Node) -> Node:
+        node = super().apply(op, *operands)
+        if operands[-1].type != "int" or not _is_users_operation():
+            return node
+        bounds = [self._bound(operand) for operand in operands]
+        if op in _GROWTH:
+            self._bounds[node] = _GROWTH[op](*bounds)
+        elif op == "select":
+            self._bounds[node] = max(bounds[1:])
+        elif max(bounds) > INT_MAX:
+            self._caution(TOO_WIDE)
+        if op == "floor_divide":
+            self._bounds[node] = min(bounds[0], INT_MAX) // max(self._least(operands[1]), 1)
+        elif op == "subtract" and _is_remainder(*operands):
+            self._bounds[node] = min(self._bound(operands[1].operands[1]), INT_MAX)
+        return node
+
+    def _bound(self, node: Node) -> int:
+        return self._bounds.get(node) or (self._least(node) if node.op == "constant" else _USUAL)
+
+    @staticmethod
+    def _least(node: Node) -> int:
+        return abs(int(node.detail)) if node.op == "constant" else 1
+
+
+def _is_remainder(a: Node, b: Node) -> bool:
+    """`a % n` is traced as `a - a // n * n`."""
+    return b.op == "multiply" and b.operands[0].op == "floor_divide" and a in b.operands[0].operands
+
+
+def _is_users_operation() -> bool:
+    """motes' own hashes wrap on purpose."""
+    frame = sys._getframe(2)
+    while frame.f_back and str(frame.f_globals.get("__name__")).startswith(_OPERATORS):
+        frame = frame.f_back
+    return not is_motes(frame.f_globals.get("__name__"))

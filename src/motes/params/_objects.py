@@ -1,0 +1,34 @@
+"""Parameters that hold one of the game's own objects."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from motes.compiler import current_visit
+from motes.params._packing import Packed, Reading, pack
+
+
+class _ObjectTable(np.ndarray[Any, Any]):
+    """An empty table that carries an object, which so goes wherever an emitter's tables do."""
+
+    held: Any
+
+
+def pack_object(value: Any) -> Packed:
+    """Every object has the same form: what methods read from it is looked up at each step."""
+    holder = np.zeros(1, np.int32).view(_ObjectTable)
+    holder.held = value
+    return pack(_read_object, tables=(holder,))
+
+
+def held_object(packed: Packed, table: int) -> Any:
+    holder: Any = packed.tables[table]
+    return holder.held
+
+
+def _read_object(reading: Reading) -> Any:
+    visit = current_visit.get()
+    assert visit is not None
+    return visit.outside_object(reading.table)
