@@ -151,7 +151,7 @@ BAD_FILES = {
         ("render run.toml -o a.gif --fps fast", "--fps"),
         ("render run.toml -o a.gif --seconds 1e9", "at most 3,600"),
         ("render run.toml -o no/a.gif", "there is no folder no"),
-        ("render run.toml -o run.toml", "would replace the effect itself"),
+        ("render run.toml -o run.toml", "made from run.toml, which is never overwritten"),
         ("render run.toml -o a.gif --kinds none.py", "none.py has no subclass"),
         ("render fire -o a.gif --flip-y", "fire is a preset"),
         ("convert run.toml -o a.gif", "convert writes .toml"),

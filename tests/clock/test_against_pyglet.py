@@ -26,7 +26,7 @@ def assert_same(program):
 @pytest.mark.parametrize(
     "name",
     [name for name in dir(PygletClock) if "schedule" in name and name[0] in "su"]
-    + ["tick", "get_sleep_time", "get_frequency"],
+    + ["tick", "get_sleep_time", "get_frequency", "update_time", "call_scheduled_functions"],
 )
 def test_parameter_names(name):
     ours, theirs = (inspect.signature(getattr(c, name)).parameters for c in (Clock, PygletClock))
@@ -89,3 +89,19 @@ def test_sleep_time(clock_class):
     assert clock.get_sleep_time(True) == 0.5
     clock.schedule(rig.record)
     assert clock.get_sleep_time(True) == 0
+
+
+def test_a_tick_in_two_halves():
+    def program(rig):
+        clock = rig.clock
+        rig.record(0, "nothing", clock.call_scheduled_functions(0))
+        clock.schedule_once(rig.record, 1, "once")
+        for rig.time.now in (0.5, 1, 1.5):
+            dt = clock.update_time()
+            rig.record(dt, "called", clock.call_scheduled_functions(dt))
+        clock.schedule(rig.record, "every")
+        clock.schedule_once(rig.record, 0.25, "not until the time is updated")
+        rig.time.now = 2
+        rig.record(0, "called", clock.call_scheduled_functions(0.125))
+
+    assert_same(program)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from export.reading import centroid, frames_of, runner
 
-from motes import Burst, Curve, Effect, Emitter, Particle, Range, export
+from motes import Burst, Circle, Curve, Effect, Emitter, Glow, Particle, Range, export
 from motes.math import cos, sin
 
 
@@ -116,3 +116,25 @@ def test_an_effects_callbacks_and_state_are_left_alone(tmp_path):
     emitter = runner(on_death=calls.append, on_finished=calls.append)
     export(emitter, tmp_path / "a.apng", fps=2)
     assert calls == [] and emitter.on_death is not None and not emitter.finished
+
+
+def glows(count, **options):
+    return Emitter(burst=count, image="glow", size=120, lifetime=0.2, **options)
+
+
+@pytest.mark.parametrize(
+    "effect",
+    [
+        glows(40, blend="add"),
+        glows(40),
+        glows(40, blend="add", shape=Circle((0, 0), 15)),
+        glows(400, blend="add", alpha=0.1),
+        Effect(*[glows(1, blend="add") for _ in range(40)]),
+        Emitter(burst=40, size=40, lifetime=0.2, glow=Glow(), blend="add"),
+    ],
+)
+def test_framing_sees_light_that_piles_up(tmp_path, effect):
+    export(effect, tmp_path / "a.gif", background="black")
+    light = frames_of(tmp_path / "a.gif")[0][..., :3].max(axis=(0, 3))
+    assert max(light[[0, -1]].max(), light[:, [0, -1]].max()) <= 16
+    assert (light > 16).mean() > 0.4  # and yet the frame is not much too large

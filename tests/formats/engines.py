@@ -157,7 +157,8 @@ def libgdx(sections, random, dt=DT):
         if shape["shape"] == "ellipse" and shape["edges"] == "true":
             angle = {"both": 360, "top": -179, "bottom": 179}[shape["side"]] * a
             spot = np.exp(1j * np.radians(angle)) / 2
-            new["Angle"] = new["Angle"] if q["Angle"].changes else angle + 0j
+            if q["Velocity"].active and not q["Angle"].changes:
+                new["Angle"] = angle + 0j
         else:
             disc = np.sqrt(b) / 2 * np.exp(2j * np.pi * a) * bool(w and h)
             spots = {"point": 0j * a, "line": a + 1j * a, "square": a - 0.5 + 1j * (b - 0.5)}
@@ -176,7 +177,8 @@ def libgdx(sections, random, dt=DT):
         u = live["age"] / live["life"]
         size, _, angle, turn, _, _, alpha = (q[name].at(live[name], u) for name in own)
         if "aligned" in on and (q["Rotation"].changes or not q["Angle"].changes):
-            turn = turn + angle * q["Velocity"].active
+            set_at_birth = q["Rotation"].active and not q["Rotation"].changes
+            turn = turn + angle * (q["Velocity"].active or set_at_birth)
         colors = np.reshape(q["Tint"].series("colors"), (-1, 3)).T
         tint = [np.interp(u, q["Tint"].times, channel) for channel in colors]
         return np.column_stack([live["p"].real, live["p"].imag, size, turn, *tint, alpha])
@@ -194,10 +196,12 @@ def libgdx(sections, random, dt=DT):
                 waited, elapsed, emitting = 0, elapsed - duration, True
             if emitting:
                 elapsed += dt
-                owed += (
-                    max(q["Emission"].at(cycle["Emission"], elapsed / max(duration, dt)), 0) * dt
-                )
-                count, owed = max(count + int(owed), least - len(live["age"])), owed % 1
+                # It is time that builds up, to be paid for at the rate of the moment.
+                owed += dt
+                rate = q["Emission"].at(cycle["Emission"], elapsed / max(duration, dt))
+                if rate > 0:
+                    count, owed = count + int(owed * rate), owed % (1 / rate)
+                count = max(count, least - len(live["age"]))
         if count := int(min(count, most - len(live["age"]))):
             new = born(count, elapsed / max(duration, 1e-9))
             live = {name: np.concatenate([live[name], new[name]]) for name in live}

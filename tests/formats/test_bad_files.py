@@ -178,3 +178,29 @@ def test_a_table_is_never_unpickled(tmp_path):
     np.save(tmp_path / "wind.npy", np.array([{}]), allow_pickle=True)
     (tmp_path / "e.toml").write_text((FROZEN / "behaviors.toml").read_text())
     refused(tmp_path / "e.toml", "not a NumPy .npy file")
+
+
+def designer_json(folder, spell=lambda value: value):
+    """The keys of the sample plist, as JSON text, and what the plist loads as."""
+    path = edited(folder, "jet.plist")
+    values = {key: spell(value) for key, value in plistlib.loads(path.read_bytes()).items()}
+    return json.dumps(values, indent=2), repr(motes.load(path))
+
+
+@pytest.mark.parametrize("name", ["jet.json", "jet.txt"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("spell", [lambda value: value, str, lambda value: f" {value} "])
+def test_designer_json_loads_as_the_same_plist_does(tmp_path, name, encoding, spell):
+    text, expected = designer_json(tmp_path, spell)
+    (tmp_path / name).write_text(text + "\n\n", encoding, newline="\r\n")
+    assert repr(motes.load(tmp_path / name)) == expected
+
+
+def test_a_bad_setting_in_designer_json_is_named(tmp_path):
+    values = json.loads(designer_json(tmp_path)[0])
+    for change, cause in [
+        ({"speed": "1,5"}, "speed must be a number"),
+        ({"maxParticles": None}, "no maxParticles"),
+    ]:
+        (tmp_path / "e.json").write_text(json.dumps(values | change))
+        refused(tmp_path / "e.json", cause)

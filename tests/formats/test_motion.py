@@ -1,5 +1,6 @@
 """Imported effects against other engines: measurements of PixiJS, and models of the rest."""
 
+import itertools
 import json
 import re
 from functools import partial
@@ -7,7 +8,7 @@ from functools import partial
 import numpy as np
 import pytest
 from formats import engines
-from formats.support import CORPUS, HERE, SAMPLES, corpus, edited, load_quietly, pooled
+from formats.support import CORPUS, HERE, SAMPLES, corpus, edited, load_quietly, played, pooled
 
 import motes
 
@@ -130,6 +131,94 @@ LIFE_OFFSET = (
 def test_libgdx_modes(tmp_path, changes):
     path = edited(tmp_path, "jet.p", *changes)
     assert_alike(path, libgdx_models(path))
+
+
+def quantity(low, high, *timeline):
+    """The lines of a libGDX value whose high is drawn from `low` to `high`."""
+    times, shares = zip(*timeline or [(0, 1)], strict=True)
+    lines = [f"lowMin: 0\nlowMax: 0\nhighMin: {low}\nhighMax: {high}\nrelative: false"]
+    for name, numbers in (("scaling", shares), ("timeline", times)):
+        lines += [
+            f"{name}Count: {len(numbers)}",
+            *(f"{name}{i}: {n}" for i, n in enumerate(numbers)),
+        ]
+    return "\n".join(lines)
+
+
+def with_sections(path, **sections):
+    text = path.read_text()
+    for title, lines in sections.items():
+        text, found = re.subn(rf"(?ms)^(- {title} -) *\n.*?^(?=- )", rf"\1\n{lines}\n", text)
+        assert found
+    path.write_text(text)
+    return path
+
+
+def looping(folder, *changes, **sections):
+    path = edited(folder, "jet.p", ("continuous: false", "continuous: true"), *changes)
+    usual = {
+        "Delay": "active: false",
+        "Duration": "lowMin: 1010\nlowMax: 1010",
+        "Count": "min: 0\nmax: 2000",
+        "Life": quantity(1500, 1500),
+    }
+    return with_sections(path, **usual | sections)
+
+
+def test_libgdx_aligns_a_particle_at_rest_with_its_angle_and_not_its_place(tmp_path):
+    path = looping(
+        tmp_path,
+        ("edges: false", "edges: true"),
+        ("both", "bottom"),
+        ("aligned: false", "aligned: true"),
+        Emission=quantity(250, 250),
+        Velocity="active: false",
+        Angle="active: true\n" + quantity(20, 70),
+        Rotation="active: true\n" + quantity(10, 10),
+    )
+    rotations = pooled(played(motes.load(path), 60), "rotation")
+    # As libGDX 1.13.5 gives.
+    assert (rotations.mean(), rotations.std()) == pytest.approx((55, 14), abs=2)
+
+
+@pytest.mark.filterwarnings("error")
+def test_libgdx_makes_up_for_time_spent_at_a_rate_of_zero(tmp_path):
+    ramp = quantity(300, 300, (0, 0), (1 / 3, 0), (2 / 3, 0), (1, 1))
+    effect = motes.load(looping(tmp_path, Emission=ramp))
+    alive = [sum(map(len, played(effect, steps))) for steps in (60, 120)]
+    assert alive == pytest.approx([56, 110], abs=3)  # as libGDX 1.13.5 gives
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    "timeline",
+    [
+        [(0, 0), (0.5, 0), (0.51, 1), (1, 1)],
+        [(0, 1), (0.3, 1), (0.31, 0), (0.7, 0), (0.71, 1)],
+        [(0, 1), (0.3, 1), (0.31, 0)],
+        [(0, 0.01), (0.2, 0.01), (0.2001, 1)],
+        [(0, 0), (0.5, 1), (1, 0)],
+    ],
+)
+def test_libgdx_gaps_anywhere_in_a_cycle(tmp_path, timeline):
+    path = looping(tmp_path, Emission=quantity(200, 200, *timeline), Life=quantity(9000, 9000))
+    (model,) = libgdx_models(path)(np.random.default_rng(0))
+    *_, theirs = itertools.islice(model, 2 * len(engines.MOMENTS))
+    ours = sum(map(len, played(motes.load(path), engines.MOMENTS[-1])))
+    assert ours == pytest.approx(len(theirs), rel=0.05)
+
+
+@pytest.mark.parametrize(
+    "sections",
+    [
+        {"Emission": quantity(100, 300, (0, 0), (0.5, 0), (0.51, 1))},
+        {"Emission": quantity(300, 300, (0, 0), (0.3, 0), (0.31, 1), (0.6, 1), (0.61, 0))},
+        {"Emission": quantity(300, 300, (0, 0), (1, 1)), "Duration": "lowMin: 1e6\nlowMax: 1e6"},
+    ],
+)
+def test_libgdx_gaps_that_differ_between_cycles_are_warned_of(tmp_path, sections):
+    with pytest.warns(motes.EffectWarning, match="time at a low Emission"):
+        motes.load(looping(tmp_path, **sections))
 
 
 def test_libgdx_draws_a_life_for_each_cycle_unless_it_is_independent(tmp_path):

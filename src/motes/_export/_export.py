@@ -7,6 +7,7 @@ import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from motes._atomic import refuse_replacing
 from motes._export._formats import OutputFormat, as_size, check_time, choose_format
 from motes._export._frame_sources import FrameSource, loop_of
 from motes._export._frames import Frame, Frames, Progress
@@ -17,7 +18,7 @@ from motes.color import Color, ColorLike, as_color
 from motes.compiler import warn
 from motes.params import Domain, as_point
 from motes.render import Camera, Canvas
-from motes.simulation import Effect, Emitter
+from motes.simulation import Effect, Emitter, origins_of
 from motes.vector import _Pair
 
 _LOOP_SECONDS = 4.0
@@ -46,7 +47,8 @@ def export(
 
     path: its suffix picks the format: .gif, .png (a still), .apng, .webp, .mp4, .webm, or .json
         (a sprite sheet and its atlas). A name with `%04d` in it, or ending in /, is a PNG sequence.
-        An earlier file there is replaced only once the new one is whole.
+        An earlier file there is replaced only once the new one is whole, and never if the effect
+        was made from it.
     seconds: the length; by default all of a one-shot, or a loop of about 4 s. For a still, the
         moment shown; by default the fullest.
     fps: frames a second. A GIF gets at most 50 and a WebP 60, still at the true speed.
@@ -72,6 +74,8 @@ def export(
         raise TypeError(f"loop must be True, False or None, not {loop!r}")
     if progress is not None and not callable(progress):
         raise TypeError(f"progress must be a function, not {progress!r}")
+    origins = origins_of(effect.emitters)
+    refuse_replacing([Path(path)], origins)  # at once, though there may be other files to check
     chosen = choose_format(path, format)
     fps, seed, color = chosen.rate(fps), World(seed).seed, _background(background, chosen)
     size = None if size is None else as_size(size)
@@ -90,7 +94,11 @@ def export(
         new_source, length = _animation(effect, seed, chosen, fps, seconds, start, loop)
 
     moments = moments_in((length - 1) / fps) if length > 1 else [0]
-    found = survey(new_source(), moments, chosen.for_viewing)
+    source = new_source()
+    found = survey(source, moments, chosen.for_viewing)
+    origins |= origins_of(source.runs[0].world.emitters)  # with any that behaviours name as globals
+    refuse_replacing(chosen.files(Path(path), length), origins)
+    del source  # which sets those free
     if not any(found.extent):
         warn("no particle is visible in the time exported, so the picture is blank")
     longest = chosen.longest

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import os
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -44,6 +45,12 @@ class OutputFormat(NamedTuple):
                 f"{self.name} is {self.max_frames:,}"
             )
         return length
+
+    def files(self, path: Path, length: int) -> Iterable[Path]:
+        """All that writing so many frames to a path would create or replace."""
+        if self.name == "sequence":
+            return itertools.islice(_pictures.sequence_files(path, length), length)
+        return _pictures.sheet_files(path) if self.name == "sheet" else [path]
 
     def check_size(self, length: int, size: tuple[int, int]) -> None:
         width, height = size

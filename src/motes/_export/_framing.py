@@ -5,12 +5,13 @@ from __future__ import annotations
 import functools
 import math
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from motes._export._frame_sources import FrameSource
+from motes._export._piles import Blobs, pile_depths
 from motes._export._timing import timing_of
 from motes.images import Sprite
 from motes.render import (
@@ -135,28 +136,58 @@ def frame_survey(found: Survey, size: Size) -> Camera:
 
 
 def _marks_in(source: FrameSource, fringe: float) -> Iterator[NDArray[np.float64]]:
+    samples = list(_samples_in(source))
+    for sample, pile in zip(samples, pile_depths([s.blobs for s in samples]), strict=True):
+        yield _marks_of(sample, fringe, pile)
+
+
+class _PassSample(NamedTuple):
+    """Every `stride`th shape that one pass draws."""
+
+    drawing: Pass
+    shapes: Instance
+    stride: int
+
+    @property
+    def halves(self) -> tuple[Any, Any, Any]:
+        """Half the length, half the width, and the opacity."""
+        shapes = self.shapes
+        if isinstance(shapes, Quad):
+            return abs(shapes.width) / 2, shapes.height / 2, shapes.alpha
+        return shapes.length / 2, shapes.width / 2, shapes.alpha * shapes.opacity
+
+    @property
+    def blobs(self) -> Blobs:
+        along, across, alpha = self.halves
+        radius = np.sqrt(abs(along * across))
+        return Blobs(self.shapes.x, self.shapes.y, radius, alpha * self.stride)
+
+
+def _samples_in(source: FrameSource) -> Iterator[_PassSample]:
     for run in source.runs:
         view = view_of(False, 0, run.simulation.fraction, None)
         for _, scene in run.simulation.scenes():
             for layer in scene.layers:
                 for drawing in passes_of(layer) if layer.count else ():
-                    yield _marks_of(instances_of(layer, drawing, view), drawing, fringe)
+                    shapes = instances_of(layer, drawing, view)
+                    stride = max(math.ceil(len(shapes.x) / _MOST_MARKS), 1)
+                    yield _PassSample(drawing, select(shapes, slice(None, None, stride)), stride)
 
 
-def _marks_of(shapes: Instance, drawing: Pass, fringe: float) -> NDArray[np.float64]:
-    """Rows of left, right, top, bottom, ink and brightness, for the shapes that can be seen."""
-    stride = max(math.ceil(len(shapes.x) / _MOST_MARKS), 1)
-    shapes = select(shapes, slice(None, None, stride))
+def _marks_of(sample: _PassSample, fringe: float, pile: Any) -> NDArray[np.float64]:
+    """Rows of left, right, top, bottom, ink and brightness, for the shapes that can be seen.
+
+    An edge that is too faint to see on one particle shows where many pile up.
+    """
+    (drawing, shapes, stride), (along, across, alpha) = sample, sample.halves
     radii, whiteness = _appearance(drawing.sprite)
     if isinstance(shapes, Quad):
-        along, across, alpha = abs(shapes.width) / 2, shapes.height / 2, shapes.alpha
         cos, sin = abs(np.cos(turn := np.radians(shapes.rotation))), abs(np.sin(turn))
     else:
-        along, across, alpha = shapes.length / 2, shapes.width / 2, shapes.alpha * shapes.opacity
         cos, sin = abs(shapes.cos), abs(shapes.sin)
-    # Faint particles pile up, so the heart of each one counts however faint it is.
-    peak = len(radii) - 1
-    radius = radii[np.ceil(np.minimum(fringe / np.maximum(alpha, 1e-6), peak / 4)).astype(int)]
+    peak, piled = len(radii) - 1, np.maximum(np.maximum(alpha, pile), 1e-6)
+    # The heart of each particle counts, however faint it is.
+    radius = radii[np.ceil(np.minimum(fringe / piled, peak / 4)).astype(int)]
     reach_x, reach_y = (
         np.minimum(along * a + across * b, np.hypot(along * a, across * b) * radius)
         for a, b in ((cos, sin), (sin, cos))
@@ -169,7 +200,7 @@ def _marks_of(shapes: Instance, drawing: Pass, fringe: float) -> NDArray[np.floa
         brightness = np.ones_like(ink)
     x, y = shapes.x, shapes.y
     marks = np.array([x - reach_x, x + reach_x, y - reach_y, y + reach_y, ink, brightness], float)
-    return marks[:, (alpha * peak >= _FAINTEST) & np.isfinite(marks).all(axis=0)]
+    return marks[:, (alpha > 0) & (piled * peak >= _FAINTEST) & np.isfinite(marks).all(axis=0)]
 
 
 @functools.lru_cache(maxsize=16)

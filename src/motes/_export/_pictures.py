@@ -7,13 +7,13 @@ import json
 import math
 import re
 import struct
-import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
 from PIL import Image, PngImagePlugin
 
 from motes import __version__
-from motes._atomic import replacing
+from motes._atomic import move_into_place, replacing, staging_folder
 from motes._export._frames import Frames
 from motes.compiler import warn
 
@@ -70,30 +70,42 @@ def write_webp(frames: Frames, path: Path) -> None:
         _as_one_image(frames).save(file, "WEBP", save_all=True, loop=0, **options)
 
 
-def write_sequence(frames: Frames, path: Path) -> None:
+def sequence_files(path: Path, length: int) -> Iterator[Path]:
     """`path` is a folder, a name with a number in it such as `%04d`, or a name to add one to."""
     if not NUMBER.search(path.name):
-        digits = f"%0{max(len(str(frames.length - 1)), 4)}d.png"
+        digits = f"%0{max(len(str(length - 1)), 4)}d.png"
         is_name = path.suffix.lower() == ".png" and not path.is_dir()
         path = path.with_name(f"{path.stem}_{digits}") if is_name else path / digits
 
-    def name_of(index: int) -> str:
-        return NUMBER.sub(lambda number: number[0] % index, path.name)
+    def file_of(index: int) -> Path:
+        return path.with_name(NUMBER.sub(lambda number: number[0] % index, path.name))
 
-    folder, is_new = path.parent, not path.parent.exists()
+    return map(file_of, itertools.count())  # which goes on past the last
+
+
+def write_sequence(frames: Frames, path: Path) -> None:
+    folder = next(sequence_files(path, frames.length)).parent
+    staged, finished = (sequence_files(path, frames.length) for _ in range(2))
+    is_new = not folder.exists()
     folder.mkdir(exist_ok=True)
     try:
-        with tempfile.TemporaryDirectory(prefix=".motes-", dir=folder) as staging:
-            for index, image in enumerate(frames.images()):
-                image.save(Path(staging, name_of(index)), "PNG")
-            for name in map(name_of, range(frames.length)):
-                Path(staging, name).replace(folder / name)
+        with staging_folder(folder) as staging:
+            for image, file in zip(frames.images(), staged, strict=False):
+                image.save(staging / file.name, "PNG")
+            for file in itertools.islice(finished, frames.length):
+                move_into_place(staging / file.name, file)
     except BaseException:
         if is_new and not any(folder.iterdir()):
             folder.rmdir()
         raise
-    if (stale := folder / name_of(frames.length)).exists():
+    if (stale := next(finished)).exists():
         warn(f"{stale} and any frames after it are left from an earlier, longer sequence")
+
+
+def sheet_files(path: Path) -> tuple[Path, Path]:
+    """The picture and the atlas. `path` is either."""
+    picture = path if path.suffix.lower() == ".png" else path.with_suffix(".png")
+    return picture, path.with_suffix(".json")
 
 
 def sheet_layout(length: int, size: tuple[int, int]) -> tuple[int, tuple[int, int]]:
@@ -107,8 +119,8 @@ def write_sheet(frames: Frames, path: Path) -> None:
     """A PNG, and beside it an atlas in TexturePacker's "JSON (hash)" layout."""
     width, height = frames.size
     columns, size = sheet_layout(frames.length, frames.size)
-    picture = path if path.suffix.lower() == ".png" else path.with_suffix(".png")
-    with replacing(path.with_suffix(".json")) as atlas_file, replacing(picture) as picture_file:
+    picture, atlas_path = sheet_files(path)
+    with replacing(atlas_path) as atlas_file, replacing(picture) as picture_file:
         sheet, cells, delays = Image.new("RGBA", size), {}, frames.delays(1000)
         for index, image in enumerate(frames.images()):
             x, y = index % columns * (width + GUTTER), index // columns * (height + GUTTER)

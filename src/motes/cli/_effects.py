@@ -70,7 +70,6 @@ def render(
     """
     pixels, middle, color = parse_size(size), parse_point(center), parse_color(background)
     effect = open_effect(source, load_options(kinds, image, flip_y))
-    _protect_source(source, output, format)
     with progress_bar(output) as progress:
         motes.export(
             effect,
@@ -88,13 +87,6 @@ def render(
             progress=progress,
         )
     say(f"Wrote {output}")
-
-
-def _protect_source(source: str, output: str, format: str | None) -> None:
-    """A sheet's atlas is a .json file, as a PixiJS effect is."""
-    written = Path(output).with_suffix(".json") if format == "sheet" else Path(output)
-    if Path(source).is_file() and written.exists() and written.samefile(source):
-        raise ValueError(f"writing {written} would replace the effect itself; choose another name")
 
 
 def play(

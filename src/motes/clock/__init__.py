@@ -1,6 +1,6 @@
 """Timers, frame pacing and fixed steps. All are usable without a world."""
 
-from motes.clock._checks import check_seconds
+from motes.clock._checks import check_seconds, why_not_callable
 from motes.clock._clock import Clock
 from motes.clock._fixed_step import TOLERANCE, FixedStep
 from motes.clock._simulated import ClockState, SimulatedClock
@@ -14,4 +14,5 @@ __all__ = [
     "SimulatedClock",
     "Timer",
     "check_seconds",
+    "why_not_callable",
 ]

@@ -4,6 +4,7 @@ import inspect
 import math
 from collections.abc import Mapping
 from numbers import Real
+from typing import Any
 
 
 def check_finite(value: object, name: str, what: str = "a number of seconds") -> float:
@@ -27,6 +28,22 @@ def check_seconds(value: object, name: str) -> float:
     return seconds
 
 
+def why_not_callable(func: Any, /, *args: object, **kwargs: object) -> str | None:
+    """Why `func(*args, **kwargs)` would fail before it began; None if it would not."""
+    if not callable(func):
+        return "it is not a function"
+    try:
+        # A decorator may add or drop arguments, so only the outermost signature counts.
+        signature = inspect.signature(func, follow_wrapped=False)
+    except (TypeError, ValueError):
+        return None  # Many functions written in C have no signature to check.
+    try:
+        signature.bind(*args, **kwargs)
+    except TypeError as error:
+        return str(error)
+    return None
+
+
 def check_callback(func: object, args: tuple[object, ...], kwargs: Mapping[str, object]) -> None:
     """Raise TypeError now if `func(dt, *args, **kwargs)` could not be called later."""
     if not callable(func):
@@ -40,18 +57,11 @@ def check_callback(func: object, args: tuple[object, ...], kwargs: Mapping[str, 
             f"{name} is async and a clock cannot await it: "
             "schedule a plain function that starts it as a task"
         )
-    try:
-        # A decorator may add or drop arguments, so only the outermost signature counts.
-        signature = inspect.signature(func, follow_wrapped=False)
-    except (TypeError, ValueError):
-        return  # Many functions written in C have no signature to check.
-    try:
-        signature.bind(0.0, *args, **kwargs)
-    except TypeError as error:
+    if cause := why_not_callable(func, 0.0, *args, **kwargs):
         given = ["dt", *(f"arg{i + 1}" for i in range(len(args))), *(f"{k}=..." for k in kwargs)]
         raise TypeError(
-            f"{name}{signature} cannot be called as {name}({', '.join(given)}): {error}. "
+            f"{name} cannot be called as {name}({', '.join(given)}): {cause}. "
             "A callback receives dt, the seconds since its last call, and then the extra "
             "arguments given when it was scheduled. Make dt its first parameter, or wrap it: "
             f"`lambda dt: {name if name.isidentifier() else 'func'}(...)`"
-        ) from None
+        )

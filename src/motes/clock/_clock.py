@@ -79,19 +79,42 @@ class Clock:
                 f"tick() takes no frame rate (got {poll!r}): set the frame limiter with "
                 "Clock(max_fps=60) or clock.max_fps = 60, then call tick(), which returns seconds"
             )
-        if self._timers.running_at is not None:
-            raise RuntimeError("tick() cannot be called from one of the same clock's callbacks")
+        self._check_may_tick("tick")
         reading = self._read()
         if self._limiter and not poll and (wait := self._limiter.next_wait(reading)):
             self._sleep(wait)
             reading = self._read()
+        dt = self._begin_frame(reading)
+        if not self._pace.paused:
+            self._timers.run(self._pace.at(reading))
+        return dt
+
+    def update_time(self) -> float:
+        """The first half of `tick`, without its wait: begin a frame, and return its seconds."""
+        self._check_may_tick("update_time")
+        return self._begin_frame(self._read())
+
+    def call_scheduled_functions(self, dt: float) -> bool:
+        """The second half of `tick`: call what was due at the last `update_time`, if anything.
+
+        Functions that are scheduled for every tick are given `dt`. Returns whether any was called.
+        """
+        self._check_may_tick("call_scheduled_functions")
+        dt = check_finite(dt, "dt")
+        now = self._now() if self._last_tick is None else self._last_tick
+        return not self._pace.paused and self._timers.run(now, dt)
+
+    def _check_may_tick(self, method: str) -> None:
+        if self._timers.running_at is not None:
+            raise RuntimeError(f"{method}() cannot be called from its own clock's callbacks")
+
+    def _begin_frame(self, reading: float) -> float:
         self._tick_readings.append(reading)
         if self._pace.paused:
             return 0.0
         now = self._pace.at(reading)
         dt = 0.0 if self._last_tick is None else now - self._last_tick
         self._last_tick = now
-        self._timers.run(now)
         return dt
 
     def schedule(self, func: Callable[..., object], *args: Any, **kwargs: Any) -> Timer:

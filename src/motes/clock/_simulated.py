@@ -28,8 +28,8 @@ class SimulatedClock(Clock):
         super().__init__()
         self._timers = Timers(tolerance=TOLERANCE * step)
 
-    def tick(self, poll: bool = False) -> float:
-        """Raise RuntimeError: only the world advances this clock."""
+    def _check_may_tick(self, method: str) -> None:
+        """Only the world advances this clock."""
         raise RuntimeError(
             "world.clock is ticked by the world after every step: call world.update(dt) or "
             "world.step(). To measure dt or limit the frame rate, make a motes.Clock(max_fps=60)"

@@ -92,19 +92,23 @@ class Timers:
         for key in [key for key, entry in self.entries.items() if entry.plan.func == func]:
             self.cancel(key)
 
-    def run(self, now: float) -> None:
-        """Call what is due. The list is fixed first, so new timers wait for the next run."""
+    def run(self, now: float, tick_dt: float | None = None) -> bool:
+        """Call what is due, and return whether anything was. New timers wait for the next run.
+
+        Those of every tick are given `tick_dt`, if there is one.
+        """
         heap, horizon = self._heap, now + self._tolerance
         if not self._every_tick and not (heap and heap[0][0] <= horizon):
-            return
+            return False
         due = []
         while heap and heap[0][0] <= horizon:
             due.append(heapq.heappop(heap))
-        waiting = iter(due)
+        waiting, called = iter(due), False
         self.running_at, self._rewound = now, False
         try:
             for key in itertools.chain(list(self._every_tick), (key for _, key in waiting)):
-                self._call(key, now)
+                called |= key in self.entries
+                self._call(key, now, tick_dt)
                 if self._rewound:
                     break
         finally:
@@ -112,6 +116,7 @@ class Timers:
             if not self._rewound:
                 for item in waiting:  # Any that an exception kept from their turn.
                     heapq.heappush(self._heap, item)
+        return called
 
     def next_due(self) -> float | None:
         """When the next call is due; minus infinity if on every tick, None if never."""
@@ -153,7 +158,7 @@ class Timers:
         else:
             heapq.heappush(self._heap, (round(entry.due, 9), key))
 
-    def _call(self, key: int, now: float) -> None:
+    def _call(self, key: int, now: float, tick_dt: float | None) -> None:
         entry = self.entries.get(key)
         if entry is None:
             return
@@ -164,7 +169,8 @@ class Timers:
             self._put(key, _TimerProgress(plan, now, due))
         else:
             del self.entries[key]
-        plan.func(now - entry.last, *plan.args, **plan.kwargs)
+        dt = tick_dt if plan.first is None and tick_dt is not None else now - entry.last
+        plan.func(dt, *plan.args, **plan.kwargs)
 
     def _due_after(self, plan: TimerPlan, now: float) -> float:
         if plan.first is None:

@@ -11,17 +11,18 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from motes.compiler import warn
-from motes.formats.common._errors import TOO_DEEP, EffectError, EffectWarning, MissingEffectError
+from motes.formats.common._errors import TOO_DEEP, EffectError, MissingEffectError
 from motes.formats.common._recipe import Recipe
 from motes.formats.common._source import SourceFile
+from motes.formats.designer import _json as designer_json
 from motes.formats.designer import _xml as designer_xml
 from motes.formats.libgdx import _model as libgdx
 from motes.formats.pixi import _model as pixi
 from motes.formats.toml import _file as toml
+from motes.formats.toml._writer import write
 from motes.images import SpriteSource
 from motes.particles import Flipbook
-from motes.simulation import Effect, Emitter, points_up
+from motes.simulation import Effect, Emitter, origins_of, points_up, set_loaded_from
 
 
 class Importer(NamedTuple):
@@ -37,6 +38,7 @@ class Importer(NamedTuple):
 IMPORTERS = [
     Importer((".toml",), toml.sniff, toml.read),
     Importer((".pex", ".plist"), designer_xml.sniff, designer_xml.read),
+    Importer((".json",), designer_json.sniff, designer_json.read),
     Importer((".json",), pixi.sniff, pixi.read),
     Importer((".p", ".party", ".particle"), libgdx.sniff, libgdx.read),
 ]
@@ -53,7 +55,7 @@ def load(
     image: SpriteSource | Flipbook | None = None,
     flip_y: bool | None = None,
 ) -> Effect:
-    """Read a motes, Particle Designer, Cocos2d, libGDX or PixiJS effect file.
+    """Read a motes, Particle Designer, Cocos2d, Solar2D, libGDX or PixiJS effect file.
 
     kinds: your own kind and behaviour classes that the file names. Nothing is imported or run.
     image: used for every emitter, in place of the file's own images.
@@ -62,10 +64,14 @@ def load(
 
     A bad file raises `EffectError`. Whatever is not reproduced gives an `EffectWarning`.
     """
-    return load_source(SourceFile(Path(path), kinds, image, flip_y))
+    source = SourceFile(Path(path), kinds, image, flip_y)
+    effect = read_effect(source)
+    source.warn()
+    return effect
 
 
-def load_source(source: SourceFile) -> Effect:
+def read_effect(source: SourceFile) -> Effect:
+    """Its warnings are left in the source."""
     path = source.path
     try:
         content = source.read(path)
@@ -78,8 +84,9 @@ def load_source(source: SourceFile) -> Effect:
         raise EffectError(f"{path}: {TOO_DEEP}") from None
     except ValueError as error:  # an importer's numbers may also be refused by a parameter
         raise EffectError(f"{path}: {' '.join(str(error).splitlines()):.1000}") from None
-    for note in source.notes:
-        warn(f"{path}: {note}", EffectWarning)
+    files = frozenset(file.absolute() for file, stamp in source.stamps.items() if stamp)
+    for emitter in effect.emitters:
+        set_loaded_from(emitter, files)
     effect.y_up ^= bool(source.flip_y)
     return effect
 
@@ -103,10 +110,8 @@ def save(effect: Effect | Emitter, path: str | os.PathLike[str]) -> None:
 
     An earlier file is replaced only once the new one is whole. Images are named by relative
     paths; those that have no file are written beside it. Callbacks and targets are left out, with
-    an `EffectWarning`.
+    an `EffectWarning`. No file that the effect was made from is replaced, but its own motes file.
     """
-    from motes.formats.toml._writer import write  # which needs tomlkit, as loading does not
-
     if not isinstance(effect, Effect | Emitter):
         raise TypeError(f"save takes an Effect or an Emitter and then a path, not {effect!r}")
     if isinstance(effect, Emitter):  # whose numbers are in the convention of its world, if any
@@ -115,6 +120,6 @@ def save(effect: Effect | Emitter, path: str | os.PathLike[str]) -> None:
     try:
         if path.suffix.lower() in set(readable_suffixes()) - {".toml"}:
             raise EffectError(f"motes reads {path.suffix} files, but writes only .toml")
-        write(Recipe.of(effect), path)
-    except EffectError as error:
+        write(Recipe.of(effect), path, origins_of(effect.emitters))
+    except ValueError as error:
         raise EffectError(f"{path}: {error}") from None

@@ -2,6 +2,7 @@
 
 from motes.images._blend import BLENDS, FACTORS, check_blend
 from motes.images._builtin import BUILT_IN_SPRITES
+from motes.images._origins import sprite_origins
 from motes.images._sprite import MAX_SIDE, MAX_TEXELS, Sprite, SpriteSource, as_sprite
 
 __all__ = [
@@ -14,4 +15,5 @@ __all__ = [
     "SpriteSource",
     "as_sprite",
     "check_blend",
+    "sprite_origins",
 ]

@@ -58,7 +58,7 @@ from motes.params._plain_data import (
     write_quantity,
 )
 from motes.params._record import Address, Frozen, Ref, construct, freeze, mapped, replaced, thaw
-from motes.params._table import Table
+from motes.params._table import Table, table_from, table_origins
 from motes.params._writers import WORDS, Sink, Writer
 
 __all__ = [
@@ -136,6 +136,8 @@ __all__ = [
     "refined",
     "replaced",
     "save_values",
+    "table_from",
+    "table_origins",
     "thaw",
     "traits_of",
     "typed_keywords",

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -35,7 +36,7 @@ class Table:
     assign a new one to the parameter to change it.
     """
 
-    __slots__ = ("_array", "_read", "_shape", "_type")
+    __slots__ = ("_array", "_origins", "_read", "_shape", "_type")
 
     def __init__(self, array: ArrayLike | Table) -> None:
         try:
@@ -60,6 +61,7 @@ class Table:
         self._array: NDArray[Any] | None = stored
         self._shape: tuple[int, ...] = stored.shape
         self._read: Callable[[Any], Any] | None = None
+        self._origins: tuple[Path, ...] = table_origins(array)
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -124,6 +126,19 @@ class Table:
 
 def _whole(position: float) -> int:
     return trunc(clamp(position, 0, 2**31 - 1))
+
+
+def table_origins(source: object) -> tuple[Path, ...]:
+    """The files that a table, or an array that is to become one, is known to come from."""
+    if isinstance(source, np.memmap) and source.filename:
+        return (Path(source.filename),)
+    return getattr(source, "_origins", ())
+
+
+def table_from(array: ArrayLike, origins: Iterable[Path]) -> Table:
+    table = Table(array)
+    table._origins = tuple(origins)
+    return table
 
 
 def _read_table(reading: Reading) -> Table:

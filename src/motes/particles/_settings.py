@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import inspect
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from motes.clock import why_not_callable
 from motes.params import (
     Affects,
     Curve,
@@ -42,12 +42,8 @@ def _callback(affects: Affects, name: str, description: str) -> Param[Any, Any]:
     def check(function: Any) -> Any:
         if not callable(function):
             raise TypeError(f"{name} must be a function, passed without (), not {function!r}")
-        try:
-            inspect.signature(function).bind(None)
-        except ValueError:  # some built-in functions have no signature to check
-            pass
-        except TypeError as error:
-            raise TypeError(f"{name} is called with one argument, but {error}") from None
+        if cause := why_not_callable(function, None):
+            raise TypeError(f"{name} is called with one argument, but {cause}")
         return function
 
     param = Param(None, type=object, description=description)

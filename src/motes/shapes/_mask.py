@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import math
 import os
+import pathlib
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from motes.color import Color
-from motes.images import SpriteSource, as_sprite
+from motes.images import SpriteSource, as_sprite, sprite_origins
 from motes.math import floor, trunc, where
 from motes.params import (
     Domain,
@@ -20,6 +21,8 @@ from motes.params import (
     VectorValue,
     built_in,
     derived,
+    table_from,
+    table_origins,
     with_traits,
 )
 from motes.shapes._grid import MAX_SIDE, Grid
@@ -59,7 +62,7 @@ def _as_tiles(tiles: Any) -> Table:
     if array.ndim != 2:
         raise ValueError(f"{wanted}, with rows and columns, not of shape {array.shape}")
     _check_size(array.shape[1], array.shape[0], "tiles")
-    return Table(array > 0)
+    return table_from(array > 0, table_origins(tiles))
 
 
 def _as_colors(colors: Any) -> Table:
@@ -127,7 +130,8 @@ class Mask(Shape):
         sprite = as_sprite(image)
         pixels = sprite.frames[0]
         width = sprite.natural_width if size is None else Domain(float, 0.01).check(size, "size")
-        tiles, cell = pixels[..., 3] >= max(least, 1), width / sprite.width
+        tiles = table_from(pixels[..., 3] >= max(least, 1), sprite_origins(sprite))
+        cell = width / sprite.width
         return cls(tiles, cell, position, centered, y_up, pixels if colors else None)
 
     @classmethod
@@ -162,7 +166,9 @@ class Mask(Shape):
         _check_size(width, height, "the text's size in pixels")
         image = Image.new("L", (width, height))
         ImageDraw.Draw(image).text((-left, -top), fill=255, align="center", **style)
-        return cls(np.asarray(image) >= 128, 1, position, centered, y_up)
+        file = getattr(face, "path", None)  # where Pillow found it
+        origins = [pathlib.Path(file).absolute()] if isinstance(file, str | os.PathLike) else []
+        return cls(table_from(np.asarray(image) >= 128, origins), 1, position, centered, y_up)
 
     def __getitem__(self, index: Any) -> Any:
         return self.tiles.array[index]
@@ -170,7 +176,7 @@ class Mask(Shape):
     def __setitem__(self, index: Any, solid: Any) -> None:
         tiles = self.tiles.array.copy()
         tiles[index] = np.asarray(solid) > 0
-        self.tiles = tiles
+        self.tiles = table_from(tiles, table_origins(self.tiles))
 
     def _validate(self) -> None:
         if self.colors is not None and self.colors.shape[:2] != self.tiles.shape:

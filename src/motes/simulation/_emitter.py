@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, MutableSequence
 from contextvars import ContextVar
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, Self
 
 import numpy as np
@@ -119,6 +120,7 @@ class Emitter(Linkable, TypedEmitter):
         "_ended",
         "_followed_thing",
         "_kind",
+        "_loaded_from",
         "_membership",
         "_quick_writers",
         "_settings",
@@ -127,6 +129,7 @@ class Emitter(Linkable, TypedEmitter):
     _kind: Particle
     _settings: Settings
     _membership: Membership | None
+    _loaded_from: frozenset[Path]  # its effect file, and the files that this names
     _followed_thing: Followed | None
     _quick_writers: dict[str, dict[str, Writer]]  # for a name, those of the object that has it
     _ended: bool  # whether it had finished when it left its world
@@ -161,8 +164,9 @@ class Emitter(Linkable, TypedEmitter):
             params.setdefault("angle", default_angle(kind, True))
         self._hold(Settings(kind(**params), **own))
 
-    def _hold(self, settings: Settings) -> None:
+    def _hold(self, settings: Settings, files: frozenset[Path] = frozenset()) -> None:
         put = object.__setattr__
+        put(self, "_loaded_from", files)
         put(self, "_kind", values_of(settings)["params"])
         put(self, "_settings", settings)
         put(self, "_membership", None)
@@ -336,7 +340,7 @@ class Emitter(Linkable, TypedEmitter):
                 for child in youngest_first(self):  # so that a long chain needs no deep recursion
                     child._clone(memo)
             twin = memo[id(self)] = object.__new__(type(self))
-            twin._hold(clone(self._settings, memo))
+            twin._hold(clone(self._settings, memo), self._loaded_from)
             set_followed(twin, self._followed_thing)
             if type(self) is not Emitter:
                 vars(twin).update(vars(self))
@@ -501,6 +505,14 @@ def settings_of(emitter: Emitter) -> Settings:
 def hold(emitter: Emitter, settings: Settings) -> None:
     """Give other settings to an emitter that is in no world."""
     emitter._hold(settings)
+
+
+def loaded_from(emitter: Emitter) -> frozenset[Path]:
+    return emitter._loaded_from
+
+
+def set_loaded_from(emitter: Emitter, files: frozenset[Path]) -> None:
+    object.__setattr__(emitter, "_loaded_from", files)
 
 
 def children_of(emitter: Emitter) -> tuple[Emitter, ...]:

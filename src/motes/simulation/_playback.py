@@ -36,6 +36,7 @@ class PlaybackState:
     step_seconds: float  # of its own time, in each of the world's steps
     began: int  # the world's step
     identities: tuple[Identity, ...] = ()  # kept, so that seeking repeats the same randomness
+    stopped: bool = False  # by the game, which may also have removed it
 
     @property
     def placement(self) -> Placement:
@@ -172,6 +173,7 @@ class Playback(Strict):
 
     def stop(self) -> None:
         """End its births. It finishes when the last particle has died."""
+        self._state.stopped = True
         for live in self._live():
             live.stop()
 
@@ -270,7 +272,11 @@ class Player:
             self.end(playback)
 
     def end(self, playback: Playback) -> list[Emitter]:
-        """Returns the emitters that went with it."""
+        """Take it out at the game's wish. Returns the emitters that went with it."""
+        playback._state.stopped = True
+        return self._forget(playback)
+
+    def _forget(self, playback: Playback) -> list[Emitter]:
         self.registry.followers.pop(playback, None)
         self._playbacks.pop(playback, None)
         return self.registry.withdraw(playback.emitters)
@@ -283,13 +289,14 @@ class Player:
     def retire(self, playback: Playback) -> None:
         """End it and tell the game, if it has finished."""
         if playback in self._playbacks and playback.finished:
-            self.end(playback)
+            self._forget(playback)
             if playback._on_finished is not None:
                 playback._on_finished(playback)
 
     def seek(self, playback: Playback, seconds: float) -> None:
         registry = self.registry
         registry.withdraw(playback.emitters)
+        playback._state.stopped = False
         self._begin(playback)
         registry.restore_order()
         steps = round(seconds / playback._state.step_seconds)
@@ -303,6 +310,22 @@ class Player:
         self._playbacks = dict.fromkeys(states)
         for playback, state in states.items():
             playback._state = copy.copy(state)
+
+
+def was_stopped(playback: Playback) -> bool:
+    """Whether the game stopped or removed it, rather than letting it run its course."""
+    return playback._state.stopped
+
+
+def play_in_place_of(old: Playback, effect: Effect) -> Playback:
+    """Start an effect with another's place and pace, following whatever that does."""
+    player = old._player
+    pace = old._state.step_seconds / player.registry.step_seconds
+    pace = min(max(pace, TIME_SCALES.low), TIME_SCALES.high)  # which rounding may have passed
+    new = player.play(effect, old.position, old.rotation, old.scale, None, old.flip_x, pace)
+    if (followed := player.registry.followers.get(old)) is not None:
+        player.registry.followers[new] = followed
+    return new
 
 
 def _as_flip(flip_x: Any) -> int:

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-import inspect
 import random
 from collections import deque
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
+from weakref import WeakSet
 
 from motes._spelling import suggest
 from motes._world import World, simulation_of
-from motes.clock import TOLERANCE, Clock, FixedStep
+from motes.clock import TOLERANCE, Clock, FixedStep, why_not_callable
 from motes.color import as_color
 from motes.compiler import warn
+from motes.simulation import Effect, Emitter, origins_of
 from motes.sketch._display import import_pygame
 from motes.sketch._script import BUTTONS, Cue, key_names
 from motes.vector import Vec2
@@ -47,6 +49,8 @@ class Driver:
         self.now = 0.0  # real or scripted seconds, which no pause or slow motion affects
         self._cues: deque[Cue] = deque()
         self._surface: Surface | None = None
+        self.origins: set[Path] | None = None  # once it records, the files that it has used
+        self._seen: WeakSet[Emitter] = WeakSet()
         sketch.world = World(sketch.seed, sketch.step)
         sketch.random = random.Random(sketch.world.seed)
         sketch.clock = self._clock = Clock(lambda: self.now)
@@ -78,10 +82,26 @@ class Driver:
         dt, self.now = until - self.now, until
         for _ in range(0 if sketch.world.paused else fixed.advance(dt * sketch.world.time_scale)):
             sketch.update(fixed.step)
+            self._note_new_emitters()
             sketch.world.step()
             if self.quitting or sketch.world.paused:
                 break
         self._clock.tick()
+
+    def _note_new_emitters(self) -> None:
+        """An effect may come and go between two frames of a recording."""
+        if self.origins is not None:
+            new = [emitter for emitter in self._sketch.world.emitters if emitter not in self._seen]
+            self._seen.update(new)
+            self.origins |= origins_of(new)
+
+    def gather_origins(self) -> set[Path]:
+        """The files of all that it has played while recording, or is playing or holding now."""
+        emitters = list(self._sketch.world.emitters)
+        for held in vars(self._sketch).values():
+            if isinstance(held, Effect | Emitter):
+                emitters += held.emitters if isinstance(held, Effect) else [held]
+        return (self.origins or set()) | origins_of(emitters)
 
     def _perform(self, cue: Cue) -> None:
         pygame, attributes = self._pygame, dict(cue.attributes)
@@ -154,11 +174,9 @@ class Driver:
 def _check_hooks(sketch: Sketch) -> None:
     owner = type(sketch).__name__
     for name, arguments in _HOOKS.items():
-        try:
-            inspect.signature(getattr(sketch, name)).bind(*arguments)
-        except TypeError:
+        if why_not_callable(getattr(sketch, name), *arguments):
             wanted = ", ".join(["self", *arguments])
-            raise TypeError(f"{owner}.{name} must be written def {name}({wanted})") from None
+            raise TypeError(f"{owner}.{name} must be written def {name}({wanted})")
     for name in dir(type(sketch)):
         if name.startswith(("on_key", "on_mouse")) and name not in _HOOKS:
             warn(f"motes never calls {owner}.{name}{suggest(name, _HOOKS)}")

@@ -11,8 +11,10 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
+from motes._atomic import refuse_replacing
 from motes._export import Frame, Frames, as_size, check_time, choose_format
 from motes.clock import check_seconds
+from motes.simulation import module_file
 from motes.sketch._display import import_pygame, start_headless, window
 from motes.sketch._driver import Driver
 from motes.sketch._script import Script, read_script
@@ -158,7 +160,7 @@ class Sketch:
     ) -> None:
         """Like `simulate`, but write what happens to any format that `motes.export` can write.
 
-        A still .png shows the last moment.
+        A still .png shows the last moment. No file that its effects were made from is replaced.
         """
         chosen, seconds = choose_format(path, format), check_time(seconds, "seconds")
         rate, size, cues = chosen.rate(fps), self.__size(), read_script(script)
@@ -168,14 +170,20 @@ class Sketch:
         driver = self.__start()
         driver.schedule(cues)
         began = driver.now
+        driver.origins = set(module_file(type(self)))
+        if not isinstance(script, str):
+            driver.origins.add(Path(script))
 
         def frames() -> Iterator[Frame]:
+            refuse_replacing(chosen.files(Path(path), length), driver.gather_origins())
             for index in range(length):
                 driver.advance_to(began + (seconds if chosen.name == "png" else index / rate))
                 pixels = import_pygame().image.tobytes(driver.draw_offscreen(), "RGBA")
                 frame = np.frombuffer(pixels, np.uint8).reshape(size[1], size[0], 4).copy()
                 frame[..., 3] = 255
                 yield frame
+            # Again, for what was played since. A writer replaces nothing until the frames end.
+            refuse_replacing(chosen.files(Path(path), length), driver.gather_origins())
 
         chosen.write(Frames(frames(), length, rate, size, True, progress), Path(path))
         driver.advance_to(began + seconds)

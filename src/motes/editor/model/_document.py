@@ -9,10 +9,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import motes
+from motes._atomic import refuse_replacing
 from motes.editor.model._problems import REFUSALS
 from motes.formats import Recipe
 from motes.params import BUILT_IN_GROUPS, Address, Frozen
 from motes.particles import Behavior
+from motes.simulation import origins_of
 
 SUFFIX = ".toml"
 MAX_UNDO = 1000
@@ -141,15 +143,13 @@ class Document:
     def mark_unsaved(self) -> None:
         self._saved = None
 
-    def refuse_overwriting(self, path: Path) -> None:
-        source = self.imported
-        if source is not None and path.exists() and source.exists() and path.samefile(source):
-            raise ValueError(
-                f"{path.name} is the imported file, which is never overwritten; choose another name"
-            )
+    def refuse_overwriting(self, *paths: Path) -> None:
+        """Raises ValueError if the effect was made from any of them."""
+        own = [file for file in (self.imported, self.path) if file is not None]
+        refuse_replacing(paths, [*own, *origins_of(self.recipe.build().emitters)])
 
     def save(self, path: Path) -> None:
-        self.refuse_overwriting(path)
+        refuse_replacing([path], [self.imported] if self.imported else [])
         if path.suffix.lower() != SUFFIX:
             raise ValueError(f"a motes file's name ends in {SUFFIX}, which {path.name} does not")
         motes.save(self.recipe.build(), path)

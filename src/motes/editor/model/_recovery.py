@@ -15,6 +15,7 @@ from motes.editor.model._document import Document
 from motes.formats import Recipe
 from motes.images import Sprite
 from motes.particles import Behavior
+from motes.simulation import origins_of
 
 
 class Recovery:
@@ -35,8 +36,13 @@ class Recovery:
             self.discard()
         elif document.recipe is not self._kept:
             self.folder.mkdir(parents=True, exist_ok=True)
-            motes.save(document.recipe.build(), self._effect)
-            about = {"name": document.name, "path": document.path, "imported": document.imported}
+            motes.save(effect := document.recipe.build(), self._effect)
+            about = {
+                "name": document.name,
+                "path": document.path,
+                "imported": document.imported,
+                "origins": list(origins_of(effect.emitters)),
+            }
             with replacing(self._about) as temporary:
                 temporary.write_text(json.dumps(about, default=str), "utf-8")
             self._kept = document.recipe
@@ -53,7 +59,9 @@ class Recovery:
                 return replace(value, source=None)
             return replace(value, parts=tuple(map(detached, value.parts))) if value.parts else value
 
-        document = Document(Document.open(self._effect, kinds).recipe.mapped(detached), kinds)
+        recipe = Document.open(self._effect, kinds).recipe.mapped(detached)
+        origins = frozenset(map(Path, about.get("origins", ())))
+        document = Document(replace(recipe, loaded_from=origins), kinds)
         document.name = about["name"]
         document.path = about["path"] and Path(about["path"])
         document.imported = about["imported"] and Path(about["imported"])

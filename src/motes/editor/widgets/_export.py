@@ -131,8 +131,7 @@ class ExportDialog(QDialog):
             return
         files = [path, path.with_suffix(".json")] if name == "sheet" else [path]
         try:
-            for file in files:
-                self.session.document.refuse_overwriting(file)
+            self.session.document.refuse_overwriting(*files)
         except ValueError as error:
             self.problem.setText(str(error))
             return

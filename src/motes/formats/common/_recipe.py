@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
 from motes.params import Address, Frozen, family, freeze, mapped, replaced, thaw
 from motes.particles import default_angle
-from motes.simulation import Effect, Emitter, hold, settings_of
+from motes.simulation import Effect, Emitter, hold, loaded_from, set_loaded_from, settings_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,11 +18,14 @@ class Recipe:
 
     emitters: Mapping[int, Frozen] = field(default_factory=dict)
     y_up: bool = False
+    loaded_from: frozenset[Path] = frozenset()
+    """Its effect file, and the files that this names. No part of its value."""
 
     @classmethod
     def of(cls, effect: Effect) -> Recipe:
         keys = {emitter: key for key, emitter in enumerate(effect.emitters)}
-        return cls({key: freeze(settings_of(e), keys) for e, key in keys.items()}, effect.y_up)
+        emitters = {key: freeze(settings_of(emitter), keys) for emitter, key in keys.items()}
+        return cls(emitters, effect.y_up, frozenset().union(*map(loaded_from, keys)))
 
     def __eq__(self, other: object) -> bool:
         return (
@@ -68,6 +72,7 @@ class Recipe:
         emitters = {key: Emitter.__new__(Emitter) for key in self.emitters}  # for links to name
         for key, node in self.emitters.items():
             hold(emitters[key], thaw(node, emitters))
+            set_loaded_from(emitters[key], self.loaded_from)
         family(emitters.values(), {emitters[key]: self.title(key) for key in emitters})
         return emitters
 

@@ -9,7 +9,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from motes.formats.common._errors import MAX_BYTES, EffectError, brief
+from motes.compiler import warn
+from motes.formats.common._errors import MAX_BYTES, EffectError, EffectWarning, brief
 from motes.images import MAX_SIDE, Sprite, SpriteSource, as_sprite
 from motes.params import Declared
 from motes.particles import Flipbook, as_image
@@ -56,18 +57,36 @@ class SourceFile:
         self.notes: dict[str, None] = {}
         self.stamps: dict[Path, Stamp] = {}
         """Every file that the result depends on, as it was just before it was read."""
+        self.denied: Path | None = None
+        """A file that could not be opened, as on Windows while another program has it."""
 
     def note(self, message: str) -> None:
         """Record a warning, which is given if the whole file loads."""
         self.notes[message] = None
 
+    def warn(self) -> None:
+        for note in self.notes:
+            warn(f"{self.path}: {note}", EffectWarning)
+
     def depend_on(self, path: Path) -> bool:
         """Returns whether there is such a file."""
         return self.stamps.setdefault(path, stamp_of(path)) is not None and path.is_file()
 
+    @contextmanager
+    def opening(self, path: Path) -> Iterator[None]:
+        """Put this round any reading of a file, to notice if access to it is denied."""
+        try:
+            yield
+        except Exception as error:
+            cause: BaseException | None = error
+            while cause is not None and not isinstance(cause, PermissionError):
+                cause = cause.__context__
+            self.denied = self.denied if cause is None else path
+            raise
+
     def read(self, path: Path) -> bytes:
         self.depend_on(path)
-        with path.open("rb") as file:
+        with self.opening(path), path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)
         if len(data) > MAX_BYTES:
             raise EffectError(f"the file is larger than the limit of {MAX_BYTES >> 20} MB")
@@ -80,7 +99,8 @@ class SourceFile:
         for candidate in (base, name):
             if base and self.depend_on(self.folder / candidate):
                 return self.folder / candidate
-        return next((path for path in self.siblings() if path.name.lower() == base.lower()), None)
+        alike = (path for path in self.siblings() if path.name.lower() == base.lower())
+        return next(filter(self.depend_on, alike), None)
 
     def siblings(self, *suffixes: str) -> list[Path]:
         if self._siblings is None:
@@ -92,7 +112,7 @@ class SourceFile:
     def sprite(self, path: Path) -> Sprite:
         if not self.depend_on(path):
             raise BadImageError("is missing")
-        with opened_image(path, path.name):
+        with self.opening(path), opened_image(path, path.name):
             return as_sprite(path)
 
     def soft_dot(self, name: str = "", trouble: object = "") -> Sprite:
@@ -131,5 +151,7 @@ def opened_image(file: Path | bytes, name: str) -> Iterator[Image]:
         raise EffectError(too_large) from None
     except EffectError:
         raise
+    except PermissionError as error:
+        raise BadImageError(f"cannot be read ({error.strerror})") from error
     except Exception as error:  # Pillow's decoders raise nearly every kind on damaged data
         raise BadImageError("is damaged or of an unknown format") from error

@@ -7,6 +7,7 @@ import json
 import re
 import zlib
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
@@ -14,7 +15,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from motes.formats.common._errors import MAX_FRAMES, EffectError, brief, check_limit
-from motes.formats.common._source import BadImageError, SourceFile
+from motes.formats.common._source import BadImageError, SourceFile, Stamp, stamp_of
 from motes.formats.common._translating import Entries
 from motes.images import MAX_SIDE, MAX_TEXELS, Sprite
 
@@ -72,6 +73,7 @@ class Textures:
     def __init__(self, source: SourceFile, sheet_suffix: str) -> None:
         self._source, self._sheet_suffix = source, sheet_suffix
         self._found: dict[str, Sprite | None] = {}
+        self._stamps: dict[Path, Stamp] = {}  # of the sheets, used or not
         self._texels = 0
 
     def all(self, names: Sequence[str]) -> list[Sprite | None]:
@@ -86,27 +88,41 @@ class Textures:
                     self._found[name] = None
         return [self._found[name] for name in names]
 
+    def leave_unread(self, names: Sequence[str]) -> None:
+        """Only find the files of these images, which are the effect's even if they go unused."""
+        for name in names[:MAX_FRAMES]:
+            if isinstance(region := self._locate(name), _Region):
+                self._source.find(region.sheet)
+
     def _read(self, name: str) -> Sprite:
+        if (place := self._locate(name)) is None:
+            raise BadImageError("is missing")
+        return self._source.sprite(place) if isinstance(place, Path) else self._cut(place)
+
+    def _locate(self, name: str) -> Path | _Region | None:
         for suffix in _SUFFIXES:
             if path := self._source.find(name + suffix):
-                return self._source.sprite(path)
+                return path
         base = PurePosixPath(name.replace("\\", "/"))
         for key in (name, base.name, f"{name}.png", base.stem):
-            if key in self._regions:
-                return self._cut(self._regions[key])
-        raise BadImageError("is missing")
+            for path, regions in self._sheets.items():
+                if key in regions:
+                    self._source.stamps.setdefault(path, self._stamps[path])
+                    return regions[key]
+        return None
 
     @cached_property
-    def _regions(self) -> dict[str, _Region]:
-        regions: dict[str, _Region] = {}
+    def _sheets(self) -> dict[Path, dict[str, _Region]]:
+        sheets = {}
         read = _json_regions if self._sheet_suffix == ".json" else _atlas_regions
         for path in self._source.siblings(self._sheet_suffix):
-            try:
+            self._stamps[path] = stamp_of(path)
+            # Most files beside an effect are not sheets.
+            with suppress(OSError, ValueError, LookupError, RecursionError):
                 if path.stat().st_size <= _MAX_SHEET_BYTES:
-                    regions = dict(read(path)) | regions
-            except (OSError, ValueError, LookupError, RecursionError):
-                continue  # most files beside an effect are not sheets
-        return regions
+                    with self._source.opening(path):
+                        sheets[path] = dict(read(path))
+        return sheets
 
     def _cut(self, region: _Region) -> Sprite:
         if (path := self._source.find(region.sheet)) is None:

@@ -2,19 +2,35 @@
 
 from __future__ import annotations
 
+import json
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from motes.formats.common._errors import MAX_ENTRIES, MAX_IMPORTED_PARTICLES, EffectError, brief
+from motes.formats.common._errors import (
+    MAX_ENTRIES,
+    MAX_IMPORTED_PARTICLES,
+    EffectError,
+    brief,
+    check_limit,
+)
 from motes.formats.common._source import SourceFile
 from motes.params import MAX_STOPS, Curve, Domain, Range, Value
 
 FRAME = 1 / 60
 """The step that other engines are taken to run at, where their results depend on it."""
 
+_MAX_JSON_VALUES = 500_000
 _LARGEST = 1e15
 _APART = 1e-6
+
+
+def parse_json(content: bytes) -> Any:
+    check_limit(content.count(b","), _MAX_JSON_VALUES, "values")  # before a long parse
+    try:
+        return json.loads(content)
+    except ValueError as error:
+        raise EffectError(f"not valid JSON: {error}") from None
 
 
 def as_number(value: Any, name: str) -> float:

@@ -146,16 +146,16 @@ class _DesignerTranslator:
     def image(self) -> tuple[Any, bool]:
         """Also says whether the engine premultiplies it."""
         name, data = self.entries.text("textureFileName"), self.entries.text("textureImageData")
+        path, trouble = self.source.find(name), "is missing" if name else ""
         if self.source.image is not None:
             return self.source.image, True
-        path, trouble = self.source.find(name), "is missing" if name else ""
         for embedded in (False, True) if self.cocos else (True, False):
             try:
                 if embedded and data:
                     with opened_image(unpacked(data), name) as image:
                         return self.fitted(as_sprite(image), image.mode)
                 if not embedded and path:
-                    with opened_image(path, name) as image:
+                    with self.source.opening(path), opened_image(path, name) as image:
                         return self.fitted(self.source.sprite(path), image.mode)
             except BadImageError as error:
                 trouble = str(error)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -23,10 +24,11 @@ from motes.formats.common._translating import (
     tidy,
     within,
 )
+from motes.formats.libgdx._backlog import LONGEST_CYCLE, backlog_of
 from motes.formats.libgdx._text import EmitterText, parse
 from motes.images import Sprite, as_sprite
 from motes.params import Gradient, Mix, PerCycle, Range, Value
-from motes.particles import MAX_COUNT, Flipbook
+from motes.particles import MAX_COUNT, Burst, Flipbook
 from motes.shapes import Circle, Line, Rect, Shape
 from motes.simulation import Effect, Emitter
 
@@ -95,10 +97,14 @@ class _Scaled:
         return len(self.times) > 1
 
     @property
-    def mean(self) -> float:
+    def means(self) -> list[float]:
+        """At each of its times, for middling draws."""
         low, high = sum(self.low) / 2, sum(self.high) / 2
-        share = np.interp(np.linspace(0, 1, 33), self.times, self.shares).mean()
-        return float(low + (high if self.relative else high - low) * share)
+        return [low + (high if self.relative else high - low) * share for share in self.shares]
+
+    @property
+    def mean(self) -> float:
+        return float(np.interp(np.linspace(0, 1, 33), self.times, self.means).mean())
 
     def value(self, unit: float = 1, skipped: float = 0) -> Any:
         """The plainest motes value that means the same."""
@@ -169,7 +175,8 @@ class _GdxTranslator:
         most = as_count(count.number("max", None), "Count max")
         emission = self.scaled("Emission")
         whole = [(int(a), int(b)) for a, b in (emission.low, emission.high)]
-        rate = within(replace(emission, low=whole[0], high=whole[1]).value(), 0, MAX_COUNT)
+        emission = replace(emission, low=whole[0], high=whole[1])
+        rate = within(emission.value(), 0, MAX_COUNT)
         loops = self.options.flag("continuous") and bool(most) and (rate != 0 or least > 0)
         ends = self.span("Duration")
         if loops:
@@ -187,10 +194,33 @@ class _GdxTranslator:
             "loop": loops,
             "rate": rate if most else 0,
             "burst": 0 if loops else min(most, 1),
+            "bursts": self.catching_up(emission, duration, loops, most),
             "minimum": min(least, most) if duration != 0 else 0,
             "capacity": max(most, 1),
             "lifetime": lifetime,
         }
+
+    def catching_up(self, emission: _Scaled, duration: Any, loops: bool, most: int) -> list[Burst]:
+        """The bursts with which libGDX makes up for time at a low rate."""
+        varies = isinstance(duration, Range)
+        seconds, rates = (duration.lo + duration.hi) / 2 if varies else duration, emission.means
+        if not (most and seconds and min(rates) < max(rates)):
+            return []
+        if seconds > LONGEST_CYCLE:
+            if min(rates) < 1 / FRAME:
+                self.note("time at a low Emission is not made up for, as the Duration is long")
+            return []
+        first = later = backlog_of(emission.times, rates, seconds)
+        if loops and first.saved * rates[0] < 1:  # what is saved lasts into the next cycle
+            later = backlog_of(emission.times, rates, seconds, first.saved)
+        bursts = dict(later.bursts)
+        if loops and first.saved * rates[0] >= 2:  # the next cycle pays as this one ends
+            bursts[duration.lo if varies else seconds] = int(first.saved * rates[0])
+        varies |= emission.low[0] != emission.low[1] or emission.high[0] != emission.high[1]
+        if bursts and (varies or sum(later.bursts.values()) > sum(first.bursts.values()) + 2):
+            self.note("time at a low Emission is made up for as in a usual cycle")
+        # Rounded down, or one might fall after the cycle's end.
+        return [Burst(min(n, most), math.floor(at * 1e4) / 1e4) for at, n in bursts.items()]
 
     def independent_life(self) -> Any:
         """Drawn for each particle, while its timeline still follows the emitter's cycle."""
@@ -227,6 +257,7 @@ class _GdxTranslator:
         if mode not in ("single", "random", "animated"):
             raise EffectError(f"spriteMode must be single, random or animated, not {brief(mode)}")
         sprite = self.source.image
+        self.textures.leave_unread(self.text.images)
         if sprite is None:
             names = self.text.images[: 1 if mode == "single" else None]
             found = self.textures.all(names) or [self.source.soft_dot()]
@@ -271,7 +302,8 @@ class _GdxTranslator:
             plain = fixed and (name != "ellipse" or extent[0] == extent[1])
             (width, height), scale = (extent, scale) if plain else ((1, 1), extent)
             if edges:
-                aimed = not self.scaled("Angle").changes
+                # The place steers the launch, and the sprite only once it moves.
+                aimed = self.scaled("Velocity").active and not self.scaled("Angle").changes
                 fan = Fan(_ARCS[side], distance=width / 2, turn_launch=aimed, turn_sprite=False)
                 self.behaviors.append(fan)
             elif name == "line":

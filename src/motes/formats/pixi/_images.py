@@ -36,12 +36,14 @@ class PixiImages:
             names = config.items("textures") if "textures" in config else [config.get("texture")]
             self._names = [Entries({"texture": n}, config.prefix).text("texture") for n in names]
         image: Sprite | Flipbook
+        textures = Textures(source, ".json")
         if source.image is not None:
+            textures.leave_unread(self._names)
             image, real = source.image, True
         else:
             if not self._names:
                 source.soft_dot()
-            found = Textures(source, ".json").all(self._names)
+            found = textures.all(self._names)
             real = any(found)
             image = as_sprite([each or "dot" for each in found] if real else "dot")
         sprite = sprite_of(image)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import math
 from itertools import accumulate, pairwise
 from typing import Any
@@ -10,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from motes.behaviors import AlignToVelocity, Displace, Drive, Fan, MaxSpeed, Weave
-from motes.formats.common._errors import EffectError, brief, check_limit
+from motes.formats.common._errors import EffectError, brief
 from motes.formats.common._source import SourceFile
 from motes.formats.common._translating import (
     FRAME,
@@ -18,6 +17,7 @@ from motes.formats.common._translating import (
     as_count,
     between,
     note_unknown,
+    parse_json,
     scaled,
     tidy,
     within,
@@ -40,7 +40,6 @@ _TYPES = (
     *_images.TYPES,
 )
 _MAX_SEGMENTS = 4 * MAX_OPTIONS
-_MAX_VALUES = 500_000
 _SHORTEST_WAVE = 1e-3
 _LATE = 1e-4  # in PixiJS, what is due just as a frame ends mostly falls in the next
 
@@ -50,16 +49,11 @@ def sniff(content: bytes) -> bool:
 
 
 def read(content: bytes, source: SourceFile) -> Effect:
-    check_limit(content.count(b","), _MAX_VALUES, "values")  # before a long parse
-    try:
-        data = json.loads(content)
-    except ValueError as error:
-        raise EffectError(f"not valid JSON: {error}") from None
+    data = parse_json(content)
     if not isinstance(data, dict) or "lifetime" not in Entries(data):
         sheet = isinstance(data, dict) and "frames" in data
-        raise EffectError(
-            f"not a PixiJS effect: {'it is a sprite sheet' if sheet else 'there is no lifetime'}"
-        )
+        cause = "it is a sprite sheet" if sheet else "there is no lifetime or particleLifespan"
+        raise EffectError(f"not a PixiJS or Particle Designer effect: {cause}")
     return Effect(_PixiTranslator(Entries(data), source).emitter())
 
 

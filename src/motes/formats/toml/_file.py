@@ -22,7 +22,7 @@ _KEY = re.compile(r"""(?<![\w-])[\w-]++(?=["']?[ \t]*=)""")
 
 
 def sniff(content: bytes) -> bool:
-    return re.search(rb"^format *=", content[:4096], re.MULTILINE) is not None
+    return re.search(rb"^[ \t]*format[ \t]*=", content, re.MULTILINE) is not None
 
 
 def read(content: bytes, source: SourceFile) -> Effect:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -156,6 +157,7 @@ class _TomlReader:
                 message = f"{owner.__name__} has no parameter {brief(name)}"
                 raise PlacedError(message + suggest(name[:80], params), (*place, name))
             if name == "image" and owner is Emitter and self.source.image is not None:
+                self.leave_unread(item)
                 continue
             with _blaming((*place, name)):
                 values[name] = self.value(params[name], item, (*place, name))
@@ -221,7 +223,7 @@ class _TomlReader:
             raise TypeError(f"an image is a built-in sprite's name or a path, not {brief(data)}")
         if data in BUILT_IN_SPRITES:
             return as_sprite(data)
-        path = self.source.folder / data.replace("\\", "/")
+        path = self.path_of(data)
         if not path.suffix and not self.source.depend_on(path):
             raise ValueError(f"unknown image {brief(data)}{suggest(data[:80], BUILT_IN_SPRITES)}")
         try:
@@ -230,11 +232,26 @@ class _TomlReader:
             dot = self.source.soft_dot(data, trouble)
             return Sprite(dot.frames, path.absolute(), dot.natural_width)  # saving keeps the path
 
+    def leave_unread(self, image: Any) -> None:
+        """Note the files of an image that the caller replaces, as they are still the effect's."""
+        image = image.get("image") if isinstance(image, Mapping) else image
+        if isinstance(image, list):
+            for frame in image:
+                self.leave_unread(frame)
+        elif isinstance(image, str):
+            self.source.depend_on(self.path_of(image))
+
+    def path_of(self, name: str) -> Path:
+        return self.source.folder / name.replace("\\", "/")
+
     def array(self, name: str) -> Any:
-        path = self.source.folder / name.replace("\\", "/")
+        path = self.path_of(name)
         if not self.source.depend_on(path):
             raise ValueError(f"the table {brief(name)} is missing")
         try:
-            return np.lib.format.open_memmap(path, mode="r")
+            with self.source.opening(path):
+                return np.lib.format.open_memmap(path, mode="r")
+        except PermissionError as error:
+            raise ValueError(f"the table {brief(name)} cannot be read: {error.strerror}") from None
         except Exception:  # a damaged header can fail in the tokeniser, the parser or the mapping
             raise ValueError(f"the table {brief(name)} is not a NumPy .npy file") from None

@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import io
 import os
+from codecs import BOM_UTF8
 from collections.abc import Iterable
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -12,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from motes._atomic import replacing
+from motes._atomic import patiently, refuse_replacing, replacing
 from motes.compiler import warn
 from motes.formats.common._errors import (
     MAX_BYTES,
@@ -25,6 +26,7 @@ from motes.formats.common._errors import (
     check_limit,
 )
 from motes.formats.common._recipe import Recipe
+from motes.formats.toml._file import sniff
 from motes.formats.toml._layout import text_of
 from motes.formats.toml._reader import BUILT_IN, FORMAT, TEXT_TYPES, Data, usual_class
 from motes.images import BUILT_IN_SPRITES, Sprite, as_sprite
@@ -33,21 +35,23 @@ from motes.particles import Settings, StandardParticle
 from motes.simulation import Emitter
 
 _INLINE_ENTRIES = 1024
-_HAND_WRITTEN_BYTES = 100_000
 
 
-def write(recipe: Recipe, path: Path) -> None:
+def write(recipe: Recipe, path: Path, origins: Iterable[Path]) -> None:
     """Only what differs from the defaults. Warns of callbacks and targets, which are left out."""
     check_limit(len(recipe.emitters), MAX_EMITTERS, "emitters")
     printer = _TomlPrinter(recipe, path)
     data = {"format": FORMAT, "y_up": True} if recipe.y_up else {"format": FORMAT}
     emitters = [printer.emitter(key) for key in recipe.emitters]
     check_depth(_depth_of(emitters))
-    content = text_of({**data, "emitter": emitters}, _earlier_text(path)).encode()
+    earlier = _earlier_text(path)
+    new = {file: held for file, held in printer.companions.items() if not _holds(file, held)}
+    refuse_replacing(new if earlier is not None else [path, *new], origins)
+    content = text_of({**data, "emitter": emitters}, earlier or "").encode()
     if len(content) > MAX_BYTES:
         raise EffectError(f"a file holds at most {MAX_BYTES >> 20} MB")
     with ExitStack() as files:  # which finishes the effect's own file last
-        for target, written in {path: content, **printer.companions}.items():
+        for target, written in {path: content, **new}.items():
             files.enter_context(replacing(target)).write_bytes(written)
 
 
@@ -56,11 +60,18 @@ def _depth_of(data: Any) -> int:
     return 1 + max(map(_depth_of, items), default=0)
 
 
-def _earlier_text(path: Path) -> str:
-    with suppress(OSError, ValueError):
-        if path.is_file() and path.stat().st_size < _HAND_WRITTEN_BYTES:
-            return path.read_text("utf-8-sig")
-    return ""
+def _earlier_text(path: Path) -> str | None:
+    """None unless there is a motes file. If there is one but it cannot be read, this raises."""
+    if not path.is_file() or path.stat().st_size > MAX_BYTES:
+        return None
+    content = patiently(path.read_bytes)
+    if path.resolve().suffix.lower() != ".toml" and not sniff(content.removeprefix(BOM_UTF8)):
+        return None
+    return content.decode("utf-8-sig", "replace")
+
+
+def _holds(path: Path, content: bytes) -> bool:
+    return path.is_file() and path.stat().st_size == len(content) and path.read_bytes() == content
 
 
 def _set_aside(values: Data, clashing: Iterable[str], under: str) -> Data:
