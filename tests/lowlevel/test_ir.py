@@ -12,7 +12,7 @@ from lowlevel.assembling import assembly
 import motes
 from motes.engines import choose_engine
 from motes.engines._codegen import kernel_function
-from motes.lowlevel import FLOAT, I16, I32, POINTER, SIZE, VOID, Function, Variable, _jit
+from motes.lowlevel import FLOAT, I8, I16, I32, POINTER, SIZE, VOID, Function, Variable, _jit
 from motes.lowlevel._llvm import Machine, llvm_text
 from motes.particles._kernels import KernelSet
 from motes.render.compiled._driver import driver
@@ -49,6 +49,7 @@ def test_variables_stay_out_of_memory():
 
 FLOATS = np.array([-0.0, 0.5, -0.5, -3, 8388607.5, -1e30, np.inf, np.nan], np.float32)
 SHORTS = np.random.default_rng(0).integers(-32767, 32768, (2, 16)).astype(np.int16)
+BYTES = np.random.default_rng(1).integers(16, size=(2, 32)).astype(np.int8)
 ORDER = np.array([7, 0, 0, 3, 2, 6, 1, 5], np.int32)
 
 
@@ -58,6 +59,7 @@ ORDER = np.array([7, 0, 0, 3, 2, 6, 1, 5], np.int32)
     [
         ("floor", FLOAT.times(8), [FLOATS], np.floor(FLOATS)),
         ("permute", I32.times(8), [ORDER * 11 + 1, ORDER], (ORDER * 11 + 1)[ORDER]),
+        ("shuffle", I8.times(32), BYTES, BYTES[0][BYTES[1] + np.arange(32) // 16 * 16]),
         ("scale", I16.times(16), SHORTS, (SHORTS.prod(0, int) + 16384 >> 15).astype(np.int16)),
     ],
 )

@@ -104,6 +104,21 @@ def history(path, step, trail):
     return {**columns, "step": step, "trail": trail}
 
 
+def upright(rng, size, count=25, **look):
+    """Layers of many sizes and no rotation: small and larger, white and in colour."""
+
+    def some(image, low, high, **columns):
+        sizes = rng.uniform(low, high, count)
+        return Emitted(image, **crowd(rng, count, size), size=sizes, **columns, **look)
+
+    return [
+        some("dot", 0.2, 8.5, height=rng.uniform(-8, 8.5, count)),
+        some(noise(rng, 2, 7, 12), 0.2, 8.5, frame=1),
+        some(noise(rng, 6, 6, white=True), 3.1, 40),
+        some(noise(rng, 2, 30, 23), 12, 30, frame=1),
+    ]
+
+
 def variety(rng, size, count=25, **look):
     """Layers that between them take every path through the painters."""
 

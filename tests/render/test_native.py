@@ -13,7 +13,18 @@ import numpy as np
 import pygame
 import pytest
 from lowlevel.assembling import assembly
-from render.scenes import ENGINES, PLUS, Emitted, collect, crowd, draw, picture, scene_of, variety
+from render.scenes import (
+    ENGINES,
+    PLUS,
+    Emitted,
+    collect,
+    crowd,
+    draw,
+    picture,
+    scene_of,
+    upright,
+    variety,
+)
 
 from motes.engines._storage import RecordTable
 from motes.images._blend import BLENDS
@@ -30,16 +41,18 @@ from motes.render.geometry._instances import instances_of
 pytestmark = pytest.mark.skipif(True not in ENGINES, reason="needs llvmlite")
 
 SIZE = (150, 101)
+PAIRS = ("src_alpha/one", "one/one_minus_src_alpha")
 
 
 def layers(seed=0, count=25, **look):
-    return variety(np.random.default_rng(seed), SIZE, count, **look)
+    rng = np.random.default_rng(seed)
+    return variety(rng, SIZE, count, **look) + upright(rng, SIZE, count, **look)
 
 
 @pytest.mark.parametrize(
     "look",
     [
-        *({"blend": blend} for blend in (*BLENDS, "src_alpha/one_minus_src_color")),
+        *({"blend": blend} for blend in (*BLENDS, "src_alpha/one_minus_src_color", *PAIRS)),
         {"smooth": False},
         {"newest_first": True},
     ],
@@ -61,6 +74,33 @@ def test_it_agrees_with_the_reference_in_a_dense_crowd():
     assert abs(picture(swarm, size=SIZE) - picture(swarm, size=SIZE, native=False)).max() <= 2
 
 
+@pytest.mark.parametrize("image", ["dot", "square", "smoke"])
+def test_nothing_pops_as_a_size_passes_from_painter_to_painter(image):
+    """Each size is a layer, so that whole ones find their stamps. The reference has one rule."""
+    sizes = np.arange(4, 18 * 8) / 8
+    row = [Emitted(image, x=24 * n + 12.3, y=11.6, size=size) for n, size in enumerate(sizes)]
+    native, reference = (
+        picture(*row, size=(24 * len(row), 24), native=native)[..., 0].reshape(24, -1, 24)
+        for native in (True, False)
+    )
+    assert abs(np.diff(native, axis=1) - np.diff(reference, axis=1)).max() <= 2
+    touched = (reference > 0).sum(axis=(0, 2))
+    assert (abs(native - reference).sum(axis=(0, 2)) <= 0.5 * touched).all()
+
+
+@pytest.mark.parametrize("blend", ["alpha", "add", "src_alpha/one"])
+def test_opaque_pixels_of_a_surface_with_alpha_come_out_as_on_one_without(blend):
+    plain, mixed = pygame.Surface(SIZE), pygame.Surface(SIZE, pygame.SRCALPHA)
+    for surface in (plain, mixed):
+        surface.fill((90, 140, 40))
+    pygame.surfarray.pixels_alpha(mixed)[::3] = 0
+    for surface in (plain, mixed):
+        draw(surface, *layers(blend=blend)[-4:])
+    same = pygame.surfarray.array3d(plain) == pygame.surfarray.array3d(mixed)
+    assert same[1::3].all()
+    assert not same[::3].all()
+
+
 def test_small_layers_drawn_together_look_as_if_drawn_in_turn():
     rng = np.random.default_rng(2)
     plus, dot = as_sprite(PLUS), as_sprite("dot")
@@ -71,6 +111,10 @@ def test_small_layers_drawn_together_look_as_if_drawn_in_turn():
         (dot, {}),
         (dot, {"size": 8, "newest_first": True}),
         (dot, {"alpha": 0}),
+        (dot, {"size": 4.5}),
+        (plus, {"size": 4.5}),
+        (dot, {"size": 11.5}),
+        (dot, {"rotation": 30}),
     ]
     emitted = [
         Emitted(image, **crowd(rng, rng.choice([1, 8, 50, 130, 300]), SIZE) | look)

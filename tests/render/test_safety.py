@@ -7,19 +7,21 @@ import sys
 import numpy as np
 import pygame
 import pytest
-from render.scenes import ENGINES, Emitted, picture, scene_of, variety
+from render.scenes import ENGINES, Emitted, picture, scene_of, upright, variety
 
 from motes.engines._storage import COUNT, PADDING, START, STRIDE
 from motes.render._camera import Camera
 from motes.render._canvas import Canvas
 from motes.render._renderer import Renderer
-from motes.render.compiled import _aligned_tiles, _draw_list, _memory
+from motes.render.compiled import _aligned_tiles, _draw_list, _lazy_data, _memory, _painter_choices
 
 AWKWARD = np.array([np.nan, np.inf, -np.inf, 3e38, -3e38, 2**31, -(2**31), 9e6, 1e-40, 1e-9, 0, -1])
 
 
 def spoiled(rng, size, native, **look):
-    scene = scene_of(*variety(rng, size, 43, **look), native=native)
+    scene = scene_of(
+        *variety(rng, size, 43, **look), *upright(rng, size, 43, **look), native=native
+    )
     for layer in scene.layers:
         # Sprites that keep their size and rotation stay on the path for stamps.
         for name in layer.store.layout.keys() - {"color", *rng.choice(["size", "rotation", ""], 3)}:
@@ -71,13 +73,14 @@ def test_kernels_stay_between_guard_pages(monkeypatch, at_end, look):
 
     # Every table, texture and stamp reaches the kernels through these.
     monkeypatch.setattr(_draw_list, "address_of", guarded_address)
+    monkeypatch.setattr(_lazy_data, "address_of", guarded_address)
     monkeypatch.setattr(_aligned_tiles, "address_of", guarded_address)
     monkeypatch.setattr(_aligned_tiles, "aligned", np.ascontiguousarray)
-    monkeypatch.setattr(_draw_list, "_forms", {})
+    monkeypatch.setattr(_painter_choices, "_forms", {})
     monkeypatch.setattr(_memory, "aligned", lambda array: guarded(array, at_end))
 
     rng = np.random.default_rng(at_end)
-    for size in [(4, 1), (5, 3), (23, 18), (67, 41)]:
+    for size in [(4, 1), (5, 3), (16, 2), (23, 18), (67, 41)]:
         scene = spoiled(rng, size, native=True, **look)
         for rows in (layer.store for layer in scene.layers):
             tight = np.pad(rows.live, ((0, 0), (0, PADDING)), constant_values=-1)

@@ -100,9 +100,9 @@ class Lowering:
 
     def _read(self, table: int | bytes, index: Expr) -> Expr:
         if isinstance(table, bytes):
-            return self._code.data(table).gather(index.min(len(table) // 4 - 1).max(0))
+            return self._code.data(table).take(index.min(len(table) // 4 - 1).max(0))
         start, size = (self._tables.at(2 * table + word, I64) for word in (0, 1))
-        return start.load(POINTER).gather(index.min((size.load(I32) - 1).spread()).max(0))
+        return start.load(POINTER).take(index.min((size.load(I32) - 1).spread()).max(0))
 
     def _loop(self, loop: Loop, operands: list[Expr], outer: Expr) -> list[Expr]:
         """Runs while any lane does; a lane that has finished keeps its values."""

@@ -101,6 +101,7 @@ class Expr:
     add_saturating = _binary("add_saturating")  # of unsigned lanes
     scale = _binary("scale")  # round(a * b / 32768), in sixteen 16-bit lanes
     permute = _binary("permute")  # for eight words: lane i becomes a[b[i]]
+    shuffle = _binary("shuffle")  # the same for each half of 32 bytes, with b from 0 to 15
 
     def __neg__(self) -> Expr:
         return self.code.add("negate", self.type, self) if self.type.kind == "float" else 0 - self
@@ -116,8 +117,7 @@ class Expr:
         return getattr(self.code.typed(self.type, first), _UFUNCS[ufunc])(*rest)
 
     def __array_function__(self, function: Any, types: Any, arguments: Any, keywords: Any) -> Any:
-        known: dict[Any, Any] = {np.where: self.code.select, np.take: Expr.gather}
-        return known[function](*arguments)
+        return self.code.select(*arguments) if function is np.where else NotImplemented
 
     def astype(self, dtype: Any) -> Expr:
         return self.to(FLOAT if dtype is np.float32 else I32, signed=self.type.bits > 1)
@@ -171,7 +171,7 @@ class Expr:
         """Start bringing this address into the cache. Any address will do: it cannot fault."""
         self.code.add("prefetch", VOID, self)
 
-    def gather(self, indices: Expr) -> Expr:
+    def take(self, indices: Expr) -> Expr:
         """The words that lie so many words past this address."""
         return self.code.add("gather", indices.type, self, indices)
 
@@ -285,11 +285,16 @@ class Function:
             goes_on()
 
     @contextmanager
-    def loop(self, start: Any, stop: Any, step: int = 1) -> Iterator[Expr]:
+    def loop(
+        self, start: Any, stop: Any, step: int = 1, *, at_least_once: bool = False
+    ) -> Iterator[Expr]:
         """As `for index in range(start, stop, step)`. Addresses count in bytes, and must meet."""
         start, stop = self.unify(start, stop)
         index, addresses = Variable(start), start.type == POINTER
-        with self.repeat(lambda: index.get() != stop if addresses else index.get() < stop):
+        with self.repeat(
+            lambda: index.get() != stop if addresses else index.get() < stop,
+            at_least_once=at_least_once,
+        ):
             yield index.get()
             index.set(index.get().at(step) if addresses else index.get() + step)
 

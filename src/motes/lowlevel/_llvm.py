@@ -14,7 +14,7 @@ from collections.abc import Callable, Iterator
 from ctypes import c_float
 from typing import Any, NamedTuple
 
-from motes.lowlevel._ir import FLOAT, I16, I32, LANES, VOID, Expr, ExprType, Function, Variable
+from motes.lowlevel._ir import FLOAT, I8, I16, I32, LANES, VOID, Expr, ExprType, Function, Variable
 
 ENTRY = "kernel"
 """The name of every printed function."""
@@ -69,7 +69,11 @@ _INTRINSICS = {
     "add_saturating": "uadd.sat.{}",
     "scale": "x86.avx2.pmul.hr.sw",
     "permute": "x86.avx2.permd",
+    "shuffle": "x86.avx2.pshuf.b",
     "neon_scale": "aarch64.neon.sqrdmulh.{}",
+    "neon_shuffle": "aarch64.neon.tbl1.{}",
+    "ssse3_scale": "x86.ssse3.pmul.hr.sw.128",
+    "ssse3_shuffle": "x86.ssse3.pshuf.b.128",
 }
 
 
@@ -84,18 +88,25 @@ def _permute_by_lanes(words: Expr, lanes: Expr) -> Expr:
     return words.code.vector([words.lane(lanes.lane(lane)) for lane in range(LANES)])
 
 
-def _scale_by_halves(a: Expr, b: Expr) -> Expr:
+def _scale_in_sse2(a: Expr, b: Expr) -> Expr:
     """The two halves of the product are one instruction each, even in SSE2."""
     high = (a.to(I32) * b.to(I32) >> 16).to(I16)
     return (high << 1) + ((a * b).shift_in_zeros(14) + 1 >> 1)
 
 
-def _scale_with_neon(a: Expr, b: Expr) -> Expr:
+def _shuffle_by_lanes(bytes_: Expr, lanes: Expr) -> Expr:
+    sources = lanes & 15 | lanes.code.constant(I8, [0] * 16 + [16] * 16)
+    return bytes_.code.vector([bytes_.lane(sources.lane(lane)) for lane in range(32)])
+
+
+def _by_halves(op: str, a: Expr, b: Expr) -> Expr:
+    """For a processor that has the operation, but on vectors of half the length."""
+    half = a.type.lanes // 2
     low, high = (
-        a.code.add("neon_scale", I16.times(8), a.pick(lanes), b.pick(lanes))
-        for lanes in (range(8), range(8, 16))
+        a.code.add(op, a.type.times(half), a.pick(lanes), b.pick(lanes))
+        for lanes in (range(half), range(half, 2 * half))
     )
-    return low.pick(range(16), high)
+    return low.pick(range(2 * half), high)
 
 
 @functools.cache
@@ -107,7 +118,10 @@ def _rewrites(machine: Machine) -> dict[str, Callable[..., Expr]]:
         rules["floor"] = _floor_by_truncating
     if not machine.has("avx2"):
         rules["permute"] = _permute_by_lanes
-        rules["scale"] = _scale_with_neon if arm else _scale_by_halves
+        rules["scale"], rules["shuffle"] = _scale_in_sse2, _shuffle_by_lanes
+        if arm or machine.has("ssse3"):
+            for op in ("scale", "shuffle"):
+                rules[op] = functools.partial(_by_halves, f"{'neon' if arm else 'ssse3'}_{op}")
     return rules
 
 

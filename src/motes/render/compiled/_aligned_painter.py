@@ -74,9 +74,9 @@ class _Brush(NamedTuple):
 
 
 def square_painter(mode: PaintMode, smooth: bool, animated: bool) -> Function:
-    """`kernel(band, count, stamp)` paints a chunk of quads that fit a stamp of one square."""
-    code = Function(VOID, POINTER, SIZE, POINTER)
-    band, count, stamp = code.arguments
+    """`kernel(band, pass, count, stamp)` paints a chunk of quads that fit a stamp of one square."""
+    code = Function(VOID, POINTER, POINTER, SIZE, POINTER)
+    band, _, count, stamp = code.arguments
     chunk = _prepared(band, count, stamp, mode, smooth, animated=animated, clips_rows=False)
     pixels, pitch = BAND.read(band, "pixels", "pitch")
     tiles = STAMP.get(stamp, "tiles")
@@ -102,8 +102,8 @@ def square_painter(mode: PaintMode, smooth: bool, animated: bool) -> Function:
 
 def tile_painter(mode: PaintMode, smooth: bool) -> Function:
     """As `square_painter`, for a stamp of any size."""
-    code = Function(VOID, POINTER, SIZE, POINTER)
-    band, count, stamp = code.arguments
+    code = Function(VOID, POINTER, POINTER, SIZE, POINTER)
+    band, _, count, stamp = code.arguments
     chunk = _prepared(band, count, stamp, mode, smooth, animated=True, clips_rows=True)
     pixels, pitch, top, bottom = BAND.read(band, "pixels", "pitch", "top", "bottom")
     tiles, places, strip_count, tile_count = STAMP.read(

@@ -11,6 +11,7 @@ need none, as they are listed downward, and each hands its row on to the next.
 
 from __future__ import annotations
 
+import functools
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,8 @@ from numpy.typing import NDArray
 
 from motes.engines import address_of
 from motes.render._texture import Texture
-from motes.render.compiled._memory import LARGEST_STAMP, STAMP, aligned
+from motes.render.compiled._lazy_data import LazyData
+from motes.render.compiled._memory import LARGEST_STAMP, STAMP, STAMP_ENTRY, aligned
 
 WHITE_ORDER = [4 * row + column for row in (0, 2, 1, 3) for column in range(4)]
 """The pixels in the lanes of a white tile, which x86 turns into a block with one shuffle."""
@@ -27,57 +29,65 @@ _MOST_TEXELS = 1 << 18  # in all the frames of one stamp
 _SHIFTS = ((0, 0), (1, 0), (0, 1), (1, 1))
 
 
-class Stamps:
+_NO_STAMP = STAMP_ENTRY.pack(height=-1)
+NO_STAMPS = np.array([_NO_STAMP])
+
+
+class StampDirectory:
     """A texture's stamps, for each width at which it has a level in the sprite's proportions."""
 
     def __init__(self, texture: Texture, channels: list[int]) -> None:
         full_width, full_height = len(texture.across) - 1, len(texture.down) - 1
-        self._arrays: list[NDArray[Any]] = []
-        records = []
-        for width in range(min(full_width, LARGEST_STAMP) + 1):
+        self._stamps: list[LazyData] = []
+        entries = [_NO_STAMP] * (min(full_width, LARGEST_STAMP) + 1)
+        for width in set((texture.across & 0xFFFF).tolist()).intersection(range(len(entries))):
             height, rest = divmod(width * full_height, full_width)
             level = texture.level(width, height)
             small = height <= LARGEST_STAMP and len(level) * width * height <= _MOST_TEXELS
-            if (*level.shape[1:3], rest) == (height, width, 0) and small and level.any():
-                records.append(self._cut(level[..., [3] if texture.white else channels]))
-            else:
-                records.append(STAMP.pack())
-        self.count = len(records)
-        self.directory = np.frombuffer(bytearray(b"".join(records)), np.uint8)
+            if (*level.shape[1:3], rest) == (height, width, 0) and small and level[..., 3].any():
+                cut = functools.partial(_cut, level, [3] if texture.white else channels)
+                self._stamps.append(stamp := LazyData(cut))
+                is_square = max(width, height) < 4
+                entries[width] = STAMP_ENTRY.pack(
+                    cell=stamp.cell, height=height, is_square=is_square
+                )
+        self.entries = np.array(entries)
 
-    def _cut(self, level: NDArray[np.uint8]) -> bytes:
-        frames, height, width, channels = level.shape
-        ys, xs = np.nonzero(level.any(axis=(0, 3)))
-        top, left = int(ys[0]), int(xs.min())
-        kept = level[:, top : ys[-1] + 1, left : xs.max() + 1].astype(np.int16)
-        rows, columns = kept.shape[1:3]
-        high, wide = rows // 4 * 4 + 4, columns // 4 * 4 + 4
-        planes = np.zeros((frames, 4, high * wide, channels), np.int16)
-        pixels = np.arange(high * wide).reshape(high, wide)
-        for index, (x, y) in enumerate(_SHIFTS):
-            planes[:, index, pixels[y : y + rows, x : x + columns]] = kept << 7 | kept >> 1
-        inked, split = planes.max(axis=(0, 1, 3)) > 0, wide // 16 * 16
-        planes[:, 1::2] -= planes[:, 0::2]  # the slopes
 
-        strips = pixels[:, :split].reshape(high, -1, 16).swapaxes(0, 1).reshape(-1, 16)
-        squares = pixels[:, split:].reshape(high // 4, 4, -1, 4).swapaxes(1, 2).reshape(-1, 16)
-        strips, squares = (each[inked[each].any(axis=1)] for each in (strips, squares))
-        tiles = aligned(np.hstack([_tiles(planes[:, :2], strips), _tiles(planes, squares)]))
-        corners = np.concatenate([strips, squares])[:, 0]
-        places = np.stack([corners % wide * 4, corners // wide], axis=1, dtype=np.int64)
-        self._arrays += [tiles, places]
-        return STAMP.pack(
-            tiles=address_of(tiles),
-            places=address_of(places),
-            frame_bytes=tiles[0].nbytes,
-            strip_count=len(strips),
-            tile_count=len(corners),
-            height=height,
-            corner_x=left - width / 2,
-            corner_y=top - height / 2,
-            columns=wide,
-            rows=high,
-        )
+def _cut(level: NDArray[np.uint8], order: list[int]) -> list[NDArray[Any]]:
+    """A `STAMP`, and the arrays that it points to."""
+    level = level[..., order]
+    frames, height, width, channels = level.shape
+    ys, xs = np.nonzero(level.any(axis=(0, 3)))
+    top, left = int(ys[0]), int(xs.min())
+    kept = level[:, top : ys[-1] + 1, left : xs.max() + 1].astype(np.int16)
+    rows, columns = kept.shape[1:3]
+    high, wide = rows // 4 * 4 + 4, columns // 4 * 4 + 4
+    planes = np.zeros((frames, 4, high * wide, channels), np.int16)
+    pixels = np.arange(high * wide).reshape(high, wide)
+    for index, (x, y) in enumerate(_SHIFTS):
+        planes[:, index, pixels[y : y + rows, x : x + columns]] = kept << 7 | kept >> 1
+    inked, split = planes.max(axis=(0, 1, 3)) > 0, wide // 16 * 16
+    planes[:, 1::2] -= planes[:, 0::2]  # the slopes
+
+    strips = pixels[:, :split].reshape(high, -1, 16).swapaxes(0, 1).reshape(-1, 16)
+    squares = pixels[:, split:].reshape(high // 4, 4, -1, 4).swapaxes(1, 2).reshape(-1, 16)
+    strips, squares = (each[inked[each].any(axis=1)] for each in (strips, squares))
+    tiles = aligned(np.hstack([_tiles(planes[:, :2], strips), _tiles(planes, squares)]))
+    corners = np.concatenate([strips, squares])[:, 0]
+    places = np.stack([corners % wide * 4, corners // wide], axis=1, dtype=np.int64)
+    record = STAMP.pack(
+        tiles=address_of(tiles),
+        places=address_of(places),
+        frame_bytes=tiles[0].nbytes,
+        strip_count=len(strips),
+        tile_count=len(corners),
+        corner_x=left - width / 2,
+        corner_y=top - height / 2,
+        columns=wide,
+        rows=high,
+    )
+    return [np.array([record]), tiles, places]
 
 
 def _tiles(planes: NDArray[np.int16], pixels: NDArray[np.intp]) -> NDArray[np.int16]:

@@ -7,11 +7,11 @@ fractions, with `ONE` standing for 1.
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from motes.lowlevel import FLOAT, I8, I16, I32, Expr
+from motes.lowlevel import FLOAT, I8, I16, I32, Expr, Variable
 from motes.render._blending import LIGHTS, blend_pixels
-from motes.render._passes import Lanes
 from motes.render._pixels import PixelFormat
 
 ONE = 32767
@@ -23,6 +23,10 @@ class PaintMode(NamedTuple):
     blend: str
     format: PixelFormat
     white: bool  # whether a texel's channels are all equal
+
+    @property
+    def by_factors(self) -> bool:
+        return "/" in self.blend
 
 
 scale = Expr.scale
@@ -72,43 +76,101 @@ def tint_of(colors: Expr, mode: PaintMode) -> list[Expr]:
     return halves
 
 
-def blend_block(block: Expr, texels: list[Expr], tint: list[Expr], mode: PaintMode) -> Expr:
-    """Apply a named blend, given halves of texels already scaled by alpha and coverage."""
-    if mode.format.alpha == "straight" or mode.blend == "multiply":
-        return blend_floats(block, texels, tint, mode, 1.0, 1.0)
-    if mode.blend == "add":
-        return block.add_saturating(_join(*map(scale, texels, tint)))
-    words = block.view(I16)
-    halves = zip((words & 255, words.shift_in_zeros(8)), texels, tint, strict=True)
-    if mode.blend == "screen":
-        return _join(
-            *(old + scale(255 - old, scale(new, hue << 7 | hue >> 1)) for old, new, hue in halves)
-        )
-    if mode.white:
-        return _join(*(mix(old, hue, new) for old, new, hue in halves))
-    side, half = divmod(mode.format.order[3], 2)
-    alpha = texels[half].pick(lane & ~1 | side for lane in range(16))
-    # Seven more bits, so that what is added and what is hidden are rounded only once. No channel
-    # of a texel exceeds its alpha, so the result fits in a byte.
-    return _join(
-        *(
-            old + (scale(hue << 7, new) - scale(old << 7, alpha) + 64 >> 7)
-            for old, new, hue in halves
-        )
-    )
+class Strength(NamedTuple):
+    """Halves of a particle's alpha and of its coverage, which a pair of factors needs apart."""
+
+    alpha: Expr
+    coverage: Expr
 
 
-def blend_floats(
+def blend_block(
     block: Expr,
     texels: list[Expr],
     tint: list[Expr],
     mode: PaintMode,
-    alpha: Lanes,
-    coverage: Lanes,
+    strength: Strength | None = None,
+) -> Expr:
+    """Blend halves of texels, which for a named blend are already scaled by their strength."""
+    if "color" in mode.blend:
+        return _blend_floats(block, texels, tint, mode, strength)
+    blended = _blend_premultiplied(block, texels, tint, mode, strength)
+    if mode.format.alpha != "straight":
+        return blended
+    # Opaque pixels are the same premultiplied, and a window's Surface has no others.
+    opaque = block.view(I32) >> 8 * mode.format.order[3] & 255 == 255
+    words = Variable(blended.view(I32))
+    with block.code.when(opaque.as_bits() != 255):
+        exact = _blend_floats(block, texels, tint, mode, strength).view(I32)
+        words.set(block.code.select(opaque, words.get(), exact))
+    return words.get().view(I8)
+
+
+def _fraction(bytes_: Expr) -> Expr:
+    return bytes_ << 7 | bytes_ >> 1
+
+
+def _alpha_of(halves: list[Expr], mode: PaintMode) -> Expr:
+    """A half with each pixel's alpha in both of its lanes."""
+    side, half = divmod(mode.format.order[3], 2)
+    return halves[half].pick(lane & ~1 | side for lane in range(16))
+
+
+def _blend_premultiplied(
+    block: Expr, texels: list[Expr], tint: list[Expr], mode: PaintMode, strength: Strength | None
+) -> Expr:
+    if mode.blend == "add":
+        return block.add_saturating(_join(*map(scale, texels, tint)))
+    words = block.view(I16)
+    olds = [words & 255, words.shift_in_zeros(8)]
+    alpha = texels[0] if mode.white else _alpha_of(texels, mode)
+
+    def change(half: int) -> Expr:
+        old, new, hue = olds[half], texels[half], tint[half]
+        if strength is not None:
+            return _change_by_factors(half, old, scale(new, _fraction(hue)), alpha, mode, strength)
+        if mode.blend == "screen":
+            return scale(255 - old, scale(new, _fraction(hue)))
+        if mode.blend == "alpha" and mode.white:
+            return scale(hue - old, new)
+        # Seven more bits, so that what is added and what is hidden are rounded only once. No
+        # channel of a texel exceeds its alpha, so the result fits in a byte.
+        if mode.blend == "alpha":
+            return scale(hue << 7, new) - scale(old << 7, alpha) + 64 >> 7
+        # To multiply. Where there is nothing to darken, the particle itself shows.
+        lit = old if mode.format.alpha == "opaque" else old + 255 - _alpha_of(olds, mode)
+        added = scale(scale(lit << 6, _fraction(hue)), new)
+        return (added - scale(old << 6, alpha) + 32 >> 6).min(255 - old)
+
+    return (words + change(0) + (change(1) << 8)).view(I8)  # each byte ends within 0 to 255
+
+
+def _change_by_factors(
+    half: int, old: Expr, new: Expr, opacity: Expr, mode: PaintMode, strength: Strength
+) -> Expr:
+    """For a pair of factors that are the same for every channel."""
+    alpha, old = scale(opacity, strength.alpha), _fraction(old)
+
+    def times(value: Expr, factor: str) -> Expr:
+        if factor.startswith("one_minus_"):
+            return value - times(value, factor.removeprefix("one_minus_"))
+        return scale(value, alpha) if factor == "src_alpha" else value & -(factor != "zero")
+
+    first, second = mode.blend.split("/")
+    added, kept = times(new, first), times(old, second)
+    side, alpha_half = divmod(mode.format.order[3], 2)
+    if half == alpha_half:  # the target gets as much more opaque as is hidden of it
+        hidden = ONE - times(old.code.constant(old.type, ONE), second)
+        added = added.pick([lane + 16 * (lane & 1 == side) for lane in range(16)], hidden)
+    full = kept + added.min(ONE - kept)
+    return scale(scale(full - old, strength.coverage), old.code.constant(old.type, 255))
+
+
+def _blend_floats(
+    block: Expr, texels: list[Expr], tint: list[Expr], mode: PaintMode, strength: Strength | None
 ) -> Expr:
     """Apply any blend to any format, by its definition."""
 
-    def plane(halves: list[Expr], byte: int) -> Expr:
+    def plane(halves: Sequence[Expr], byte: int) -> Expr:
         words = halves[byte % 2].view(I32)
         return (words >> 16 if byte // 2 else words << 16 >> 16).to(FLOAT)
 
@@ -119,5 +181,6 @@ def blend_floats(
         for byte in colors
     ]
     source.append(opacity * (1 / ONE))
-    words: Expr = blend_pixels(mode.blend, mode.format, block.view(I32), source, alpha, coverage)
+    weights = [plane(strength, half) * (1 / ONE) if strength else 1.0 for half in (0, 1)]
+    words: Expr = blend_pixels(mode.blend, mode.format, block.view(I32), source, *weights)
     return words.view(I8)

@@ -2,42 +2,23 @@
 
 from __future__ import annotations
 
-import weakref
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from motes.engines import address_of
 from motes.render._passes import Pass, passes_of
-from motes.render._pixels import RGBA, PixelFormat
+from motes.render._pixels import PixelFormat
 from motes.render._scene_cache import SceneCache
-from motes.render._texture import Texture, texture_of
-from motes.render.compiled._aligned_painter import square_painter, tile_painter
-from motes.render.compiled._aligned_tiles import Stamps
-from motes.render.compiled._blocks import PaintMode
-from motes.render.compiled._coverage import walker
 from motes.render.compiled._driver import driver
 from motes.render.compiled._lazy_kernel import LazyKernel, kernel
 from motes.render.compiled._memory import CHUNK, PASS, PASS_TAIL
+from motes.render.compiled._painter_choices import painters_for
 from motes.render.compiled._producers import quad_producer, ribbon_producer
-from motes.render.compiled._sampler import sampled_texels, sampler
 from motes.render.geometry._instances import columns_read
 from motes.render.geometry._ribbons import EXTRA_SEGMENTS
 from motes.scene import Layer, Look
-
-_Forms = tuple[NDArray[np.uint8], dict[tuple[int, ...], Stamps]]
-_forms: weakref.WeakKeyDictionary[Texture, _Forms] = weakref.WeakKeyDictionary()
-
-
-def _forms_of(texture: Texture, format: PixelFormat) -> tuple[NDArray[np.uint8], Stamps]:
-    """The texture as the sampler reads it, and as tiles in the target's order of channels."""
-    texels, tiles = _forms.get(texture) or _forms.setdefault(texture, (sampled_texels(texture), {}))
-    order = RGBA if texture.white else format.order
-    if order not in tiles:
-        tiles[order] = Stamps(texture, format.channels)
-    return texels, tiles[order]
 
 
 class PassHead(NamedTuple):
@@ -81,35 +62,8 @@ def pack_head(
 
 
 def painting_head(format: PixelFormat, drawing: Pass, layout: dict[str, int]) -> PassHead:
-    texture = texture_of(drawing.sprite, drawing.smooth)
-    texels, stamps = _forms_of(texture, format)
-    if format.alpha == "opaque" and drawing.blend != "multiply":  # the same code serves both
-        format = format._replace(alpha="premultiplied")
-    mode = PaintMode(drawing.blend, format, texture.white)
-    painters = {
-        "walk": kernel(walker, drawing.ribbons, drawing.smooth, drawing.fades_out),
-        "sample": kernel(sampler, mode),
-    }
-    stamped = drawing.fades_out and not drawing.ribbons
-    if stamped:
-        animated = len(texels) > 1
-        painters["stamp_square"] = kernel(square_painter, mode, drawing.smooth, animated)
-        painters["stamp_tiles"] = kernel(tile_painter, mode, drawing.smooth)
-    return pack_head(
-        drawing,
-        layout,
-        painters,
-        stamps,
-        stamps=stamps.directory,
-        texels=texels,
-        across=texture.across,
-        down=texture.down,
-        frame_texels=texels[0].size // 4,
-        texels_per_row=texels.shape[2],
-        sprite_width=drawing.sprite.width,
-        sprite_height=drawing.sprite.height,
-        stamp_count=stamps.count if stamped else 0,
-    )
+    painters, owner, fields = painters_for(drawing, format, "previous_size" in layout)
+    return pack_head(drawing, layout, painters, owner, **fields)
 
 
 class DrawList:

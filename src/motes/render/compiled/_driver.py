@@ -5,44 +5,59 @@ from __future__ import annotations
 from motes.engines import RECORD, RECORD_WORDS
 from motes.lowlevel import FLOAT, I32, LANES, POINTER, SIZE, VOID, Expr, Function, Variable
 from motes.render._passes import confine
-from motes.render.compiled._memory import BAND, CHUNK, PASS, STAMP, Arrays, instance_arrays
+from motes.render.compiled._memory import (
+    BAND,
+    CHUNK,
+    PASS,
+    SMALL,
+    STAMP_ENTRY,
+    Arrays,
+    instance_arrays,
+)
 from motes.render.compiled._producers import quads_after, row_in
 from motes.render.geometry._quads import Quad
 
+_SLIGHT = 0.001  # pixels or degrees that make no difference
+
 
 class _WaitingQuads:
-    """Quads that wait to be painted, so that small passes with one stamp are painted as one."""
+    """Quads that wait to be painted, so that small passes which look alike are painted as one."""
 
     def __init__(self, band: Expr) -> None:
         self._band, self._code = band, band.code
         self.count = self._code.variable(SIZE)
-        self._painter, self._stamp = (self._code.variable(POINTER) for _ in range(2))
+        self._painter, self._pass, self._detail, self._texels = (
+            self._code.variable(POINTER) for _ in range(4)
+        )
 
     def paint(self, only_if: Expr | bool = True) -> None:
-        count = self.count.get()
+        count, painter = self.count.get(), self._painter.get()
         with self._code.when((count > 0) & only_if):
-            self._code.call(self._painter.get(), VOID, self._band, count, self._stamp.get())
+            self._code.call(painter, VOID, self._band, self._pass.get(), count, self._detail.get())
             self.count.set(0)
 
-    def switch_to(self, painter: Expr, stamp: Expr) -> None:
+    def switch_to(self, painter: Expr, drawing: Expr, detail: Expr) -> None:
         """If the quads just made cannot join these, paint these, and put those in their place."""
-        waiting = self.count.get()
-        self.paint(only_if=(painter != self._painter.get()) | (stamp != self._stamp.get()))
+        waiting, texels = self.count.get(), PASS.get(drawing, "texels")
+        differs = (painter != self._painter.get()) | (detail != self._detail.get())
+        self.paint(only_if=differs | (texels != self._texels.get()))
         with self._code.when(self.count.get() != waiting):
             instance_arrays(self._band, Quad._fields).drop_first(waiting)
         self._painter.set(painter)
-        self._stamp.set(stamp)
+        self._pass.set(drawing)
+        self._detail.set(detail)
+        self._texels.set(texels)
 
 
 def driver() -> Function:
-    """`kernel(band)` draws every pass, or returns the empty cell of a kernel that it needs."""
+    """`kernel(band)` draws every pass, or returns an empty cell that it needs to have filled."""
     code = Function(POINTER, POINTER)
     (band,) = code.arguments
     held = _WaitingQuads(band)
 
-    def require(kernel: Expr, cell: Expr) -> None:
+    def require(content: Expr, cell: Expr) -> None:
         """No quads may be waiting if it is null."""
-        with code.when(kernel == 0, rarely=True):
+        with code.when(content == 0, rarely=True):
             code.leave(cell)
 
     def record_of(drawing: Expr) -> Expr:
@@ -63,51 +78,59 @@ def driver() -> Function:
             rows = (count - first).min(per_chunk)
             onward = first + code.select(backward != 0, 0 - per_chunk, per_chunk)
             coming = code.select(chunk + 1 < chunks, row_in(record, onward), row_in(following, 0))
-            cell, stamp_count = PASS.read(drawing, "produce", "stamp_count")
+            cell, alone = PASS.get(drawing, "produce"), PASS.get(drawing, "paints_quads") == 0
             produce, full = cell.load(POINTER), held.count.get() + rows.to(SIZE) > CHUNK
-            held.paint(only_if=full | (stamp_count == 0) | (produce == 0))
+            held.paint(only_if=full | alone | (produce == 0))
             require(produce, cell)
             waiting = held.count.get()
             made = code.call(produce, SIZE, band, drawing, record, first, rows, waiting, coming)
             with code.when(made > 0):
-                stamp, cell = _find_painter(quads_after(waiting, band), drawing, made)
-                painter = cell.load(POINTER)
-                held.switch_to(painter, stamp)
-                require(painter, cell)
-                with code.when(stamp == 0):
-                    cell = PASS.get(drawing, "sample")
-                    require(sample := cell.load(POINTER), cell)
-                    code.call(painter, VOID, band, drawing, made, sample)
-                held.count.add(code.select(stamp == 0, 0, made))
+                cells = _choose_painter(quads_after(waiting, band), drawing, made)
+                painter, detail = (cell.load(POINTER) for cell in cells)
+                held.switch_to(painter, drawing, detail)
+                require(painter, cells[0])
+                require(detail, cells[1])
+                held.count.add(made)
+                held.paint(only_if=alone)
         BAND.write(band, next_chunk=0)
     held.paint()
     return code
 
 
-def _find_painter(quads: Arrays, drawing: Expr, count: Expr) -> tuple[Expr, Expr]:
-    """The stamp that fits the whole chunk, or null; and the cell of the kernel that paints it.
-
-    For a stamp, the quads must be upright and of one size.
-    """
+def _choose_painter(quads: Arrays, drawing: Expr, count: Expr) -> tuple[Expr, Expr]:
+    """The cells of the quickest painter that suits the whole chunk, and of its last argument."""
     code = drawing.code
-    stamps, stamp_count, walk = PASS.read(drawing, "stamps", "stamp_count", "walk")
-    stamp, cell = code.variable(POINTER), Variable(walk)
-    with code.when(stamp_count > 0):
+    painter, detail = map(Variable, PASS.read(drawing, "walk", "sample"))
+    with code.when(PASS.get(drawing, "paints_quads") != 0):
+        stamps, widest, narrowest = PASS.read(
+            drawing, "stamps", "widest_stamp", "narrowest_upright"
+        )
         first = code.search(count, lambda index: quads.get("width", index) != 0)
-        width = confine(quads.get("width", first) + 0.5, 0, stamp_count.to(FLOAT) - 1).to(I32)
-        candidate = stamps.at(width * STAMP.size)
-        tile_count, height = STAMP.read(candidate, "tile_count", "height")
-        with code.when(tile_count > 0):
-            misfits = code.variable(SIZE)
-            with code.loop(0, count, LANES) as index:
-                widths, heights, rotations = (
-                    quads.get(name, index, LANES) for name in ("width", "height", "rotation")
-                )
-                error = abs(widths - width.to(FLOAT)) + abs(heights - height) + abs(rotations)
-                misfits.set(misfits.get() | ((widths != 0) & (error > 0.001)).as_bits())
-            with code.when(misfits.get() == 0):
-                columns, rows = STAMP.read(candidate, "columns", "rows")
-                cells = PASS.read(drawing, "stamp_square", "stamp_tiles")
-                stamp.set(candidate)
-                cell.set(code.select(columns + rows == 8, *cells))
-    return stamp.get(), cell.get()
+        stamp_width = confine(quads.get("width", first) + 0.5, 0, widest).to(I32)
+        stamp = stamps.at(stamp_width * STAMP_ENTRY.size)
+        stamp_size = stamp_width.to(FLOAT).spread(), STAMP_ENTRY.get(stamp, "height").spread()
+
+        turned, uneven, narrow, large = (code.variable(I32.times(LANES)) for _ in range(4))
+        with code.loop(0, count, LANES, at_least_once=True) as index:
+            width, height, rotation = (
+                quads.get(name, index, LANES) for name in ("width", "height", "rotation")
+            )
+            for lanes, found in (
+                (turned, abs(rotation) > _SLIGHT),
+                (uneven, abs(width - stamp_size[0]) + abs(height - stamp_size[1]) > _SLIGHT),
+                (narrow, width < narrowest),
+                (large, width.max(height) > SMALL),
+            ):
+                lanes.set(lanes.get() | ((width != 0) & found).to(I32))
+
+        def none(lanes: Variable) -> Expr:
+            return (lanes.get() < 0).as_bits() == 0
+
+        with code.when(none(turned) & none(narrow)):
+            painter.set(code.select(none(large), *PASS.read(drawing, "small", "upright")))
+            detail.set(PASS.get(drawing, "planes"))
+        with code.when(none(turned) & none(uneven)):
+            cells = PASS.read(drawing, "stamp_square", "stamp_tiles")
+            painter.set(code.select(STAMP_ENTRY.get(stamp, "is_square") != 0, *cells))
+            detail.set(STAMP_ENTRY.get(stamp, "cell"))
+    return painter.get(), detail.get()

@@ -10,6 +10,7 @@ from typing import Any
 
 from motes.lowlevel import Function, machine_code
 from motes.render.compiled._driver import driver
+from motes.render.compiled._lazy_data import data_by_cell
 
 
 class LazyKernel:
@@ -43,4 +44,7 @@ def run(band: int) -> None:
     """Draw the band at this address, compiling what it turns out to need."""
     draw = kernel(driver).compile()
     while missing := draw(band):
-        LazyKernel._by_cell[missing].compile()
+        if data := data_by_cell.get(missing):
+            data.fill()
+        else:
+            LazyKernel._by_cell[missing].compile()

@@ -29,14 +29,17 @@ BAND = Struct(
 """One thread's share of a drawing. Its workspace follows it."""
 
 PASS = Struct(
-    # These five point at cells that hold a kernel's address once it has been compiled.
+    # These eight point at cells, which hold an address once Python has been asked for it.
     produce=POINTER,
     walk=POINTER,
     sample=POINTER,
     stamp_square=POINTER,
     stamp_tiles=POINTER,
+    upright=POINTER,
+    small=POINTER,
+    planes=POINTER,
     columns=POINTER,  # the number in the layout of each column that `produce` reads
-    stamps=POINTER,  # a `STAMP` for each whole width below `stamp_count`
+    stamps=POINTER,  # a `STAMP_ENTRY` for each whole width up to `widest_stamp`
     texels=POINTER,
     across=POINTER,
     down=POINTER,
@@ -44,7 +47,9 @@ PASS = Struct(
     texels_per_row=I32,
     sprite_width=FLOAT,
     sprite_height=FLOAT,
-    stamp_count=I32,
+    widest_stamp=FLOAT,
+    narrowest_upright=FLOAT,  # that the upright painters can draw
+    paints_quads=I32,  # 0 if it has segments, or records its instances
     newest_first=I32,
     rows_per_chunk=I32,
     recorded=I32,  # counts instances when they go to a buffer instead of a target
@@ -54,13 +59,17 @@ PASS = Struct(
 PASS_TAIL = struct.Struct(f"=i{len(Style._fields)}f")
 """The fields from `slot` on, which differ between layers that look the same."""
 
+STAMP_ENTRY = Struct(
+    cell=POINTER,  # of a `STAMP`
+    height=FLOAT,  # negative where there is no stamp of this width
+    is_square=I32,  # whether it is a single square
+)
 STAMP = Struct(
     tiles=POINTER,
     places=POINTER,  # each tile's byte and row within the stamp
     frame_bytes=SIZE,
     strip_count=SIZE,  # the first so many tiles are strips
-    tile_count=SIZE,  # zero where there is no stamp of this width
-    height=FLOAT,
+    tile_count=SIZE,
     corner_x=FLOAT,  # from the centre of the quad to the corner of the first texel kept
     corner_y=FLOAT,
     columns=I32,  # the pixels that the tiles span
@@ -82,6 +91,8 @@ BLOCK = Struct(
 
 CHUNK = 256
 """Instances go from the kernel that produces them to one that paints them this many at a time."""
+SMALL = 8.5
+"""Up to this size a level is at most eight texels across, and a quad covers at most ten pixels."""
 LARGEST_STAMP = 64
 SCRATCH_PITCH = (LARGEST_STAMP + 16) * 4
 _LOOK_AHEAD = 16  # instances; painting this many small ones takes as long as a read from memory

@@ -19,7 +19,7 @@ from motes.render.compiled._memory import BAND, new_workspace
 from motes.render.compiled._threads import Bands, ThreadChooser
 from motes.scene import Scene
 
-_NARROWEST = 4  # pixels; the kernels work on blocks this wide
+_NARROWEST = 16  # pixels; the kernels work on this many side by side
 
 
 def _painting_lists(format: PixelFormat) -> SceneCache[DrawList]:

@@ -7,14 +7,13 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from motes.images import BLENDS
-from motes.lowlevel import FLOAT, I8, I16, I32, I64, POINTER, SIZE, VOID, Expr, ExprType, Function
+from motes.lowlevel import I8, I16, I32, I64, POINTER, SIZE, VOID, Expr, ExprType, Function
 from motes.render._texture import Texture
 from motes.render.compiled._blocks import (
     ONE,
     PaintMode,
+    Strength,
     blend_block,
-    blend_floats,
     doubled,
     load_block,
     mix,
@@ -46,14 +45,11 @@ def sampler(mode: PaintMode) -> Function:
     with code.loop(band.at(QUEUE), end, BLOCK.size) as block:
         upper, lower, color = BLOCK.read(block, "upper", "lower", "color")
         pixels, tint = load_block(upper, lower), tint_of(color.spread(), mode)
-        named = mode.blend in BLENDS
-        colors = _sample(texels, per_row, block, named, mode)
-        if named:
-            pixels = blend_block(pixels, colors, tint, mode)
-        else:
+        colors, strength = _sample(texels, per_row, block, not mode.by_factors, mode), None
+        if mode.by_factors:
             alpha, weight = BLOCK.read(block, "alpha", "weight")
-            pixels = blend_floats(pixels, colors, tint, mode, alpha, weight.to(FLOAT) * (1 / ONE))
-        store_block(pixels, upper, lower)
+            strength = Strength((alpha * ONE).to(I16).spread(16), doubled(weight))
+        store_block(blend_block(pixels, colors, tint, mode, strength), upper, lower)
     return code
 
 

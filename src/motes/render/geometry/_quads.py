@@ -140,8 +140,26 @@ class Levels(NamedTuple):
 def level_for(size: Lanes, table: Lanes, last: Lanes) -> tuple[Lanes, Lanes]:
     """The first texel, and the number of texels, of the level for a drawn size."""
     generous = size + np.fmin(size * 0.08, 0.45)  # a level a little too fine flickers the least
-    entry = np.take(table, confine(generous, 0, last).astype(np.int32))
+    entry = table.take(confine(generous, 0, last).astype(np.int32))
     return (entry >> 16).astype(np.float32), (entry & 0xFFFF).astype(np.float32)
+
+
+class QuadAxis(NamedTuple):
+    """The sampling rule along one of a quad's two axes."""
+
+    reach: Lanes
+    full: Lanes
+    gain: Lanes
+    middle: Lanes
+    radius: Lanes
+
+    def at(self, offset: Lanes, smooth: bool) -> tuple[Lanes, Lanes]:
+        """Coverage and the place in the texture, so many pixels from the centre."""
+        place = confine(offset * self.gain, -self.radius, self.radius) + self.middle
+        inside = self.reach - abs(offset)
+        if smooth:
+            return confine(inside, 0, self.full), place
+        return (inside > 0.5).astype(np.float32), np.floor(place + 0.5)
 
 
 class QuadShape(NamedTuple):
@@ -167,14 +185,17 @@ class QuadShape(NamedTuple):
 
     def at(self, along: Lanes, across: Lanes, smooth: bool) -> tuple[Lanes, Lanes, Lanes]:
         """Coverage, and a place in the texture at which whole numbers are the centres of texels."""
-        u = confine(along * self.u_gain, -self.u_radius, self.u_radius) + self.u_middle
-        v = confine(across * self.v_gain, -self.v_radius, self.v_radius) + self.v_middle
-        inside_along, inside_across = self.reach_along - abs(along), self.reach_across - abs(across)
-        if smooth:
-            coverage = confine(inside_along, 0, self.full_along)
-            return coverage * confine(inside_across, 0, self.full_across), u, v
-        inside = np.fmin(inside_along, inside_across) > 0.5
-        return inside.astype(np.float32), np.floor(u + 0.5), np.floor(v + 0.5)
+        first, second = self.axes()
+        (cover_along, u), (cover_across, v) = first.at(along, smooth), second.at(across, smooth)
+        return cover_along * cover_across, u, v
+
+    def axes(self) -> tuple[QuadAxis, QuadAxis]:
+        return (
+            QuadAxis(self.reach_along, self.full_along, self.u_gain, self.u_middle, self.u_radius),
+            QuadAxis(
+                self.reach_across, self.full_across, self.v_gain, self.v_middle, self.v_radius
+            ),
+        )
 
 
 def quad_shape(quad: Quad, levels: Levels, smooth: bool) -> QuadShape:

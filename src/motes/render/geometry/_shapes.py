@@ -34,11 +34,16 @@ def box_of(shape: Patch, clip: Box) -> Box:
     cos, sin = abs(shape.cos), abs(shape.sin)
     wide = cos * shape.reach_along + sin * shape.reach_across
     high = sin * shape.reach_along + cos * shape.reach_across
+    return box_around(shape.x, shape.y, wide, high, clip)
+
+
+def box_around(x: Lanes, y: Lanes, wide: Lanes, high: Lanes, clip: Box) -> Box:
+    """The pixels of `clip` whose centres are within these distances of a point."""
     return Box(
-        confine(np.floor(shape.x - wide + 0.5), clip.left, clip.right),
-        confine(np.floor(shape.y - high + 0.5), clip.top, clip.bottom),
-        confine(np.floor(shape.x + wide + 0.5), clip.left, clip.right),
-        confine(np.floor(shape.y + high + 0.5), clip.top, clip.bottom),
+        confine(np.floor(x - wide + 0.5), clip.left, clip.right),
+        confine(np.floor(y - high + 0.5), clip.top, clip.bottom),
+        confine(np.floor(x + wide + 0.5), clip.left, clip.right),
+        confine(np.floor(y + high + 0.5), clip.top, clip.bottom),
     )
 
 

@@ -1,0 +1,124 @@
+"""Paint quads that are not turned, at any size, in tiles of 8x8 pixels.
+
+The sampling rule then splits in two: a column's texels and weights are the same in every row, and
+a row's in every column. So both are worked out once for a tile. Each row of the tile mixes two
+rows of texels, and one shuffle hands every pixel its pair from the result. Nothing is fetched a
+pixel at a time, and nothing is prepared for any particular size.
+
+A shuffle stays within a window of eight texels, which has to serve four pixels. So a level cannot
+be shrunk to less than half, which only `smooth=False` ever asks for.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from motes.lowlevel import I8, I16, I32, LANES, SIZE, Expr
+from motes.render.compiled._blocks import (
+    ONE,
+    PaintMode,
+    Strength,
+    blend_block,
+    doubled,
+    scale,
+    tint_of,
+)
+from motes.render.compiled._memory import BAND, PASS, Prepared
+from motes.render.geometry._quads import QuadShape
+
+WINDOW = 8
+_AHEAD = 4  # quads; the pixels under that one are fetched while this one is painted
+
+
+def texel_planes(rgba: NDArray[np.uint8], white: bool) -> list[NDArray[np.int16]]:
+    """Fractions of `ONE`, by frame, row, channel and column. A white texture has one channel."""
+    texels = np.moveaxis(rgba[..., 3:] if white else rgba, 3, 2)
+    planes = np.zeros((*texels.shape[:3], texels.shape[3] + WINDOW), np.int16)
+    planes[..., : texels.shape[3]] = texels * np.uint16(257) >> 1
+    return [planes]
+
+
+class ColumnTaps(NamedTuple):
+    """Where eight columns of pixels lie in a row of texels."""
+
+    starts: list[Expr]  # the first texel of one window, or of one for each four pixels
+    order: Expr  # for each pixel, the four bytes of its pair of texels within the window
+    weights: Expr  # and the weight of each of the pair
+    coverage: Expr  # doubled; for a named blend it is in the weights already
+
+
+class TilePainter:
+    """The code that paints a tile, given the texels and weights of its rows and columns."""
+
+    def __init__(self, band: Expr, drawing: Expr, planes: Expr, mode: PaintMode) -> None:
+        self._planes, self._mode = planes, mode
+        self.pixels, self.pitch = BAND.read(band, "pixels", "pitch")
+        per_frame, per_row = PASS.read(drawing, "frame_texels", "texels_per_row")
+        self._plane_bytes = (per_row + WINDOW).to(SIZE) * 2
+        self._row_bytes = self._plane_bytes * (1 if mode.white else 4)
+        self.row_bytes = self._row_bytes.to(I32).spread()
+        self.frame_bytes = (per_frame // per_row).spread() * self.row_bytes
+        self._rows = [band.code.reserve(4 * LANES) for _ in range(4 if mode.by_factors else 3)]
+
+    def kept(self, left: Expr, top: Expr, shape: QuadShape) -> dict[str, Expr]:
+        """What `begin` needs to have been kept, for quads whose first tiles are here."""
+        even, odd = (half.view(I32) for half in tint_of(shape.color, self._mode))
+        kept = {"offset": top * self.pitch.to(I32) + left * 4, "even_tint": even, "odd_tint": odd}
+        if self._mode.by_factors:
+            kept["alpha"] = doubled((shape.alpha * ONE).to(I32)).view(I32)
+        return kept
+
+    def begin(self, quad: Prepared) -> None:
+        self._ahead = (quad.later(_AHEAD)["offset"] - quad["offset"]).to(SIZE)
+        self._quad = quad
+        self._tint = [quad[name].spread().view(I16) for name in ("even_tint", "odd_tint")]
+
+    def set_rows(self, offsets: Expr, upper: Expr, lower: Expr, coverage: Expr) -> None:
+        """For each row, the byte at which its upper texels start; the rest are doubled."""
+        for array, vector in zip(self._rows, (offsets, upper, lower, coverage), strict=False):
+            array.store(vector)
+
+    def paint(self, corner: Expr, height: Expr, columns: ColumnTaps) -> None:
+        code, mode = corner.code, self._mode
+        place = code.variable(corner.type)
+        place.set(corner)
+        with code.loop(0, height.min(LANES).to(SIZE, signed=False), at_least_once=True) as row:
+            offset, *words = (array.at(row, I32).load(I32) for array in self._rows)
+            weights, strength = [word.spread().view(I16) for word in words], None
+            if mode.by_factors:
+                alpha = self._quad["alpha"].spread().view(I16)
+                strength = Strength(alpha, scale(weights.pop(), columns.coverage))
+            texels = self._planes.at(offset.to(SIZE, signed=False))
+            products = [
+                self._products(texels.at(self._plane_bytes * channel), weights, columns)
+                for channel in ([0] if mode.white else mode.format.channels)
+            ]
+            halves = [_sums(*(products * 4)[half:4:2]) for half in (0, 1)]
+            block = place.get()
+            block.store(blend_block(block.load(I8.times(32)), halves, self._tint, mode, strength))
+            for byte in (0, 31):
+                block.at(self._ahead).at(byte).prefetch()
+            place.set(block.at(self.pitch))
+
+    def _products(self, texels: Expr, weights: list[Expr], columns: ColumnTaps) -> Expr:
+        """For each pixel, what the texels on its left and on its right contribute."""
+        lines = []
+        for row, weight in zip((texels, texels.at(self._row_bytes)), weights, strict=True):
+            windows = [row.at(start, I16).load(I16.times(WINDOW)) for start in columns.starts]
+            lines.append(scale(windows[0].pick(range(16), windows[-1]), weight))
+        pairs = (lines[0] + lines[1]).view(I8).shuffle(columns.order)
+        return scale(pairs.view(I16), columns.weights)
+
+
+def _sums(even: Expr, odd: Expr) -> Expr:
+    """A half, whose lanes take turns to add up each pair of lanes in the two vectors."""
+    own = [lane + 16 * (lane & 1) for lane in range(16)]
+    return even.pick(own, odd) + even.pick([lane ^ 1 for lane in own], odd)
+
+
+def pair_order(texels: Expr) -> Expr:
+    """`ColumnTaps.order`, from the first texel of each pixel within its window."""
+    return (texels * 0x02020202 + 0x03020100).view(I8)
