@@ -128,6 +128,29 @@ def test_an_exception_loses_no_other_event(engine):
     assert log == [0, 2, "other"]
 
 
+def test_replays_and_prewarming_do_not_call(engine):
+    log = []
+
+    class Noisy(Particle):
+        def spawn(self, p):
+            p.call(log.append, "born")
+
+        def update(self, p, dt):
+            p.call(log.append, "step")
+
+    world = World(engine=engine)
+    playback = world.play(Emitter(Noisy, burst=1, lifetime=None))
+    world.step()
+    playback.seek(0.1)
+    world.step()
+    assert log == ["born", "step", "step"]
+    world.remove(playback)
+    log.clear()
+    warmed = world.add(Emitter(Noisy, rate=10, prewarm=0.35, lifetime=None))
+    world.step()
+    assert log == ["step"] * len(warmed) != []
+
+
 def test_a_call_that_is_waiting_survives_a_snapshot():
     log = []
     world, _ = started(
