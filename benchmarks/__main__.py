@@ -2,7 +2,7 @@
 
 import argparse
 
-from benchmarks import everyday, flocking, memory, opengl, pairs, report, speed, sweep
+from benchmarks import everyday, flocking, following, memory, opengl, pairs, report, speed, sweep
 
 SPEED = {
     measure.__name__: measure
@@ -13,6 +13,7 @@ SPEED = {
         everyday.additive,
         everyday.writes,
         everyday.crowded,
+        following.following,
         speed.bursts,
         speed.update,
         speed.sprites,

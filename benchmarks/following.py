@@ -45,7 +45,6 @@ def frame_of(behavior: Behavior):
 
     for _ in range(5):
         frame()
-    world.warm_up()
     return frame
 
 
