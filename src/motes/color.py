@@ -31,15 +31,29 @@ class Color(NamedTuple):
 
     def lerp(self, other: ColorLike, t: float) -> Color:
         """This colour at t = 0, `other` at t = 1."""
-        return lerp(self, as_color(other), t)
+        start, end = blendable(self, as_color(other))
+        return Color(*lerp(start, end, t))
 
 
+class _Transparent(Color):
+    """The type of `TRANSPARENT`, which stays the same object when it is copied or pickled."""
+
+    __slots__ = ()
+
+    def __reduce_ex__(self, protocol: object) -> Any:
+        return "TRANSPARENT" if self is TRANSPARENT else (Color, tuple(self))
+
+
+TRANSPARENT = _Transparent(0.0, 0.0, 0.0, 0.0)
+"""The word "transparent". It has no colour of its own, so a fade to it does not darken."""
 WHITE = Color(255.0, 255.0, 255.0)
 _HEX = re.compile("#([0-9a-fA-F]{2}){3,4}")
 
 
 def as_color(value: Any, name: str = "color") -> Color:
     """From 0-255 RGB or RGBA (a `pygame.Color` too), a hex string or a CSS name."""
+    if is_transparent(value):
+        return TRANSPARENT
     if isinstance(value, str):
         return Color(*map(float, _parse(value, name)))
     channels: list[Any] = list(value) if hasattr(value, "__len__") else []
@@ -53,6 +67,21 @@ def as_color(value: Any, name: str = "color") -> Color:
     return Color(*[c * 1.0 if isinstance(c, Number) else float(c) for c in channels])
 
 
+def is_transparent(value: object) -> bool:
+    return (
+        value.strip().lower() == "transparent" if isinstance(value, str) else value is TRANSPARENT
+    )
+
+
+def blendable(a: Any, b: Any) -> tuple[Any, Any]:
+    """The two ends of a blend, with `TRANSPARENT` in the colour of the other."""
+    if a is TRANSPARENT:
+        a = Color(b.r, b.g, b.b, 0.0)
+    if b is TRANSPARENT:
+        b = Color(a.r, a.g, a.b, 0.0)
+    return a, b
+
+
 def _parse(text: str, name: str) -> tuple[int, ...]:
     if _HEX.fullmatch(text):  # importing Pillow would take longer than a frame
         return tuple(bytes.fromhex(text[1:]))
@@ -63,7 +92,7 @@ def _parse(text: str, name: str) -> tuple[int, ...]:
     try:
         channels = ImageColor.getrgb(text.strip())
     except ValueError:
-        hint = suggest(text.lower(), ImageColor.colormap)
+        hint = suggest(text.lower(), [*ImageColor.colormap, "transparent"])
         hint = hint if hint.endswith("?") else '; use a CSS name, "#rrggbb" or (r, g, b)'
         raise ValueError(f"{name}: {text!r} is not a colour{hint}") from None
     if max(channels) > 255:

@@ -5,15 +5,22 @@ from __future__ import annotations
 import copy
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, starmap
 from typing import Any, Self
 
 import numpy as np
 
 from motes._spelling import suggest
-from motes.color import Color
+from motes.color import Color, blendable, is_transparent
 from motes.math import floor, lerp, maximum, minimum, where
-from motes.params._domain import Domain, Value, describe, values_within
+from motes.params._domain import (
+    Domain,
+    Value,
+    describe,
+    parts_with_transparent,
+    transparent_among,
+    values_within,
+)
 from motes.params._packing import Packed, Reading, pack
 from motes.params._param import infer_type
 
@@ -85,7 +92,8 @@ class Curve(Value):
                 else stops
             )
             times = even_times(len(values), ease)
-        limit = MAX_VARYING_STOPS if any(values_within(values)) else MAX_STOPS
+        is_plain = not any(values_within(values)) and not any(map(is_transparent, values))
+        limit = MAX_STOPS if is_plain else MAX_VARYING_STOPS
         if not 1 <= len(values) <= limit:
             raise ValueError(f"a {kind} like this has 1 to {limit:,} stops, not {len(values):,}")
         vars(self).update(spans, times=times, values=values, repeat=bool(repeat), ease=ease)
@@ -126,10 +134,13 @@ class Curve(Value):
             _slopes(self.times),
             driver == "progress",
         )
-        if len(self.values) < _SEARCH_FROM or any(values_within(self.values)):
+        clear = transparent_among(self.values)
+        if len(self.values) < _SEARCH_FROM or clear or any(values_within(self.values)):
             parts = [domain.pack(value) for value in self.values]
             floats = [span, *self.times, *slopes]
-            return pack(_read_stops, style, floats=floats, parts=parts, follows_life=follows_life)
+            return pack(
+                _read_stops, (*style, clear), floats=floats, parts=parts, follows_life=follows_life
+            )
         rows = np.column_stack([self.times, [*slopes, 0], self.values]).astype(np.float32)
         detail = (*style, domain.type, *rows.shape)
         table = rows.reshape(-1)
@@ -137,7 +148,10 @@ class Curve(Value):
 
 
 class Gradient(Curve):
-    """A `Curve` of colours."""
+    """A `Curve` of colours.
+
+    A stop of "transparent" takes the colour of the stop on each side, so a fade keeps its hue.
+    """
 
     def __init__(
         self,
@@ -180,7 +194,8 @@ def _follow(
 ) -> Any:
     if not slopes:
         return values[0]
-    segment, *later = zip(times, times[1:], slopes, values, values[1:], strict=False)
+    starts, ends = zip(*starmap(blendable, pairwise(values)), strict=True)
+    segment, *later = zip(times, times[1:], slopes, starts, ends, strict=False)
     for candidate in later:
         segment = where(t >= candidate[0], candidate, segment)
     return _between(t, segment, ease)
@@ -195,7 +210,7 @@ def _position(reading: Reading) -> float:
 
 
 def _read_stops(reading: Reading) -> Any:
-    values = reading.parts()
+    values = parts_with_transparent(reading, reading.detail[3])
     numbers = [reading.number(index) for index in range(1, 2 * len(values))]
     times, slopes = numbers[: len(values)], numbers[len(values) :]
     return _follow(_position(reading), times, slopes, values, reading.detail[2])

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from motes.color import Color, as_color
+from motes.color import TRANSPARENT, Color, as_color
 from motes.compiler import type_of
 from motes.math import clamp
 from motes.params._packing import Packed, Reading, pack
@@ -190,6 +190,15 @@ def as_point(value: Any, name: str) -> Vec2:
     return point
 
 
+def transparent_among(parts: Sequence[Any]) -> tuple[int, ...]:
+    """The places of the word "transparent". They are structure, which packing must keep."""
+    return tuple([place for place, part in enumerate(parts) if part is TRANSPARENT])
+
+
+def parts_with_transparent(reading: Reading, places: tuple[int, ...]) -> list[Any]:
+    return [TRANSPARENT if place in places else part for place, part in enumerate(reading.parts())]
+
+
 def _read_clamped(reading: Reading) -> Any:
     low, high = reading.detail
     return clamp(reading.part(0), float(low), float(high))
@@ -201,6 +210,8 @@ def _read_tuple(reading: Reading) -> Any:
 
 def describe(value: Any) -> str:
     """A checked value as short Python source."""
+    if value is TRANSPARENT:
+        return repr("transparent")
     if isinstance(value, Color) and all(isinstance(c, float) and c.is_integer() for c in value):
         return repr("#" + bytes(map(int, value[: 3 if value.a == 255 else 4])).hex())
     if isinstance(value, tuple):

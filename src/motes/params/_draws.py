@@ -7,8 +7,17 @@ from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any
 
+from motes.color import blendable
 from motes.math import cos, lerp, log, sqrt, tau, where
-from motes.params._domain import NUMBERS, Domain, Value, describe, finite
+from motes.params._domain import (
+    NUMBERS,
+    Domain,
+    Value,
+    describe,
+    finite,
+    parts_with_transparent,
+    transparent_among,
+)
 from motes.params._packing import Packed, Reading, pack
 from motes.vector import Vec2
 
@@ -37,11 +46,12 @@ class Range(Value):
         return Range(domain.check(self.lo, name), domain.check(self.hi, name))
 
     def _pack(self, domain: Domain) -> Packed:
-        return pack(_read_range, parts=[domain.pack(self.lo), domain.pack(self.hi)])
+        parts = [domain.pack(self.lo), domain.pack(self.hi)]
+        return pack(_read_range, transparent_among(self._parts), parts=parts)
 
 
 def _read_range(reading: Reading) -> Any:
-    lo, hi = reading.parts()
+    lo, hi = blendable(*parts_with_transparent(reading, reading.detail))
     if isinstance(lo, Vec2):
         return lo + (hi - lo) * (reading.draw("x"), reading.draw("y"))
     return lerp(lo, hi, reading.draw())

@@ -5,8 +5,16 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any, Self
 
+from motes.color import blendable
 from motes.math import lerp
-from motes.params._domain import NUMBERS, Domain, Value, describe
+from motes.params._domain import (
+    NUMBERS,
+    Domain,
+    Value,
+    describe,
+    parts_with_transparent,
+    transparent_among,
+)
 from motes.params._draws import require_numbers
 from motes.params._packing import Packed, Reading, pack
 
@@ -34,11 +42,12 @@ class Mix(Value):
 
     def _pack(self, domain: Domain) -> Packed:
         parts = [domain.pack(self.a), domain.pack(self.b), _SHARES.pack(self.by)]
-        return pack(_read_mix, parts=parts)
+        return pack(_read_mix, transparent_among(self._parts), parts=parts)
 
 
 def _read_mix(reading: Reading) -> Any:
-    return lerp(*reading.parts())
+    a, b, by = parts_with_transparent(reading, reading.detail)
+    return lerp(*blendable(a, b), by)
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -56,7 +56,7 @@ def write_quantity(value: Any, number: Callable[[float], float] = _shortest) -> 
         return number(value)
     if isinstance(value, int | str):
         return value
-    if isinstance(value, Color) and (text := describe(value)).startswith("'#"):
+    if isinstance(value, Color) and (text := describe(value)).startswith("'"):
         return text.strip("'")
     if isinstance(value, tuple):
         return [write_quantity(part, number) for part in value]
