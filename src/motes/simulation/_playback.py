@@ -297,11 +297,14 @@ class Player:
         registry = self.registry
         registry.withdraw(playback.emitters)
         playback._state.stopped = False
+        waiting = {key: list(events) for key, events in registry.stepper.reports.items()}
         self._begin(playback)
         registry.restore_order()
         steps = round(seconds / playback._state.step_seconds)
         registry.run_apart([e for e in registry.live if registry.playing.get(e) is playback], steps)
         playback._state.began = self.now() - steps
+        registry.stepper.reports.clear()  # the game has heard of all that was replayed
+        registry.stepper.reports.update(waiting)
 
     def save(self) -> dict[Playback, PlaybackState]:
         return {playback: copy.copy(playback._state) for playback in self._playbacks}
