@@ -16,7 +16,7 @@ _NAMES_BY_PACKAGE = {
     "behaviors": """
         AlignToVelocity Stretch
         Attractor FlowField Orbit RadialForce Turbulence Vortex
-        Bounce Kill
+        Bounce Kill Sensor
         Displace Fan FramesInTurn
         Drive Weave
         Flock
@@ -31,7 +31,7 @@ _NAMES_BY_PACKAGE = {
     "params": "Choice Curve Gradient Mix Normal Param PerCycle Range Table Value",
     "particles": "Behavior Burst Events Field Flipbook Glow Mote Particle StandardParticle Trail",
     "render": "Camera Canvas",
-    "shapes": "Circle Line Mask Polygon Polyline Rect Ring Shape",
+    "shapes": "Circle Line Mask Polygon Polyline Rect Ring Shape Targets",
     "simulation": "Effect Emitter Playback Snapshot",
     "sketch": "Sketch",
     "vector": "Vec2",

@@ -19,6 +19,7 @@ from motes.behaviors import MaxSpeed as MaxSpeed
 from motes.behaviors import Orbit as Orbit
 from motes.behaviors import RadialForce as RadialForce
 from motes.behaviors import Seek as Seek
+from motes.behaviors import Sensor as Sensor
 from motes.behaviors import SpeedOverLife as SpeedOverLife
 from motes.behaviors import Stretch as Stretch
 from motes.behaviors import SubEmitter as SubEmitter
@@ -67,6 +68,7 @@ from motes.shapes import Polyline as Polyline
 from motes.shapes import Rect as Rect
 from motes.shapes import Ring as Ring
 from motes.shapes import Shape as Shape
+from motes.shapes import Targets as Targets
 from motes.simulation import Effect as Effect
 from motes.simulation import Emitter as Emitter
 from motes.simulation import Playback as Playback

@@ -94,3 +94,21 @@ def test_queries_are_in_the_worlds_coordinates():
     assert played.hits(pygame.Rect(124, 79, 5, 2)).tolist() == []
     fill(FIRST, [(0, 0), (120, 84)], 1)
     assert played.pairs(FIRST).tolist() == [[0, 1]]
+
+
+def test_a_radius_replaces_the_size():
+    world = World(engine="numpy")
+    lasers, rocks = (world.add(Emitter(size=64)) for _ in range(2))
+    lasers.emit(2, at=[(0, 0), (0, 25)])
+    rocks.emit(1, at=(0, 30))
+    wall = Rect(-50, 30, 100, 10)
+    assert lasers.hits(wall).tolist() == [0, 1]
+    assert lasers.hits(wall, radius=2).tolist() == []
+    assert lasers.hits(wall, radius=[31, 2]).tolist() == [0]
+    assert lasers.pairs(rocks, radius=2).tolist() == [[0, 0], [1, 0]]
+    assert lasers.pairs(rocks, radius=2, other_radius=4).tolist() == [[1, 0]]
+    assert lasers.pairs(lasers, radius=12).tolist() == []
+    assert lasers.pairs(lasers, radius=13).tolist() == [[0, 1]]
+    for bad in (-1, float("nan"), [1, 2, 3], "big"):
+        with pytest.raises((TypeError, ValueError), match="radius must be"):
+            lasers.hits(wall, radius=bad)

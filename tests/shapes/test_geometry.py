@@ -109,3 +109,12 @@ def test_a_repr_is_python(name):
 def test_mistakes_are_named(mistake, error, message):
     with pytest.raises(error, match=message):
         mistake()
+
+
+def test_a_pygame_mask_gives_its_own_cells():
+    pygame = pytest.importorskip("pygame")
+    solid = np.random.default_rng(1).random((40, 100)) < 0.5
+    bits = pygame.mask.Mask((100, 40))
+    for row, column in np.argwhere(solid).tolist():
+        bits.set_at((column, row))
+    assert np.array_equal(Mask(bits).tiles.array, solid)

@@ -1,7 +1,7 @@
 """The built-in behaviours, a file per family. Import their names from `motes`."""
 
 from motes.behaviors._births import Displace, Fan, FramesInTurn
-from motes.behaviors._collisions import Bounce, Kill
+from motes.behaviors._collisions import Bounce, Kill, Sensor
 from motes.behaviors._flocking import Flock
 from motes.behaviors._forces import Attractor, FlowField, Orbit, RadialForce, Turbulence, Vortex
 from motes.behaviors._orientation import AlignToVelocity, Stretch
@@ -25,6 +25,7 @@ __all__ = [
     "Orbit",
     "RadialForce",
     "Seek",
+    "Sensor",
     "SpeedOverLife",
     "Stretch",
     "SubEmitter",

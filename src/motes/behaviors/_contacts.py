@@ -10,61 +10,22 @@ from collections.abc import Sequence
 from functools import reduce
 from typing import Any, NamedTuple
 
+from motes.behaviors._surfaces import Material, Meeting, Surface, TargetsSurface, moves
 from motes.math import clamp, loop, maximum, minimum, sqrt, where
-from motes.shapes import NEVER, ROUNDING, TINY, Hit, Path, Shape, negate
+from motes.particles import Contact
+from motes.shapes import NEVER, TINY, Hit, negate
 from motes.vector import Vec2
 
 MAX_CONTACTS = 4
 _MAX_ROUNDS = 2 * MAX_CONTACTS  # getting out of a shape takes a round, but is not a contact
 _JAMMED = 3  # rounds in a row
-_LEAST_SKIN = 2e-4
-
-
-class Material(NamedTuple):
-    """The way that a collider treats the particles that touch it."""
-
-    restitution: float
-    friction: float
-    radius: float
-    kills: Any
-
-
-class Surface(NamedTuple):
-    """A collider's shape, as one particle sees it in this step."""
-
-    shape: Shape
-    inside: bool
-    material: Material
-    scale: Vec2  # with `offset`, takes a particle's position to the shape's coordinates
-    offset: Vec2
-    moved: Vec2  # since the last step, in the particle's coordinates
-    heading: float | None = None  # by which the shape is turned, after the offset
-
-    def path(self, start: Vec2, end: Vec2, up: Vec2) -> Path:
-        scale, offset = self.scale, self.offset
-        blur = _LEAST_SKIN + (abs(offset.x) + abs(offset.y)) * ROUNDING
-        start, end, up = start * scale + offset, end * scale + offset, up * scale
-        if self.heading is not None:
-            start, end, up = (vector.rotate(-self.heading) for vector in (start, end, up))
-        return Path(start, end, self.material.radius * scale.x, self.inside, up, blur)
-
-    def sweep(self, start: Vec2, end: Vec2, up: Vec2) -> Hit:
-        hit = self.shape._sweep(self.path(start, end, up))
-        if self.heading is not None:
-            point, normal = hit.point.rotate(self.heading), hit.normal.rotate(self.heading)
-            hit = hit._replace(point=point, normal=normal)
-        shrink = Vec2(1 / self.scale.x, 1 / self.scale.y)
-        normal = hit.normal * (1.0, where(shrink.y < 0, -1.0, 1.0))
-        point = (hit.point - self.offset) * shrink
-        return hit._replace(point=point, normal=normal, skin=hit.skin * shrink.x)
 
 
 class Touch(NamedTuple):
     """A contact that is worth reporting."""
 
-    point: Vec2
-    normal: Vec2
-    speed: float
+    contact: Contact
+    target: int = 0
 
 
 class Move(NamedTuple):
@@ -74,7 +35,7 @@ class Move(NamedTuple):
     end: Vec2
     velocity: Vec2  # at the end
     acceleration: Vec2  # less what the surfaces that it rests on take up
-    lags: tuple[Vec2, ...]  # for each surface, how far it has yet to move
+    lags: tuple[Any, ...]  # for each surface, how far it has yet to move
     touches: tuple[Touch, ...]  # the first few that are worth reporting
     done: Any
     dead: Any = False
@@ -98,7 +59,7 @@ class _Rebound(NamedTuple):
 class Solver(NamedTuple):
     """The solver of one particle's move among all its surfaces together."""
 
-    surfaces: Sequence[Surface]
+    surfaces: Sequence[Surface | TargetsSurface]
     acceleration: Vec2
     dt: float
 
@@ -106,27 +67,25 @@ class Solver(NamedTuple):
         up = -self.acceleration
         near = alive & False
         for surface in self.surfaces:
-            near |= negate(surface.shape._is_clear(surface.path(start + surface.moved, end, up)))
-        lags = tuple(surface.moved for surface in self.surfaces)
-        blank = (Touch(Vec2(), Vec2(), 0.0),) * touches
+            near |= surface.is_near(start, end, up)
+        lags = tuple(surface.first_lag for surface in self.surfaces)
+        blank = (Touch(Contact(Vec2(), Vec2(), 0.0)),) * touches
         move = Move(start, end, velocity, self.acceleration, lags, blank, negate(near & alive))
         move = loop(self._round, move, cap=_MAX_ROUNDS, until=lambda move: move.done)
         return move._replace(end=where(move.done, move.end, move.start))
 
     def _round(self, _: int, move: Move) -> Move:
-        # Squeezed between two shapes, a particle enters the one that moves, never the still one.
         squeezed = (move.stalls >= _JAMMED) | (move.contacts >= MAX_CONTACTS)
-        found = []
-        for which, (surface, lag) in enumerate(zip(self.surfaces, move.lags, strict=True)):
-            hit = surface.sweep(move.start + lag, move.end, -self.acceleration)
-            if not surface.material.kills:
-                hit = hit._replace(time=where(squeezed & _moves(lag), NEVER, hit.time))
-            found.append((hit, surface.material, lag, which))
-        first = reduce(lambda a, b: where(b[0].time < a[0].time, b, a), found)
-        move = move._replace(done=first[0].time >= NEVER)
+        found = [
+            (surface.meet(move.start, move.end, -self.acceleration, lag, squeezed), which)
+            for which, (surface, lag) in enumerate(zip(self.surfaces, move.lags, strict=True))
+        ]
+        first = reduce(lambda a, b: where(b[0].hit.time < a[0].hit.time, b, a), found)
+        move = move._replace(done=first[0].hit.time >= NEVER)
         return loop(lambda _, move: self._meet(move, *first), move, cap=1, until=lambda m: m.done)
 
-    def _meet(self, move: Move, hit: Hit, material: Material, lag: Vec2, which: int) -> Move:
+    def _meet(self, move: Move, meeting: Meeting, which: int) -> Move:
+        hit, material, lag, target = meeting
         normal, buried, share = hit.normal, hit.time < 0, maximum(hit.time, 0.0)
         gap = move.start + lag - hit.point
         height = gap.dot(normal)
@@ -138,9 +97,8 @@ class Solver(NamedTuple):
         pressure = maximum(-self.acceleration.dot(normal), 0.0) * self.dt
         strikes = (rebound.approach > pressure) & ((height > hit.skin * 2) | negate(rebound.rests))
         reported = dies | (strikes & negate(buried | hit.glides))
-        touch = Touch(
-            place - normal * where(buried, 0.0, material.radius), normal, rebound.approach
-        )
+        point = place - normal * where(buried, 0.0, material.radius)
+        touch = Touch(Contact(point, normal, rebound.approach), target)
         touches = [where(move.touched == k, touch, old) for k, old in enumerate(move.touches)]
         stalled = (move.end - move.start).length() * share <= hit.skin * 4
         move = move._replace(
@@ -150,19 +108,24 @@ class Solver(NamedTuple):
         )
         at_contact = move.velocity - move.acceleration * rebound.late
         killed = move._replace(end=place, velocity=at_contact, dead=True, done=True)
-        freed, bounced = self._free(move, hit, lag, which), self._bounce(move, hit, lag, rebound)
+        freed, bounced = self._free(move, meeting, which), self._bounce(move, hit, lag, rebound)
         return where(dies, killed, where(buried, freed, bounced))
 
-    def _free(self, move: Move, hit: Hit, lag: Vec2, which: int) -> Move:
+    def _free(self, move: Move, meeting: Meeting, which: int) -> Move:
         """Take a shape that holds the particle to have just moved over it.
 
         The push is then swept like any move, and cannot force it through another shape.
         """
+        hit, _, lag, target = meeting
         way_out = hit.point + hit.normal * hit.skin - move.start
+        lags = [
+            where(which == k, surface.lag_to_free(other, target, way_out), other)
+            for k, (surface, other) in enumerate(zip(self.surfaces, move.lags, strict=True))
+        ]
         return move._replace(
             end=where(move.stalls > 1, move.start + way_out, move.end + way_out - lag),
             velocity=where(move.stalls >= _JAMMED, Vec2(), move.velocity),
-            lags=tuple(where(which == k, way_out, other) for k, other in enumerate(move.lags)),
+            lags=tuple(lags),
         )
 
     def _bounce(self, move: Move, hit: Hit, lag: Vec2, rebound: _Rebound) -> Move:
@@ -171,17 +134,18 @@ class Solver(NamedTuple):
         start, spent = move.start + travel, move.contacts + 1 >= MAX_CONTACTS
         held = (rebound.rests & rebound.sticks) | self._is_wedged(move, normal, travel, rebound)
         held |= spent & (move.stalls >= _JAMMED)
-        stays = held | spent | (_moves(lag) & (move.stalls > 1) & (move.contacts > 0))
+        stays = held | spent | (moves(lag) & (move.stalls > 1) & (move.contacts > 0))
         borne = normal * where(rebound.rests, minimum(move.acceleration.dot(normal), 0.0), 0.0)
+        lags = zip(self.surfaces, move.lags, strict=True)
         return move._replace(
             start=start,
             end=where(stays, start + lag * left, rebound.end),  # staying, it goes with the shape
             velocity=where(held, Vec2(), rebound.velocity),
             acceleration=move.acceleration - borne,
             support=where(rebound.rests, normal, Vec2()),
-            lags=tuple(other * left for other in move.lags),
+            lags=tuple(surface.lag_left(other, left) for surface, other in lags),
             contacts=move.contacts + 1,
-            done=spent & negate(_moves(lag)),
+            done=spent & negate(moves(lag)),
         )
 
     def _rebound(self, move: Move, hit: Hit, material: Material, height: float) -> _Rebound:
@@ -228,7 +192,3 @@ class Solver(NamedTuple):
         step_gain = up.length() * dt
         stops = (rebound.rests & (support.dot(normal) < 0)) | (move.velocity.length() <= step_gain)
         return between & stops & (travel.length() <= step_gain * dt)
-
-
-def _moves(lag: Vec2) -> Any:
-    return (lag.x != 0) | (lag.y != 0)

@@ -19,11 +19,12 @@ from motes.outside._reads import Read
 from motes.outside._recorder import Recorder
 from motes.outside._stand_ins import Original, OutsideNumber, is_stand_in, original_of, stand_in_for
 from motes.params import Param, Table, Value
+from motes.shapes import Targets
 
 _BOOLS = (bool, np.bool_)
 _UNCHANGING = (
     *(type(None), type(...), type(NotImplemented), str, bytes, range, slice, frozenset, complex),
-    *(enum.Enum, enum.EnumType, np.dtype, Number, Table, Value, Param),
+    *(enum.Enum, enum.EnumType, np.dtype, Number, Table, Value, Param, Targets),
 )
 _ROUTINES = (types.FunctionType, types.MethodType, types.BuiltinFunctionType)
 _LONGEST_PLAIN_TUPLE = 16

@@ -35,7 +35,7 @@ from motes.params._draws import MAX_OPTIONS, Choice, Normal, Range
 from motes.params._links import Link, Linkable, family, youngest_first
 from motes.params._mixes import Mix, Product, Sum
 from motes.params._objects import held_object
-from motes.params._packing import Form, Packed, Reading, derive_key, evaluate
+from motes.params._packing import Form, Packed, Reading, derive_key, evaluate, pack
 from motes.params._param import (
     Affects,
     ColorValue,
@@ -128,6 +128,7 @@ __all__ = [
     "load_values",
     "mapped",
     "operands_of",
+    "pack",
     "packed",
     "packed_part",
     "params_of",

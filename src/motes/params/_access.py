@@ -75,7 +75,7 @@ def word_offsets(root: Declared, form: Form, owner: Declared, name: str) -> Iter
         if root is owner and held == name:
             yield word
         if held in root._nesting:
-            value, start = root._values[held], word
+            value, start = root._as_packed(held), word
             items = (value, part.parts) if isinstance(value, tuple) else ([value], [part])
             for item, inner in zip(*items, strict=True):
                 if isinstance(item, Declared):

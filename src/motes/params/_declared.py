@@ -289,12 +289,20 @@ class Declared:
         for _, nested in self._nested():
             nested._watch(self)
 
+    def _to_freeze(self) -> dict[str, Any] | None:
+        """The values that would make it again; None if it is tied to the running game."""
+        return changed_values(self)
+
+    def _as_packed(self, name: str) -> Any:
+        """A parameter's value, as kernels are to have it."""
+        return self._values[name]
+
     def _part(self, name: str) -> Packed:
         if name not in self._parts:
             param = self._params.get(name)
             self._writers.pop(name, None)
             self._parts[name] = (
-                param._pack(self._values[name]) if param else pack_value(getattr(self, name))
+                param._pack(self._as_packed(name)) if param else pack_value(getattr(self, name))
             )
         return self._parts[name]
 
@@ -320,7 +328,7 @@ class Declared:
     def _clone_nested(self, memo: dict[int, Any]) -> None:
         values = self._values
         for name in self._nesting:
-            if not (value := values.get(name)):  # None, or an empty list
+            if (value := values.get(name)) is None:
                 continue
             if value.__class__ is tuple:
                 values[name] = tuple([self._adopt(item, memo) for item in value])

@@ -236,7 +236,7 @@ class Param(Generic[Read, Write]):
             return pack(
                 _read_many, labels(map(type, value)), parts=[pack_value(item) for item in value]
             )
-        if value is not None and self.type in (float, Vec2, Color):
+        if self.type in (float, Vec2, Color) and isinstance(value, float | tuple | Value):
             return self._domain.pack(value)
         if self._traits.convert is None and _is_outside(value, self.type):
             return pack_object(value)
@@ -284,7 +284,8 @@ def infer_type(value: Any) -> type[Any]:
         return infer_type(value._parts[0])
     if (number := type_of(value)) is not None:
         return bool if number == "bool" else float
-    sized = hasattr(value, "__len__") and not isinstance(value, str | Table | Linkable)
+    is_object = isinstance(value, str | Table) or hasattr(value, "_is_family")
+    sized = hasattr(value, "__len__") and not is_object
     if sized and len(value) in (2, 3, 4) and not hasattr(value, "topleft"):  # not a pygame Rect
         return Vec2 if len(value) == 2 else Color
     for kind in reversed(type(value).__mro__):  # so that any shape can replace a Circle

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias, TypeVar
 
-from motes.params._declared import Declared, changed_values
+from motes.params._declared import Declared
 from motes.params._links import Linkable
 
 AnyDeclared = TypeVar("AnyDeclared", bound=Declared)
@@ -78,7 +78,9 @@ def _items_of(value: Any) -> tuple[Any, ...]:
 def freeze(value: Any, keys: Mapping[Any, int]) -> Any:
     """Any value as data. The emitters in `keys` become `Ref`s."""
     if isinstance(value, Declared):
-        return Frozen(type(value), {n: freeze(v, keys) for n, v in changed_values(value).items()})
+        if (values := value._to_freeze()) is None:
+            return value
+        return Frozen(type(value), {name: freeze(each, keys) for name, each in values.items()})
     if isinstance(value, Linkable) and value in keys:
         return Ref(keys[value])
     if type(value) is tuple:

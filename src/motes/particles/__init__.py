@@ -11,6 +11,7 @@ from motes.particles._columns import (
     drop_unsound,
     former_labels,
 )
+from motes.particles._contact import Contact, note_contact, report_contact, touch
 from motes.particles._events import CALL, CONTACT, REQUEST, by_name
 from motes.particles._field import Field
 from motes.particles._kernels import KernelCache, KernelSet, Task, columns_of
@@ -24,6 +25,7 @@ from motes.particles._kinds import (
 )
 from motes.particles._looks import Flipbook, Glow, Trail, as_image, sprite_of
 from motes.particles._mote import Mote, state_of, without_fields
+from motes.particles._nearest import nearest
 from motes.particles._neighbors import MAX_LIMIT, Neighbor
 from motes.particles._record import (
     FIRST_PARAM_TABLE,
@@ -33,9 +35,18 @@ from motes.particles._record import (
     Record,
     signal,
 )
-from motes.particles._reports import Events, events_of
+from motes.particles._reports import Events, Reports, events_of, reports_of
 from motes.particles._requests import AIM, FIRST_FORM_CHANNEL, OWN_EMITTER, Passed, RequestForm
-from motes.particles._settings import MAX_COUNT, MAX_SECONDS, OWN_PARAMS, Burst, Settings, look_of
+from motes.particles._settings import (
+    MAX_COUNT,
+    MAX_SECONDS,
+    OWN_PARAMS,
+    Burst,
+    Settings,
+    acting_behaviors,
+    look_of,
+    targets_in,
+)
 from motes.particles._starts import (
     AT_ONCE,
     FROM_PARENTS,
@@ -81,6 +92,7 @@ __all__ = [
     "Call",
     "Collider",
     "Columns",
+    "Contact",
     "Events",
     "Field",
     "Flipbook",
@@ -92,11 +104,13 @@ __all__ = [
     "Particle",
     "Passed",
     "Record",
+    "Reports",
     "RequestForm",
     "Settings",
     "StandardParticle",
     "Task",
     "Trail",
+    "acting_behaviors",
     "as_image",
     "by_name",
     "calls_in",
@@ -109,10 +123,16 @@ __all__ = [
     "former_labels",
     "launches_by_angle",
     "look_of",
+    "nearest",
+    "note_contact",
     "oldest_first",
+    "report_contact",
+    "reports_of",
     "signal",
     "sprite_of",
     "state_of",
+    "targets_in",
+    "touch",
     "with_directory",
     "without_fields",
 ]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable, Sequence
 from typing import Any, ClassVar
 
 from motes.compiler import is_motes
@@ -37,6 +38,10 @@ class Behavior(Declared):
         if not is_motes(cls.__module__):
             note_definition(cls)
 
+    def _continues(self, former: Behavior) -> bool:
+        """Whether it takes over the private fields of one of its class, when put in its place."""
+        return True
+
     def spawn(self, p: Mote) -> None:
         """Set up a new particle."""
 
@@ -66,6 +71,14 @@ class Collider(Behavior):
     @staticmethod
     def _collide_together(group: list[tuple[Any, Mote]], dt: float) -> None:
         """`group` has each collider with its own view of the particle."""
+        raise NotImplementedError
+
+    def _merge_key(self) -> Hashable | None:
+        """The same for those that could act as one; None if this one cannot."""
+        return None
+
+    def _merged(self, members: Sequence[Collider], former: Collider | None) -> Collider:
+        """One that acts for all these, which have its key. `former` did so until now."""
         raise NotImplementedError
 
 

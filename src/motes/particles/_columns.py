@@ -140,10 +140,12 @@ def drop_unsound(store: ColumnStore) -> None:
     store.retain(np.logical_and.reduce(checks))
 
 
-def former_labels(before: Sequence[object], after: Sequence[object]) -> dict[str, str]:
+def former_labels(before: Sequence[Any], after: Sequence[Any]) -> dict[str, str]:
     """For the behaviours whose labels have changed hands, the label that each had, or "?"."""
     had = dict(zip(map(id, before), labels(map(type, before)), strict=True))
     claimed = {had[id(behavior)] for behavior in after if id(behavior) in had}
-    pairs = zip(labels(map(type, after)), after, strict=True)
+    pairs = list(zip(labels(map(type, after)), after, strict=True))
+    holder = dict(zip(labels(map(type, before)), before, strict=True))
+    claimed |= {label for label, new in pairs if not new._continues(holder.get(label, new))}
     former = {label: had.get(id(new), "?" if label in claimed else label) for label, new in pairs}
     return {label: old for label, old in former.items() if old != label}

@@ -37,11 +37,6 @@ def words_of(layout: np.dtype[Any], **fields: Any) -> list[Any]:
     return [word for value in values for word in (value if isinstance(value, tuple) else [value])]
 
 
-def by_name(words: NDArray[np.int32], channel: int) -> NDArray[Any]:
-    """Requests as a structured array, from the words that follow the channel's.
-
-    Reports stay as words, as what follows in them depends on the emitter.
-    """
-    if channel < 0:
-        return words
+def by_name(words: NDArray[np.int32]) -> NDArray[Any]:
+    """Requests as a structured array, from the words that follow the channel's."""
     return np.ascontiguousarray(words[:, : REQUEST.itemsize // 4]).view(REQUEST)[:, 0]

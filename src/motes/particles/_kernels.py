@@ -15,10 +15,11 @@ from motes.particles._kinds import curved_names, params_to_give
 from motes.particles._mistakes import unused_methods
 from motes.particles._record import FIRST_PARAM_TABLE, TREE_TABLE
 from motes.particles._requests import FIRST_FORM_CHANNEL, RequestForm
-from motes.particles._settings import Settings
+from motes.particles._settings import Settings, acting_behaviors
 from motes.particles._starts import AT_ONCE, BirthMode, given_params
 from motes.particles._step import StepRules
 from motes.particles._variants import KernelVariants
+from motes.shapes import TARGETS_TABLE, Targets, on_capture
 
 Task = BirthMode | Literal["step", "cull"]
 """What a kernel is for."""
@@ -49,17 +50,21 @@ class KernelSet:
         self.columns = columns_of(settings, kept)
         self.kept = kept
         self.captured: list[Any] = []  # emitters that methods refer to without a Param
+        self.captured_targets: dict[Targets, None] = {}  # likewise
         self.forms: list[RequestForm] = []  # of the requests that pass values
         self.warned = False  # of NaN; here, so that each copy of an effect does not warn again
         self._sources: dict[Task, KernelSource] = {}
         self._kernels: dict[Task, Kernel] = {}
         self.layout: Layout = self.columns.layout
+        self.reads_targets = self.spawn_reads_targets = True
         self.searches = self.reads_tables = True  # with no graph to look at, they might
         if engine.traces:
             step, birth = self._source("step").graph, self._source(AT_ONCE).graph
             self.layout = _needed_columns(self.columns, step, birth, kept)
             self.searches = TREE_TABLE in step.tables | birth.tables
-            self.reads_tables = self.searches or self.form.size[1] > 0
+            self.spawn_reads_targets = TARGETS_TABLE in birth.tables
+            self.reads_targets = self.spawn_reads_targets or TARGETS_TABLE in step.tables
+            self.reads_tables = self.searches or self.reads_targets or self.form.size[1] > 0
         if self.outside is not None:
             self._finish_following(self.outside, settings)
 
@@ -90,6 +95,13 @@ class KernelSet:
 
     def _source(self, task: Task) -> KernelSource:
         def body(visit: Visit) -> None:
+            token = on_capture.set(self.captured_targets.setdefault)
+            try:
+                apply_rules(visit)
+            finally:
+                on_capture.reset(token)
+
+        def apply_rules(visit: Visit) -> None:
             new = isinstance(task, BirthMode)
             rules = StepRules(visit, self.form, self.columns, self._channel, new)
             rules.state.words_of_call = partial(self.calls.words_of, visit, rules.behaviors)
@@ -134,7 +146,7 @@ def outside_of(settings: Settings) -> OutsideState | None:
 
 def columns_of(settings: Settings, kept: Kept = frozenset()) -> Columns:
     kind = settings.params
-    owners = field_owners(type(kind), *map(type, settings.behaviors))
+    owners = field_owners(type(kind), *map(type, acting_behaviors(settings)))
     # A colour curve would wipe out the colour taken from a parent or an image, unless it is kept.
     inherits = settings.inherit_color or getattr(settings.shape, "_gives_color", False)
     extras = kept | {"tint"} if inherits and "color" in curved_names(kind) else kept

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from enum import Enum
-from typing import Any, Generic, NamedTuple, NoReturn, TypeVar, overload
+from typing import Any, Generic, NoReturn, TypeVar, overload
 
 from motes._spelling import suggest
 from motes.color import Color, ColorLike, as_color
@@ -12,24 +12,18 @@ from motes.compiler import Number, convert, located, type_of
 from motes.math import where
 from motes.params import Linkable
 from motes.particles._columns import CHANNELS, Scope
-from motes.particles._events import CALL, CONTACT, output
+from motes.particles._contact import Contact, touch
+from motes.particles._events import CALL
 from motes.particles._field import StoredField
+from motes.particles._nearest import Nearest, nearest
 from motes.particles._neighbors import Neighbors
-from motes.particles._reports import REPORT
 from motes.particles._requests import OWN_EMITTER, request
 from motes.particles._state import CONTACT_STATE, ParticleState
+from motes.shapes import Targets
 from motes.vector import Vec2, _Pair
 
 Read = TypeVar("Read")
 Write = TypeVar("Write")
-
-
-class Contact(NamedTuple):
-    """Where a particle met a surface."""
-
-    point: Vec2
-    normal: Vec2  # of length 1, toward the side that the particle came from
-    speed: float  # along the normal, before the contact
 
 
 def _read(state: ParticleState, columns: tuple[str, ...]) -> Any:
@@ -252,15 +246,11 @@ class Mote:
 
     def touch(self, point: _Pair, normal: _Pair, speed: float, when: object = True) -> None:
         """From `collide`, report a contact to `on_contact` methods and callbacks."""
-        state, values = self._state, self._state.values
-        contact = Contact(Vec2(*point), Vec2(*normal), convert(speed, "float"))
-        if state.reports_contacts:
-            output(state.visit, when, CONTACT, REPORT, id=state.id, **contact._asdict())
-        first = convert(when, "bool") & ~values["touched"]
-        numbers = (*contact.point, *contact.normal, contact.speed)
-        for name, number in zip(CONTACT_STATE, numbers, strict=True):
-            state.set(**{name: where(first, number, values[name])})
-        state.set(touched=values["touched"] | first)
+        touch(self._state, when, Contact(Vec2(*point), Vec2(*normal), convert(speed, "float")))
+
+    def nearest(self, targets: Targets) -> Nearest:
+        """The thing whose middle is closest: `found`, `position`, `distance` and `index`."""
+        return nearest(self._state, targets, self._state.vector("x", "y"))
 
     def neighbors(self, radius: float, limit: int) -> Neighbors:
         """Up to `limit` others of this emitter within `radius`, as at the start of the step."""

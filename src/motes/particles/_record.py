@@ -11,6 +11,7 @@ from typing import Any
 
 from motes.compiler import Visit
 from motes.engines import HEADER
+from motes.shapes import TARGETS_TABLE
 
 _FIELDS: list[tuple[str, Any]] = [
     *HEADER,
@@ -64,4 +65,4 @@ def signal(visit: Visit, name: str) -> Any:
 
 STARTS_TABLE = 0  # per-birth starting values, a column after another
 TREE_TABLE = 1  # the first of the two that hold the tree of neighbours
-FIRST_PARAM_TABLE = 3
+FIRST_PARAM_TABLE = TARGETS_TABLE + 1

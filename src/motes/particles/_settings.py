@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, Self
 
 from motes.clock import why_not_callable
 from motes.params import (
@@ -18,14 +18,16 @@ from motes.params import (
     params_of,
     values_of,
     values_within,
+    walk,
     with_traits,
 )
 from motes.particles._behavior import Behavior
 from motes.particles._kinds import Particle, follow_normal
 from motes.particles._looks import Glow, Trail
+from motes.particles._merging import Merged, merge
 from motes.particles._reports import Events
 from motes.scene import Look
-from motes.shapes import Shape
+from motes.shapes import Shape, Targets
 from motes.vector import Vec2, _Pair
 
 MAX_CAPACITY = 50_000_000
@@ -220,6 +222,25 @@ class Settings(Declared):
         if name == "along_normal":
             follow_normal(self.params, bool(before), self.along_normal)
 
+    def _as_packed(self, name: str) -> Any:
+        if name != "behaviors":
+            return self._values[name]
+        if (state := vars(self)).get("_acting") is None:
+            former: Merged = state.get("_merged", {})
+            state["_acting"], state["_merged"] = merge(self._values[name], former)
+        return state["_acting"]
+
+    def _changed(self, name: str) -> None:
+        if name == "behaviors":
+            vars(self)["_acting"] = None
+        super()._changed(name)
+
+    def _clone(self, memo: dict[int, Any]) -> Self:
+        twin = super()._clone(memo)
+        if vars(self).get("_merged"):  # the copy has colliders of its own to merge
+            twin._forget("behaviors")
+        return twin
+
     def _validate(self) -> None:
         values = self._values
         for behavior in values["behaviors"]:
@@ -247,6 +268,18 @@ class Settings(Declared):
 
 OWN_PARAMS = {name: param for name, param in params_of(Settings).items() if name != "params"}
 """The parameters that every emitter has, whatever its kind."""
+
+
+def acting_behaviors(settings: Settings) -> tuple[Behavior, ...]:
+    """The behaviours as kernels run them, where many colliders act as one."""
+    acting: tuple[Behavior, ...] = settings._as_packed("behaviors")
+    return acting
+
+
+def targets_in(settings: Settings) -> list[Targets]:
+    """Those that its kind and behaviours hold in parameters."""
+    owners = (settings.params, *acting_behaviors(settings))
+    return [each for owner in owners for each in walk(owner) if isinstance(each, Targets)]
 
 
 def look_of(settings: Settings, step: float) -> Look:

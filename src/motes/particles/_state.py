@@ -17,6 +17,7 @@ CONTACT_STATE = ("contact_x", "contact_y", "normal_x", "normal_y", "contact_spee
 _TRANSIENT: dict[str, Any] = {
     "alive": True,
     "touched": False,
+    "target": 0,  # the key of the thing that the first contact was with
     "draws": 0,
     "jumped": False,  # whether it has teleported in this step
     **dict.fromkeys(("landed_x", "landed_y"), 0.0),  # and if so, where to
@@ -61,6 +62,7 @@ class ParticleState:
         self.visit, self.columns, self.id = visit, columns, id
         self.values = {name: convert(v, common_type(v)) for name, v in _TRANSIENT.items()}
         self.values |= {name: convert(stored[name], type) for name, type in columns.types.items()}
+        self.loaded: dict[str, Any] = {}  # the values as they were stored; none for a newborn
         self.step = signal(visit, "step")
         self.origin, self.heading = self.pose("to_pose")
         self.rest = 0.0  # while it is being born, the seconds of the step that are still to come
@@ -160,6 +162,12 @@ class ParticleState:
         """The scale and offset from the emitter's own frame to the world."""
         words = signal(self.visit, "placement")
         return Vec2(*words[:2]), Vec2(*words[2:])
+
+    @property
+    def share(self) -> float:
+        """Of the step, that the particle lives through."""
+        share: float = self.dt / signal(self.visit, "step_seconds")
+        return share
 
     @property
     def progress(self) -> float:

@@ -17,10 +17,9 @@ from motes.math import clamp, lerp, where
 from motes.params import Form, Reading, adjust, derive_key
 from motes.particles._behavior import Behavior, Collider
 from motes.particles._columns import CHANNELS, INTERPOLATED, MUST_BE_FINITE, Columns
-from motes.particles._events import DEATH, output
+from motes.particles._contact import report_death
 from motes.particles._mote import Mote
 from motes.particles._record import FIRST_PARAM_TABLE, STARTS_TABLE, signal
-from motes.particles._reports import REPORT
 from motes.particles._settings import Settings
 from motes.particles._starts import NOT_GIVEN, STEADY, TINT, BirthMode, Starts, prefer_own
 from motes.particles._state import ParticleState, pack_color, unpack_color
@@ -46,6 +45,7 @@ class StepRules:
         else:
             stored = {name: visit.load(name, type) for name, type in columns.types.items()}
             self.state = ParticleState(visit, columns, visit.load("id", "int"), stored)
+            self.state.loaded = dict(self.state.values)
         self.values = self.state.values
         self.settings: Settings = Reading(form, visit, self.state, table=FIRST_PARAM_TABLE).value()
         self.kind = self.settings.params
@@ -290,17 +290,7 @@ class StepRules:
         dying, last_values = ~alive & sound, dict(values)
         self._call("on_death", when=dying)
         if "on_death" in self.switches:
-            point, normal = state.vector("x", "y"), state.vector("normal_x", "normal_y")
-            output(
-                visit,
-                dying,
-                DEATH,
-                REPORT,
-                id=state.id,
-                point=point,
-                normal=normal,
-                speed=state.speed,
-            )
+            report_death(state, dying)
         values.update(last_values)  # nothing that is written to the dead needs storing
 
     def _extend_trail(self) -> None:

@@ -1,18 +1,46 @@
 """Shapes, for spawning, bouncing, killing and queries."""
 
+from motes.shapes._entries import NO_ENTRY, Entry, Probe, entry_of, fold_entries, leeway
 from motes.shapes._lines import Line, Polygon, Polyline
 from motes.shapes._mask import Mask
 from motes.shapes._outlines import runs
 from motes.shapes._rect import Rect
 from motes.shapes._round import Circle, Ring
-from motes.shapes._shape import Floats, Shape, as_shape
-from motes.shapes._sweeps import NEVER, ROUNDING, TINY, Hit, Path, negate
+from motes.shapes._shape import Floats, Shape, as_shape, is_constant
+from motes.shapes._sweeps import (
+    LEAST_SKIN,
+    MISS,
+    NEVER,
+    ROUNDING,
+    TINY,
+    Hit,
+    Path,
+    negate,
+    only_if,
+    turned_by,
+)
+from motes.shapes._target_pool import PoolState, TargetPool
+from motes.shapes._target_table import TARGETS_TABLE
+from motes.shapes._target_view import TargetView, Thing
+from motes.shapes._targets import (
+    Targets,
+    as_targets,
+    intricate_shapes,
+    meetings,
+    on_capture,
+    view_of,
+)
 
 __all__ = [
+    "LEAST_SKIN",
+    "MISS",
     "NEVER",
+    "NO_ENTRY",
     "ROUNDING",
+    "TARGETS_TABLE",
     "TINY",
     "Circle",
+    "Entry",
     "Floats",
     "Hit",
     "Line",
@@ -20,10 +48,27 @@ __all__ = [
     "Path",
     "Polygon",
     "Polyline",
+    "PoolState",
+    "Probe",
     "Rect",
     "Ring",
     "Shape",
+    "TargetPool",
+    "TargetView",
+    "Targets",
+    "Thing",
     "as_shape",
+    "as_targets",
+    "entry_of",
+    "fold_entries",
+    "intricate_shapes",
+    "is_constant",
+    "leeway",
+    "meetings",
     "negate",
+    "on_capture",
+    "only_if",
     "runs",
+    "turned_by",
+    "view_of",
 ]

@@ -74,6 +74,10 @@ class Line(Shape):
     def _anchor(self) -> Vec2:
         return (self.a + self.b) * 0.5
 
+    @property
+    def _bearing(self) -> float:
+        return (self.b - self.a).angle
+
     def _sample(self, random: Random, edge: bool) -> Sample:
         return Sample(self.a.lerp(self.b, random()), _normal(self.a, self.b))
 
@@ -171,6 +175,10 @@ class _Chain(Shape):
     @property
     def _middle(self) -> Vec2:
         return (self._low + self._high) * 0.5
+
+    @property
+    def _bounds(self) -> tuple[Vec2, Vec2]:
+        return self._low + self.offset, self._high + self.offset
 
     def _edge(self, index: int) -> tuple[Vec2, Vec2]:
         edges = self._edges
@@ -305,7 +313,7 @@ class Polygon(_Chain):
         beside = (share > 0) & (share < 1)
         outward = where(beside, (a - path.start).dot(normal) > 0, not path.inside)
         normal = where(outward, normal, -normal)
-        inset = minimum(skin * 64 / a.distance(b), 0.5)  # the very tip of a corner has no room
+        inset = minimum(skin * 64 / maximum(a.distance(b), TINY), 0.5)  # a corner's tip has no room
         place = a.lerp(b, clamp(share, inset, 1 - inset)) + normal * path.radius
         found = super()._sweep_edges(path, skin)
         return where(astray & (distance > skin * 0.25), Hit(-3.0, place, normal, skin), found)

@@ -49,6 +49,14 @@ def _numbers(value: Any, wanted: str) -> NDArray[Any]:
     return array
 
 
+def _bits_of(mask: Any) -> NDArray[Any]:
+    """A pygame Mask as rows and columns. As an array it would be the words that hold its bits."""
+    width, height = mask.get_size()
+    _check_size(width, height, "tiles")
+    surface = mask.to_surface(setcolor=(255, 255, 255, 255), unsetcolor=(0, 0, 0, 0))
+    return np.array(surface.get_view("2")).T.astype(bool)
+
+
 def _as_tiles(tiles: Any) -> Table:
     wanted = 'tiles must be a grid of numbers, or a list of strings such as "#..#"'
     if isinstance(tiles, list | tuple) and tiles and all(isinstance(row, str) for row in tiles):
@@ -56,6 +64,8 @@ def _as_tiles(tiles: Any) -> Table:
         width = max(map(len, rows))
         _check_size(width, len(rows), "tiles")
         tiles = [[mark not in " .0" for mark in row.ljust(width)] for row in rows]
+    elif hasattr(tiles, "to_surface") and hasattr(tiles, "overlap"):
+        tiles = _bits_of(tiles)
     elif isinstance(tiles, str | os.PathLike):
         raise TypeError(f"{wanted}; for one string, use splitlines(), from_text or from_image")
     array = _numbers(tiles, wanted)
@@ -88,7 +98,7 @@ class Mask(Shape):
     """The solid cells of a grid, such as a tile map. `mask[row, column] = False` changes one.
 
     `tiles` is rows of numbers, where those above 0 are solid, or of strings, where all but a space,
-    "." and "0" are. The first row has the least y, unless `y_up`.
+    "." and "0" are, or a `pygame.mask.Mask`. The first row has the least y, unless `y_up`.
     """
 
     tiles: Param[Table, Any] = with_traits(
@@ -200,6 +210,10 @@ class Mask(Shape):
     @property
     def _corner(self) -> Vec2:
         return self.position - self._size * where(self.centered, 0.5, 0.0)
+
+    @property
+    def _bounds(self) -> tuple[Vec2, Vec2]:
+        return self._corner, self._corner + self._size
 
     @property
     def _solid(self) -> Flags:

@@ -94,6 +94,11 @@ class Ring(Shape):
         return self.center
 
     @property
+    def _bounds(self) -> tuple[Vec2, Vec2]:
+        reach = Vec2(self.radius, self.radius)
+        return self.center - reach, self.center + reach
+
+    @property
     def _radii(self) -> tuple[float, float]:
         return minimum(self.inner_radius, self.radius), self.radius
 

@@ -34,11 +34,14 @@ class Shape(Declared):
 
     @classmethod
     def _coerce(cls, value: Any) -> Any:
-        """A copy of a pygame Rect or FRect as a `Rect`; anything else as it is."""
-        if not hasattr(value, "colliderect") or isinstance(value, type):
+        """A copy of a pygame Rect as a `Rect`, and sprites or a list as `Targets`."""
+        if isinstance(value, Shape | type):
             return value
         from motes.shapes._rect import Rect
+        from motes.shapes._targets import as_targets
 
+        if not hasattr(value, "colliderect"):
+            return value if (targets := as_targets(value)) is None else targets
         x, y, w, h = value
         return Rect(min(x, x + w), min(y, y + h), abs(w), abs(h))
 
@@ -75,6 +78,11 @@ class Shape(Declared):
         """A point that moves as the whole shape does."""
         raise NotImplementedError
 
+    @property
+    def _bearing(self) -> float | None:
+        """An angle that turns as the whole shape does, about its anchor; None if it cannot turn."""
+        return None
+
     def _sample(self, random: Random, edge: bool) -> Sample:
         """A point spread evenly over the area, or along the edge."""
         raise NotImplementedError
@@ -92,6 +100,11 @@ class Shape(Declared):
 
     # These run in plain Python.
 
+    @property
+    def _bounds(self) -> tuple[Vec2, Vec2]:
+        """The corners of an upright box that holds it."""
+        raise NotImplementedError
+
     def _overlaps(self, other: Shape) -> bool | None:
         """None if it is for the other shape to say."""
         return None
@@ -101,6 +114,11 @@ class Shape(Declared):
 
     def _meets_box(self, low: Vec2, high: Vec2) -> bool:
         raise NotImplementedError
+
+
+def is_constant(shape: Shape) -> bool:
+    """Whether it is the same for every particle."""
+    return not any(True for value in shape._values.values() for _ in values_within(value))
 
 
 def as_shape(value: Any, purpose: str) -> Shape:

@@ -7,14 +7,18 @@ put there can then be within a quarter, which counts as exactly on the surface.
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar
 
 from motes.math import clamp, loop, maximum, minimum, sqrt, where
 from motes.vector import Vec2
 
+T = TypeVar("T")
+
 ROUNDING = 2e-6
 """The skin for each pixel of distance from the origin."""
 
+LEAST_SKIN = 2e-4
 TINY = 1e-30
 NEVER = 2.0
 _SHORT = 1 - 1e-6  # covers the rounding of a very long path
@@ -66,6 +70,14 @@ def negate(condition: Any) -> Any:
     return where(condition, False, True)
 
 
+def only_if(condition: Any, change: Callable[[int, T], T], state: T) -> T:
+    """`change(0, state)` or `state`. Unlike `where`, it is free while it holds for no particle.
+
+    Only work that depends on one of the two arguments is spared, so add the 0 to any other input.
+    """
+    return loop(change, state, cap=1, count=where(condition, 1, 0))
+
+
 def absolute(vector: Vec2) -> Vec2:
     return Vec2(abs(vector.x), abs(vector.y))
 
@@ -79,6 +91,12 @@ def apart(low: Vec2, high: Vec2, other_low: Vec2, other_high: Vec2) -> Any:
 def direction(vector: Vec2, otherwise: tuple[float, float] = (0.0, -1.0)) -> Vec2:
     length = vector.length()
     return where(length > 0, vector / maximum(length, TINY), Vec2(*otherwise))
+
+
+def turned_by(arm: Vec2, degrees: float) -> Vec2:
+    """How far the end of an arm moves as it turns. Exactly nowhere for no turn."""
+    cos, sin = Vec2.from_angle(degrees)
+    return arm * (cos - 1) + Vec2(-arm.y, arm.x) * sin
 
 
 def free_share(gap: float, travel: float) -> float:

@@ -52,12 +52,13 @@ from motes.particles import (
     fields_of,
 )
 from motes.scene import Placement
+from motes.shapes import Targets
 from motes.simulation._arrays import Particles, circles_of
 from motes.simulation._following import Followed
 from motes.simulation._live import LiveEmitter
 from motes.simulation._starts import given_rows, keywords_for
 from motes.simulation._stepper import Stepper
-from motes.spatial import hits, pairs
+from motes.spatial import hits, pairs, pairs_with_targets, with_radius
 from motes.vector import Vec2, _Pair
 
 if TYPE_CHECKING:
@@ -459,16 +460,33 @@ class Emitter(Linkable, TypedEmitter):
         live = self._live_emitter()
         return columns_of(self._settings) if live is None else live.kernels.columns
 
-    def hits(self, shape: Any) -> NDArray[np.intp]:
-        """The indices of the particles that overlap a shape, each a circle `size` across."""
-        return hits(circles_of(Particles(self)), shape)
+    def hits(self, shape: Any, *, radius: ArrayLike | None = None) -> NDArray[np.intp]:
+        """The indices of the particles that overlap a shape, a list of them or `Targets`.
 
-    def pairs(self, other: Emitter) -> NDArray[np.intp]:
-        """The overlapping pairs: rows of an index into this emitter and one into the other."""
+        Each is a circle, `size` across unless given a `radius`: one for all, or one each.
+        """
+        return hits(with_radius(circles_of(Particles(self)), radius), shape)
+
+    def pairs(
+        self,
+        other: Emitter | Targets,
+        *,
+        radius: ArrayLike | None = None,
+        other_radius: ArrayLike | None = None,
+    ) -> NDArray[np.intp]:
+        """The overlapping pairs: rows of an index into this emitter and one into the other.
+
+        `radius` is as for `hits`, and `other_radius` that of the other emitter's particles.
+        """
+        circles = with_radius(circles_of(Particles(self)), radius)
+        if other_radius is not None and (other is self or not isinstance(other, Emitter)):
+            raise TypeError("other_radius is for the particles of another emitter")
         if not isinstance(other, Emitter):
-            raise TypeError(f"pairs takes another Emitter, not {other!r}")
-        circles = circles_of(Particles(self))
-        return pairs(circles, circles if other is self else circles_of(Particles(other)))
+            return pairs_with_targets(circles, other)
+        if other is self:
+            return pairs(circles, circles)
+        others = with_radius(circles_of(Particles(other)), other_radius, "other_radius")
+        return pairs(circles, others)
 
     def draw(self, target: Any = None, camera: Any = None) -> None:
         """Draw this emitter alone, on `target` or else on its own."""

@@ -38,11 +38,14 @@ from motes.particles import (
     Record,
     Settings,
     Task,
+    acting_behaviors,
     former_labels,
     look_of,
+    targets_in,
     with_directory,
 )
 from motes.scene import Layer, Look, Placement
+from motes.shapes import TARGETS_TABLE
 from motes.simulation._schedule import BirthRun, CycleTime, Schedule, slack
 from motes.simulation._travel import AT_REST, Pose, carry, carry_between
 from motes.spatial import tree_tables
@@ -159,7 +162,7 @@ class LiveEmitter:
 
     def _change_kernels(self, cache: KernelCache) -> bool:
         """Returns whether the particles had to move to other columns."""
-        store, behaviors = self.store, self.values["behaviors"]
+        store, behaviors = self.store, acting_behaviors(self.settings)
         if packed(self.settings).form is not self.kernels.form:
             kept = self.kernels.kept.difference(OPTIONAL)
             kept |= OPTIONAL.keys() & store.layout.keys() if store.count else set()
@@ -185,7 +188,7 @@ class LiveEmitter:
     def _load_inputs(self) -> None:
         inputs = packed(self.settings)
         self.links: tuple[Any, ...] = inputs.links
-        self._behaviors: tuple[Behavior, ...] = self.values["behaviors"]
+        self._behaviors: tuple[Behavior, ...] = acting_behaviors(self.settings)
         self.store.set_inputs(inputs.words)
         self._tables = [_NO_TABLE] * FIRST_PARAM_TABLE + list(inputs.tables)
         self._connect()
@@ -193,6 +196,7 @@ class LiveEmitter:
 
     def _connect(self) -> None:
         """Give the kernels their tables, the last of which has the outside state that they read."""
+        self.targets = targets_in(self.settings) if self.kernels.reads_targets else []
         kernels, outside = self.kernels, self.kernels.outside
         self.feed = None if outside is None else outside.feed(packed(self.settings))
         if self.feed is not None:
@@ -251,6 +255,10 @@ class LiveEmitter:
     def _set_tables(self, index: int, *tables: NDArray[Any]) -> None:
         self._tables[index : index + len(tables)] = tables
         self.store.set_tables(self._tables)
+
+    def use_targets(self, table: NDArray[np.int32]) -> None:
+        if self._tables[TARGETS_TABLE] is not table:
+            self._set_tables(TARGETS_TABLE, table)
 
     def index_neighbors(self) -> None:
         self._set_tables(TREE_TABLE, *tree_tables(self.store))

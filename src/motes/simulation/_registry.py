@@ -13,6 +13,7 @@ from motes.compiler import refuse_in_body
 from motes.params import SavedValues, family, load_values, save_values
 from motes.particles import KernelCache, KernelSet
 from motes.scene import Placement, Scene
+from motes.shapes import PoolState
 from motes.simulation._emitter import (
     UNPLACED,
     Emitter,
@@ -44,6 +45,7 @@ class RegistryState:
     playing: dict[Emitter, Any]
     followers: dict[Any, Followed]
     reports: dict[tuple[Emitter, int], list[Any]]
+    targets: PoolState
     added: int
     keys: Any
 
@@ -330,6 +332,7 @@ class Registry:
                 for (live, channel), events in self.stepper.reports.items()
                 if self.emitter_of.get(live) in self.live
             },
+            self.stepper.targets.save(),
             self._added,
             self._keys.getstate(),
         )
@@ -352,6 +355,7 @@ class Registry:
         self.kinship.load(state.kinship)
         self.playing, self._added = dict(state.playing), state.added
         self._keys.setstate(state.keys)
+        self.stepper.targets.load(state.targets)
         self.stepper.travelling = True
         for (emitter, channel), events in state.reports.items():
             self.stepper.reports[self.live[emitter], channel] = list(events)

@@ -40,7 +40,7 @@ class Order:
         self.splits = form.child == OWN_EMITTER
         # The newborns of a split wait for the next step, or an `update` could split for ever.
         self.mode = WITH_VALUES if self.splits else FROM_PARENTS_WITH_VALUES
-        self._requests = by_name(words, 0)
+        self._requests = by_name(words)
         self.count = int(self._requests["count"].sum(dtype=np.int64))
         self.keywords = keywords_for([passed.name for passed in form.passed], child)
 

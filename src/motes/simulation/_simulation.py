@@ -30,7 +30,6 @@ from motes.simulation._playback import Playback, Player
 from motes.simulation._registry import Draw, Registry
 from motes.simulation._schedule import Schedule
 from motes.simulation._snapshot import Callback, SimulationState
-from motes.simulation._stepper import joined
 
 
 class Simulation:
@@ -187,8 +186,8 @@ class Simulation:
                 continue
             callback = live.values["on_contact" if channel == CONTACT else "on_death"]
             if callback is not None:
-                events = events_of(joined(reports[live, channel]), live.placement)
-                self._callbacks.append((callback, events))
+                for events in events_of(reports[live, channel], live.placement):
+                    self._callbacks.append((callback, events))
         reports.clear()
 
     def _report_finished(self, emptied: list[LiveEmitter]) -> None:

@@ -31,17 +31,21 @@ from motes.particles import (
     BirthMode,
     KernelSet,
     Record,
+    Reports,
     RequestForm,
     Task,
     by_name,
     calls_in,
     drop_unsound,
+    reports_of,
 )
+from motes.shapes import TargetPool
 from motes.simulation._births import child_starts, timed_starts
 from motes.simulation._live import LiveEmitter
 from motes.simulation._requests import Cascade, Order, noting_errors
 from motes.simulation._schedule import BirthRun
 from motes.simulation._starts import Keyword, Rows, columns_for, table_of
+from motes.simulation._tracking import show_targets
 from motes.simulation._travel import Pose, advance
 
 Inbox = dict[tuple[LiveEmitter, int], list[NDArray[Any]]]
@@ -79,7 +83,10 @@ class Stepper:
         self, engine: Engine, find_child: ChildFinder, widen: Widener, retrace: Retracer
     ) -> None:
         self.records = engine.new_records(Record)
-        self.reports: Inbox = defaultdict(list)  # contacts and deaths, for the world to take
+        # Contacts and deaths, by emitter and channel, for the world to take.
+        self.reports: dict[tuple[LiveEmitter, int], list[Reports]] = defaultdict(list)
+        self.targets = TargetPool()  # shared with the steppers that are `apart`
+        self._is_apart = False
         self.faulty: list[LiveEmitter] = []  # those that have just lost particles to NaN
         self.travelling = False  # whether any emitter may have moved or have a way to go
         self.errors: list[Exception] = []  # of requests, to be raised once the step is whole
@@ -119,6 +126,7 @@ class Stepper:
         other = Stepper(self._engine, self._find_child, self._widen, self._retrace)
         other.errors = self.errors
         other._homes, other.faulty, self._homes[other.records] = self._homes, self.faulty, other
+        other.targets, other._is_apart = self.targets, True
         other._take(emitters)
         try:
             yield other
@@ -194,6 +202,13 @@ class Stepper:
             if self._cohort_of[live].kernels is not live.kernels:
                 self.release(live)
                 self.admit(live)
+
+    def _read_targets(self) -> None:
+        """Before anything moves, so that a thing that cannot be read leaves the step undone."""
+        cohorts = [cohort for cohort in self._cohorts.values() if cohort.kernels.reads_targets]
+        if cohorts or self.targets.trackers:
+            users = [live for cohort in cohorts for live in cohort.members.values()]
+            show_targets(self.targets, users, None if self._is_apart else self._steps_left)
 
     def _travel(self) -> None:
         if self.travelling:
@@ -299,6 +314,7 @@ class Stepper:
 
     PASSES = (
         _read_outside,
+        _read_targets,
         _travel,
         _run_schedules,
         _index_neighbors,
@@ -331,7 +347,15 @@ class Stepper:
             self._trace_again(live)
         if live.kernels.searches and not self._steps_left:
             live.index_neighbors()
+        if live.kernels.spawn_reads_targets or (mode.in_step and live.kernels.reads_targets):
+            self._show_targets(live)
         self._collect(live.give_birth(mode, count, starts, names))
+
+    def _show_targets(self, live: LiveEmitter) -> None:
+        if self._steps_left:
+            live.use_targets(self.targets.table)
+        else:
+            show_targets(self.targets, [live], None)
 
     def make_room(self, live: LiveEmitter, keywords: dict[str, Keyword]) -> None:
         """Give an emitter the columns in which its particles remember some starting values."""
@@ -358,6 +382,8 @@ class Stepper:
     def kill(self, live: LiveEmitter, marked: NDArray[np.bool_]) -> None:
         if not _is_fed(live):
             self._trace_again(live)
+        if live.kernels.reads_targets and live.kernels.reacts_to_death:
+            self._show_targets(live)
         self._collect(live.kill(marked))
         self._give_requested_births()
         self.raise_errors()
@@ -399,9 +425,11 @@ class Stepper:
             elif channel == CALL:
                 calls: Any = calls_in(words, live.kernels.calls, live.settings)
                 self.reports[live, channel].append(calls)
+            elif channel < 0:
+                reports = reports_of(words, live.kernels.columns, live.placement, self.targets)
+                self.reports[live, channel].append(reports)
             else:
-                inbox = self.reports if channel < 0 else self._requests
-                inbox[live, channel].append(by_name(words, channel))
+                self._requests[live, channel].append(by_name(words))
 
     def warn_of_faults(self) -> None:
         while self.faulty:

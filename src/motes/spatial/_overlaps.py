@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from motes.shapes import Floats, as_shape, runs
+from motes.shapes import Floats, as_shape, as_targets, meetings, runs
 
 Indices = NDArray[np.intp]
 
@@ -37,6 +37,26 @@ class Circles(NamedTuple):
         cells = row * _ROW + column
         order = np.argsort(cells)
         return chosen[order], cells[order]
+
+
+def with_radius(circles: Circles, radius: Any, name: str = "radius") -> Circles:
+    """The same circles with a user's radius, one for all or one each, unless that is None."""
+    if radius is None:
+        return circles
+    radii, count = np.asarray(radius), len(circles.x)
+    if radii.dtype.kind not in "fiu":
+        raise TypeError(f"{name} must be a number, or one for each particle, not {radius!r}")
+    if radii.shape not in ((), (count,)):
+        raise ValueError(f"{name} must be one number or {count}, not of shape {radii.shape}")
+    if not (np.isfinite(radii) & (radii >= 0)).all():
+        raise ValueError(f"{name} must be finite and at least 0")
+    return circles._replace(radius=np.full(count, radii, float))
+
+
+def pairs_with_targets(circles: Circles, things: Any) -> Indices:
+    if (targets := as_targets(things)) is None:
+        raise TypeError(f"pairs takes another Emitter, or Targets, not {things!r}")
+    return meetings(targets, *circles)
 
 
 def hits(circles: Circles, shape: Any) -> Indices:

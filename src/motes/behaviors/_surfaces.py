@@ -1,0 +1,173 @@
+"""What a particle's move is swept against: one shape, or the things of a `Targets`.
+
+A surface that moves is swept as if it had got there already, from a start that is shifted by its
+*lag*: how far it has yet to move. Each kind of surface keeps that in its own way.
+"""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+from motes.math import where
+from motes.shapes import (
+    LEAST_SKIN,
+    MISS,
+    NEVER,
+    ROUNDING,
+    Hit,
+    Path,
+    Shape,
+    TargetView,
+    Thing,
+    negate,
+)
+from motes.vector import Vec2
+
+
+class Material(NamedTuple):
+    """The way that a collider treats the particles that touch it."""
+
+    restitution: float
+    friction: float
+    radius: float
+    kills: Any
+
+
+class Meeting(NamedTuple):
+    """Where a move first meets a surface."""
+
+    hit: Hit
+    material: Material
+    lag: Vec2
+    target: int = 0  # the key of the thing, if it is one of a `Targets`
+
+
+def moves(lag: Vec2) -> Any:
+    return (lag.x != 0) | (lag.y != 0)
+
+
+def _unless_squeezed(meeting: Meeting, squeezed: Any) -> Meeting:
+    """Squeezed between two shapes, a particle enters the one that moves, never the still one."""
+    time = where(squeezed & moves(meeting.lag), NEVER, meeting.hit.time)
+    return meeting._replace(hit=meeting.hit._replace(time=time))
+
+
+class Surface(NamedTuple):
+    """A collider's shape, as one particle sees it in this step."""
+
+    shape: Shape
+    inside: bool
+    material: Material
+    scale: Vec2  # with `offset`, takes a particle's position to the shape's coordinates
+    offset: Vec2
+    moved: Vec2  # since the last step, in the particle's coordinates
+    heading: float | None = None  # by which the shape is turned, after the offset
+
+    def path(self, start: Vec2, end: Vec2, up: Vec2) -> Path:
+        scale, offset = self.scale, self.offset
+        blur = LEAST_SKIN + (abs(offset.x) + abs(offset.y)) * ROUNDING
+        start, end, up = start * scale + offset, end * scale + offset, up * scale
+        if self.heading is not None:
+            start, end, up = (vector.rotate(-self.heading) for vector in (start, end, up))
+        return Path(start, end, self.material.radius * abs(scale.x), self.inside, up, blur)
+
+    def _unturned(self, vector: Vec2) -> Vec2:
+        return vector if self.heading is None else vector.rotate(self.heading)
+
+    def particle_vector(self, vector: Vec2) -> Vec2:
+        """From the shape's coordinates, as are the next three."""
+        return self._unturned(vector) * Vec2(1 / self.scale.x, 1 / self.scale.y)
+
+    def particle_point(self, point: Vec2) -> Vec2:
+        return (self._unturned(point) - self.offset) * Vec2(1 / self.scale.x, 1 / self.scale.y)
+
+    def particle_normal(self, normal: Vec2) -> Vec2:
+        return self._unturned(normal) * Vec2(*(where(part < 0, -1.0, 1.0) for part in self.scale))
+
+    def particle_hit(self, hit: Hit) -> Hit:
+        point, normal = self.particle_point(hit.point), self.particle_normal(hit.normal)
+        return hit._replace(point=point, normal=normal, skin=hit.skin * abs(1 / self.scale.x))
+
+    def sweep(self, start: Vec2, end: Vec2, up: Vec2) -> Hit:
+        return self.particle_hit(self.shape._sweep(self.path(start, end, up)))
+
+    @property
+    def first_lag(self) -> Vec2:
+        return self.moved
+
+    def is_near(self, start: Vec2, end: Vec2, up: Vec2) -> Any:
+        return negate(self.shape._is_clear(self.path(start + self.moved, end, up)))
+
+    def meet(self, start: Vec2, end: Vec2, up: Vec2, lag: Vec2, squeezed: Any) -> Meeting:
+        meeting = Meeting(self.sweep(start + lag, end, up), self.material, lag)
+        return meeting if self.material.kills else _unless_squeezed(meeting, squeezed)
+
+    def lag_left(self, lag: Vec2, share: float) -> Vec2:
+        return lag * share
+
+    def lag_to_free(self, lag: Vec2, target: int, way_out: Vec2) -> Vec2:
+        """The lag with which it would only just have moved over the particle."""
+        return way_out
+
+
+class _Push(NamedTuple):
+    """The lag that a thing is given, to get a particle out of it."""
+
+    target: int = 0
+    lag: Vec2 = Vec2()
+
+
+class _Lags(NamedTuple):
+    """The lags of all the things of a `Targets`."""
+
+    share: float  # of each one's move
+    newer: _Push = _Push()
+    older: _Push = _Push()
+
+
+class TargetsSurface(NamedTuple):
+    """The things of a `Targets`, as one particle sees them in this step."""
+
+    whole: Surface  # how they are placed, and have moved, together
+    view: TargetView
+    start: Vec2  # of the particle's move
+    share: float  # of the step that the particle lives through
+
+    @property
+    def first_lag(self) -> _Lags:
+        return _Lags(self.share)
+
+    def _reach(self, start: Vec2, end: Vec2, share: float) -> tuple[Vec2, Vec2]:
+        path = self.whole.path(start + self.whole.moved * share, end, Vec2())
+        return path.box(path.radius + path.blur)
+
+    def is_near(self, start: Vec2, end: Vec2, up: Vec2) -> Any:
+        return self.view.any_near(*self._reach(start, end, self.share))
+
+    def meet(self, start: Vec2, end: Vec2, up: Vec2, lags: _Lags, squeezed: Any) -> Meeting:
+        whole, kills = self.whole, self.whole.material.kills
+        first = whole.path(self.start, self.start, up).start
+
+        def visit(thing: Thing, best: Meeting) -> Meeting:
+            lag = (whole.moved + whole.particle_vector(thing.carry(first))) * lags.share
+            for push in (lags.older, lags.newer):
+                lag = where(push.target == thing.key, push.lag, lag)
+            sums = (a + b for a, b in zip(whole.material[:3], thing.material(), strict=True))
+            material = Material(*sums, kills)  # type: ignore[call-arg]
+            path = whole._replace(material=material).path(start + lag, end, up)
+            meeting = Meeting(thing.sweep(path, thing.box()), material, lag, thing.key)
+            if not kills:
+                meeting = _unless_squeezed(meeting, squeezed)
+            return where(meeting.hit.time < best.hit.time, meeting, best)
+
+        nothing = Meeting(MISS, Material(0.0, 0.0, 0.0, kills), Vec2())
+        best = self.view.fold(*self._reach(start, end, lags.share), visit, nothing)
+        return best._replace(hit=whole.particle_hit(best.hit))
+
+    def lag_left(self, lags: _Lags, share: float) -> _Lags:
+        pushes = (push._replace(lag=push.lag * share) for push in lags[1:])
+        return _Lags(lags.share * share, *pushes)
+
+    def lag_to_free(self, lags: _Lags, target: int, way_out: Vec2) -> _Lags:
+        older = where(lags.newer.target == target, lags.older, lags.newer)
+        return _Lags(lags.share, _Push(target, way_out), older)

@@ -1,0 +1,74 @@
+"""Contacts and deaths, as kernels report them.
+
+A report is a row of words: those named in `REPORT`, then the particle's public fields, and for a
+`Sensor` its `Probe`.
+"""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+from motes.compiler import convert, map_leaves
+from motes.math import where
+from motes.particles._columns import CHANNELS, Columns, Scope
+from motes.particles._events import CONTACT, DEATH
+from motes.particles._state import CONTACT_STATE, ParticleState, pack_color
+from motes.shapes import Probe
+from motes.vector import Vec2
+
+_STORED = ("x", "y", "vx", "vy", "lifetime", "size", "rotation", "alpha")
+_NAMES = ("id", "point_x", "point_y", "normal_x", "normal_y", "speed", "target", "age", "color")
+REPORT = {name: word for word, name in enumerate((*_NAMES, *_STORED))}
+"""Where each value lies. `target` is a thing's key, 0 for none, or negative for a crowd: so many
+things were entered at once that the kernel has left them to be listed from the probe."""
+
+
+class Contact(NamedTuple):
+    """Where a particle met a surface."""
+
+    point: Vec2
+    normal: Vec2  # of length 1, toward the side that the particle came from
+    speed: float  # along the normal, before the contact
+
+
+def reported_fields(columns: Columns) -> Scope:
+    return {name: field for name, field in columns.public.items() if not name.startswith("_")}
+
+
+def touch(state: ParticleState, when: Any, contact: Contact, target: int = 0) -> None:
+    report_contact(state, when, contact, target)
+    note_contact(state, when, contact, target)
+
+
+def note_contact(state: ParticleState, when: Any, contact: Contact, target: int) -> None:
+    """Keep it for `p.contact`, if it is the first of the step."""
+    values = state.values
+    first = convert(when, "bool") & ~values["touched"]
+    numbers = (*contact.point, *contact.normal, contact.speed, target)
+    for name, number in zip((*CONTACT_STATE, "target"), numbers, strict=True):
+        state.set(**{name: where(first, number, values[name])})
+    state.set(touched=values["touched"] | first)
+
+
+def report_contact(
+    state: ParticleState, when: Any, contact: Contact, target: int, probe: Probe | None = None
+) -> None:
+    if state.reports_contacts:
+        extra: list[Any] = []
+        map_leaves(lambda number: extra.append(convert(number, "float")), probe or ())
+        state.visit.output(when, CONTACT, *_words(state, contact, target), *extra)
+
+
+def report_death(state: ParticleState, when: Any) -> None:
+    place = Contact(state.vector("x", "y"), state.vector("normal_x", "normal_y"), state.speed)
+    state.visit.output(when, DEATH, *_words(state, place, state.values["target"]))
+
+
+def _words(state: ParticleState, contact: Contact, target: int) -> list[Any]:
+    values = state.values
+    # Reading the channels of a colour that steps leave alone would make them worth storing.
+    untouched = all(values[name] is state.loaded.get(name) for name in CHANNELS)
+    color = state.visit.load("color", "int") if untouched else pack_color(state.color)
+    fields = [name for field in reported_fields(state.columns).values() for name in field.columns]
+    words = [state.id, *contact.point, *contact.normal, convert(contact.speed, "float"), target]
+    return [*words, state.age, color, *(values[name] for name in (*_STORED, *fields))]

@@ -1,0 +1,264 @@
+"""The things of a `Targets`, as a kernel finds and sweeps them. See `_target_table`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, NamedTuple, Protocol, TypeVar
+
+from motes.compiler import Number, Type, apply
+from motes.math import clamp, floor, inf, loop, maximum, trunc, where
+from motes.params import Form, Reading
+from motes.shapes import _target_table as layout
+from motes.shapes._rect import sweep_box
+from motes.shapes._shape import Shape
+from motes.shapes._sweeps import LEAST_SKIN, NEVER, ROUNDING, Hit, Path, only_if, turned_by
+from motes.shapes._things import RoundedBox
+from motes.vector import Vec2
+
+T = TypeVar("T")
+
+MAX_THINGS = 100_000
+_MAX_ROUNDS = 2 * MAX_THINGS
+
+
+class _Cursor(NamedTuple):
+    """How far a search of the index has got."""
+
+    groups: int  # the bits of the summary that are left
+    word: int
+    bits: int  # those of that word's masks that are left
+    slot: int  # of the thing just found; -1 if it has found none
+
+
+def _lowest_bit(bits: Any) -> int:
+    """Which is the lowest bit that is set: the exponent of that bit alone, as a float."""
+    if not isinstance(bits, Number):
+        return int(bits & -bits).bit_length() - 1
+    exponent: int = apply("to_bits", "float", (bits & -bits) * 1.0) >> 23 & 255
+    return exponent - 127
+
+
+def _without_lowest(bits: Any) -> Any:
+    rest = bits & (bits - 1)
+    return rest if isinstance(bits, Number) else rest & 0xFFFFFFFF  # plain ints do not wrap
+
+
+class _Tables(Protocol):
+    """Where the table is read from: a visit of a kernel, or the pool itself."""
+
+    def read(self, table: int, index: Any, type: Type) -> Any: ...
+
+
+class TargetView:
+    """One `Targets`, in a kernel."""
+
+    def __init__(self, tables: _Tables, number: int, forms: tuple[Form, ...]) -> None:
+        self._tables, self.forms = tables, forms
+        self.block, self.store = self.read(number * 2, "int"), self.read(number * 2 + 1, "int")
+        self.count: int = self.read(self.block + layout.COUNT, "int")
+
+    def read(self, address: Any, type: Type = "float") -> Any:
+        return self._tables.read(layout.TARGETS_TABLE, address, type)
+
+    def fold(self, low: Vec2, high: Vec2, visit: Callable[[Thing, T], T], state: T) -> T:
+        """Run `state = visit(thing, state)` for each thing whose move may have met this box."""
+        search = _IndexSearch(self, low, high)
+
+        def step(_: int, progress: tuple[_Cursor, T]) -> tuple[_Cursor, T]:
+            cursor = search.next(progress[0])
+
+            def visit_found(zero: int, state: T) -> T:
+                return visit(Thing(self, search.index_at(cursor.slot + zero)), state)
+
+            return cursor, only_if(cursor.slot >= 0, visit_found, progress[1])
+
+        start = search.start, state
+        return loop(step, start, cap=_MAX_ROUNDS, until=lambda now: _is_spent(now[0], search))[1]
+
+    def any_near(self, low: Vec2, high: Vec2) -> Any:
+        search = _IndexSearch(self, low, high)
+        return search.next(search.start).slot >= 0
+
+    def nearest(self, point: Vec2) -> tuple[int, Vec2]:
+        """The index and middle of the thing whose middle is nearest; -1 if there is none."""
+
+        def visit(index: int, best: tuple[float, int]) -> tuple[float, int]:
+            distance = (Thing(self, index).middle() - point).length_squared()
+            return where(distance < best[0], (distance, index), best)
+
+        index = loop(visit, (inf, -1), cap=MAX_THINGS, count=self.count)[1]
+        return index, where(index < 0, point, Thing(self, index).middle())
+
+
+def _is_spent(cursor: _Cursor, search: _IndexSearch) -> Any:
+    return (cursor.bits == 0) & search.has_no_words(cursor)
+
+
+class _IndexSearch:
+    """The things whose bounds meet a box, one after another."""
+
+    def __init__(self, view: TargetView, low: Vec2, high: Vec2) -> None:
+        read, block = view.read, view.block
+        self._read, self._limits = read, (high.x, high.y, -low.x, -low.y)
+        words, self._span = read(block + layout.WORDS, "int"), read(block + layout.SPAN, "int")
+        self._slots, self._bounds = words * 32, block + layout.HEADER + view.count * layout.ROWS
+        self._order = self._bounds + self._slots * 4
+        summary = self._order + self._slots
+        self._masks, groups = [], -1
+        for side, limit in enumerate(self._limits):
+            origin, scale = read(block + layout.ORIGINS + side), read(block + layout.SCALES + side)
+            line = trunc(clamp((limit - origin) * scale, 0.0, layout.BINS - 1.0))
+            line += side * layout.BINS
+            self._masks.append(summary + 4 * layout.BINS + line * words)
+            groups &= read(summary + line, "int")
+        self.start = _Cursor(groups, -1, 0, -1)
+
+    def index_at(self, slot: int) -> int:
+        index: int = self._read(self._order + slot, "int")
+        return index
+
+    def _ends_group(self, cursor: _Cursor) -> Any:
+        following = cursor.word + 1
+        return following >> self._span << self._span == following
+
+    def has_no_words(self, cursor: _Cursor) -> Any:
+        return (cursor.groups == 0) & self._ends_group(cursor)
+
+    def _next_word(self, _: int, cursor: _Cursor) -> _Cursor:
+        groups, word = where(
+            self._ends_group(cursor),
+            (_without_lowest(cursor.groups), _lowest_bit(cursor.groups) << self._span),
+            (cursor.groups, cursor.word + 1),
+        )
+        bits = -1
+        for mask in self._masks:
+            bits &= self._read(mask + word, "int")
+        return _Cursor(groups, word, bits, -1)
+
+    def _next_bit(self, _: int, cursor: _Cursor) -> _Cursor:
+        cursor = loop(
+            self._next_word,
+            cursor,
+            cap=_MAX_ROUNDS,
+            until=lambda now: (now.bits != 0) | self.has_no_words(now),
+        )
+
+        def test(_: int, cursor: _Cursor) -> _Cursor:
+            slot, meets = cursor.word * 32 + _lowest_bit(cursor.bits), True
+            for side, limit in enumerate(self._limits):
+                meets &= self._read(self._bounds + self._slots * side + slot) <= limit
+            return cursor._replace(bits=_without_lowest(cursor.bits), slot=where(meets, slot, -1))
+
+        return only_if(cursor.bits != 0, test, cursor)
+
+    def next(self, cursor: _Cursor) -> _Cursor:
+        return loop(
+            self._next_bit,
+            cursor._replace(slot=-1),
+            cap=_MAX_ROUNDS,
+            until=lambda now: (now.slot >= 0) | _is_spent(now, self),
+        )
+
+
+class Thing(NamedTuple):
+    """One of the things, in a kernel."""
+
+    view: TargetView
+    number: int  # its place among them
+
+    def _row(self, row: int) -> Any:
+        view = self.view
+        return view.read(view.block + layout.HEADER + view.count * row + self.number)
+
+    @property
+    def key(self) -> int:
+        """Tells it from every other thing in the world, until the next step. Never 0."""
+        address: int = self.view.block + self.number
+        return address
+
+    def middle(self) -> Vec2:
+        return Vec2(self._row(layout.NOW), self._row(layout.NOW + 1))
+
+    def box(self, when: int = layout.NOW) -> RoundedBox:
+        return RoundedBox(*(self._row(when + row) for row in range(len(RoundedBox._fields))))
+
+    def former_box(self) -> RoundedBox:
+        return self.box(layout.WAS)
+
+    @property
+    def is_known(self) -> Any:
+        """Whether it was there a step ago, and has not been teleported."""
+        return self._row(layout.KNOWN) != 0
+
+    def material(self) -> tuple[float, ...]:
+        return tuple(self._row(row) for row in range(layout.MATERIAL, layout.ROWS))
+
+    def carry(self, point: Vec2) -> Vec2:
+        """How far this step's move would have taken a point that was fixed to it."""
+        now, was = self.box(), self.former_box()
+        turn = now.angle - was.angle
+        turn -= floor(turn / 180 + 0.5) * 180  # half a turn leaves a box as it was
+        return Vec2(now.x - was.x, now.y - was.y) + turned_by(point - (was.x, was.y), turn)
+
+    def sweep(self, path: Path, box: RoundedBox) -> Hit:
+        """Where a path first meets it, if it is at this box."""
+        hit, form = _sweep_box(path, box), self._row(layout.FORM)
+        for number, known in enumerate(self.view.forms, 1):
+
+            def sweep_shape(zero: int, _: Hit, known: Form = known) -> Hit:
+                return self._sweep_shape(path, box, known, zero)
+
+            hit = only_if(form == number, sweep_shape, hit)
+        return hit
+
+    def touches(self, point: Vec2, radius: float, box: RoundedBox) -> Any:
+        """Whether a circle at rest touches it, if it is at this box."""
+        x, y = (point - (box.x, box.y)).rotate(-box.angle)
+        gap = Vec2(maximum(abs(x) - box.half_width, 0.0), maximum(abs(y) - box.half_height, 0.0))
+        found, form = gap.length() <= radius + box.radius, self._row(layout.FORM)
+        path = Path(point, point, radius, False, Vec2(), LEAST_SKIN)
+        for number, known in enumerate(self.view.forms, 1):
+
+            def test_shape(zero: int, _: Any, known: Form = known) -> Any:
+                return self._sweep_shape(path, box, known, zero).time < NEVER
+
+            found = only_if(found & (form == number), test_shape, found)
+        return found
+
+    def _sweep_shape(self, path: Path, box: RoundedBox, form: Form, zero: int) -> Hit:
+        """By the shape's own code, which takes its numbers from the thing's record."""
+        view = self.view
+        record = view.block + trunc(self._row(layout.RECORD)) + zero
+        shift = Vec2(view.read(record), view.read(record + 1)) - (box.x, box.y)
+        source = _ShapeData(view, record + 2, form.size[1])
+        shape: Shape = Reading(form, source, None).value()  # type: ignore[arg-type]
+        hit = shape._sweep(path._replace(start=path.start + shift, end=path.end + shift))
+        return hit._replace(point=hit.point - shift)
+
+
+def _sweep_box(path: Path, box: RoundedBox) -> Hit:
+    middle, half = Vec2(box.x, box.y), Vec2(box.half_width, box.half_height)
+    upright, size = box.angle == 0, abs(box.x) + abs(box.y) + half.x + half.y
+    pivot = where(upright, Vec2(), middle)  # an upright one is swept just as a Rect is
+    start, end, up = (v.rotate(-box.angle) for v in (path.start - pivot, path.end - pivot, path.up))
+    blur = path.blur + where(upright, 0.0, size * ROUNDING)
+    local = Path(start, end, path.radius + box.radius, False, up, blur)
+    hit = sweep_box(local, middle - pivot - half, middle - pivot + half)
+    point, normal = hit.point.rotate(box.angle) + pivot, hit.normal.rotate(box.angle)
+    return hit._replace(point=point, normal=normal)
+
+
+class _ShapeData(NamedTuple):
+    """A shape's packed data, where it lies in the table."""
+
+    view: TargetView
+    start: int
+    tables: int
+
+    def input(self, word: int, type: Type) -> Any:
+        return self.view.read(self.start + 2 * self.tables + word, type)
+
+    def read(self, table: int, index: Any, type: Type) -> Any:
+        view = self.view
+        first, length = (view.read(self.start + 2 * table + part, "int") for part in (0, 1))
+        return view.read(view.store + first + clamp(trunc(index), 0, length - 1), type)

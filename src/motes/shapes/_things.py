@@ -1,0 +1,202 @@
+"""Reads the game's own objects, and shapes, as rounded boxes.
+
+One box serves for nearly all of them: a circle is a box of no size with round corners, and a line
+is a box of no height, turned.
+"""
+
+from __future__ import annotations
+
+import math
+import struct
+from collections.abc import Sequence
+from itertools import chain
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from motes.params import values_of
+from motes.shapes._lines import Line
+from motes.shapes._rect import Rect
+from motes.shapes._round import Circle
+from motes.shapes._shape import Floats, Shape, as_shape
+
+FARTHEST = 1e15
+
+
+class RoundedBox(NamedTuple):
+    """A thing's place and size. Arrays of boxes have a row for each of these."""
+
+    x: float  # of the middle
+    y: float
+    half_width: float = 0.0
+    half_height: float = 0.0
+    radius: float = 0.0  # added all round
+    angle: float = 0.0
+
+
+X, Y, HALF_WIDTH, HALF_HEIGHT, RADIUS, ANGLE = range(len(RoundedBox._fields))
+
+
+def is_box(shape: Shape) -> bool:
+    """Whether a shape is just its box, rather than something within it."""
+    return isinstance(shape, Rect | Circle | Line)
+
+
+def looks_like_a_thing(value: Any) -> bool:
+    return isinstance(value, Shape) or any(
+        hasattr(value, name) for name in ("rect", "center_x", "colliderect")
+    )
+
+
+def box_of(thing: Any) -> RoundedBox:
+    """Where a thing is now, or an error that says what it lacks."""
+    if isinstance(thing, Shape):
+        box = _box_of_shape(as_shape(thing, "Targets"))
+    else:
+        try:
+            box = RoundedBox(*map(float, _numbers_of(thing)))
+        except (AttributeError, TypeError, ValueError) as error:
+            raise TypeError(
+                f"the target {thing!r} has no position that motes can read ({error}). A target is "
+                "a shape, a pygame Rect, or an object with a `rect`, a `position`, or `x` and `y`"
+            ) from None
+    if not all(abs(number) <= FARTHEST for number in box):
+        raise ValueError(
+            f"the place and size of the target {thing!r} must be finite and within "
+            f"+-{FARTHEST:g}, but it is {box.half_width * 2:g} by {box.half_height * 2:g} "
+            f"with radius {box.radius:g}, at ({box.x:g}, {box.y:g})"
+        )
+    return box
+
+
+def _box_of_shape(shape: Shape) -> RoundedBox:
+    if isinstance(shape, Circle):
+        return RoundedBox(*shape.center, radius=shape.radius)
+    if isinstance(shape, Line):
+        along = shape.b - shape.a
+        angle = (along.angle + 90) % 180 - 90
+        return RoundedBox(*shape.a.lerp(shape.b, 0.5), along.length() / 2, angle=angle)
+    low, high = shape._bounds
+    return RoundedBox(*low.lerp(high, 0.5), *(high - low) / 2)
+
+
+def _numbers_of(thing: Any) -> tuple[Any, ...]:
+    angle = 0
+    if hasattr(thing, "center_x"):  # an arcade sprite, which turns clockwise with y up
+        x, y, width, height = thing.center_x, thing.center_y, thing.width, thing.height
+        angle = -getattr(thing, "angle", 0)
+    elif hasattr(rect := getattr(thing, "rect", thing), "colliderect") or rect is not thing:
+        if rect is None:
+            raise AttributeError("its rect is None")
+        left, top, width, height = _corner_and_size(rect)
+        x, y = left + width / 2, top + height / 2
+    else:
+        x, y = thing.position if hasattr(thing, "position") else (thing.x, thing.y)
+        width, height = getattr(thing, "width", 0), getattr(thing, "height", 0)
+    if (radius := getattr(thing, "radius", None)) is not None:
+        return x, y, 0, 0, abs(radius), 0
+    return x, y, abs(width) / 2, abs(height) / 2, 0, angle
+
+
+def _corner_and_size(rect: Any) -> Any:
+    return (rect.x, rect.y, rect.w, rect.h) if isinstance(rect, Rect) else rect
+
+
+class BoxReader:
+    """Reads many things again and again, sparing what work it can."""
+
+    def __init__(self) -> None:
+        self._shapes: dict[
+            int, tuple[dict[str, Any], RoundedBox]
+        ] = {}  # by id: values, and their box
+
+    @property
+    def saw_shapes(self) -> bool:
+        """Whether there were any among the things last read."""
+        return bool(self._shapes)
+
+    def read(self, things: Sequence[Any]) -> Floats:
+        kinds = set(map(type, things))
+        known, self._shapes = self._shapes, {}
+        boxes = None
+        if kinds and all(hasattr(kind, "center_x") for kind in kinds):
+            boxes = _arcade_boxes(things)
+        elif kinds and not any(issubclass(k, Shape) or hasattr(k, "center_x") for k in kinds):
+            boxes = _pygame_boxes(things)
+        if boxes is not None:
+            return boxes
+        rows = [
+            self._shape(thing, known) if isinstance(thing, Shape) else box_of(thing)
+            for thing in things
+        ]
+        return _columns(rows, len(RoundedBox._fields)).copy()
+
+    def _shape(
+        self, shape: Shape, known: dict[int, tuple[dict[str, Any], RoundedBox]]
+    ) -> RoundedBox:
+        values, entry = values_of(shape), known.get(id(shape))
+        if entry is None or entry[0] != values:
+            entry = dict(values), box_of(shape)
+        self._shapes[id(shape)] = entry
+        return entry[1]
+
+
+def _columns(rows: Sequence[Any], width: int) -> Floats:
+    """Quicker than `np.array(rows).T`, by far if the rows are pygame Rects."""
+    numbers = struct.pack(f"{len(rows) * width}d", *chain.from_iterable(rows))
+    return np.frombuffer(numbers).reshape(-1, width).T
+
+
+def _pygame_boxes(sprites: Sequence[Any]) -> Floats | None:
+    """The usual case, in a hurry. None if anything is amiss, for `box_of` to deal with."""
+    boxes = np.zeros((len(RoundedBox._fields), len(sprites)))
+    try:
+        rects = _columns([sprite.rect for sprite in sprites], 4)
+    except (AttributeError, TypeError, struct.error):
+        return None
+    halves = rects[2:] * 0.5
+    boxes[:HALF_WIDTH], boxes[HALF_WIDTH:RADIUS] = rects[:2] + halves, np.abs(halves)
+    return _rounded(boxes, sprites)
+
+
+def _arcade_boxes(sprites: Sequence[Any]) -> Floats | None:
+    try:
+        rows = [(*each.position, each.width, each.height, 0, -each.angle) for each in sprites]
+        boxes = _columns(rows, len(RoundedBox._fields)).copy()
+    except (AttributeError, TypeError, struct.error):
+        return None
+    boxes[HALF_WIDTH:RADIUS] = np.abs(boxes[HALF_WIDTH:RADIUS]) * 0.5
+    return _rounded(boxes, sprites)
+
+
+def _rounded(boxes: Floats, sprites: Sequence[Any]) -> Floats | None:
+    """Make circles of the sprites that have a radius."""
+    radii = [getattr(sprite, "radius", None) for sprite in sprites]
+    if radii.count(None) < len(radii):
+        circles = np.array([radius is not None for radius in radii])
+        boxes[HALF_WIDTH:, circles] = 0
+        try:
+            boxes[RADIUS, circles] = [math.fabs(radius) for radius in radii if radius is not None]
+        except TypeError:
+            return None
+    return boxes if np.abs(boxes).max() <= FARTHEST else None
+
+
+def reach_of(boxes: Floats) -> Floats:
+    """Half the width and half the height of upright boxes that hold these."""
+    halves = boxes[HALF_WIDTH:RADIUS]
+    if boxes[ANGLE].any():
+        angles = np.radians(boxes[ANGLE])
+        halves = halves * np.abs(np.cos(angles)) + halves[::-1] * np.abs(np.sin(angles))
+    reach: Floats = halves + boxes[RADIUS]
+    return reach
+
+
+def distances(boxes: Floats, x: Floats, y: Floats) -> Floats:
+    """From each box to its own point; negative within it."""
+    dx, dy, angles = x - boxes[X], y - boxes[Y], np.radians(boxes[ANGLE])
+    cos, sin = np.cos(angles), np.sin(angles)
+    gaps = np.abs([dx * cos + dy * sin, dy * cos - dx * sin]) - boxes[HALF_WIDTH:RADIUS]
+    found: Floats = np.hypot(*np.maximum(gaps, 0)) + np.minimum(gaps.max(axis=0), 0)
+    found -= boxes[RADIUS]
+    return found
