@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 from typing import Any, NamedTuple, TypeAlias
 
-from motes.compiler import Number, type_of
+from motes.compiler import Number, plainly, type_of
 from motes.math import lerp
 
 __all__ = ["Color"]
@@ -62,9 +62,18 @@ def as_color(value: Any, name: str = "color") -> Color:
             f"{name} must be a colour: (r, g, b) or (r, g, b, a) from 0 to 255, "
             f'"#rrggbb" or a CSS name, not {value!r}'
         )
-    if not all(isinstance(channel, Number) or 0 <= channel <= 255 for channel in channels):
-        raise ValueError(f"{name} must have channels from 0 to 255, not {value!r}")
-    return Color(*[c * 1.0 if isinstance(c, Number) else float(c) for c in channels])
+    try:
+        return Color(
+            *[c * 1.0 if isinstance(c, Number) else plainly(_channel, c) for c in channels]
+        )
+    except ValueError:
+        raise ValueError(f"{name} must have channels from 0 to 255, not {value!r}") from None
+
+
+def _channel(number: float) -> float:
+    if not 0 <= number <= 255:
+        raise ValueError(number)
+    return float(number)
 
 
 def is_transparent(value: object) -> bool:

@@ -6,6 +6,7 @@ import enum
 import functools
 import random
 import sys
+import weakref
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +20,12 @@ this = sys.modules[__name__]
 class Weather(enum.Enum):
     CALM = 1
     STORM = 2
+
+    def push(self):
+        return self.value * wind
+
+    def reach(self):
+        return player.x
 
 
 class Rank(enum.IntEnum):
@@ -87,6 +94,15 @@ class Dice:
         return self.rng.random()
 
 
+class Turnstile:
+    turns = 0
+
+    @property
+    def is_open(self):
+        self.turns += 1
+        return True
+
+
 class Lookup:
     def __getitem__(self, x):
         return x * wind
@@ -111,6 +127,7 @@ def reset():
     group = pygame.sprite.Group(foes)
     settings = {"physics": {"wind": 0}, "levels": [{"speed": 0}]}
     grid, heights = np.zeros((2, 3)), np.zeros(4, np.float32)
+    this.turnstile, this.weak_player = Turnstile(), weakref.ref(player)
     this.trail = collections.deque(maxlen=2)
     advance(0)
 

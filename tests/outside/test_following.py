@@ -321,6 +321,26 @@ def test_classes_from_a_loop_may_be_used_after_it():
     assert [outs(*started(kind))[0] for kind in kinds] == [1, 2, 3]
 
 
+def test_only_the_loops_own_variables_are_kept():
+    def blow():
+        nonlocal wind
+        wind += 1
+
+    wind, runs = 0, []
+    for k in (10, 20):
+        blow()
+
+        class Kind(Particle):
+            out = Field(0.0)
+
+            def update(self, p, dt):
+                p.out = k + wind  # noqa: B023
+
+        runs.append(started(Kind))
+    blow()
+    assert [outs(*run)[0] for run in runs] == [13, 23]
+
+
 def test_a_factory_is_not_a_loop():
     def make():
         class Kind(Particle):

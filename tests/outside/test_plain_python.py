@@ -12,6 +12,7 @@ import itertools
 import logging
 import math
 import operator
+import os
 import time
 import warnings
 from math import cos
@@ -55,6 +56,29 @@ def changes_its_own_vector(p):
     direction *= 2
     direction.y = 1
     return p.x * direction.x + direction.y
+
+
+def makes_the_same_vector_twice(p):
+    first, second = pygame.Vector2(g.player.pos), pygame.Vector2(g.player.pos)
+    first.x = 100
+    return first.x + second.x
+
+
+def changes_its_own_slice(p):
+    foes = g.foes[:2]
+    foes.append(g.boss)
+    return sum(foe.x for foe in foes)
+
+
+def takes_a_colour(p):
+    p.color = Color(*g.tint)
+    return p.color.r
+
+
+def adds_to_its_own_array(p):
+    total = np.ones(3)
+    total += g.grid[1]
+    return total[0]
 
 
 def changes_its_own_copy(p):
@@ -174,6 +198,11 @@ FOLLOWED = {
     "pygame Vector2": lambda p: (p.position - g.player.pos).y + g.player.pos.length(),
     "Vector2 arithmetic": lambda p: (g.player.pos * 2 + pygame.Vector2(1, 1)).x,
     "own Vector2": changes_its_own_vector,
+    "two of a kind": makes_the_same_vector_twice,
+    "own slice": changes_its_own_slice,
+    "colour": takes_a_colour,
+    "weak reference": lambda p: g.weak_player().x,
+    "__class__": lambda p: (g.player.__class__ is Body) + 2 * (g.boss.__class__ is Body),
     "own dict": changes_its_own_copy,
     "pygame Color": lambda p: g.tint.r + Color(*g.tint).lerp((0, 0, 0), 0.5).r,
     "Vec2": lambda p: g.spot.rotate(g.wind).x + g.spot.normalize().y + g.spot.angle,
@@ -197,6 +226,8 @@ TRACED_AGAIN = {
     "heap": lambda p: heapq.nsmallest(1, [foe.x for foe in g.foes])[0],
     "dict items": lambda p: sum(len(k) * v for k, v in g.settings["physics"].items()),
     "enum": lambda p: 1 if g.weather is Weather.STORM else g.weather.value * p.x,
+    "enum's method": lambda p: Weather.STORM.push(),
+    "adding arrays in place": adds_to_its_own_array,
     "int enum": lambda p: g.rank * p.x + (g.rank == Rank.HIGH),
     "string": lambda p: {"ice": 1, "fire": p.x}[g.name] + g.name.startswith("f"),
     "formatting": lambda p: len(f"{g.wind:.1f}"),
@@ -307,6 +338,18 @@ def rolls(p):
     p.out = g.dice.roll
 
 
+def turns_a_stile(p):
+    p.out = g.turnstile.is_open
+
+
+def writes_through_a_view(p):
+    g.grid.reshape(-1)[0] = 5
+
+
+def opens_a_file(p):
+    open(os.devnull).close()
+
+
 def compares_past_32_bits(p):
     p.out = p.id < 2**31
 
@@ -362,6 +405,9 @@ WARNED = {
     chooses: "p.random()",
     chooses_with_numpy: "p.random()",
     rolls: "p.random()",
+    turns_a_stile: "p.call",
+    writes_through_a_view: "p.call",
+    opens_a_file: "p.call",
     compares_past_32_bits: "32 bits",
     hashes: "& 0x7FFFFFFF",
     hashes_into_a_field: "32 bits",
@@ -445,6 +491,13 @@ def test_it_is_refused_at_its_line_with_a_remedy(function):
         started(field_kind(function))
     assert f"{__file__}, line {function.__code__.co_firstlineno + 1}:" in str(caught.value)
     assert REFUSED[function] in str(caught.value)
+
+
+def test_an_enums_method_that_reads_an_object_warns():
+    g.reset()
+    with pytest.warns(TraceWarning, match="reads from player cannot be followed") as caught:
+        started(field_kind(lambda p: g.weather.reach()))
+    assert caught[0].lineno == Weather.reach.__code__.co_firstlineno
 
 
 def test_part_of_a_vector_cannot_be_assigned():

@@ -13,8 +13,8 @@ calls that a trace would make once, rather than for each particle, are left out 
 """
 
 from motes.outside._call_sites import CallSites, SiteOwner
+from motes.outside._code import names_in
 from motes.outside._follower import adopt, real_object
-from motes.outside._lint import codes_within
 from motes.outside._loop_classes import note_definition, note_use
 from motes.outside._state import Feed, OutsideState
 
@@ -24,7 +24,7 @@ __all__ = [
     "OutsideState",
     "SiteOwner",
     "adopt",
-    "codes_within",
+    "names_in",
     "note_definition",
     "note_use",
     "real_object",

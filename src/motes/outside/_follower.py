@@ -6,13 +6,15 @@ import contextlib
 import copy
 import functools
 import operator
+import sys
 import types
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import numpy as np
 
-from motes.compiler import RANDOM, TraceError, Visit, is_library, is_motes, located
+from motes.compiler import RANDOM, TraceError, Visit, is_library, is_motes, located, map_leaves
+from motes.outside._builtins import DISGUISES
 from motes.outside._manners import CONTAINERS, Manner, is_value, manner_of, name_of, receiver_of
 from motes.outside._reads import PACKED, Read
 from motes.outside._rebinding import Rebinder, write_warning
@@ -51,6 +53,11 @@ class Follower(Wrapper):
         self.rebinder.begin_path()
         self._spares: dict[int, Any] = {}  # copies of random generators
 
+    def end_path(self) -> None:
+        super().end_path()
+        for kind in list(self.enums):
+            self.rebinder.guard_methods_of(kind)
+
     def outside_object(self, table: int) -> Any:
         return self.wrap(self.recipes.call(held_object, PACKED, table - self.first_table))
 
@@ -58,6 +65,9 @@ class Follower(Wrapper):
 
     def attribute(self, stand_in: Any, name: str) -> Any:
         original = original_of(stand_in)
+        if name == "__class__":  # a class of stand-in would mislead `isinstance` in a library
+            asker = sys._getframe(2).f_globals.get("__name__")
+            return type(original.value) if is_library(asker) else DISGUISES["type"](stand_in)
         if name in original.written:
             return original.written[name]
         if original.contents is not None:
@@ -70,20 +80,30 @@ class Follower(Wrapper):
             return self.real(stand_in).__array__
         member = _class_member(original.value, name)
         read = self.recipes.call(getattr, original.read, name)
-        result = self.wrap(read, is_own=original.is_own)
+        result = self.wrap(read)
         if isinstance(member, types.MethodDescriptorType):
             original_of(result).receiver = stand_in
-        if isinstance(member, property) and type(result) is OutsideNumber:
-            self._check_steady(read, f"the property {name}")
+        elif isinstance(member, property) and not is_library(member.fget.__module__):
+            self._check_steady(original.value, name, self.value(read))
         return result
 
-    def _check_steady(self, read: Read, what: str) -> None:
-        assert read.function is not None
-        first, second = self.value(read), read.function(*map(self.value, read.operands))
-        if first != second and first == first:
+    def _check_steady(self, owner: Any, name: str, first: Any) -> None:
+        """Reading a property for a second time must make no difference."""
+        before = dict(getattr(owner, "__dict__", {}))
+        second = getattr(owner, name)
+        after = getattr(owner, "__dict__", {})
+        replaced = [
+            (was, after.get(key)) for key, was in before.items() if was is not after.get(key)
+        ]
+        if is_value(first) and repr(first) != repr(second):
             self.caution(
-                f"{what} gives another number each time, but is read only once in a step, for all "
-                "particles. Use p.random() for random numbers, and p.time or p.age for time",
+                f"the property {name} differs each time, but is read only once in a step, for all "
+                "particles. Use p.random() for random numbers, and p.time or p.age for time"
+            )
+        elif any(is_value(was) and repr(was) != repr(now) for was, now in replaced):
+            self.caution(
+                f"the property {name} changes its object, but is read only once in a step, for "
+                "all particles. To change your game, write p.call(function, *values)"
             )
 
     def assign(self, stand_in: Any, name: str, value: Any) -> None:
@@ -92,11 +112,11 @@ class Follower(Wrapper):
             setattr(original.value, name, value)  # which is refused, with its own advice
         if is_value(original.value):
             with contextlib.suppress(NotPlain):
-                return self._change(original, "__setattr__", (name, value), {}, f"setting {name}")  # type: ignore[no-any-return]
+                self._change(original, "__setattr__", (name, value), {}, f"setting {name}")
+                return
         if not original.is_own:
             self.caution(write_warning(f"setting {name}"))
         original.written[name] = value
-        return None
 
     # Operators
 
@@ -129,7 +149,7 @@ class Follower(Wrapper):
             with contextlib.suppress(NotPlain):
                 operands = (*arguments, stand_in) if name in REFLECTED else (stand_in, *arguments)
                 read = self.recipes.call(function, *map(self.read_of, operands))
-                return self.wrap(read, is_own=name not in _LOOKUPS or original.is_own)
+                return self.wrap(read, is_own=name not in _LOOKUPS or type(arguments[0]) is slice)
         member = _class_member(original.value, name)
         if isinstance(member, types.FunctionType):
             return self.rebinder.call(self.recipes.constant(member), (stand_in, *arguments), {})
@@ -225,7 +245,12 @@ class Follower(Wrapper):
         return self.rebinder.call(inner, (receiver, *arguments), keywords)
 
     def _call_pure(self, read: Read, arguments: Any, keywords: Any, looks: bool = False) -> Any:
-        function = self.value(read)
+        function, out = self.value(read), keywords.get("out")
+        if out is not None:  # as `mine += theirs` does with arrays
+            if _has_stand_ins(out):
+                self.caution(write_warning("writing to out"))
+            keywords = keywords | {"out": map_leaves(self.real, out)}
+            return function(*map(self.real, arguments), **keywords)
         try:
             on_numbers = all(type(a) in (OutsideNumber, int, float) for a in arguments)
             on_numbers &= str(getattr(function, "__module__", "")).startswith(("math", "motes"))
@@ -234,8 +259,6 @@ class Follower(Wrapper):
             if looks:
                 return self._call_unknown(function, arguments, keywords)
             return self._call_plainly(function, arguments, keywords)
-        if "out" in keywords:
-            return self._call_unknown(function, arguments, keywords)
         if not looks and read.is_constant and not _has_stand_ins((arguments, keywords)):
             return function(*arguments, **keywords)
         return self.wrap(called, is_own=not looks and function is not np.asarray)

@@ -1,22 +1,26 @@
 """Classes that one statement defines in a loop each keep their own value of the loop's variables.
 
 Python's functions see the variable, not its value, so all such classes would follow the last one.
-A loop shows itself when a class statement runs again in the same scope: whichever variables have
-changed in between are taken to be the loop's. Each class is then given copies of its methods, in
-which those variables are fixed.
+A loop shows itself when a class statement runs again in the same scope: the variables that the
+loop assigns, and that have changed in between, are taken to be its own. Each class is then given
+copies of its methods, in which those variables are fixed.
 """
 
 from __future__ import annotations
 
 import sys
 import weakref
-from collections.abc import Iterator
 from types import CellType, FunctionType
 from typing import Any
 
-from motes.outside._lint import codes_within
-
-_UNSET = object()
+from motes.outside._code import (
+    UNSET,
+    Home,
+    assigned_in_loop,
+    functions_named,
+    value_in,
+    variables_of,
+)
 
 
 class _Scope(dict[str, Any]):
@@ -33,7 +37,7 @@ class _Scope(dict[str, Any]):
 class _Definition:
     """One run of a class statement."""
 
-    def __init__(self, cls: type, variables: dict[str, CellType | dict[str, Any]]) -> None:
+    def __init__(self, cls: type, variables: dict[str, Home]) -> None:
         """`variables` has the home of each that the methods may name: a cell, or the globals."""
         self.variables = variables
         self.functions = {name: m for name, m in vars(cls).items() if _function_of(m) is not None}
@@ -42,7 +46,7 @@ class _Definition:
         self.fixed: set[str] = set()
 
     def values(self) -> dict[str, Any]:
-        return {name: _value_in(home, name) for name, home in self.variables.items()}
+        return {name: value_in(home, name) for name, home in self.variables.items()}
 
     def shares_scope_with(self, other: _Definition) -> bool:
         shared = self.variables.keys() & other.variables.keys()
@@ -62,14 +66,13 @@ def note_definition(cls: type) -> None:
     frame = sys._getframe(1)
     while frame.f_back is not None and frame.f_code.co_name in ("__init_subclass__", "__new__"):
         frame = frame.f_back
-    variables: dict[str, CellType | dict[str, Any]] = {}
-    for function in _with_helpers(functions):
-        code = function.__code__
-        if frame.f_code.co_name == "<module>" and function.__globals__ is frame.f_globals:
-            names = (name for inner in codes_within(code) for name in inner.co_names)
-            variables |= dict.fromkeys(names, frame.f_globals)
-        cells = zip(code.co_freevars, function.__closure__ or (), strict=True)
-        variables |= {name: cell for name, cell in cells if name in frame.f_code.co_cellvars}
+    at_top, own_cells = frame.f_code.co_name == "<module>", frame.f_code.co_cellvars
+    variables = {
+        name: home
+        for function in functions_named(functions)
+        for name, home in variables_of(function).items()
+        if (name in own_cells if type(home) is CellType else at_top and home is frame.f_globals)
+    }
     variables.pop(cls.__name__, None)
     if not variables:
         return
@@ -85,6 +88,7 @@ def note_definition(cls: type) -> None:
         before: _Definition = vars(previous)[_OWN]
         now = definition.when_defined
         changed = {n for n, was in before.when_defined.items() if was is not now.get(n, was)}
+        changed &= assigned_in_loop(frame.f_code, frame.f_lasti)
         news = not changed <= before.fixed
         for sibling in siblings if news else siblings[-1:]:
             if (each := sibling()) is not None:
@@ -117,35 +121,35 @@ def _fix(cls: type, names: set[str]) -> None:
     definition: _Definition = vars(cls)[_OWN]
     definition.fixed = names
     values = definition.when_used or definition.when_defined
-    fixed = {name: values[name] for name in names if values.get(name, _UNSET) is not _UNSET}
+    fixed = {name: values[name] for name in names if values.get(name, UNSET) is not UNSET}
     if not fixed:
         return
     copies: dict[FunctionType, FunctionType] = {}
 
+    def is_fixed(name: str, home: Home) -> bool:
+        return name in fixed and definition.variables[name] is home
+
     def copy_of(value: Any) -> Any:
-        if not isinstance(value, FunctionType):
+        """A function that sees the fixed values, as do those that it calls. Else the same value."""
+        if type(value) is not FunctionType or value in copies:
+            return copies[value] if type(value) is FunctionType else value
+        reached = (item for f in functions_named([value]) for item in variables_of(f).items())
+        if not any(is_fixed(name, home) for name, home in reached):
             return value
-        if value in copies or not any(_sees(f, definition, fixed) for f in _with_helpers([value])):
-            return copies.get(value, value)
-        code, real, scope = value.__code__, value.__globals__, _Scope(value.__globals__)
-        originals = dict(zip(code.co_freevars, value.__closure__ or (), strict=True))
+        code, variables, scope = value.__code__, variables_of(value), _Scope(value.__globals__)
         cells = {
-            name: CellType()
-            if (name in fixed and definition.variables[name] is cell)
-            or isinstance(_value_in(cell, name), FunctionType)
-            else cell
-            for name, cell in originals.items()
+            name: CellType() if is_fixed(name, cell) or _holds_function(cell) else cell
+            for name, cell in zip(code.co_freevars, value.__closure__ or (), strict=True)
         }
         twin = FunctionType(code, scope, value.__name__, value.__defaults__, tuple(cells.values()))
         twin.__kwdefaults__, copies[value] = value.__kwdefaults__, twin
-        for name, cell in originals.items():
-            if cells[name] is not cell:
-                cells[name].cell_contents = copy_of(fixed.get(name, _value_in(cell, name)))
-        for name in {name for inner in codes_within(code) for name in inner.co_names}:
-            if name in fixed and definition.variables[name] is real:
-                scope[name] = copy_of(fixed[name])
-            elif name in real and (helper := copy_of(real[name])) is not real[name]:
-                scope[name] = helper
+        for name, home in variables.items():
+            present = value_in(home, name)
+            own = copy_of(fixed[name] if is_fixed(name, home) else present)
+            if name in cells and cells[name] is not home:
+                cells[name].cell_contents = own
+            elif name not in cells and (own is not present or is_fixed(name, home)):
+                scope[name] = own
         return twin
 
     for name, member in definition.functions.items():
@@ -154,24 +158,6 @@ def _fix(cls: type, names: set[str]) -> None:
             setattr(cls, name, member.getter(twin))
         else:
             setattr(cls, name, twin if isinstance(member, FunctionType) else type(member)(twin))
-
-
-def _sees(function: FunctionType, definition: _Definition, names: dict[str, Any]) -> bool:
-    homes = [function.__globals__, *(function.__closure__ or ())]
-    return any(definition.variables[name] is home for name in names for home in homes)
-
-
-def _with_helpers(functions: list[FunctionType]) -> Iterator[FunctionType]:
-    """Some functions, and those of the same module that they name."""
-    found, seen = list(functions), set(functions)
-    for function in found:
-        yield function
-        names = function.__globals__
-        named = [names.get(n) for code in codes_within(function.__code__) for n in code.co_names]
-        for value in named + [_value_in(cell, "") for cell in function.__closure__ or ()]:
-            if isinstance(value, FunctionType) and value.__globals__ is names and value not in seen:
-                seen.add(value)
-                found.append(value)
 
 
 def _function_of(member: Any) -> FunctionType | None:
@@ -183,10 +169,5 @@ def _function_of(member: Any) -> FunctionType | None:
     return member if is_method else None
 
 
-def _value_in(home: CellType | dict[str, Any], name: str) -> Any:
-    if isinstance(home, dict):
-        return home.get(name, _UNSET)
-    try:
-        return home.cell_contents
-    except ValueError:
-        return _UNSET
+def _holds_function(cell: CellType) -> bool:
+    return type(value_in(cell, "")) is FunctionType

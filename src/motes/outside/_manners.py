@@ -8,6 +8,7 @@ import enum
 import random
 import re
 import types
+import weakref
 from collections.abc import ItemsView, KeysView, ValuesView
 from typing import Any
 
@@ -43,7 +44,7 @@ _PURE_MODULES = (
 )
 _TRANSPARENT_MODULES = (
     *("builtins", "itertools", "functools", "_functools", "operator", "_operator"),
-    *("collections", "_collections", "types", "_heapq", "_abc"),
+    *("collections", "_collections", "types", "_heapq", "_abc", "contextlib", "dataclasses"),
 )
 _CHANGES_SELF = re.compile(
     r"(append|extend|pop)(left)?|insert|remove|clear|sort|reverse|add|discard|popitem|setdefault"
@@ -52,7 +53,7 @@ _CHANGES_SELF = re.compile(
 _EFFECTS = re.compile(
     r"(play|stop|pause|unpause|fadeout|set|write|flush|put|post|send|save|dump|print|pprint|log"
     r"|debug|info|warn|warning|error|blit|fill|draw|flip|kill|quit|exit|sleep|wait|delay|input"
-    r"|copyto|apply|schedule|dispatch)(_\w+)?"
+    r"|copyto|apply|schedule|dispatch_event)(_\w+)?"
 )
 _EFFECT_MODULES = ("logging", "pygame.draw", "pygame.gfxdraw")
 
@@ -92,20 +93,27 @@ def manner_of(function: Any) -> Manner:
         return Manner.CHANGES_SELF if changes else Manner.PURE
     if isinstance(function, type):
         makes_value = _is_pygame_value(function) or _within(module, _PURE_MODULES)
-        return Manner.PURE if makes_value else Manner.TRANSPARENT
+        if makes_value:
+            return Manner.PURE
+        is_harmless = _within(module, (*_TRANSPARENT_MODULES, "random", "decimal", "array"))
+        return Manner.TRANSPARENT if is_harmless else Manner.UNKNOWN
     if _within(module, _EFFECT_MODULES):
         return Manner.EFFECT
     if _within(module, _PURE_MODULES):
         return Manner.EFFECT if name in ("copyto", "put", "save", "savetxt") else Manner.PURE
     if _EFFECTS.fullmatch(name):
         return Manner.EFFECT
+    if isinstance(function, weakref.ref):
+        return Manner.GETTER
     if hasattr(function, "cache_info"):  # from functools.cache
         return Manner.PURE
     if in_python:
         return Manner.PYTHON
     if receiver is None and _within(module, _TRANSPARENT_MODULES):
         return Manner.TRANSPARENT
-    looks = name.startswith(("get_", "is_", "overlap")) and name != "get_rel"  # which resets
+    looks = (
+        name.startswith(("get_", "is_", "overlap", "count")) and name != "get_rel"
+    )  # which resets
     return Manner.GETTER if looks else Manner.UNKNOWN
 
 

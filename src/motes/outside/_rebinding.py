@@ -10,18 +10,21 @@ import builtins
 import operator
 import sys
 from collections.abc import Callable
-from types import CellType, FunctionType, MethodType
+from enum import Enum
+from numbers import Number
+from types import CellType, CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 from motes.compiler import is_library, is_motes
 from motes.outside._builtins import DISGUISES, OF_THE_USER, real_class
-from motes.outside._lint import lint, place_of_store
+from motes.outside._code import functions_named, lint, names_in, place_of_store, variables_of
 from motes.outside._reads import Read
 from motes.outside._stand_ins import is_stand_in, original_of
 from motes.outside._wrapper import Wrapper
 from motes.params import Declared, Param
 
 _MODULE_FACTS = ("__name__", "__package__", "__spec__", "__loader__", "__file__")
+_SAFE_TO_PIN = (Number, str, tuple, frozenset, type(None), Enum, ModuleType)
 _LEFT_ALONE = ("__init_subclass__", "__class_getitem__", "__new__", "__del__", "__annotate_func__")
 
 
@@ -39,7 +42,18 @@ class Globals(dict[str, Any]):
     def __init__(self, rebinder: Rebinder, real: dict[str, Any]) -> None:
         super().__init__({name: real[name] for name in _MODULE_FACTS if name in real})
         self["__builtins__"] = rebinder.builtins
-        self.real, self.trace, self.given = real, rebinder.trace, frozenset(self)
+        self.real, self.trace = real, rebinder.trace
+
+    def __contains__(self, name: object) -> bool:
+        return super().__contains__(name) or name in self.real
+
+    def get(self, name: str, default: Any = None) -> Any:
+        if name.startswith("__"):
+            return super().get(name, default)
+        try:
+            return self[name]
+        except KeyError:
+            return default
 
     def __missing__(self, name: str) -> Any:
         self.real[name]  # a KeyError sends Python on to the built-in names
@@ -53,10 +67,12 @@ class Rebinder:
         self.trace = trace
         self.builtins = vars(builtins) | DISGUISES
         self.builtins |= {"super": self._super, "__import__": self._import}
+        self.builtins |= {"open": self._watched(open), "input": self._watched(input)}
         self._twins: dict[type, type] = {}
         self.begin_path()
 
     def begin_path(self) -> None:
+        self._codes: set[CodeType] = set()  # of the functions that have run
         self._globals: dict[int, Globals] = {}
         self._cells: dict[int, CellType] = {}  # by the id of the real one
         self.cell_origins: dict[int, Read] = {}  # by the id of the copy
@@ -71,6 +87,7 @@ class Rebinder:
             return function(*arguments, **keywords)
         code = trace.pin(recipes.call(getattr, read, "__code__"))
         trace.pin(recipes.call(getattr, read, "__globals__"))
+        self._codes.add(code)
         if (names := self._globals.get(id(function.__globals__))) is None:
             names = self._globals[id(function.__globals__)] = Globals(self, function.__globals__)
         cells = [self._cell(read, index, name) for index, name in enumerate(code.co_freevars)]
@@ -110,6 +127,9 @@ class Rebinder:
             self.cell_origins[id(cell)] = read
         return cell
 
+    def _watched(self, function: Callable[..., Any]) -> Callable[..., Any]:
+        return lambda *given, **named: self.trace.wrap_constant(function)(*given, **named)
+
     def _import(self, *arguments: Any, **keywords: Any) -> Any:
         return self.trace.wrap_constant(__import__(*arguments, **keywords))
 
@@ -128,6 +148,29 @@ class Rebinder:
             object.__setattr__(instance, "__class__", self.twin_of(type(instance)))
         return instance
 
+    def guard_methods_of(self, enumeration: type) -> None:
+        """A member of an `Enum` must be itself, so its methods run as they are, and see the real
+        variables. Each of those must then stay the same."""
+        trace, call = self.trace, self.trace.recipes.call
+        used = {name for code in self._codes for name in names_in(code)}
+        members = {n: m for base in enumeration.__mro__ for n, m in vars(base).items() if n in used}
+        methods = [getattr(m, "fget", getattr(m, "__func__", m)) for m in members.values()]
+        theirs = [m for m in methods if type(m) is FunctionType and not is_library(m.__module__)]
+        for function in functions_named(theirs):
+            for name, home in variables_of(function).items():
+                if isinstance(home, CellType):
+                    value = trace.pin(call(getattr, home, "cell_contents"))
+                elif name in home:
+                    value = trace.pin(call(operator.getitem, home, name))
+                else:
+                    continue
+                if not (callable(value) or isinstance(value, _SAFE_TO_PIN)):
+                    trace.caution(
+                        f"what a method of an Enum reads from {name} cannot be followed, and keeps "
+                        "the value that it has now. Make it a function that takes the member",
+                        (function.__code__.co_filename, function.__code__.co_firstlineno),
+                    )
+
     def twin_of(self, cls: type) -> type:
         """A subclass whose methods are copies, and whose class attributes are followed."""
         if (twin := self._twins.get(cls)) is None:
@@ -139,6 +182,7 @@ class Rebinder:
                     members[name] = self._member(cls, name, member, theirs)
             members = {name: member for name, member in members.items() if member is not None}
             members |= {"__slots__": (), "__module__": cls.__module__, OF_THE_USER: cls}
+            members["__class__"] = property(lambda instance: _class_seen_by_caller(instance, cls))
             members.setdefault("__hash__", cls.__hash__)
             twin = self._twins[cls] = type.__new__(type(cls), cls.__name__, (_Quiet, cls), members)
         return twin
@@ -219,6 +263,11 @@ def _contents(cell: CellType) -> Any:
         return cell.cell_contents
     except ValueError:
         return _EMPTY
+
+
+def _class_seen_by_caller(instance: Any, cls: type) -> Any:
+    asker = sys._getframe(2).f_globals.get("__name__")
+    return cls if is_library(asker) else DISGUISES["type"](instance)
 
 
 def _cell_of(function: Any, index: int) -> Any:

@@ -83,10 +83,7 @@ class StandIn:
     __slots__ = ()
 
     def __getattribute__(self, name: str) -> Any:
-        original = original_of(self)
-        if name == "__class__":
-            return type(original.value)
-        return original.keeper.attribute(self, name)
+        return original_of(self).keeper.attribute(self, name)
 
     def __setattr__(self, name: str, value: Any) -> None:
         original_of(self).keeper.assign(self, name, value)

@@ -45,6 +45,7 @@ class Wrapper(Recorder):
     def begin_path(self) -> None:
         super().begin_path()
         self._stand_ins: dict[int, Any] = {}  # one for each object, so that `is` works
+        self.enums: set[type] = set()
         self._alike: dict[type, list[Read]] = {}
 
     def end_path(self) -> None:
@@ -58,6 +59,8 @@ class Wrapper(Recorder):
         value, call = self.value(read), self.recipes.call
         kind = type(value)
         if isinstance(value, _UNCHANGING) or _is_fixed_definition(value):
+            if isinstance(value, enum.Enum | enum.EnumType):
+                self.enums.add(value if isinstance(value, type) else kind)
             return self.pin(read)
         self.handed_out = True
         if kind in _BOOLS:  # settled at once, as nothing can stand in for True
@@ -84,8 +87,10 @@ class Wrapper(Recorder):
             return known
         if not (is_value(value) or isinstance(value, (type, types.ModuleType, *_ROUTINES))):
             self._alike.setdefault(type(value), []).append(read)
-        original = Original(self, read, value, is_own and is_value(value))  # type: ignore[arg-type]
-        stand_in = self._stand_ins[id(value)] = stand_in_for(original)
+        is_own = is_own and is_value(value) and getattr(value, "base", None) is None  # no view
+        stand_in = stand_in_for(Original(self, read, value, is_own))  # type: ignore[arg-type]
+        if not is_own:  # whereas a method that makes the same thing twice has two of them
+            self._stand_ins[id(value)] = stand_in
         return stand_in
 
     def wrap_constant(self, value: Any) -> Any:

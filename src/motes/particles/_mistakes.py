@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from types import FunctionType
 
 from motes.compiler import Place, is_motes
-from motes.outside import codes_within
+from motes.outside import names_in
 from motes.particles._behavior import METHODS, Behavior
 
 _OTHER_WORDS = {"step": "update", "tick": "update", "birth": "spawn", "die": "on_death"}
@@ -23,8 +23,7 @@ def unused_methods(cls: type[Behavior]) -> Iterator[tuple[str, Place]]:
         for name, member in vars(base).items()
         if isinstance(member, FunctionType)
     }
-    codes = [code for method in methods.values() for code in codes_within(method.__code__)]
-    named = {name for code in codes for name in code.co_names}
+    named = {name for method in methods.values() for name in names_in(method.__code__)}
     built_in = {name for base in cls.__mro__ if is_motes(base.__module__) for name in vars(base)}
     for name, method in methods.items():
         code = method.__code__

@@ -1,7 +1,7 @@
-"""Mistakes that running a function does not reveal.
+"""What can be told of a function without running it.
 
-This is the only place that looks at bytecode. It serves warnings alone, and asks only for the
-general sort of an instruction, which has stayed the same from one Python to the next.
+This is the only place that looks at bytecode, and following outside state does not rest on it.
+It asks only for the general sort of an instruction, which is the same in every Python.
 """
 
 from __future__ import annotations
@@ -9,10 +9,16 @@ from __future__ import annotations
 import dis
 import functools
 from collections.abc import Iterator
-from types import CodeType
+from types import CellType, CodeType, FunctionType
+from typing import Any
 
-from motes.compiler import Place
+from motes.compiler import Place, is_library
 from motes.outside._recorder import Recorder
+
+Home = CellType | dict[str, Any]
+"""Where a variable is kept: a cell, or a module's globals."""
+
+UNSET = object()
 
 
 def codes_within(code: CodeType) -> Iterator[CodeType]:
@@ -21,6 +27,51 @@ def codes_within(code: CodeType) -> Iterator[CodeType]:
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
             yield from codes_within(constant)
+
+
+def names_in(code: CodeType) -> set[str]:
+    """The globals and attributes that a function names."""
+    return {name for inner in codes_within(code) for name in inner.co_names}
+
+
+def variables_of(function: FunctionType) -> dict[str, Home]:
+    """The outer variables that a function may use."""
+    cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
+    homes: dict[str, Home] = dict.fromkeys(names_in(function.__code__), function.__globals__)
+    return homes | dict(cells)
+
+
+def value_in(home: Home, name: str) -> Any:
+    try:
+        return home[name] if isinstance(home, dict) else home.cell_contents
+    except (KeyError, ValueError):
+        return UNSET
+
+
+def functions_named(functions: list[FunctionType]) -> Iterator[FunctionType]:
+    """Some functions, and those of the user's that they name, at any remove."""
+    found, seen = list(functions), set(functions)
+    for function in found:
+        yield function
+        for name, home in variables_of(function).items():
+            value = value_in(home, name)
+            if (
+                type(value) is FunctionType
+                and value not in seen
+                and not is_library(value.__module__)
+            ):
+                seen.add(value)
+                found.append(value)
+
+
+@functools.lru_cache(maxsize=16)
+def assigned_in_loop(code: CodeType, offset: int) -> set[str]:
+    """The variables that are assigned in the loops round an instruction, and perhaps a few more."""
+    instructions = list(dis.get_instructions(code))
+    jumps = [(i.argval, i.offset) for i in instructions if i.opcode in dis.hasjrel]
+    spans = [(start, end) for start, end in jumps if start <= offset <= end]
+    inside = [i for i in instructions if any(start <= i.offset <= end for start, end in spans)]
+    return {i.argval for i in inside if i.opname.startswith("STORE")}
 
 
 def _place(code: CodeType, instruction: dis.Instruction) -> Place:
