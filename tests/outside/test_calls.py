@@ -2,6 +2,7 @@
 
 from types import SimpleNamespace
 
+import pygame
 import pytest
 from outside.trying import XS, kind_with, started
 
@@ -176,6 +177,31 @@ def test_a_call_may_use_the_world():
     world.step()
     assert sparks.particles.x.tolist() == [x for x in XS for _ in range(2)]
     assert list(world.emitters) == [sparks]
+
+
+def test_a_missile_follows_a_sprite_and_pops(engine):
+    pygame.mixer.init()
+    pop_sound = pygame.mixer.Sound(buffer=bytes(2_000_000))
+    player = SimpleNamespace(position=pygame.Vector2(100, 0))
+
+    class Missile(StandardParticle):
+        def update(self, p, dt):
+            super().update(p, dt)
+            p.accelerate((Vec2(*player.position) - p.midpoint).with_length(600))
+            if p.at(0.1):
+                p.call(pop_sound.play)
+
+    try:
+        world = World(engine=engine)
+        missiles = world.add(Emitter(Missile, speed=0, burst=2))
+        player.position.update(0, -100)
+        world.step(5)
+        assert pop_sound.get_num_channels() == 0
+        world.step()
+        assert pop_sound.get_num_channels() == 2
+        assert missiles.particles.vy.tolist() == pytest.approx([-60, -60])
+    finally:
+        pygame.mixer.quit()
 
 
 def test_a_field_named_call_wins():

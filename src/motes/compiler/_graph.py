@@ -13,7 +13,7 @@ Besides the operations in `_operations`, a node is one of:
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import Any
@@ -80,6 +80,8 @@ class GraphBuilder:
     def __init__(self) -> None:
         self._known: dict[Hashable, Node] = {}
         self._constants: dict[tuple[Type, object], Node] = {}  # by value before rounding
+        self.on_ints: Callable[[Node], None] | None = None  # hears of each new operation on ints
+        self.on_wide_int: Callable[[Node, int], None] | None = None  # and of a constant that wraps
 
     def node(
         self, op: str, type: Type, operands: tuple[Node, ...] = (), detail: Any = None
@@ -101,6 +103,8 @@ class GraphBuilder:
         key = type, value or repr(value)  # 0.0 equals -0.0
         if (node := self._constants.get(key)) is None:
             node = self._constants[key] = self.node("constant", type, (), narrow(value, type))
+            if type == "int" and node.detail != value and self.on_wide_int is not None:
+                self.on_wide_int(node, value)
         return node
 
     def apply(self, op: str, *operands: Node) -> Node:
@@ -128,6 +132,8 @@ class GraphBuilder:
         elif first.op == "constant" and op in ("and", "or", "multiply"):
             return self.apply(op, last, first)
         node = self._known[key] = Node(op, type, operands, None, len(self._known), varies, loops)
+        if self.on_ints is not None and last.type == "int":
+            self.on_ints(node)
         return node
 
     def loop(

@@ -55,7 +55,7 @@ def is_same(value: Any, expected: Any) -> bool:
 
 def evaluate(read: Read, known: dict[Read, Any]) -> Any:
     """The present value. `known` must have `PACKED`, and keeps all that is worked out."""
-    for step in _in_order([read], known):
+    for step in () if read in known else _in_order([read], known):
         if step.function is None:
             known[step] = step.constant
         else:
@@ -87,13 +87,18 @@ class Recipes:
     def constant(self, value: Any, key: Hashable = None) -> Read:
         """Equal keys promise equal values."""
         if key is None:
-            key = repr(value) if isinstance(value, _COMPARED_BY_VALUE) else id(value)
-        return self._known.setdefault((type(value), key), Read(None, (), value))
+            by_value = type(value) is str or isinstance(value, _COMPARED_BY_VALUE)
+            key = repr(value) if by_value else id(value)
+        if (read := self._known.get((type(value), key))) is None:
+            read = self._known[type(value), key] = Read(None, (), value)
+        return read
 
     def call(self, function: Callable[..., Any], *operands: Any, arithmetic: bool = False) -> Read:
         """Operands that are not reads are constants."""
-        reads = tuple(o if type(o) is Read else self.constant(o) for o in operands)
-        return self._known.setdefault((function, reads), Read(function, reads, None, arithmetic))
+        reads = tuple([o if type(o) is Read else self.constant(o) for o in operands])
+        if (read := self._known.get((function, reads))) is None:
+            read = self._known[function, reads] = Read(function, reads, None, arithmetic)
+        return read
 
 
 Fetch = Callable[[Packed, Any, Any], bool]

@@ -144,7 +144,8 @@ class Rebinder:
 
     def adopt(self, instance: Any) -> Any:
         """Have an object of this trace's own run copies of its methods."""
-        if not is_motes(type(instance).__module__) and OF_THE_USER not in vars(type(instance)):
+        is_theirs = isinstance(instance, Declared) and not is_motes(type(instance).__module__)
+        if is_theirs and OF_THE_USER not in vars(type(instance)):
             object.__setattr__(instance, "__class__", self.twin_of(type(instance)))
         return instance
 
@@ -175,25 +176,29 @@ class Rebinder:
         """A subclass whose methods are copies, and whose class attributes are followed."""
         if (twin := self._twins.get(cls)) is None:
             self.trace.handed_out = True
-            members: dict[str, Any] = {}
-            for base in reversed(cls.__mro__):
-                theirs = base is not object and not is_motes(base.__module__)
-                for name, member in vars(base).items():
-                    members[name] = self._member(cls, name, member, theirs)
-            members = {name: member for name, member in members.items() if member is not None}
+            members = self._members_for(cls)
             members |= {"__slots__": (), "__module__": cls.__module__, OF_THE_USER: cls}
             members["__class__"] = property(lambda instance: _class_seen_by_caller(instance, cls))
             members.setdefault("__hash__", cls.__hash__)
             twin = self._twins[cls] = type.__new__(type(cls), cls.__name__, (_Quiet, cls), members)
         return twin
 
-    def _member(self, cls: type, name: str, member: Any, theirs: bool) -> Any:
+    def _members_for(self, cls: type) -> dict[str, Any]:
+        members: dict[str, Any] = {}
+        hidden = set(_LEFT_ALONE)
+        for base in cls.__mro__[:-1]:
+            if not is_motes(base.__module__):
+                for name in vars(base).keys() - hidden:
+                    if (member := self._member(cls, name, vars(base)[name])) is not None:
+                        members[name] = member
+            hidden.update(vars(base))
+        return members
+
+    def _member(self, cls: type, name: str, member: Any) -> Any:
         """What the twin has in a member's place, or None to inherit it."""
         trace = self.trace
         if isinstance(member, Param) and issubclass(member.type, Declared):
             return property(lambda instance: self.adopt(member.__get__(instance)))
-        if not theirs or name in _LEFT_ALONE:
-            return None
         read = trace.recipes.call(getattr, cls, name)
         if isinstance(member, FunctionType):
 

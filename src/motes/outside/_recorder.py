@@ -17,10 +17,11 @@ from motes.compiler import (
     Traced,
     Tracer,
     Type,
+    is_motes,
     users_place,
 )
 from motes.outside._reads import PACKED, Guard, Needs, Read, Recipes, evaluate
-from motes.outside._wide_ints import TOO_WIDE, WatchfulBuilder
+from motes.outside._wide_ints import TOO_WIDE, IntBounds
 from motes.params import Packed
 
 MOST_FORKS = 6
@@ -57,7 +58,7 @@ class Recorder(Tracer):
         self.forked: set[Place | None] = set()
         self.first_table, self._table = first_table, first_table + len(packed.tables)
         self._room = room
-        self.builder: WatchfulBuilder = WatchfulBuilder(self.caution)
+        self._ints = IntBounds(self.builder, self.caution)
         self.bools_read: set[Place | None] = set()
         self._values: dict[Read, Any] = {PACKED: packed}
         self.begin_path()
@@ -68,7 +69,9 @@ class Recorder(Tracer):
             function()
             self.end_path()
 
+        self._ints.watch(not is_motes(owner.__module__))
         super().run(path, state, owner)
+        self._ints.watch(False)
         self.begin_path()
 
     def begin_path(self) -> None:
@@ -121,7 +124,7 @@ class Recorder(Tracer):
         if type != "int" or not isinstance(value, Traced | float):
             return
         node = self.node_of(value)
-        if self.builder.may_overflow(node):
+        if self._ints.may_overflow(node):
             self.caution(TOO_WIDE)
         elif not _is_whole(node):
             self.caution(

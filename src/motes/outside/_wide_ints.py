@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable
-from typing import Any
 
-from motes.compiler import INT_MAX, INT_MIN, GraphBuilder, Node, Traced, Type, is_motes
+from motes.compiler import INT_MAX, GraphBuilder, Node, Traced, is_motes
 
 _USUAL = 100_000
 """How large an id or an int field is taken to get."""
@@ -33,27 +32,29 @@ TOO_WIDE = (
 )
 
 
-class WatchfulBuilder(GraphBuilder):
-    """A builder that keeps a bound on each int that the user's own lines compute."""
+class IntBounds:
+    """A bound on each int that the user's own lines compute."""
 
-    def __init__(self, caution: Callable[[str], None]) -> None:
-        super().__init__()
-        self._caution = caution
+    def __init__(self, builder: GraphBuilder, caution: Callable[[str], None]) -> None:
+        self._builder, self._caution = builder, caution
         self._bounds: dict[Node, int] = {}
+
+    def watch(self, is_on: bool) -> None:
+        """It is off for built-in methods, whose tracing it would only slow."""
+        self._builder.on_ints = self._note_operation if is_on else None
+        self._builder.on_wide_int = self._note_constant if is_on else None
 
     def may_overflow(self, node: Node) -> bool:
         return self._bounds.get(node, 0) > INT_MAX
 
-    def constant(self, value: Any, type: Type) -> Node:
-        node = super().constant(value, type)
-        if type == "int" and not INT_MIN <= value <= INT_MAX and _is_users_operation():
+    def _note_constant(self, node: Node, value: int) -> None:
+        if _is_users_operation():
             self._bounds[node] = abs(value)
-        return node
 
-    def apply(self, op: str, *operands: Node) -> Node:
-        node = super().apply(op, *operands)
-        if operands[-1].type != "int" or not _is_users_operation():
-            return node
+    def _note_operation(self, node: Node) -> None:
+        if not _is_users_operation():
+            return
+        op, operands = node.op, node.operands
         bounds = [self._bound(operand) for operand in operands]
         if op in _GROWTH:
             self._bounds[node] = _GROWTH[op](*bounds)
@@ -65,7 +66,6 @@ class WatchfulBuilder(GraphBuilder):
             self._bounds[node] = min(bounds[0], INT_MAX) // max(self._least(operands[1]), 1)
         elif op == "subtract" and _is_remainder(*operands):
             self._bounds[node] = min(self._bound(operands[1].operands[1]), INT_MAX)
-        return node
 
     def _bound(self, node: Node) -> int:
         return self._bounds.get(node) or (self._least(node) if node.op == "constant" else _USUAL)
