@@ -83,3 +83,12 @@ class FixedStep:
 
     def __repr__(self) -> str:
         return f"FixedStep({self._step!r}, max_steps={self._max_steps})"
+
+
+def part_step_of(fixed: FixedStep) -> float:
+    """As `fraction`, but just below 0 after a step ran early."""
+    return fixed._carry
+
+
+def set_part_step(fixed: FixedStep, part: float) -> None:
+    fixed._carry = part

@@ -13,6 +13,8 @@ from motes.params._packing import Packed, Reading, pack
 
 @dataclass(frozen=True, eq=False)
 class _Placeholder(Value):
+    """A number that the subject supplies."""
+
     index: int
     _bounded = False
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import compress
 from operator import is_
 from typing import Any, NamedTuple
 
@@ -12,7 +13,7 @@ from motes.params import values_of
 from motes.shapes._shape import Floats, Shape
 from motes.shapes._target_table import Intricate, Words, block_of, store_of
 from motes.shapes._targets import Targets, intricate_shapes
-from motes.shapes._things import ANGLE, HALF_WIDTH, BoxReader
+from motes.shapes._things import ANGLE, FARTHEST, HALF_WIDTH, BoxReader, RoundedBox
 
 
 class Sighting(NamedTuple):
@@ -131,6 +132,31 @@ class Tracker:
 
     def load(self, state: TrackerState) -> None:
         self._course, self._jumps[:] = state
+
+
+def places_reached(targets: Targets, state: TrackerState) -> Floats:
+    """A row for each thing: its box at the last step, or NaN if its next move is not swept."""
+    course, things = state.course, targets._things()
+    places = np.full((len(things), len(RoundedBox._fields)), np.nan)
+    if course is not None:
+        rows = {id(thing): row for row, thing in enumerate(course.goal.things)}
+        for thing in state.jumps:
+            rows.pop(id(thing), None)
+        for place, thing in zip(places, things, strict=True):
+            if id(thing) in rows:
+                place[:] = course.reached[:, rows[id(thing)]]
+    return places
+
+
+def state_reached(targets: Targets, places: Floats) -> TrackerState:
+    """The inverse of `places_reached`."""
+    things = targets._things()
+    if places.shape != (len(things), len(RoundedBox._fields)):
+        raise ValueError(f"expected a box for each of {len(things)} things")
+    known: Any = (np.abs(places) <= FARTHEST).all(axis=1)
+    boxes = np.ascontiguousarray(places[known].T, float)
+    goal = Sighting(list(compress(things, known.tolist())), boxes, [], None)
+    return TrackerState(Course(goal, boxes, False), ())
 
 
 def _are_same(these: list[Any], those: list[Any]) -> bool:

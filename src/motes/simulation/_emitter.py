@@ -543,11 +543,20 @@ def membership_of(emitter: Emitter) -> Membership | None:
 
 def set_membership(emitter: Emitter, membership: Membership | None) -> None:
     """Join a world, or with None leave it."""
-    ended = membership is None and has_finished(emitter)
-    object.__setattr__(emitter, "_ended", ended)
+    set_ended(emitter, membership is None and has_finished(emitter))
     object.__setattr__(emitter, "_membership", membership)
     emitter._quick_writers.clear()
     writers_of(emitter._settings).clear()
+
+
+def set_ended(emitter: Emitter, ended: bool) -> None:
+    """Say whether an emitter that is in no world had finished when it left one."""
+    object.__setattr__(emitter, "_ended", ended)
+
+
+def label_of(emitter: Emitter) -> str:
+    """What to call it in a message."""
+    return emitter._link_label()
 
 
 def followed_by(emitter: Emitter) -> Followed | None:

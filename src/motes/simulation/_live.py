@@ -46,7 +46,7 @@ from motes.particles import (
 )
 from motes.scene import Layer, Look, Placement
 from motes.shapes import TARGETS_TABLE
-from motes.simulation._schedule import BirthRun, CycleTime, Schedule, slack
+from motes.simulation._schedule import BirthRun, CycleTime, Schedule, ScheduleState, slack
 from motes.simulation._travel import AT_REST, Pose, carry, carry_between
 from motes.spatial import tree_tables
 from motes.vector import Vec2
@@ -92,7 +92,7 @@ class LiveState:
     placement: Placement
     step_seconds: float
     progress: Progress
-    schedule: Schedule
+    schedule: ScheduleState
     columns: NDArray[np.int32]
     record: bytes  # from `serial` on; the words before it say where the columns lie
 
@@ -374,8 +374,8 @@ class LiveEmitter:
         self.progress.stepped = True
         schedule.owed = record.owed
         flow, runs = schedule.advance(now, distance)
-        record.owed, record.per_step, record.slack = schedule.owed, flow, slack(flow)
-        record.interval = min(self.step_seconds / flow, 1e30) if flow else 0.0
+        record.owed = schedule.owed
+        self.set_flow(flow)
         self.publish_cycle(schedule.flowed_in)
         unsettled = travels or runs or (flow and not schedule.running)
         wake = now + 1 if unsettled else max(schedule.next_change(now), now + 1)
@@ -383,6 +383,12 @@ class LiveEmitter:
         if not schedule.pending(now):
             self._watch()
         return runs
+
+    def set_flow(self, per_step: float) -> None:
+        """Have so many steady births in each step."""
+        record = self.store.record
+        record.per_step, record.slack = per_step, slack(per_step)
+        record.interval = min(self.step_seconds / per_step, 1e30) if per_step else 0.0
 
     def top_up(self) -> list[BirthRun]:
         """The births that bring it up to its `minimum`."""
@@ -472,7 +478,7 @@ class LiveEmitter:
             self.placement,
             self.step_seconds,
             copy.copy(self.progress),
-            copy.copy(self.schedule),
+            self.schedule.save(),
             self.store.live.copy(),
             self.store.ints[SERIAL:RECORD_WORDS].tobytes(),
         )
@@ -481,7 +487,8 @@ class LiveEmitter:
         """Fill a new one, which was made with the state's kernels, identity and placement."""
         self.store.replace(self.kernels.layout, state.columns)
         self.store.ints[SERIAL:RECORD_WORDS] = memoryview(state.record).cast("i")
-        self.progress, self.schedule = copy.copy(state.progress), copy.copy(state.schedule)
+        self.progress = copy.copy(state.progress)
+        self.schedule.load(state.schedule)
         self._update_limit()
 
 

@@ -264,6 +264,10 @@ class Player:
         """Whether it was played here, even if it has finished since."""
         return playback._player is self
 
+    @property
+    def playbacks(self) -> tuple[Playback, ...]:
+        return tuple(self._playbacks)
+
     def is_playing(self, playback: Playback) -> bool:
         return playback in self._playbacks
 
@@ -313,6 +317,10 @@ class Player:
         self._playbacks = dict.fromkeys(states)
         for playback, state in states.items():
             playback._state = copy.copy(state)
+
+
+def finish_callback_of(playback: Playback) -> Callable[[Playback], object] | None:
+    return playback._on_finished
 
 
 def was_stopped(playback: Playback) -> bool:

@@ -61,6 +61,23 @@ class _Moment:
         return self.draws[key]
 
 
+@dataclass(frozen=True)
+class ScheduleState:
+    """A `Schedule` between two steps. The births that it is owed are in the emitter's record."""
+
+    running: bool
+    outdated: bool
+    cycle: int
+    births: int
+    opened: float
+    begin: float
+    end: float
+    steady_from: float
+    covered: float
+    age: float  # with `progress`, the moment that `rate` was last read for
+    progress: float
+
+
 class Schedule:
     """One emitter's cycles of emission: a delay, then bursts and a steady flow for a duration."""
 
@@ -71,7 +88,9 @@ class Schedule:
         self.tops_up = False  # whether the last step must end with `minimum` particles
         self.flowed_in: CycleTime | None = None  # that step's flow, if another cycle began since
         self.outdated = False  # whether it must `revise` before it is next asked anything
-        self._cycle = 0
+        self._cycle = self._total = 0
+        self._opened = self._begin = self._end = self._steady_from = self._covered = 0.0
+        self._moment = _Moment(key)
 
     def start(self, now: int) -> int:
         """Returns how many particles are due at once."""
@@ -89,8 +108,12 @@ class Schedule:
     def _open_cycle(self, time: float) -> None:
         self._cycle += 1
         self._opened, self._covered = time, -math.inf  # bursts up to `_covered` have happened
-        self._moment = _Moment((self._key + self._cycle * 0x9E3779B9) % 2**31)
+        self._moment = _Moment(self._cycle_key)
         self.revise()
+
+    @property
+    def _cycle_key(self) -> int:
+        return (self._key + self._cycle * 0x9E3779B9) % 2**31
 
     def revise(self) -> None:
         """Take up changed settings, without restarting."""
@@ -249,3 +272,16 @@ class Schedule:
             return now + 1
         time = min(self._end, self._next_burst())
         return math.ceil(time - TOLERANCE) if time < math.inf else time
+
+    def save(self) -> ScheduleState:
+        counts = self._cycle, self._total
+        times = self._opened, self._begin, self._end, self._steady_from, self._covered
+        moment = self._moment.age, self._moment.progress
+        return ScheduleState(self.running, self.outdated, *counts, *times, *moment)
+
+    def load(self, state: ScheduleState) -> None:
+        self.running, self.outdated = state.running, state.outdated
+        self._cycle, self._total, self._opened = state.cycle, state.births, state.opened
+        self._begin, self._end = state.begin, state.end
+        self._steady_from, self._covered = state.steady_from, state.covered
+        self._moment = _Moment(self._cycle_key, state.age, state.progress)
