@@ -1,6 +1,7 @@
-"""The checks that are too slow for the tests: clean installs and frozen games.
+"""The checks that are too slow for the tests: clean installs, frozen games, other platforms.
 
 Each makes its own environments outside the checkout, with uv, and downloads what they need.
+`wine` and `arm` run on Linux x86-64, and get their Python from conda-forge with micromamba.
 """
 
 from __future__ import annotations
@@ -29,6 +30,20 @@ import importlib.util, motes
 motes.export(motes.preset("sparks"), "sparks.gif", seconds=0.5, size=(100, 100))
 print(importlib.util.find_spec("pygame"))
 """
+PRESET_HASHES = """
+import json, platform, sys, motes
+from presets.scenes import run, start
+from presets.test_pixels import pictures
+names = motes.presets()
+print(json.dumps({
+    "platform": f"{sys.platform} {platform.machine()} {motes.World().engine}",
+    "fingerprints": {name: run(*start(motes.preset(name))) for name in names},
+    "pixels": {name: pictures(name) for name in names},
+}))
+"""
+# Later ones ask WMI for the platform's name, which Wine 8 cannot answer.
+FOREIGN_PYTHON = "3.11"
+FILE_TESTS = ("test_busy_files.py", "test_comments.py", "test_origins.py", "test_watch.py")
 
 
 class CheckError(Exception):
@@ -47,8 +62,15 @@ def run(*command: str | Path, folder: Path, silent: bool = False, **more: str) -
     """
     variables = {name: text for name, text in os.environ.items() if name != "PYTHONPATH"}
     variables |= {"PYGAME_HIDE_SUPPORT_PROMPT": "1", "MOTES_CACHE": "0", **more}
+    require(shutil.which(command[0]), f"{command[0]} is not installed")
     done = subprocess.run(
-        command, cwd=folder, env=variables, capture_output=True, text=True, errors="replace"
+        command,
+        cwd=folder,
+        env=variables,
+        input="",  # a pipe, as Python under Wine cannot start on some other streams
+        capture_output=True,
+        text=True,
+        errors="replace",
     )
     require(
         done.returncode == 0 and not (silent and done.stderr),
@@ -105,6 +127,15 @@ class Place:
         command = self._programs / "pytest", "-q", "--tb=short", "-p", "no:cacheprovider", *paths
         output = run(*command, folder=self.folder, silent=False, **variables)
         return output.splitlines()[-1]
+
+    def install_foreign(self, conda_platform: str, wheel_platform: str) -> None:
+        """Put another platform's Python in the folder `python`, and its packages in `packages`."""
+        create = ["create", "--yes", "--prefix", self.folder / "python", "--channel", "conda-forge"]
+        python = ["--platform", conda_platform, f"python={FOREIGN_PYTHON}"]
+        run("micromamba", *create, *python, folder=self.folder)
+        target = [f"--python-platform={wheel_platform}", f"--python-version={FOREIGN_PYTHON}"]
+        packages = self.wheel(), "hypothesis", "pygame-ce", "pytest"
+        self.pip("install", "--target=packages", "--only-binary=:all:", *target, *packages)
 
     def freeze(self, script: str, name: str, *flags: str) -> Path:
         self.run("pyinstaller", script, "--name", name, *flags)
@@ -214,8 +245,48 @@ def run_elsewhere(build: Path) -> str:
     return run(moved / build.name, folder=home / "élsewhere", silent=True)
 
 
+def wine(place: Place) -> str:
+    """On Windows, by Wine: the presets give the recorded particles and pixels; files are safe."""
+    place.install_foreign("win-64", "x86_64-pc-windows-msvc")
+    variables = {
+        "WINEPREFIX": str(place.folder / "wine"),
+        "WINEDEBUG": "-all",
+        # NumPy needs more of the C library than Wine's own has, and a crash must not wait.
+        "WINEDLLOVERRIDES": "ucrtbase=n,b;winedbg.exe=d",
+        "PYTHONPATH": f"Z:{place.folder / 'packages'};Z:{ROOT / 'tests'}",
+    }
+    python = functools.partial(run, "wine", "python/python.exe", folder=place.folder, **variables)
+    same = require_recorded_presets(python("-c", PRESET_HASHES), "win32 AMD64 native")
+    tests = [f"Z:{ROOT / 'tests' / 'formats' / name}" for name in FILE_TESTS]
+    output = python("-m", "pytest", "-q", "--tb=short", "-p", "no:cacheprovider", *tests)
+    return f"{same}; {output.splitlines()[-1]}"
+
+
+def arm(place: Place) -> str:
+    """On 64-bit Arm Linux, by qemu: the presets give the recorded particles and pixels."""
+    place.install_foreign("linux-aarch64", "aarch64-manylinux_2_28")
+    libraries = Path("/usr/aarch64-linux-gnu")
+    require(libraries.is_dir(), "libc6-arm64-cross is not installed")
+    python = "qemu-aarch64-static", "-L", libraries, f"python/bin/python{FOREIGN_PYTHON}"
+    path = f"{place.folder / 'packages'}:{ROOT / 'tests'}"
+    report = run(*python, "-c", PRESET_HASHES, folder=place.folder, PYTHONPATH=path)
+    return require_recorded_presets(report, "linux aarch64 native")
+
+
+def require_recorded_presets(report: str, platform: str) -> str:
+    """The tests hold Linux x86-64 to the same records."""
+    found = json.loads(report)
+    require(found["platform"] == platform, f"it ran on {found['platform']}, not {platform}")
+    for kind in ("fingerprints", "pixels"):
+        recorded = json.loads((ROOT / "tests" / "presets" / f"{kind}.json").read_bytes())
+        differing = [name for name in recorded if found[kind].get(name) != recorded[name]]
+        require(not differing, f"the {kind} of {', '.join(differing)} are not as recorded")
+    return f"{len(recorded)} presets are the same on {platform}"
+
+
 CHECKS: dict[str, Callable[[Place], str]] = {
-    check.__name__: check for check in (wheel, git, arcade, hosts, pygame, frozen, lowest, latest)
+    check.__name__: check
+    for check in (wheel, git, arcade, hosts, pygame, frozen, wine, arm, lowest, latest)
 }
 
 

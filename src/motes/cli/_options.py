@@ -19,7 +19,7 @@ _READING = "Reading a file"
 Source = Annotated[
     str,
     typer.Argument(
-        metavar="EFFECT", help="A preset's name, or a motes, .pex, .plist, libGDX or PixiJS file."
+        metavar="EFFECT", help="A preset's name, or an effect file of motes or another engine."
     ),
 ]
 Kinds = Annotated[
