@@ -204,3 +204,6 @@ def test_a_bad_setting_in_designer_json_is_named(tmp_path):
     ]:
         (tmp_path / "e.json").write_text(json.dumps(values | change))
         refused(tmp_path / "e.json", cause)
+    (tmp_path / "e.json").write_text(json.dumps(values | {"angle": None}))
+    with pytest.warns(motes.EffectWarning, match="null.*'angle'"):
+        motes.load(tmp_path / "e.json")

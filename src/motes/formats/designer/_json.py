@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from motes.formats.common._errors import brief
 from motes.formats.common._source import SourceFile
 from motes.formats.common._translating import Entries, parse_json
 from motes.formats.designer._model import translate
@@ -19,4 +20,9 @@ def sniff(content: bytes) -> bool:
 
 
 def read(content: bytes, source: SourceFile) -> Effect:
-    return translate(Entries(parse_json(content)), source, cocos=True)
+    values = parse_json(content)
+    effect = translate(Entries(values), source, cocos=True)
+    blank = [key for key, value in values.items() if value is None and "texture" not in key.lower()]
+    if blank:
+        source.note(f"settings that are null were taken as absent: {brief(blank)[1:-1]}")
+    return effect
