@@ -2,7 +2,6 @@
 
 import importlib
 import os
-import sys
 
 import numpy as np
 import pytest
@@ -83,7 +82,8 @@ def on_framebuffer(world, framebuffer, camera=None):
 
 def pyglet_gl():
     """pyglet's OpenGL functions, which pyglet 3 has moved."""
-    return sys.modules.get("pyglet.graphics.api.gl") or importlib.import_module("pyglet.gl")
+    is_old = importlib.import_module("pyglet").version < "3"
+    return importlib.import_module("pyglet.gl" if is_old else "pyglet.graphics.api.gl")
 
 
 def centred_sprite(pyglet, image, x, y):

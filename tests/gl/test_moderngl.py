@@ -17,6 +17,7 @@ from gl.pictures import (
     error_between,
     on_canvas,
     on_framebuffer,
+    pyglet_gl,
     read,
     spray,
     still,
@@ -41,7 +42,7 @@ def raw(context, name, *arguments):
 
 def whole_state(context):
     """Everything that `glGetIntegerv` can tell, with the bindings of several texture units."""
-    from pyglet.gl import gl  # only its table of constants
+    gl = pyglet_gl().gl  # only its table of constants
 
     get_integers = function(context, "glGetIntegerv", 2)
 
