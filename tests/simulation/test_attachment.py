@@ -7,7 +7,7 @@ import numpy as np
 import pygame
 import pytest
 
-from motes import Canvas, Effect, Emitter, Range, SubEmitter, Vec2, World
+from motes import Bounce, Canvas, Effect, Emitter, Line, Range, SubEmitter, Vec2, World
 
 
 def sprite_at(x, y):
@@ -182,6 +182,18 @@ def test_flip_x_gives_the_mirror_image(engine):
         pictures.append(canvas.to_array().astype(int))
     assert np.count_nonzero(pictures[0][..., :3]) > 300
     assert abs(pictures[0] - pictures[1][:, ::-1]).max() <= 4
+
+
+def test_a_flipped_effect_speaks_the_worlds_coordinates():
+    world, contacts = World(engine="numpy"), []
+    wall = Bounce(Line((50, -100), (50, 100)), radius=2)
+    shot = Emitter(burst=1, angle=0, speed=600, size=6, behaviors=[wall])
+    shot.on_contact = contacts.append
+    (emitter,) = world.play(shot, at=(100, 0), flip_x=True).emitters
+    assert (emitter.particles.vx, emitter.particles.size) == (-600, 6)
+    world.step(10)
+    assert emitter.particles.x == pytest.approx(104, abs=0.1)
+    assert (contacts[0].speed, contacts[0].normal[0, 0]) == pytest.approx((600, 1))
 
 
 def test_a_playing_effect_can_turn_round():

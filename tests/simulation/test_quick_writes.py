@@ -5,13 +5,28 @@ import random
 import numpy as np
 import pytest
 
-from motes import Attractor, Bounce, Circle, Curve, Emitter, Range, Ring, Turbulence, World
+from motes import (
+    Attractor,
+    Bounce,
+    Canvas,
+    Circle,
+    Curve,
+    Emitter,
+    Glow,
+    Range,
+    Ring,
+    Trail,
+    Turbulence,
+    World,
+)
 
 
 def scene(engine):
     world, shared = World(seed=5, engine=engine), Attractor((50, 0), 900)
-    first = Emitter(rate=90, speed=40, shape=Ring((0, 0), 3, 9), behaviors=[shared, Turbulence()])
-    second = Emitter(rate=70, speed=20, behaviors=[Bounce(Circle((0, 30), 9)), shared])
+    first = Emitter(
+        rate=90, trail=Trail(), speed=40, shape=Ring((0, 0), 3, 9), behaviors=[shared, Turbulence()]
+    )
+    second = Emitter(rate=70, glow=Glow(), speed=20, behaviors=[Bounce(Circle((0, 30), 9)), shared])
     return world, [world.add(first), world.add(second)]
 
 
@@ -22,9 +37,14 @@ def change(world, emitters, rng):
             (emitter, "gravity", (number, 3)),
             (emitter, "drag", rng.choice([number, 1, Curve(0, 1)])),
             (emitter, "size", rng.choice([number, number, Range(1, 2)])),
-            (emitter, "color", rng.choice(["red", (1, 2, 3)])),
+            (emitter, "color", rng.choice(["red", (1, 2, 3), (9, 8.5, 7, 99)])),
             (emitter, "position", (number, number)),
             (emitter, "heading", number),
+            (emitter, "capacity", rng.choice([20, 500])),
+            (emitter, "minimum", rng.choice([0, 30, 40])),
+            (emitter, "layer", rng.randrange(3)),
+            (emitters[0].trail, "seconds", number / 30),
+            (emitters[1].glow, "alpha", number / 9),
             (emitter, "rate", rng.choice([0, 80, number * 20])),
             (emitter, "inherit_velocity", number / 9),
             (emitters[0].shape, "radius", number),
@@ -40,10 +60,13 @@ def change(world, emitters, rng):
 
 def run(engine, seed):
     rng, (world, emitters) = random.Random(seed), scene(engine)
-    for _ in range(150):
+    for _ in range(200):
         change(world, emitters, rng)
     names = ("x", "y", "vx", "size", "color")
-    return [getattr(each.particles, name).tobytes() for each in emitters for name in names]
+    canvas = Canvas(40, 40)
+    world.draw(canvas)
+    arrays = [getattr(each.particles, name) for each in emitters for name in names]
+    return [array.tobytes() for array in (*arrays, canvas.to_array())]
 
 
 @pytest.mark.parametrize("seed", range(2))

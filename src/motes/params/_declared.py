@@ -208,7 +208,8 @@ class Declared:
         values = self._values
         if name not in self._direct or len(values) < len(self._params):
             return None
-        if values[name].__class__ not in WORDS:
+        is_whole = values[name].__class__ is int and name not in self._packed_names  # or structure
+        if not (is_whole or values[name].__class__ in WORDS):
             return None
         self._forget(name)
         if (sinks := self._sinks_above(self, name)) is None:
@@ -240,7 +241,7 @@ class Declared:
 
     def _sinks_for(self, source: Declared, owner: Declared, name: str) -> list[Sink] | None:
         holders = {holder for holder, nested in self._nested() if nested is source}
-        if not all(holder in self._direct and holder in self._packed_names for holder in holders):
+        if not holders <= self._direct:
             return None
         for holder in holders:
             self._forget(holder)

@@ -7,11 +7,12 @@ writer checks the new number and hands it to the sinks, and nothing is packed or
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable
 from struct import Struct
 from typing import Any
 
-from motes.color import Color
+from motes.color import Color, as_color
 from motes.compiler import current_visit
 from motes.params._domain import LARGEST
 from motes.params._param import Param, check_value
@@ -28,6 +29,7 @@ WORDS = {float: Struct("f"), bool: Struct("i"), Vec2: Struct("2f"), Color: Struc
 
 _NUMBERS = (float, int)
 _PAIRS = (tuple, Vec2)
+_COLORS = (tuple, Color)
 
 
 def writer_for(param: Param[Any, Any], values: dict[str, Any], sinks: list[Sink]) -> Writer:
@@ -56,6 +58,23 @@ def writer_for(param: Param[Any, Any], values: dict[str, Any], sinks: list[Sink]
             sink(x, y)
         return True
 
+    def write_whole(value: Any) -> bool:
+        if value.__class__ is not int or not low <= value <= high or visit() is not None:
+            return False
+        values[name] = value
+        for sink in sinks:
+            sink(value)
+        return True
+
+    def write_color(value: Any) -> bool:
+        color = _plain_color(value)
+        if color is None or visit() is not None:
+            return write_checked(value)
+        values[name] = color
+        for sink in sinks:
+            sink(*color)
+        return True
+
     def write_checked(value: Any) -> bool:
         if visit() is not None or (checked := check_value(param, value)).__class__ is not type:
             return False
@@ -64,5 +83,28 @@ def writer_for(param: Param[Any, Any], values: dict[str, Any], sinks: list[Sink]
             sink(*checked) if isinstance(checked, tuple) else sink(checked)
         return True
 
-    quickest = {float: write_number, Vec2: write_pair}
+    quickest = {float: write_number, int: write_whole, Vec2: write_pair, Color: write_color}
     return quickest.get(type, write_checked) if param.type is type else write_checked
+
+
+def _plain_color(value: Any) -> Color | None:
+    """The colour, if it is written in one of the usual ways and is valid."""
+    if value.__class__ is str:
+        return _named_color(value)
+    if value.__class__ not in _COLORS or not 3 <= len(value) <= 4:
+        return None
+    channels = [0.0, 0.0, 0.0, 255.0]
+    for index, channel in enumerate(value):
+        if channel.__class__ not in _NUMBERS or not 0 <= channel <= 255:
+            return None
+        channels[index] = float(channel)
+    return tuple.__new__(Color, channels)
+
+
+@functools.lru_cache(maxsize=256)
+def _named_color(text: str) -> Color | None:
+    try:
+        color = as_color(text)
+    except ValueError:
+        return None
+    return color if color.__class__ is Color else None

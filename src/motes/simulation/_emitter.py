@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, MutableSequence
 from contextvars import ContextVar
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, Self
 
@@ -83,7 +82,7 @@ class Owner(Protocol):
     def start(self, emitters: list[Emitter]) -> None: ...
     def reset(self, emitter: Emitter) -> None: ...
     def changed(self, emitter: Emitter, name: str) -> None: ...
-    def moved(self, live: LiveEmitter, *numbers: float) -> None: ...
+    def sinks(self, emitter: Emitter, owner: Declared, name: str) -> list[Sink] | None: ...
     def follows(self, emitter: Emitter) -> None: ...
     def catch_up(self, emitter: Emitter) -> None: ...
     def draw(self, emitter: Emitter, target: Any, camera: Any) -> None: ...
@@ -314,11 +313,7 @@ class Emitter(Linkable, TypedEmitter):
             self._membership.owner.changed(self, name)
 
     def _sinks_for(self, source: Declared, owner: Declared, name: str) -> list[Sink] | None:
-        if (membership := self._membership) is None:
-            return None
-        if owner is source and name in ("position", "heading"):
-            return [partial(membership.owner.moved, membership.live)]
-        return membership.live.sinks(owner, name)
+        return None if self._membership is None else self._membership.owner.sinks(self, owner, name)
 
     def _children(self) -> tuple[Emitter, ...]:
         links, live = packed(self._settings).links, self._live_emitter()
@@ -518,6 +513,15 @@ Emitter.__doc__ = f"{Emitter.__doc__}\n" + "\n".join(
 
 def settings_of(emitter: Emitter) -> Settings:
     return emitter._settings
+
+
+def shift_position(emitter: Emitter, across: float, down: float) -> None:
+    """Move it within its own frame."""
+    settings = emitter._settings
+    x, y = values_of(settings)["position"]
+    write = writers_of(settings).get("position")
+    if write is None or not write((x + across, y + down)):
+        assign(settings, "position", Vec2(x + across, y + down))
 
 
 def hold(emitter: Emitter, settings: Settings) -> None:

@@ -222,7 +222,9 @@ class LiveEmitter:
             return [partial(words.pack_into, inputs, 4 * word) for word in offsets]
         if affects == "schedule" and owner is self.settings:
             return [partial(self._retime, [self.values[name]])]
-        return None
+        if affects == "room":
+            return [lambda _: self._update_limit()]
+        return [] if affects == "nothing" else None
 
     def _retime(self, last: list[float], number: float) -> None:
         """Only a change to or from zero can start or end births; any other can wait for a step."""

@@ -13,7 +13,7 @@ from motes.params import Domain, as_point, assign, clone, family, finite, values
 from motes.particles import MAX_SECONDS
 from motes.scene import Placement
 from motes.simulation._effect import Effect, named
-from motes.simulation._emitter import Emitter, is_idle, membership_of, settings_of
+from motes.simulation._emitter import Emitter, is_idle, membership_of, settings_of, shift_position
 from motes.simulation._following import Followed
 from motes.simulation._live import Identity, LiveEmitter
 from motes.simulation._registry import Registry
@@ -66,6 +66,12 @@ class Playback(Strict):
         put(self, "_state", state)
         put(self, "_on_finished", on_finished)
 
+    def __setattr__(self, name: str, value: object) -> None:
+        if name == "position":  # set on every frame, and so spared the check
+            object.__setattr__(self, name, value)
+        else:
+            super().__setattr__(name, value)
+
     def _live(self) -> list[LiveEmitter]:
         memberships = map(membership_of, self._emitters)
         return [membership.live for membership in memberships if membership is not None]
@@ -88,9 +94,8 @@ class Playback(Strict):
         state, target = self._state, as_point(position, "position")
         across = (target[0] - state.position[0]) / (state.scale * state.flip)
         down = (target[1] - state.position[1]) / (state.scale * state.mirror)
-        for settings in map(settings_of, self._emitters):
-            x, y = values_of(settings)["position"]
-            assign(settings, "position", tuple.__new__(Vec2, (x + across, y + down)))
+        for emitter in self._emitters:
+            shift_position(emitter, across, down)
         x, y = state.anchor
         state.position, state.anchor = target, tuple.__new__(Vec2, (x + across, y + down))
 

@@ -6,12 +6,22 @@ import random
 from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
 from motes.compiler import refuse_in_body
-from motes.params import SavedValues, family, load_values, save_values
-from motes.particles import KernelCache, KernelSet
+from motes.params import (
+    Declared,
+    SavedValues,
+    Sink,
+    family,
+    load_values,
+    params_of,
+    save_values,
+    traits_of,
+)
+from motes.particles import KernelCache, KernelSet, look_of
 from motes.scene import Placement, Scene
 from motes.shapes import PoolState
 from motes.simulation._emitter import (
@@ -68,6 +78,7 @@ class Registry:
         self.emitter_of: dict[LiveEmitter, Emitter] = {}
         self.playing: dict[Emitter, Any] = {}  # the playback, for those that are part of one
         self.followers: dict[Any, Followed] = {}  # emitters and playbacks
+        self._restyled: dict[LiveEmitter, object] = {}  # waiting for `restyle`
         self.kinship = Kinship()
         self.stepper = Stepper(engine, self._find_child, self._widen, self._retrace)
         self.scenes = Scenes(self.stepper.records, self.y_up, engine)
@@ -201,7 +212,7 @@ class Registry:
         live = self.live[emitter]
         change = live.apply(name, self.kernels)
         if change is Change.POSE:
-            self.moved(live)
+            self._moved(live)
         if Change.SCENE in change:
             self.scenes.update(live)
         if Change.KERNELS in change:
@@ -219,10 +230,28 @@ class Registry:
             self.scenes.update(live)
             self._let_go(self._adopt_children(self.emitter_of[live]))
 
-    def moved(self, live: LiveEmitter, *numbers: float) -> None:
+    def sinks(self, emitter: Emitter, owner: Declared, name: str) -> list[Sink] | None:
+        """Where a number within an emitter's settings must go when it changes."""
+        live = self.live[emitter]
+        match traits_of(params_of(owner)[name]).affects:
+            case "pose":
+                return [partial(self._moved, live)]
+            case "look" | "scene":  # the number is kept only so that this is a `Sink`
+                return [partial(self._restyled.__setitem__, live)]
+        return live.sinks(owner, name)
+
+    def _moved(self, live: LiveEmitter, *numbers: float) -> None:
         """As a `Sink`, it is given the new numbers, which the settings hold already."""
         live.aim(self.calling_back)
         self.stepper.travelling = True
+
+    def restyle(self) -> None:
+        """Make new layers for the emitters whose looks have been changed by a number."""
+        while self._restyled:
+            live = self._restyled.popitem()[0]
+            if live in self.emitter_of:
+                live.place(live.placement, look_of(live.settings, live.step_seconds))
+                self.scenes.update(live)
 
     def follows(self, emitter: Emitter) -> None:
         """Note that an emitter has begun or ceased to follow something."""
@@ -233,6 +262,7 @@ class Registry:
 
     def catch_up(self, emitter: Emitter | None = None) -> None:
         """Move all that follow something, or only what decides one emitter's place, to it."""
+        self.restyle()
         if emitter is None:
             for follower, followed in list(self.followers.items()):
                 follower.position = followed.point()
