@@ -28,9 +28,10 @@ from motes.render.compiled._blocks import (
 )
 from motes.render.compiled._memory import BAND, PASS, Prepared
 from motes.render.geometry._quads import QuadShape
+from motes.render.geometry._shapes import Box
 
 WINDOW = 8
-_AHEAD = 4  # quads; the pixels under that one are fetched while this one is painted
+_AHEAD = 8  # quads; the pixels under that one are fetched while this one is painted
 
 
 def texel_planes(rgba: NDArray[np.uint8], white: bool) -> list[NDArray[np.int16]]:
@@ -56,12 +57,24 @@ class TilePainter:
     def __init__(self, band: Expr, drawing: Expr, planes: Expr, mode: PaintMode) -> None:
         self._planes, self._mode = planes, mode
         self.pixels, self.pitch = BAND.read(band, "pixels", "pitch")
+        self._band = band
         per_frame, per_row = PASS.read(drawing, "frame_texels", "texels_per_row")
         self._plane_bytes = (per_row + WINDOW).to(SIZE) * 2
         self._row_bytes = self._plane_bytes * (1 if mode.white else 4)
         self.row_bytes = self._row_bytes.to(I32).spread()
         self.frame_bytes = (per_frame // per_row).spread() * self.row_bytes
         self._rows = [band.code.reserve(4 * LANES) for _ in range(4 if mode.by_factors else 3)]
+
+    def place(self, box: Box, columns: Expr) -> Expr:
+        """The first column for tiles that have room to spare around a box.
+
+        They must not overhang the band, and are quicker if they stay within a cache line.
+        """
+        first, end = BAND.read(self._band, "left", "right")
+        origin = self._band.at(BAND.offset("pixels")).load(I32)  # the low half of the address
+        left: Expr = box.left.min(end - columns)
+        moved = left - (((origin + box.top * self.pitch.to(I32) >> 2) + left & 15) - LANES).max(0)
+        return left.code.select((moved + columns >= box.right) & (moved >= first), moved, left)
 
     def kept(self, left: Expr, top: Expr, shape: QuadShape) -> dict[str, Expr]:
         """What `begin` needs to have been kept, for quads whose first tiles are here."""
@@ -85,7 +98,7 @@ class TilePainter:
         code, mode = corner.code, self._mode
         place = code.variable(corner.type)
         place.set(corner)
-        with code.loop(0, height.min(LANES).to(SIZE, signed=False), at_least_once=True) as row:
+        with code.loop(0, height.to(SIZE, signed=False), at_least_once=True) as row:
             offset, *words = (array.at(row, I32).load(I32) for array in self._rows)
             weights, strength = [word.spread().view(I16) for word in words], None
             if mode.by_factors:

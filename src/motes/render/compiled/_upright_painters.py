@@ -13,6 +13,7 @@ from motes.render.geometry._quads import Levels, Quad, QuadAxis, QuadShape, quad
 from motes.render.geometry._shapes import Box, box_around
 
 _PIXEL, _TEXEL = 2048, 1024  # in the 16-bit numbers that place a small quad
+_OF_ROWS = [lane | 1 for lane in range(16)]
 
 
 def upright_painter(mode: PaintMode, smooth: bool) -> Function:
@@ -57,7 +58,7 @@ def upright_painter(mode: PaintMode, smooth: bool) -> Function:
                     (first | second << 16).view(I16),
                     doubled(coverage),
                 )
-                tiles.paint(row.at(left, I32), quad["bottom"] - top, columns)
+                tiles.paint(row.at(left, I32), (quad["bottom"] - top).min(LANES), columns)
     return code
 
 
@@ -70,16 +71,16 @@ def small_painter(mode: PaintMode) -> Function:
     code = Function(VOID, POINTER, POINTER, SIZE, POINTER)
     band, drawing, count, planes = code.arguments
     tiles, chunk = TilePainter(band, drawing, planes, mode), Chunk(band, count)
-    across, down, width, height = PASS.read(
-        drawing, "across", "down", "sprite_width", "sprite_height"
+    tables = Levels(*PASS.read(drawing, "across", "down", "sprite_width", "sprite_height"))
+    levels = tables._replace(
+        across=_SmallLevels(tables.across, tables.width),
+        down=_SmallLevels(tables.down, tables.height),
     )
-    levels = Levels(_SmallLevels(across, width), _SmallLevels(down, height), width, height)
-    right = BAND.get(band, "right").spread()
     with _shapes(band, chunk, levels, True) as (shape, box, shown):
-        columns = box.right - box.left + (LANES - 1) & -LANES
-        left, (x, y) = box.left.min(right - columns), shape.axes()  # so that no tile overhangs
+        wide, rows = (box.right - box.left - 1) >> 3, box.bottom - box.top
+        left, (x, y) = tiles.place(box, wide + 1 << 3), shape.axes()
         kept = tiles.kept(left, box.top, shape)
-        kept |= {"columns": columns, "rows": box.bottom - box.top}
+        kept |= {"wide": wide, "rows": rows, "tiles": (rows + 7 >> 3) << wide}
         kept["texels"] = (
             shape.frame * tiles.frame_bytes
             + (y.middle - y.radius).to(I32) * tiles.row_bytes
@@ -104,29 +105,30 @@ def small_painter(mode: PaintMode) -> Function:
         def both(name: str) -> Expr:
             return quad[name].spread().view(I16)
 
-        line = Variable(both("first") + code.constant(I16, [n // 2 * _PIXEL for n in range(16)]))
-        corner = Variable(tiles.pixels.at(quad["offset"]))
-        with code.loop(0, quad["rows"], LANES, at_least_once=True) as row:
-            offsets = Variable(line.get())
-            with code.loop(0, quad["columns"], LANES, at_least_once=True) as column:
-                offset, radius = offsets.get(), both("radius")
-                place = (scale(offset, both("gain")) + radius).max(0).min(radius + radius)
-                coverage = (both("reach") - offset.max(-offset)).max(0).min(both("full"))
-                coverage = scale(coverage << 4, both("strength"))
-                weight = code.constant(coverage.type, ONE) if mode.by_factors else coverage
-                second = scale(weight, (place & _TEXEL - 1) << 5)
-                first, texel = weight - second, (place >> 10).view(I32)
-                of_rows = [lane | 1 for lane in range(16)]
-                texels = (texel >> 16) * tiles.row_bytes + quad["texels"]
-                tiles.set_rows(texels, *(each.pick(of_rows) for each in (first, second, coverage)))
-                weights = first.pick([lane + 15 * (lane & 1) for lane in range(16)], second)
-                taps = ColumnTaps(
-                    [code.constant(SIZE, 0)], pair_order(texel & 7), weights, doubled(coverage)
-                )
-                tiles.paint(corner.get().at(column, I32), quad["rows"] - row, taps)
-                offsets.set(offset + code.constant(I16, [LANES * _PIXEL, 0] * LANES))
-            line.set(line.get() + code.constant(I16, [0, LANES * _PIXEL] * LANES))
-            corner.set(corner.get().at(tiles.pitch * LANES))
+        lanes = both("first") + code.constant(I16, [n // 2 * _PIXEL for n in range(16)])
+        firsts = lanes, tiles.pixels.at(quad["offset"]), quad["rows"].min(LANES)
+        offsets, corner, height = map(Variable, firsts)
+        with code.loop(0, quad["tiles"], at_least_once=True) as number:
+            with code.when(number != 0, rarely=True):
+                right, down = (number & quad["wide"]) * LANES, (number >> quad["wide"]) * LANES
+                offsets.set(lanes + _paired(right * _PIXEL, down * _PIXEL).spread().view(I16))
+                corner.set(firsts[1].at(down.to(SIZE) * tiles.pitch).at(right, I32))
+                height.set((quad["rows"] - down).min(LANES))
+            offset, radius = offsets.get(), both("radius")
+            place = (scale(offset, both("gain")) + radius).max(0).min(radius + radius)
+            distance = code.select(offset < 0, -offset, offset)
+            coverage = (both("reach") - distance).max(0).min(both("full"))
+            coverage = scale(coverage << 4, both("strength"))
+            weight = code.constant(coverage.type, ONE) if mode.by_factors else coverage
+            second = scale(weight, (place & _TEXEL - 1) << 5)
+            first, texel = weight - second, (place >> 10).view(I32)
+            texels = (texel >> 16) * tiles.row_bytes + quad["texels"]
+            tiles.set_rows(texels, *(each.pick(_OF_ROWS) for each in (first, second, coverage)))
+            weights = _paired(first.view(I32), second.view(I32)).view(I16)
+            taps = ColumnTaps(
+                [code.constant(SIZE, 0)], pair_order(texel & 7), weights, doubled(coverage)
+            )
+            tiles.paint(corner.get(), height.get(), taps)
     return code
 
 
