@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+import itertools
 
 import numpy as np
 
-from motes.lowlevel import BOOL, I16, I32, I64, LANES, POINTER, SIZE, VOID, Expr, Function
+from motes.lowlevel import BOOL, I8, I16, I32, LANES, POINTER, SIZE, VOID, Expr, Function, Variable
 from motes.render.compiled._aligned_tiles import WHITE_ORDER
 from motes.render.compiled._blocks import (
     ONE,
@@ -22,7 +22,6 @@ from motes.render.compiled._memory import (
     BAND,
     SCRATCH,
     SCRATCH_PITCH,
-    SPILL,
     STAMP,
     Chunk,
     Prepared,
@@ -32,20 +31,23 @@ from motes.render.geometry._quads import NUDGE, Quad
 from motes.render.geometry._shapes import Box
 
 _Plane = list[Expr]  # one vector if the stamp is white, and otherwise two blocks of two halves
+_Size = tuple[Expr, Expr] | tuple[int, int]  # the columns and rows of pixels that a stamp covers
 
 
-class _Brush(NamedTuple):
+_BRUSH = ("right", "upper", "lower", "even_tint", "odd_tint")
+
+
+class _Brush:
     """A quad's weights and colour."""
 
-    right: Expr  # the share of a texel that falls on the next column
-    upper: Expr  # the shares that fall on its own row and on the next, times alpha
-    lower: Expr
-    even_tint: Expr
-    odd_tint: Expr
-
-    @classmethod
-    def of(cls, quad: Prepared) -> _Brush:
-        return cls(*(word.spread().view(I16) for word in quad.unpack(cls)))
+    def __init__(self, quad: Prepared, mode: PaintMode) -> None:
+        self._mode = mode
+        # The share of a texel that falls on the next column; then those that fall on its own row
+        # and on the next, times alpha.
+        self.right, self.upper, self.lower, *self._tint = (
+            quad[name].spread().view(I16) for name in _BRUSH
+        )
+        self._hues = [self._tint[byte % 2].pick([byte // 2] * 16) for byte in range(4)]
 
     def across(self, texels: _Plane, slopes: _Plane) -> _Plane:
         pairs = zip(texels, slopes, strict=True)
@@ -61,42 +63,60 @@ class _Brush(NamedTuple):
     def square(self, planes: list[_Plane]) -> _Plane:
         return self.down(self.across(*planes[:2]), self.handed_down(self.across(*planes[2:])))
 
-    def paint(self, texels: _Plane, rows: list[Expr], mode: PaintMode) -> None:
-        """Paint a square on four rows, or a strip on one."""
-        places = [rows, [rows[0].at(32)]] if len(rows) == 1 else [rows[:2], rows[2:]]
-        for number, block in enumerate([load_block(*place) for place in places]):
-            halves = texels[2 * number : 2 * number + 2]
-            if mode.white:
-                lanes = (WHITE_ORDER.index(8 * number + lane // 2) for lane in range(16))
-                halves = [texels[0].pick(lanes)] * 2
-            blended = blend_block(block, halves, [self.even_tint, self.odd_tint], mode)
-            store_block(blended, *places[number])
+    def paint(self, texels: _Plane, blocks: list[list[Expr]]) -> None:
+        """Paint a tile, or its first half. Each block is one row of 8 pixels, or two of 4."""
+        tint, mode = self._tint, self._mode
+        for number, block in enumerate([load_block(*rows) for rows in blocks]):
+            lanes = [WHITE_ORDER.index(8 * number + lane // 2) for lane in range(16)]
+            if not mode.white:
+                blended = blend_block(block, texels[2 * number : 2 * number + 2], tint, mode)
+            elif mode.blend == "add" and mode.format.alpha != "straight":
+                blended = block.add_saturating(self._light(texels[0], lanes))
+            else:
+                blended = blend_block(block, [texels[0].pick(lanes)] * 2, tint, mode)
+            store_block(blended, *blocks[number])
+
+    def _light(self, texels: Expr, lanes: list[int]) -> Expr:
+        """The bytes that white texels add to a block.
+
+        All 16 are tinted before they are dealt out, which is work that a tile's blocks share.
+        """
+        a, b, c, d = (
+            texels & 0 if channel == 3 else scale(texels, hue)
+            for channel, hue in zip(self._mode.format.channels, self._hues, strict=True)
+        )
+        order = (lane + 16 * (position % 2) for position, lane in enumerate(lanes))
+        return (a | b << 8).pick(order, c | d << 8).view(I8)
 
 
 def square_painter(mode: PaintMode, smooth: bool, animated: bool) -> Function:
     """`kernel(band, pass, count, stamp)` paints a chunk of quads that fit a stamp of one square."""
     code = Function(VOID, POINTER, POINTER, SIZE, POINTER)
     band, _, count, stamp = code.arguments
-    chunk = _prepared(band, count, stamp, mode, smooth, animated=animated, clips_rows=False)
+    frame_bytes = 128 * _vectors(mode) if animated else None
+    chunk = _prepared(band, count, stamp, mode, smooth, (4, 4), frame_bytes)
     pixels, pitch = BAND.read(band, "pixels", "pitch")
-    tiles = STAMP.get(stamp, "tiles")
+    tiles = STAMP.get(stamp, "square")
     still = None if animated or not mode.white else _planes(tiles, 4, mode)  # they fit in registers
 
+    def blocks(corner: Expr, pitch: Expr | int) -> list[list[Expr]]:
+        return [[corner.at(pitch * row) for row in pair] for pair in ((0, 1), (2, 3))]
+
     def fetch(quad: Prepared) -> None:
-        for row in _rows(pixels.at(quad["offset"]), pitch):
+        for row in itertools.chain(*blocks(pixels.at(quad["offset"]), pitch)):
             row.prefetch()
             row.at(15).prefetch()  # it may end on the next cache line
 
     with chunk.each_shown(fetch) as quad:
-        brush, overhangs = _Brush.of(quad), quad["margin"] < 0
+        brush, overhangs = _Brush(quad, mode), quad["margin"] < 0
         planes = still or _planes(tiles.at(quad["tiles"]) if animated else tiles, 4, mode)
         texels = brush.square(planes)
         with code.when(overhangs == 0):
-            brush.paint(texels, _rows(pixels.at(quad["offset"]), pitch), mode)
+            brush.paint(texels, blocks(pixels.at(quad["offset"]), pitch))
         # As a loop the copying is compiled only once. The second painting goes unused.
         with code.when(overhangs, rarely=True), code.loop(0, 2) as turn:
-            _copy_overlap(band, stamp, quad, back=turn == 1)
-            brush.paint(texels, _rows(band.at(SCRATCH), SCRATCH_PITCH), mode)
+            _copy_overlap(band, quad, (4, 4), back=turn == 1)
+            brush.paint(texels, blocks(band.at(SCRATCH), SCRATCH_PITCH))
     return code
 
 
@@ -104,48 +124,51 @@ def tile_painter(mode: PaintMode, smooth: bool) -> Function:
     """As `square_painter`, for a stamp of any size."""
     code = Function(VOID, POINTER, POINTER, SIZE, POINTER)
     band, _, count, stamp = code.arguments
-    chunk = _prepared(band, count, stamp, mode, smooth, animated=True, clips_rows=True)
-    pixels, pitch, top, bottom = BAND.read(band, "pixels", "pitch", "top", "bottom")
-    tiles, places, strip_count, tile_count = STAMP.read(
-        stamp, "tiles", "places", "strip_count", "tile_count"
+    columns, rows, frame_bytes, halves = STAMP.read(
+        stamp, "columns", "rows", "frame_bytes", "halves"
     )
-    height, spill, vectors = (bottom - top).to(SIZE), band.at(SPILL), _vectors(mode)
+    chunk = _prepared(band, count, stamp, mode, smooth, (columns, rows), frame_bytes)
+    pixels, pitch, top, bottom = BAND.read(band, "pixels", "pitch", "top", "bottom")
+    tiles, spans, strip_bytes = STAMP.read(stamp, "tiles", "spans", "strip_bytes")
+    tile_bytes, whole_strips = 64 * _vectors(mode), halves >> 1
     # One stamp is time enough to fetch the pixels under the next, unless it is a small one.
-    ahead = code.select(strip_count > 0, 1, 4)
+    ahead = code.select(rows > 24, 1, 4)
     with chunk.each_shown() as quad:
         overhangs = quad["margin"] < 0
         with code.when(overhangs, rarely=True):
-            _copy_overlap(band, stamp, quad, back=code.constant(BOOL, 0))
+            _copy_overlap(band, quad, (columns, rows), back=code.constant(BOOL, 0))
         corner = code.select(overhangs, band.at(SCRATCH), pixels.at(quad["offset"]))
         step = code.select(overhangs, SCRATCH_PITCH, pitch)
-        first, coming = tiles.at(quad["tiles"]), pixels.at(quad.later(ahead)["offset"])
-        brush, first_row = _Brush.of(quad), (quad["top"] - top).to(SIZE)
+        brush, coming = _Brush(quad, mode), (quad.later(ahead)["offset"] - quad["offset"]).to(SIZE)
 
-        def rows_of(tile: Expr, count: int, *bytes_to_fetch: int) -> list[Expr]:
-            byte, row = (places.at(tile * 2 + axis, I64).load(SIZE) for axis in (0, 1))
-            place = row * step + byte
-            for address in _rows(coming.at(place), step, count):
-                for each in bytes_to_fetch:
-                    address.at(each).prefetch()
-            return [
-                code.select((first_row + row + number).is_below(height), address, spill)
-                for number, address in enumerate(_rows(corner.at(place), step, count))
-            ]
+        def paint_strip(strip: Expr, blocks: int) -> None:
+            left, first, end = (spans.at(strip * 3 + word, I32).load(I32) for word in range(3))
+            first, end = first.max(top - quad["top"]), end.min(bottom - quad["top"])
+            with code.when(first < end):
+                start = tiles.at(quad["tiles"] + strip * strip_bytes + first * tile_bytes)
+                above = brush.across(*_planes(start, 2, mode))
+                handed = [Variable(vector) for vector in brush.handed_down(above)]
+                place = Variable(corner.at(first.to(SIZE) * step).at(left, I32))
+                stop = start.at((end - first) * tile_bytes)
+                with code.loop(start, stop, tile_bytes, at_least_once=True) as previous:
+                    row, line = (
+                        place.get(),
+                        brush.across(*_planes(previous.at(tile_bytes), 2, mode)),
+                    )
+                    texels = brush.down(line, [each.get() for each in handed])
+                    brush.paint(texels, [[row.at(32 * block)] for block in range(blocks)])
+                    for variable, vector in zip(handed, brush.handed_down(line), strict=True):
+                        variable.set(vector)
+                    for byte in (0, 32 * blocks - 1):
+                        row.at(coming).at(byte).prefetch()
+                    place.set(row.at(step))
 
-        handed = [code.variable(I16.times(16)) for _ in range(vectors)]
-        with code.loop(0, strip_count) as tile:
-            line = brush.across(*_planes(first.at(tile * (64 * vectors)), 2, mode))
-            brush.paint(
-                brush.down(line, [each.get() for each in handed]), rows_of(tile, 1, 0, 63), mode
-            )
-            for variable, vector in zip(handed, brush.handed_down(line), strict=True):
-                variable.set(vector)
-        squares = first.at(strip_count * (64 * vectors))
-        with code.loop(strip_count, tile_count) as tile:
-            planes = _planes(squares.at((tile - strip_count) * (128 * vectors)), 4, mode)
-            brush.paint(brush.square(planes), rows_of(tile, 4, 15), mode)
+        with code.loop(0, whole_strips) as strip:
+            paint_strip(strip, 2)
+        with code.when(halves & 1 != 0):
+            paint_strip(whole_strips, 1)
         with code.when(overhangs, rarely=True):
-            _copy_overlap(band, stamp, quad, back=code.constant(BOOL, 1))
+            _copy_overlap(band, quad, (columns, rows), back=code.constant(BOOL, 1))
     return code
 
 
@@ -159,32 +182,26 @@ def _planes(tile: Expr, count: int, mode: PaintMode) -> list[_Plane]:
     return [vectors[first : first + size] for first in range(0, len(vectors), size)]
 
 
-def _rows(corner: Expr, pitch: Expr | int, count: int = 4) -> list[Expr]:
-    return [corner.at(pitch * row) for row in range(count)]
-
-
 def _prepared(
     band: Expr,
     count: Expr,
     stamp: Expr,
     mode: PaintMode,
     smooth: bool,
-    *,
-    animated: bool,
-    clips_rows: bool,
+    size: _Size,
+    frame_bytes: Expr | int | None,
 ) -> Chunk:
     """Keep each quad's place and `_Brush`.
 
     Its `margin` is negative if it overhangs the band, and so must be painted on a copy of the
-    pixels under it. The top and bottom do not count for a painter that clips rows itself.
+    pixels under it. The top and bottom count only for a square, as strips clip their own rows.
     """
     chunk, arrays = Chunk(band, count), instance_arrays(band, Quad._fields)
-    corner_x, corner_y, columns, rows = STAMP.read(stamp, "corner_x", "corner_y", "columns", "rows")
+    (corner_x, corner_y), (columns, rows) = STAMP.read(stamp, "corner_x", "corner_y"), size
     clip = Box(*(side.spread() for side in BAND.read(band, *Box._fields)))
     last_left, last_top = clip.right - columns, clip.bottom - rows  # that do not overhang
     first_left, first_top = clip.left - columns, clip.top - rows  # that do not touch
     pitch = BAND.get(band, "pitch").to(I32).spread()
-    frame_bytes = STAMP.get(stamp, "frame_bytes").to(I32).spread()
     with chunk.prepare() as index:
         quad = Quad(*(arrays.get(name, index, LANES) for name in Quad._fields))
         x, y = quad.x + corner_x, quad.y + corner_y
@@ -202,23 +219,22 @@ def _prepared(
             (left > first_left) & (left < clip.right) & (top > first_top) & (top < clip.bottom)
         )
         margin = left - clip.left | last_left - left  # any negative distance sets the sign bit
-        if not clips_rows:
+        if isinstance(rows, int):
             margin |= top - clip.top | last_top - top
         kept = {"offset": top * pitch + left * 4, "margin": margin, "left": left, "top": top}
-        kept |= {name: value.view(I32) for name, value in zip(_Brush._fields, brush, strict=True)}
-        if animated:
+        kept |= {name: value.view(I32) for name, value in zip(_BRUSH, brush, strict=True)}
+        if frame_bytes is not None:
             kept["tiles"] = quad.frame * frame_bytes
         chunk.keep(touches & (quad.width > 0), kept)
     return chunk
 
 
-def _copy_overlap(band: Expr, stamp: Expr, quad: Prepared, *, back: Expr) -> None:
+def _copy_overlap(band: Expr, quad: Prepared, size: _Size, *, back: Expr) -> None:
     """Copy the band's pixels that lie under a stamp to the scratch area, or back."""
     code = band.code
     pixels, pitch = BAND.read(band, "pixels", "pitch")
     clip = Box(*BAND.read(band, *Box._fields))
-    columns, rows = STAMP.read(stamp, "columns", "rows")
-    left, top = quad["left"], quad["top"]
+    (columns, rows), left, top = size, quad["left"], quad["top"]
     first, end = left.max(clip.left), (left + columns).min(clip.right)
     with code.loop(top.max(clip.top), (top + rows).min(clip.bottom)) as y:
         real = pixels.at(y.to(SIZE) * pitch)

@@ -1,12 +1,13 @@
 """Stamps: textures laid out for upright quads with one texel to a pixel.
 
 All the pixels of such a quad have the same bilinear weights. A stamp is a level of a texture cut
-into tiles of 16 pixels: strips of 16x1 as far as those fit, and squares of 4x4 for the rest. Blank
-tiles are left out.
+into upright strips 16 pixels wide, of which the last may use only 8. Each row of a strip is a tile
+with two planes, from which a product and a sum filter it across: its texels, and the slope from
+each to the one on its left. A strip is painted from its first row that is not blank to its last,
+and each row hands itself on to the next.
 
-A tile starts with two planes, from which a product and a sum filter it across: its texels, and the
-slope from each to the one on its left. A square has two more, for the texels one row up. Strips
-need none, as they are listed downward, and each hands its row on to the next.
+A stamp that covers at most 4x4 pixels is also kept as a single square tile, with two more planes
+for the texels one row up.
 """
 
 from __future__ import annotations
@@ -61,33 +62,41 @@ def _cut(level: NDArray[np.uint8], order: list[int]) -> list[NDArray[Any]]:
     ys, xs = np.nonzero(level.any(axis=(0, 3)))
     top, left = int(ys[0]), int(xs.min())
     kept = level[:, top : ys[-1] + 1, left : xs.max() + 1].astype(np.int16)
-    rows, columns = kept.shape[1:3]
-    high, wide = rows // 4 * 4 + 4, columns // 4 * 4 + 4
-    planes = np.zeros((frames, 4, high * wide, channels), np.int16)
-    pixels = np.arange(high * wide).reshape(high, wide)
+    rows, columns = kept.shape[1] + 1, kept.shape[2] + 1  # the pixels that it covers
+    wide = -(-columns // 16) * 16
+    pixels = np.arange((max(rows, 4) + 1) * wide).reshape(-1, wide)  # with a blank row above
+    planes = np.zeros((frames, 4, pixels.size, channels), np.int16)
     for index, (x, y) in enumerate(_SHIFTS):
-        planes[:, index, pixels[y : y + rows, x : x + columns]] = kept << 7 | kept >> 1
-    inked, split = planes.max(axis=(0, 1, 3)) > 0, wide // 16 * 16
+        planes[:, index, pixels[1 + y : rows + y, x : columns - 1 + x]] = kept << 7 | kept >> 1
+    strips = pixels.reshape(len(pixels), -1, 16).swapaxes(0, 1).copy()
+    halves, lefts = -(-columns // 8), np.arange(0, wide, 16)
+    # The last strip ends with the stamp, so as to touch no more cache lines than it must. Its
+    # lanes that overlap the strip before read pixel 0, which is blank.
+    spare = halves * 8 - columns if columns > 16 else 0
+    strips[-1], lefts[-1] = (
+        np.where(np.arange(16) < spare, 0, strips[-1] - spare),
+        lefts[-1] - spare,
+    )
+    inked = (planes.max(axis=(0, 1, 3)) > 0)[strips[:, 1:]].any(axis=2)
+    ends = np.where(inked.any(axis=1), inked.shape[1] - inked[:, ::-1].argmax(axis=1), 0)
+    spans = np.stack([lefts, inked.argmax(axis=1), ends], axis=1).astype(np.int32)
     planes[:, 1::2] -= planes[:, 0::2]  # the slopes
 
-    strips = pixels[:, :split].reshape(high, -1, 16).swapaxes(0, 1).reshape(-1, 16)
-    squares = pixels[:, split:].reshape(high // 4, 4, -1, 4).swapaxes(1, 2).reshape(-1, 16)
-    strips, squares = (each[inked[each].any(axis=1)] for each in (strips, squares))
-    tiles = aligned(np.hstack([_tiles(planes[:, :2], strips), _tiles(planes, squares)]))
-    corners = np.concatenate([strips, squares])[:, 0]
-    places = np.stack([corners % wide * 4, corners // wide], axis=1, dtype=np.int64)
+    tiles = aligned(_tiles(planes[:, :2], strips.reshape(-1, 16)))
+    square = aligned(_tiles(planes, pixels[1:5, :4].reshape(1, 16)))
     record = STAMP.pack(
         tiles=address_of(tiles),
-        places=address_of(places),
+        square=address_of(square),
+        spans=address_of(spans),
         frame_bytes=tiles[0].nbytes,
-        strip_count=len(strips),
-        tile_count=len(corners),
+        strip_bytes=tiles[0].nbytes // len(strips),
         corner_x=left - width / 2,
         corner_y=top - height / 2,
-        columns=wide,
-        rows=high,
+        halves=halves,
+        columns=halves * 8 - spare,
+        rows=rows,
     )
-    return [np.array([record]), tiles, places]
+    return [np.array([record]), tiles, square, spans]
 
 
 def _tiles(planes: NDArray[np.int16], pixels: NDArray[np.intp]) -> NDArray[np.int16]:

@@ -66,10 +66,11 @@ STAMP_ENTRY = Struct(
 )
 STAMP = Struct(
     tiles=POINTER,
-    places=POINTER,  # each tile's byte and row within the stamp
-    frame_bytes=SIZE,
-    strip_count=SIZE,  # the first so many tiles are strips
-    tile_count=SIZE,
+    square=POINTER,
+    spans=POINTER,  # for each strip, its first column, and the rows that are not blank
+    frame_bytes=I32,
+    strip_bytes=I32,
+    halves=I32,  # of strips
     corner_x=FLOAT,  # from the centre of the quad to the corner of the first texel kept
     corner_y=FLOAT,
     columns=I32,  # the pixels that the tiles span
@@ -103,9 +104,7 @@ _INSTANCES = _SHOWN_ORDER + CHUNK + 64
 _PREPARED = _INSTANCES + 16 * _ARRAY * 4
 QUEUE = _PREPARED + 32 * _ARRAY * 4
 QUEUE_END = QUEUE + 48 * BLOCK.size
-SPILL = QUEUE_END
-"""Takes the writes to rows above and below the band."""
-SCRATCH = SPILL + 128  # its first row may begin a little early
+SCRATCH = QUEUE_END + 128  # its first row may begin a little early
 """Pixels that stand in for those outside the band."""
 BAND_BYTES = SCRATCH + SCRATCH_PITCH * (LARGEST_STAMP + 4)
 
