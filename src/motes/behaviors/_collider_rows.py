@@ -16,6 +16,7 @@ MATERIAL = ("restitution", "friction", "radius")
 class ColliderRows(Targets):
     """The shapes of some colliders, each with those numbers of its collider that are constant."""
 
+    _has_materials = True
     _is_named = False  # as a lone shape is not
 
     _members: list[dict[str, Any]]  # the colliders' values

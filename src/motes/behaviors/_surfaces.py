@@ -46,10 +46,9 @@ def moves(lag: Vec2) -> Any:
     return (lag.x != 0) | (lag.y != 0)
 
 
-def _unless_squeezed(meeting: Meeting, squeezed: Any) -> Meeting:
+def _unless_squeezed(hit: Hit, lag: Vec2, squeezed: Any) -> Hit:
     """Squeezed between two shapes, a particle enters the one that moves, never the still one."""
-    time = where(squeezed & moves(meeting.lag), NEVER, meeting.hit.time)
-    return meeting._replace(hit=meeting.hit._replace(time=time))
+    return hit._replace(time=where(squeezed & moves(lag), NEVER, hit.time))
 
 
 class Surface(NamedTuple):
@@ -99,8 +98,10 @@ class Surface(NamedTuple):
         return negate(self.shape._is_clear(self.path(start + self.moved, end, up)))
 
     def meet(self, start: Vec2, end: Vec2, up: Vec2, lag: Vec2, squeezed: Any) -> Meeting:
-        meeting = Meeting(self.sweep(start + lag, end, up), self.material, lag)
-        return meeting if self.material.kills else _unless_squeezed(meeting, squeezed)
+        hit = self.sweep(start + lag, end, up)
+        if not self.material.kills:
+            hit = _unless_squeezed(hit, lag, squeezed)
+        return Meeting(hit, self.material, lag)
 
     def lag_left(self, lag: Vec2, share: float) -> Vec2:
         return lag * share
@@ -144,25 +145,33 @@ class TargetsSurface(NamedTuple):
     def is_near(self, start: Vec2, end: Vec2, up: Vec2) -> Any:
         return self.view.any_near(*self._reach(start, end, self.share))
 
+    def _material(self, thing: Thing) -> Material:
+        shared = self.whole.material
+        if not self.view.has_materials:
+            return shared
+        restitution, friction, radius = (
+            a + b for a, b in zip(shared, thing.material(), strict=False)
+        )
+        return Material(restitution, friction, radius, shared.kills)
+
     def meet(self, start: Vec2, end: Vec2, up: Vec2, lags: _Lags, squeezed: Any) -> Meeting:
-        whole, kills = self.whole, self.whole.material.kills
+        whole = self.whole
         first = whole.path(self.start, self.start, up).start
 
-        def visit(thing: Thing, best: Meeting) -> Meeting:
+        def visit(thing: Thing, best: tuple[Hit, Vec2, int]) -> tuple[Hit, Vec2, int]:
             lag = (whole.moved + whole.particle_vector(thing.carry(first))) * lags.share
             for push in (lags.older, lags.newer):
                 lag = where(push.target == thing.key, push.lag, lag)
-            sums = (a + b for a, b in zip(whole.material[:3], thing.material(), strict=True))
-            material = Material(*sums, kills)  # type: ignore[call-arg]
-            path = whole._replace(material=material).path(start + lag, end, up)
-            meeting = Meeting(thing.sweep(path, thing.box()), material, lag, thing.key)
-            if not kills:
-                meeting = _unless_squeezed(meeting, squeezed)
-            return where(meeting.hit.time < best.hit.time, meeting, best)
+            path = whole._replace(material=self._material(thing)).path(start + lag, end, up)
+            hit = thing.sweep(path, thing.box())
+            if not whole.material.kills:
+                hit = _unless_squeezed(hit, lag, squeezed)
+            return where(hit.time < best[0].time, (hit, lag, thing.number), best)
 
-        nothing = Meeting(MISS, Material(0.0, 0.0, 0.0, kills), Vec2())
-        best = self.view.fold(*self._reach(start, end, lags.share), visit, nothing)
-        return best._replace(hit=whole.particle_hit(best.hit))
+        reach = self._reach(start, end, lags.share)
+        hit, lag, number = self.view.fold(*reach, visit, (MISS, Vec2(), 0))
+        thing = Thing(self.view, number)
+        return Meeting(whole.particle_hit(hit), self._material(thing), lag, thing.key)
 
     def lag_left(self, lags: _Lags, share: float) -> _Lags:
         pushes = (push._replace(lag=push.lag * share) for push in lags[1:])

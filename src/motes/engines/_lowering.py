@@ -91,18 +91,23 @@ class Lowering:
                 word = self._words[node.op].at(node.detail, I32).load(I32)
                 return from_words(word.spread(), node.type)
             case "read":
-                return from_words(self._read(node.detail, operands[0]), node.type)
+                return from_words(self._read(node.detail, operands[0], node.varies), node.type)
             case "loop":
                 return self._loop(node.detail, operands, active)
             case "result":
                 return operands[0][node.detail]
         return _OPERATIONS[node.op](*operands)
 
-    def _read(self, table: int | bytes, index: Expr) -> Expr:
+    def _read(self, table: int | bytes, index: Expr, varies: bool) -> Expr:
+        last: Expr | int
         if isinstance(table, bytes):
-            return self._code.data(table).take(index.min(len(table) // 4 - 1).max(0))
-        start, size = (self._tables.at(2 * table + word, I64) for word in (0, 1))
-        return start.load(POINTER).take(index.min((size.load(I32) - 1).spread()).max(0))
+            start, last = self._code.data(table), len(table) // 4 - 1
+        else:
+            address, size = (self._tables.at(2 * table + word, I64) for word in (0, 1))
+            start, last = address.load(POINTER), size.load(I32) - 1
+        if not varies:  # one load is much quicker to compile than a gather
+            return start.at(index.lane(0).min(last).max(0), I32).load(I32).spread()
+        return start.take(index.min(last if isinstance(last, int) else last.spread()).max(0))
 
     def _loop(self, loop: Loop, operands: list[Expr], outer: Expr) -> list[Expr]:
         """Runs while any lane does; a lane that has finished keeps its values."""

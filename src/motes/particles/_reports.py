@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby
+from itertools import groupby, repeat
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,6 +21,7 @@ from motes.shapes import Probe, TargetPool
 from motes.vector import Vec2
 
 _BUILT_IN = ("id", "age", "x", "y", "vx", "vy", "lifetime", "size", "rotation", "alpha", "color")
+_UNPLACED = Placement()
 _OWN = ("id", "point", "normal", "speed", "velocity", "target")
 _POINT, _SPEED, _TARGET, _VELOCITY = (REPORT[name] for name in ("point_x", "speed", "target", "vx"))
 
@@ -137,8 +138,7 @@ class Events:
     @cached_property
     def target(self) -> NDArray[np.object_]:
         """The thing of a `Targets` that was met: the game's own object. Otherwise None."""
-        things = self.particles._reports.targets or [None] * len(self)
-        return np.fromiter(things, object, len(self))
+        return np.fromiter(_targets(self), object, len(self))
 
     @cached_property
     def velocity(self) -> NDArray[np.float32]:
@@ -156,10 +156,14 @@ class Events:
 
     def __iter__(self) -> Iterator[EventRow]:
         lists = _Lists(self)
-        return (EventRow(lists, row) for row in range(len(self)))
+        return map(EventRow, repeat(lists), range(len(self)))
 
     def __getitem__(self, row: int) -> EventRow:
         return EventRow(_Lists(self), range(len(self))[row])
+
+
+def _targets(events: Events) -> list[Any]:
+    return events.particles._reports.targets or [None] * len(events)
 
 
 class _Lists(dict[str, list[Any]]):
@@ -169,6 +173,8 @@ class _Lists(dict[str, list[Any]]):
         self.source = source
 
     def __missing__(self, name: str) -> list[Any]:
+        if name == "target" and isinstance(self.source, Events):  # no need of an array
+            return self.setdefault(name, _targets(self.source))
         array = getattr(self.source, name)
         if isinstance(array, ReportedParticles):
             lists = _Lists(array)
@@ -193,7 +199,10 @@ class EventRow:
     def __getattr__(self, name: str) -> Any:
         if name[0] == "_":
             raise AttributeError(name)
-        return self._lists[name][self._row]
+        value = self._lists[name][self._row]
+        # Getting here takes ten times as long as a property, so each name does it only once.
+        setattr(EventRow, name, property(lambda row: row._lists[name][row._row]))
+        return value
 
     def __repr__(self) -> str:
         source = self._lists.source
@@ -219,8 +228,14 @@ def _joined(reports: list[Reports]) -> Reports:
 def _events(reports: Reports, placement: Placement) -> Events:
     floats = reports.words.view(np.float32)
     point, normal = floats[:, _POINT : _POINT + 2], floats[:, _POINT + 2 : _SPEED]
-    scale, offset = np.array(placement, np.float32).reshape(2, 2)
-    speed = floats[:, _SPEED] * abs(scale[0])
-    events = Events(reports.words[:, 0], point * scale + offset, normal * np.sign(scale), speed)
+    speed = floats[:, _SPEED]
+    if placement != _UNPLACED:
+        scale, offset = np.array(placement, np.float32).reshape(2, 2)
+        point, normal, speed = (
+            point * scale + offset,
+            normal * np.sign(scale),
+            speed * abs(scale[0]),
+        )
+    events = Events(reports.words[:, 0], point, normal, speed)
     vars(events)["_particles"] = ReportedParticles(reports, placement)
     return events

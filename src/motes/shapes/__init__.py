@@ -1,6 +1,6 @@
 """Shapes, for spawning, bouncing, killing and queries."""
 
-from motes.shapes._entries import NO_ENTRY, Entry, Probe, entry_of, fold_entries, leeway
+from motes.shapes._entries import NO_ENTRY, Entry, Probe, entry_of, fold_entries
 from motes.shapes._lines import Line, Polygon, Polyline
 from motes.shapes._mask import Mask
 from motes.shapes._outlines import runs
@@ -15,6 +15,7 @@ from motes.shapes._sweeps import (
     TINY,
     Hit,
     Path,
+    leeway,
     negate,
     only_if,
     turned_by,

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import NamedTuple, TypeVar
 
 from motes.math import maximum, where
-from motes.shapes._sweeps import LEAST_SKIN, NEVER, ROUNDING, Hit, Path, negate
+from motes.shapes._sweeps import LEAST_SKIN, NEVER, Hit, Path, leeway, negate
 from motes.shapes._target_view import TargetView, Thing
 from motes.vector import Vec2
 
@@ -34,14 +34,6 @@ class Entry(NamedTuple):
 
 
 NO_ENTRY = Entry(NEVER, Vec2(), Vec2())
-
-
-def leeway(point: Vec2) -> float:
-    """How near a shape counts as in it.
-
-    That is more than a skin, so a move that ends on the surface does not enter again with the next.
-    """
-    return 0.01 + (abs(point.x) + abs(point.y)) * (8 * ROUNDING)
 
 
 def entry_of(hit: Hit, start: Vec2, end: Vec2, lag: Vec2, radius: float) -> Entry:

@@ -99,6 +99,14 @@ def turned_by(arm: Vec2, degrees: float) -> Vec2:
     return arm * (cos - 1) + Vec2(-arm.y, arm.x) * sin
 
 
+def leeway(point: Vec2) -> float:
+    """How near a shape counts as in it.
+
+    That is more than a skin, so a move that ends on the surface does not enter again with the next.
+    """
+    return 0.01 + (abs(point.x) + abs(point.y)) * (8 * ROUNDING)
+
+
 def free_share(gap: float, travel: float) -> float:
     """The share of a move that closes a gap, erring on the near side."""
     return clamp(gap / maximum(travel, TINY), 0.0, 1.0) * _SHORT

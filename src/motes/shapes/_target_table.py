@@ -9,7 +9,7 @@ are large and seldom change. The block is made anew whenever anything moves:
 The middle four are an index. Each thing has four bounds: its least x and y, and minus its greatest.
 A box meets it if each of these is at most the box's opposite one. For each of the four, and each of
 `BINS` values, a mask has a bit for every thing that passes; so four reads and three ANDs try 32
-things. The summary does the same for whole words of the masks, in which things are sorted by place.
+things. Things are sorted along one axis, and its summary says which words are worth reading.
 Unlike a grid, this takes a few array operations to build, suits any mixture of sizes, and finds
 nothing twice.
 """
@@ -17,6 +17,9 @@ nothing twice.
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
+from itertools import accumulate
+from struct import Struct
 from typing import NamedTuple
 
 import numpy as np
@@ -25,7 +28,7 @@ from numpy.typing import NDArray
 from motes.params import Packed
 from motes.shapes._shape import Floats
 from motes.shapes._sweeps import ROUNDING
-from motes.shapes._things import ANGLE, HALF_WIDTH, RADIUS, RoundedBox, reach_of
+from motes.shapes._things import ANGLE, HALF_WIDTH, RADIUS, RoundedBox, turned_halves
 
 Words = NDArray[np.int32]
 
@@ -33,8 +36,9 @@ TARGETS_TABLE = 3
 """Which of an emitter's tables it is."""
 
 BINS = 128
-COUNT, WORDS, SPAN, ORIGINS, SCALES, HEADER = 0, 1, 2, 3, 7, 11
-"""The header: things; words to a mask; log2 of words to a summary's bit; each bound's bins."""
+COUNT, WORDS, SPAN, IS_TALL, ORIGINS, SCALES, HEADER = 0, 1, 2, 3, 4, 8, 10
+"""The header: things; words to a mask; log2 of words to a summary's bit; whether things are sorted
+by y rather than x; where each bound's bins start; and the bins to a pixel, along x and y."""
 
 NOW, WAS = 0, len(RoundedBox._fields)
 KNOWN, FORM, RECORD, MATERIAL, ROWS = 12, 13, 14, 15, 18
@@ -45,8 +49,8 @@ where its middle is, the start and length in the store of each of its tables, an
 MATERIAL is a restitution, a friction and a radius, for a thing that has its own.
 """
 
-_BIN_NUMBERS = np.arange(BINS, dtype=np.uint8)[:, None]
-_LEAST_MARGIN = 0.01
+_HEADER = Struct("4i4f")
+_SKIN = 1 + 16 * ROUNDING  # for a thing's size; a search adds the rest, for its own place
 
 
 class Intricate(NamedTuple):
@@ -63,6 +67,30 @@ def store_of(shapes: Sequence[Intricate]) -> Words:
     return np.concatenate([np.zeros(1, np.int32), *tables])
 
 
+class _Plan(NamedTuple):
+    """The part of building a block that depends only on how many things there are."""
+
+    words: int
+    span: int
+    starts: tuple[int, ...]  # of the bounds, order, summary, masks and records
+    cells: NDArray[np.intp]  # for each bound of each slot, its word among the masks of bin 0
+    bits: Floats  # and its bit in that word
+    groups: Floats  # each group of words' bit in the summary
+
+
+@lru_cache(maxsize=64)
+def _plan(count: int) -> _Plan:
+    words = max(-(-count // 32), 1)
+    span = ((words - 1) // 32).bit_length()
+    words = -(-words >> span) << span
+    sizes = HEADER + ROWS * count, 4 * count, count, 2 * BINS, 4 * BINS * words
+    slots = np.arange(count)
+    cells, bits = np.arange(4)[:, None] * words + slots // 32, np.tile(2.0 ** (slots % 32), 4)
+    return _Plan(
+        words, span, tuple(accumulate(sizes)), cells, bits, 2.0 ** np.arange(words >> span)
+    )
+
+
 def block_of(
     now: Floats,
     was: Floats,
@@ -71,18 +99,9 @@ def block_of(
     materials: Floats | None,
 ) -> Words:
     count = now.shape[1]
-    words = max(-(-count // 32), 1)
-    span = ((words - 1) // 32).bit_length()
-    words = -(-words >> span) << span
-    slots = words * 32
-    bounds_at = HEADER + ROWS * count
-    order_at = bounds_at + 4 * slots
-    summary_at = order_at + slots
-    masks_at = summary_at + 4 * BINS
-    records_at = masks_at + 4 * BINS * words
-
+    plan = _plan(count)
+    bounds_at, order_at, summary_at, masks_at, records_at = plan.starts
     block = np.zeros(records_at, np.int32)
-    block[:ORIGINS] = count, words, span
     if not count:
         return block
     floats = block.view(np.float32)
@@ -91,38 +110,43 @@ def block_of(
     if materials is not None:
         rows[MATERIAL:] = materials
 
-    bounds = _swept_bounds(now, was, None if materials is None else materials[-1])
-    least, most = bounds.min(axis=1), bounds.max(axis=1)
-    width, height, *_ = (extents := most - least).tolist()
-    block[order_at : order_at + count] = order = bounds[int(height > width)].argsort(kind="stable")
-    bounds = floats[bounds_at:order_at].reshape(4, slots)[:, :count] = bounds.take(order, axis=1)
-    scales = (BINS - 1) / np.maximum(extents, 1)
-    floats[ORIGINS:SCALES], floats[SCALES:HEADER] = least, scales
+    bounds = _swept_bounds(rows)
+    origins = np.minimum.reduce(bounds, axis=1, keepdims=True)
+    left, top, right, bottom = origins.ravel().tolist()
+    scales = [(BINS - 1) / max(extent, 1) for extent in (-right - left, -bottom - top)]
+    is_tall = int(scales[1] < scales[0])
+    _HEADER.pack_into(
+        block.data, 0, count, plan.words, plan.span, is_tall, left, top, right, bottom
+    )
+    floats[SCALES:HEADER] = scales
 
-    bins = np.full((4, 1, slots), BINS, np.uint8)  # spare slots pass no test
-    bins[:, 0, :count] = (bounds - least[:, None]) * scales[:, None]  # in float32, as kernels do
-    block[masks_at:] = _bits(bins <= _BIN_NUMBERS)
-    lowest = np.full((4, 1, 32), BINS, np.uint8)
-    lowest[:, 0, : words >> span] = bins.reshape(4, words >> span, -1).min(axis=2)
-    block[summary_at:masks_at] = _bits(lowest <= _BIN_NUMBERS)
+    block[order_at:summary_at] = order = bounds[is_tall].argsort(kind="stable")
+    bounds = bounds.take(order, axis=1, out=floats[bounds_at:order_at].reshape(4, count))
+    bins = (bounds - origins).reshape(2, 2, count) * floats[SCALES:HEADER, None]  # as kernels do
+    cells = bins.astype(np.intp).reshape(4, count) * (4 * plan.words) + plan.cells
+    masks = block[masks_at:].view(np.uint32).reshape(BINS, 4 * plan.words)
+    # A thing passes in its own bin and all above, and adding bits that differ is the same as OR.
+    masks.ravel()[:] = np.bincount(cells.ravel(), plan.bits, masks.size)
+    np.add.accumulate(masks, axis=0, out=masks)
+    along = masks.reshape(2 * BINS, 2, -1, 1 << plan.span)[:, is_tall]
+    passing = along.any(axis=2) if plan.span else along[..., 0] != 0
+    block[summary_at:masks_at].view(np.uint32)[:] = passing @ plan.groups
     return _with_records(block, rows, shapes) if shapes else block
 
 
-def _bits(flags: NDArray[np.bool_]) -> Words:
-    return np.packbits(flags, bitorder="little").view("<i4")
-
-
-def _swept_bounds(now: Floats, was: Floats, radii: Floats | None) -> NDArray[np.float32]:
-    """Bounds on all that each thing passes over, with room for its skin."""
-    reach = reach_of(now)
-    if was is not now and (turning := now[ANGLE] != was[ANGLE]).any():
-        reach = np.where(turning, np.hypot(*now[HALF_WIDTH:RADIUS]) + now[RADIUS], reach)
-    if radii is not None:
-        reach += radii
-    low, high = np.minimum(now[:2], was[:2]) - reach, np.maximum(now[:2], was[:2]) + reach
-    bounds = np.concatenate([low, -high])
-    bounds -= np.abs(bounds).max(axis=0) * (16 * ROUNDING) + _LEAST_MARGIN
-    return bounds.astype(np.float32)
+def _swept_bounds(rows: NDArray[np.float32]) -> NDArray[np.float32]:
+    """Bounds on all that each thing passes over."""
+    now, was = rows[NOW:WAS], rows[WAS:KNOWN]
+    reach = now[HALF_WIDTH:RADIUS]
+    if np.count_nonzero(rows[ANGLE : KNOWN : WAS - NOW]):
+        swept = np.hypot(*reach)  # by one that turns
+        reach = np.where(now[ANGLE] != was[ANGLE], swept, turned_halves(now)).astype(np.float32)
+    reach = (reach + (now[RADIUS] + rows[ROWS - 1])) * _SKIN
+    bounds = np.empty((2, *reach.shape), np.float32)
+    np.minimum(now[:2], was[:2], out=bounds[0])
+    np.negative(np.maximum(now[:2], was[:2]), out=bounds[1])
+    bounds -= reach
+    return bounds.reshape(4, -1)
 
 
 def _with_records(block: Words, rows: NDArray[np.float32], shapes: Sequence[Intricate]) -> Words:

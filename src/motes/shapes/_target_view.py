@@ -11,7 +11,7 @@ from motes.params import Form, Reading
 from motes.shapes import _target_table as layout
 from motes.shapes._rect import sweep_box
 from motes.shapes._shape import Shape
-from motes.shapes._sweeps import LEAST_SKIN, NEVER, ROUNDING, Hit, Path, only_if, turned_by
+from motes.shapes._sweeps import LEAST_SKIN, NEVER, ROUNDING, Hit, Path, leeway, only_if, turned_by
 from motes.shapes._things import RoundedBox
 from motes.vector import Vec2
 
@@ -27,7 +27,6 @@ class _Cursor(NamedTuple):
     groups: int  # the bits of the summary that are left
     word: int
     bits: int  # those of that word's masks that are left
-    slot: int  # of the thing just found; -1 if it has found none
 
 
 def _lowest_bit(bits: Any) -> int:
@@ -52,8 +51,10 @@ class _Tables(Protocol):
 class TargetView:
     """One `Targets`, in a kernel."""
 
-    def __init__(self, tables: _Tables, number: int, forms: tuple[Form, ...]) -> None:
-        self._tables, self.forms = tables, forms
+    def __init__(
+        self, tables: _Tables, number: int, forms: tuple[Form, ...], has_materials: bool = False
+    ) -> None:
+        self._tables, self.forms, self.has_materials = tables, forms, has_materials
         self.block, self.store = self.read(number * 2, "int"), self.read(number * 2 + 1, "int")
         self.count: int = self.read(self.block + layout.COUNT, "int")
 
@@ -65,19 +66,26 @@ class TargetView:
         search = _IndexSearch(self, low, high)
 
         def step(_: int, progress: tuple[_Cursor, T]) -> tuple[_Cursor, T]:
-            cursor = search.next(progress[0])
+            cursor, slot, meets = search.try_next(progress[0])
 
             def visit_found(zero: int, state: T) -> T:
-                return visit(Thing(self, search.index_at(cursor.slot + zero)), state)
+                return visit(Thing(self, search.index_at(slot + zero)), state)
 
-            return cursor, only_if(cursor.slot >= 0, visit_found, progress[1])
+            return cursor, only_if(meets, visit_found, progress[1])
 
         start = search.start, state
-        return loop(step, start, cap=_MAX_ROUNDS, until=lambda now: _is_spent(now[0], search))[1]
+        return loop(step, start, cap=_MAX_ROUNDS, until=lambda now: search.is_spent(now[0]))[1]
 
     def any_near(self, low: Vec2, high: Vec2) -> Any:
+        """Whether `fold` would visit any."""
         search = _IndexSearch(self, low, high)
-        return search.next(search.start).slot >= 0
+
+        def step(_: int, progress: tuple[_Cursor, Any]) -> tuple[_Cursor, Any]:
+            cursor, _, meets = search.try_next(progress[0])
+            return cursor, meets
+
+        start = search.start, False
+        return loop(step, start, cap=_MAX_ROUNDS, until=lambda s: s[1] | search.is_spent(s[0]))[1]
 
     def nearest(self, point: Vec2) -> tuple[int, Vec2]:
         """The index and middle of the thing whose middle is nearest; -1 if there is none."""
@@ -90,28 +98,27 @@ class TargetView:
         return index, where(index < 0, point, Thing(self, index).middle())
 
 
-def _is_spent(cursor: _Cursor, search: _IndexSearch) -> Any:
-    return (cursor.bits == 0) & search.has_no_words(cursor)
-
-
 class _IndexSearch:
     """The things whose bounds meet a box, one after another."""
 
     def __init__(self, view: TargetView, low: Vec2, high: Vec2) -> None:
         read, block = view.read, view.block
-        self._read, self._limits = read, (high.x, high.y, -low.x, -low.y)
+        low, high = low - Vec2(1, 1) * leeway(low), high + Vec2(1, 1) * leeway(high)
+        self._read, self._limits, self._count = read, (high.x, high.y, -low.x, -low.y), view.count
         words, self._span = read(block + layout.WORDS, "int"), read(block + layout.SPAN, "int")
-        self._slots, self._bounds = words * 32, block + layout.HEADER + view.count * layout.ROWS
-        self._order = self._bounds + self._slots * 4
-        summary = self._order + self._slots
-        self._masks, groups = [], -1
+        self._bounds = block + layout.HEADER + view.count * layout.ROWS
+        self._order = self._bounds + view.count * 4
+        summary, bins = self._order + view.count, []
         for side, limit in enumerate(self._limits):
-            origin, scale = read(block + layout.ORIGINS + side), read(block + layout.SCALES + side)
-            line = trunc(clamp((limit - origin) * scale, 0.0, layout.BINS - 1.0))
-            line += side * layout.BINS
-            self._masks.append(summary + 4 * layout.BINS + line * words)
-            groups &= read(summary + line, "int")
-        self.start = _Cursor(groups, -1, 0, -1)
+            origin = read(block + layout.ORIGINS + side)
+            scale = read(block + layout.SCALES + side % 2)
+            bins.append(trunc(clamp((limit - origin) * scale, 0.0, layout.BINS - 1.0)))
+        masks = summary + 2 * layout.BINS
+        self._masks = [masks + (bin * 4 + side) * words for side, bin in enumerate(bins)]
+        is_tall = read(block + layout.IS_TALL, "bool")
+        first, last = where(is_tall, (bins[1], bins[3]), (bins[0], bins[2]))
+        groups = read(summary + first * 2, "int") & read(summary + last * 2 + 1, "int")
+        self.start = _Cursor(groups, -1, 0)
 
     def index_at(self, slot: int) -> int:
         index: int = self._read(self._order + slot, "int")
@@ -121,8 +128,8 @@ class _IndexSearch:
         following = cursor.word + 1
         return following >> self._span << self._span == following
 
-    def has_no_words(self, cursor: _Cursor) -> Any:
-        return (cursor.groups == 0) & self._ends_group(cursor)
+    def is_spent(self, cursor: _Cursor) -> Any:
+        return (cursor.bits == 0) & (cursor.groups == 0) & self._ends_group(cursor)
 
     def _next_word(self, _: int, cursor: _Cursor) -> _Cursor:
         groups, word = where(
@@ -133,31 +140,20 @@ class _IndexSearch:
         bits = -1
         for mask in self._masks:
             bits &= self._read(mask + word, "int")
-        return _Cursor(groups, word, bits, -1)
+        return _Cursor(groups, word, bits)
 
-    def _next_bit(self, _: int, cursor: _Cursor) -> _Cursor:
+    def try_next(self, cursor: _Cursor) -> tuple[_Cursor, int, Any]:
+        """Move to the next that the masks allow. Gives its slot, and whether it meets the box."""
         cursor = loop(
             self._next_word,
             cursor,
             cap=_MAX_ROUNDS,
-            until=lambda now: (now.bits != 0) | self.has_no_words(now),
+            until=lambda now: (now.bits != 0) | self.is_spent(now),
         )
-
-        def test(_: int, cursor: _Cursor) -> _Cursor:
-            slot, meets = cursor.word * 32 + _lowest_bit(cursor.bits), True
-            for side, limit in enumerate(self._limits):
-                meets &= self._read(self._bounds + self._slots * side + slot) <= limit
-            return cursor._replace(bits=_without_lowest(cursor.bits), slot=where(meets, slot, -1))
-
-        return only_if(cursor.bits != 0, test, cursor)
-
-    def next(self, cursor: _Cursor) -> _Cursor:
-        return loop(
-            self._next_bit,
-            cursor._replace(slot=-1),
-            cap=_MAX_ROUNDS,
-            until=lambda now: (now.slot >= 0) | _is_spent(now, self),
-        )
+        slot, meets = cursor.word * 32 + _lowest_bit(cursor.bits), cursor.bits != 0
+        for side, limit in enumerate(self._limits):
+            meets &= self._read(self._bounds + self._count * side + slot) <= limit
+        return cursor._replace(bits=_without_lowest(cursor.bits)), slot, meets
 
 
 class Thing(NamedTuple):
@@ -191,7 +187,9 @@ class Thing(NamedTuple):
         return self._row(layout.KNOWN) != 0
 
     def material(self) -> tuple[float, ...]:
-        return tuple(self._row(row) for row in range(layout.MATERIAL, layout.ROWS))
+        """What it adds to its collider's restitution, friction and radius."""
+        rows = range(layout.MATERIAL, layout.ROWS)
+        return tuple(self._row(row) for row in rows)
 
     def carry(self, point: Vec2) -> Vec2:
         """How far this step's move would have taken a point that was fixed to it."""
@@ -240,7 +238,11 @@ def _sweep_box(path: Path, box: RoundedBox) -> Hit:
     middle, half = Vec2(box.x, box.y), Vec2(box.half_width, box.half_height)
     upright, size = box.angle == 0, abs(box.x) + abs(box.y) + half.x + half.y
     pivot = where(upright, Vec2(), middle)  # an upright one is swept just as a Rect is
-    start, end, up = (v.rotate(-box.angle) for v in (path.start - pivot, path.end - pivot, path.up))
+    axis = Vec2.from_angle(box.angle)
+    start, end, up = (
+        Vec2(axis.dot(each), axis.cross(each))
+        for each in (path.start - pivot, path.end - pivot, path.up)
+    )
     blur = path.blur + where(upright, 0.0, size * ROUNDING)
     local = Path(start, end, path.radius + box.radius, False, up, blur)
     hit = sweep_box(local, middle - pivot - half, middle - pivot + half)

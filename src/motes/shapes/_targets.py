@@ -22,6 +22,7 @@ from motes.shapes._sweeps import LEAST_SKIN
 from motes.shapes._target_table import Intricate
 from motes.shapes._target_view import MAX_THINGS, TargetView, Thing
 from motes.shapes._things import (
+    RADIUS,
     BoxReader,
     X,
     Y,
@@ -29,7 +30,7 @@ from motes.shapes._things import (
     distances,
     is_box,
     looks_like_a_thing,
-    reach_of,
+    turned_halves,
 )
 from motes.vector import Vec2
 
@@ -88,6 +89,7 @@ class Targets(Shape):
     """
 
     _has_inside = False
+    _has_materials: ClassVar[bool] = False
     _is_named: ClassVar[bool] = True  # whether events give its things as their `target`
 
     things: Param[Any, Iterable[Any]] = with_traits(
@@ -155,7 +157,7 @@ class Targets(Shape):
         intricate_shapes(self, self._things(), announce=False)
 
     def _pack(self) -> Packed:
-        return pack(_read_targets, self._forms, ints=[self._number])
+        return pack(_read_targets, (self._forms, self._has_materials), ints=[self._number])
 
     @property
     def _bounds(self) -> tuple[Vec2, Vec2]:
@@ -206,7 +208,7 @@ def _read_targets(reading: Reading) -> Targets:
     visit = current_visit.get()
     assert visit is not None
     stand_in = object.__new__(Targets)
-    view = TargetView(visit, reading.number(0, "int"), reading.detail)
+    view = TargetView(visit, reading.number(0, "int"), *reading.detail)
     vars(stand_in).update(_values={}, _view=view)
     return stand_in
 
@@ -271,7 +273,7 @@ def _meetings(targets: Targets, x: Floats, y: Floats, radius: Floats) -> NDArray
     if not (things and len(x)):
         return found[0]
     intricate = {shape.row for shape in intricate_shapes(targets, things)}
-    order, reach = np.argsort(x), reach_of(boxes) + radius.max()
+    order, reach = np.argsort(x), turned_halves(boxes) + boxes[RADIUS] + radius.max()
     first = np.searchsorted(x[order], boxes[X] - reach[0])
     counts = np.searchsorted(x[order], boxes[X] + reach[0], "right") - first
     totals, begin = np.cumsum(counts), 0

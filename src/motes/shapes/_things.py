@@ -13,6 +13,7 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from motes.params import values_of
 from motes.shapes._lines import Line
@@ -35,6 +36,10 @@ class RoundedBox(NamedTuple):
 
 
 X, Y, HALF_WIDTH, HALF_HEIGHT, RADIUS, ANGLE = range(len(RoundedBox._fields))
+
+
+_BOX_FROM_RECT = np.zeros((len(RoundedBox._fields), 4))
+_BOX_FROM_RECT[:RADIUS] = [(1, 0, 0.5, 0), (0, 1, 0, 0.5), (0, 0, 0.5, 0), (0, 0, 0, 0.5)]
 
 
 def is_box(shape: Shape) -> bool:
@@ -142,21 +147,21 @@ class BoxReader:
 
 
 def _columns(rows: Sequence[Any], width: int) -> Floats:
-    """Quicker than `np.array(rows).T`, by far if the rows are pygame Rects."""
+    """Quicker than `np.array(rows).T`."""
     numbers = struct.pack(f"{len(rows) * width}d", *chain.from_iterable(rows))
     return np.frombuffer(numbers).reshape(-1, width).T
 
 
 def _pygame_boxes(sprites: Sequence[Any]) -> Floats | None:
     """The usual case, in a hurry. None if anything is amiss, for `box_of` to deal with."""
-    boxes = np.zeros((len(RoundedBox._fields), len(sprites)))
+    numbers: list[float] = []
     try:
-        rects = _columns([sprite.rect for sprite in sprites], 4)
+        for sprite in sprites:
+            numbers += sprite.rect[:]  # a slice is far quicker than looping over a Rect
+        rects = np.frombuffer(struct.pack(f"{4 * len(sprites)}d", *numbers)).reshape(-1, 4)
     except (AttributeError, TypeError, struct.error):
         return None
-    halves = rects[2:] * 0.5
-    boxes[:HALF_WIDTH], boxes[HALF_WIDTH:RADIUS] = rects[:2] + halves, np.abs(halves)
-    return _rounded(boxes, sprites)
+    return _rounded(_BOX_FROM_RECT @ rects.T, sprites)
 
 
 def _arcade_boxes(sprites: Sequence[Any]) -> Floats | None:
@@ -165,7 +170,7 @@ def _arcade_boxes(sprites: Sequence[Any]) -> Floats | None:
         boxes = _columns(rows, len(RoundedBox._fields)).copy()
     except (AttributeError, TypeError, struct.error):
         return None
-    boxes[HALF_WIDTH:RADIUS] = np.abs(boxes[HALF_WIDTH:RADIUS]) * 0.5
+    boxes[HALF_WIDTH:RADIUS] *= 0.5
     return _rounded(boxes, sprites)
 
 
@@ -179,17 +184,16 @@ def _rounded(boxes: Floats, sprites: Sequence[Any]) -> Floats | None:
             boxes[RADIUS, circles] = [math.fabs(radius) for radius in radii if radius is not None]
         except TypeError:
             return None
-    return boxes if np.abs(boxes).max() <= FARTHEST else None
+    sizes = np.abs(boxes)
+    boxes[HALF_WIDTH:RADIUS] = sizes[HALF_WIDTH:RADIUS]  # a flipped sprite's is negative
+    return boxes if np.maximum.reduce(sizes, axis=None) <= FARTHEST else None
 
 
-def reach_of(boxes: Floats) -> Floats:
-    """Half the width and half the height of upright boxes that hold these."""
-    halves = boxes[HALF_WIDTH:RADIUS]
-    if boxes[ANGLE].any():
-        angles = np.radians(boxes[ANGLE])
-        halves = halves * np.abs(np.cos(angles)) + halves[::-1] * np.abs(np.sin(angles))
-    reach: Floats = halves + boxes[RADIUS]
-    return reach
+def turned_halves(boxes: NDArray[Any]) -> Floats:
+    """Half the width and half the height of upright boxes that hold these, less their radii."""
+    halves, angles = boxes[HALF_WIDTH:RADIUS], np.radians(boxes[ANGLE], dtype=float)
+    found: Floats = halves * np.abs(np.cos(angles)) + halves[::-1] * np.abs(np.sin(angles))
+    return found
 
 
 def distances(boxes: Floats, x: Floats, y: Floats) -> Floats:
