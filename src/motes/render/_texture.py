@@ -15,7 +15,8 @@ from motes.images import Sprite
 _LADDER = (*range(1, 9), 10, 12, 16, 24, 32, 48, 64, 96, *(2**power for power in range(7, 13)))
 _SPARSE_LADDER = tuple(rung for rung in _LADDER if rung < 16 or rung.bit_count() == 1)
 _LARGE = 1 << 18  # texels in all frames, beyond which the sparse ladder saves half the memory
-_STRIP = 1 << 20  # texels reduced at a time, which bounds temporary memory
+_STRIP = 1 << 14  # texels reduced at a time, so that the temporary arrays stay in the cache
+_SHORTEST_ROW = 64  # of a strip
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,13 +62,18 @@ def _build(frames: NDArray[np.uint8], smooth: bool) -> Texture:
     widths, heights = _levels(width, ladder), _levels(height, ladder)
     alpha = frames[..., 3]
     planes = [(frames[..., c] * alpha.astype(np.uint16) + 127) // 255 for c in range(3)]
-    white = all(np.array_equal(plane, alpha) for plane in planes)
-    texels = np.zeros((count, sum(heights) + 1, sum(widths) + 1, 4), np.uint8)
+    grey = all(np.array_equal(plane, planes[0]) for plane in planes[1:])
+    white = grey and np.array_equal(planes[0], alpha)
     if white:
-        texels[:, :-1, :-1] = _reduce(_reduce(alpha, widths, 2), heights, 1)[..., None]
+        planes_with_masks = [(alpha, 0x01010101)]
+    elif grey:
+        planes_with_masks = [(planes[0], 0x010101), (alpha, 1 << 24)]
     else:
-        for channel, plane in enumerate((*planes, alpha)):
-            texels[:, :-1, :-1, channel] = _reduce(_reduce(plane, widths, 2), heights, 1)
+        planes_with_masks = [(plane, 1 << 8 * c) for c, plane in enumerate((*planes, alpha))]
+    words = np.zeros((count, sum(heights) + 1, sum(widths) + 1), "<u4")
+    for plane, mask in planes_with_masks:  # a product copies a byte to each channel in the mask
+        words[:, :-1, :-1] |= _reduce(_reduce(plane, widths, 2), heights, 1) * np.uint32(mask)
+    texels = words[..., None].view(np.uint8)
     return Texture(texels, _choices(widths), _choices(heights), white)
 
 
@@ -91,15 +97,19 @@ def _reduce(plane: NDArray[Any], levels: list[int], axis: int) -> NDArray[np.uin
     side = levels[0]
     moved = np.moveaxis(plane, axis, 0)
     lines = moved.reshape(side, -1)
-    edges = np.concatenate([np.arange(size + 1) * side / size for size in levels])
-    whole = np.minimum(edges.astype(np.intp), side - 1)
-    part = (edges - whole)[:, None]
-    starts = np.flatnonzero(np.diff(edges) > 0)
-    lengths = np.diff(edges)[starts, None]
-    reduced = np.empty((len(starts), lines.shape[1]), np.uint8)
-    step = _STRIP // side
+    # In a level of `size` texels, edges are counted in units of 1 / size, so that all is exact.
+    sizes = np.repeat(levels[1:], np.add(levels[1:], 1))
+    edges = np.concatenate([np.arange(size + 1) * side for size in levels[1:]])
+    whole = np.minimum(edges // sizes, side - 1)
+    beyond = ((whole + 1) * sizes - edges).astype(np.int32)[:, None]
+    starts, scale = np.flatnonzero(np.diff(edges) > 0), sizes.astype(np.int32)[:, None]
+    reduced = np.empty((side + len(starts), lines.shape[1]), np.uint8)
+    reduced[:side] = lines
+    step = max(_STRIP // side, _SHORTEST_ROW)
     for first in range(0, lines.shape[1], step):
-        strip = lines[:, first : first + step]
-        integral = np.cumsum(strip, axis=0, dtype=np.int32)[whole] - strip[whole] * (1 - part)
-        reduced[:, first : first + step] = (integral[starts + 1] - integral[starts]) / lengths + 0.5
+        strip = lines[:, first : first + step].astype(np.int32, order="C")
+        # This may wrap around, but its differences are small, and come out right.
+        integral = strip.cumsum(0, np.int32).take(whole, 0) * scale - strip.take(whole, 0) * beyond
+        sums = (integral[1:] - integral[:-1]).take(starts, 0)
+        reduced[side:, first : first + step] = (sums + side // 2) // side
     return np.moveaxis(reduced.reshape(-1, *moved.shape[1:]), 0, axis)
