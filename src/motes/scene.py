@@ -120,8 +120,9 @@ class Layer:
         return self.store.ints[STEP]
 
     @property
-    def carry(self) -> Carry:
-        return Carry(*np.frombuffer(self.store.ints, np.float32, len(Carry._fields), 4 * CARRY))
+    def words(self) -> NDArray[np.int32]:
+        """Every column as raw words, (columns, count), good until the next step."""
+        return self.store.live
 
     @property
     def columns(self) -> dict[str, int]:
@@ -181,6 +182,13 @@ class Scene:
     def address(self) -> int:
         """Where the layers' records are now."""
         return self.records.address
+
+
+def carries_of(layers: list[Layer]) -> NDArray[np.float32]:
+    """A row for each of a scene's layers, with the fields of its `Carry`."""
+    records = layers[0].store.records.words
+    slots = [layer.store.slot for layer in layers]
+    return records[slots, CARRY : CARRY + len(Carry._fields)].view(np.float32)
 
 
 def span_of(first: Rank, last: Rank, ranks: list[Rank]) -> slice:

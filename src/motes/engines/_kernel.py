@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -60,6 +60,9 @@ class Kernel(ABC):
     def run(self, records: RecordTable, batch: Batch) -> Output | None:
         """Returns None when there is nothing to report."""
 
+    def warm_up(self, wait: bool) -> None:  # noqa: B027 (most engines have nothing to do)
+        """Compile it in full: now, or without `wait` as soon as the background thread can."""
+
 
 class VisitResult(NamedTuple):
     """The result of running a body over one store, in an engine that runs in Python."""
@@ -70,60 +73,53 @@ class VisitResult(NamedTuple):
     skipped: int = 0  # removed rows at the front, which the kept ones were not moved over
 
 
-class Span(NamedTuple):
-    """The rows of one store that a run visits."""
-
-    store: ColumnStore
-    first: int
-    rows: int
-
-
 class InterpretedKernel(Kernel):
-    """A kernel that Python runs. This class keeps the records, and its subclasses the rows."""
+    """A kernel that Python runs, one store at a time."""
 
     @abstractmethod
     def visit(self, store: ColumnStore, first: int, count: int) -> VisitResult:
         """Run `count` rows from position `first`, leaving the kept ones packed there."""
 
-    def visit_all(self, spans: Sequence[Span]) -> Iterator[VisitResult]:
-        """Visit each span. A subclass may take several at once."""
-        return (self.visit(*span) for span in spans)
-
     def run(self, records: RecordTable, batch: Batch) -> Output | None:
-        spans = list(self._spans(records, batch))
-        events: list[tuple[int, NDArray[np.int32]]] = []
-        flagged = False
-        for (store, _, count), visit in zip(spans, self.visit_all(spans), strict=True):
-            record = store.ints
-            if self.appends:
-                record[COUNT] += visit.kept
-                record[PENDING] = 0
-                record[SERIAL] = (record[SERIAL] + count - INT_MIN) % 2**32 + INT_MIN
-            else:
-                record[START] += visit.skipped
-                record[COUNT] = visit.kept
-            if visit.flagged:
-                record[FLAG], flagged = 1, True
-            for words in visit.events:
-                events.append((store.slot, words))
-        return Output(_joined(events), flagged) if events or flagged else None
+        return joined_outputs([self.run_alone(records, slot) for slot in batch.slots])
 
-    def _spans(self, records: RecordTable, batch: Batch) -> Iterator[Span]:
-        for slot in batch.slots:
-            store = records.stores[slot]
-            assert store is not None
-            record = store.ints
-            if count := record[PENDING if self.appends else COUNT]:
-                first = record[START] + (record[COUNT] if self.appends else 0)
-                assert first + count + PADDING <= store.words.shape[1]
-                yield Span(store, first, count)
+    def run_alone(self, records: RecordTable, slot: int) -> Output | None:
+        store = records.stores[slot]
+        assert store is not None
+        record = store.ints
+        settled = record[COUNT] if self.appends else 0
+        if not (count := record[PENDING if self.appends else COUNT]):
+            return None
+        first = record[START] + settled
+        assert first + count + PADDING <= store.words.shape[1]
+        visit = self.visit(store, first, count)
+        record[START] += visit.skipped
+        record[COUNT] = settled + visit.kept
+        if self.appends:
+            record[PENDING] = 0
+            record[SERIAL] = (record[SERIAL] + count - INT_MIN) % 2**32 + INT_MIN
+        record[FLAG] |= visit.flagged
+        outputs = [Output(led_by(slot, words), False) for words in visit.events]
+        if visit.flagged:
+            outputs.append(Output(np.empty((0, 1), np.int32), True))
+        return joined_outputs(outputs)
 
 
-def _joined(events: Sequence[tuple[int, NDArray[np.int32]]]) -> NDArray[np.int32]:
-    """Blocks of events as one table, each row led by its slot and padded with zeros."""
-    width = max((words.shape[1] for _, words in events), default=0)
-    table, row = np.zeros((sum(len(words) for _, words in events), 1 + width), np.int32), 0
-    for slot, words in events:
-        block, row = table[row : row + len(words)], row + len(words)
-        block[:, 0], block[:, 1 : 1 + words.shape[1]] = slot, words
-    return table
+def led_by(slots: int | NDArray[np.int32], words: NDArray[np.int32]) -> NDArray[np.int32]:
+    """Events with their slots in front."""
+    events = np.empty((len(words), 1 + words.shape[1]), np.int32)
+    events[:, 0], events[:, 1:] = slots, words
+    return events
+
+
+def joined_outputs(outputs: Sequence[Output | None]) -> Output | None:
+    """Several reports as one. Short events are padded with zeros."""
+    present = [output for output in outputs if output is not None]
+    if len(present) < 2:
+        return present[0] if present else None
+    width = max(events.shape[1] for events, _ in present)
+    table, row = np.zeros((sum(len(events) for events, _ in present), width), np.int32), 0
+    for events, _ in present:
+        table[row : row + len(events), : events.shape[1]] = events
+        row += len(events)
+    return Output(table, any(flagged for _, flagged in present))

@@ -6,18 +6,36 @@ place, a chunk at a time, while small ones are copied side by side and visited a
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from motes.compiler import STORED_AS, Graph, Layout, Node
 from motes.engines._engine import Engine, KernelSource
-from motes.engines._kernel import InterpretedKernel, Kernel, Span, VisitResult
+from motes.engines._kernel import (
+    Batch,
+    InterpretedKernel,
+    Kernel,
+    Output,
+    VisitResult,
+    joined_outputs,
+    led_by,
+)
 from motes.engines._numpy_data import OneStore, SeveralStores, StoreData
 from motes.engines._numpy_nodes import OPERATIONS, Values, evaluate, pick, typed
-from motes.engines._storage import ColumnStore
+from motes.engines._storage import (
+    COUNT,
+    FLAG,
+    PADDING,
+    PENDING,
+    SERIAL,
+    START,
+    STRIDE,
+    ColumnStore,
+    RecordTable,
+)
 
 CHUNK = 16384
 _SMALL_STORE = 4096  # rows; to copy more would cost what their sharing a chunk saves
@@ -49,12 +67,17 @@ class NumpyKernel(InterpretedKernel):
         self._settled_values: dict[bytes, Values] = {}  # by inputs
         self._last_uses: dict[Node, list[Node]] = {}  # filled when first needed
 
-    def visit_all(self, spans: Sequence[Span]) -> Iterator[VisitResult]:
-        for group in _groups(spans):
-            if len(group) == 1:
-                yield self.visit(*group[0])
-            else:
-                yield from self._visit_together(group)
+    def run(self, records: RecordTable, batch: Batch) -> Output | None:
+        if len(batch.slots) == 1:
+            return self.run_alone(records, batch.slots[0])
+        counts = records.words[batch.array, PENDING if self.appends else COUNT]
+        outputs = [
+            self._run_together(records, slots)
+            if len(slots) > 1
+            else self.run_alone(records, int(slots[0]))
+            for slots in _groups(batch.array[counts > 0], counts[counts > 0])
+        ]
+        return joined_outputs(outputs)
 
     @np.errstate(all="ignore")
     def visit(self, store: ColumnStore, first: int, count: int) -> VisitResult:
@@ -84,32 +107,38 @@ class NumpyKernel(InterpretedKernel):
         return VisitResult(to - first - skipped, events, flagged, skipped)
 
     @np.errstate(all="ignore")
-    def _visit_together(self, spans: Sequence[Span]) -> list[VisitResult]:
-        stores, _, counts = zip(*spans, strict=True)
-        data, edges = SeveralStores(stores, counts), np.cumsum([0, *counts])
-        parts = [store.words[:, first : first + count] for store, first, count in spans]
-        chunk = np.concatenate(parts, axis=1)
-        size = chunk.shape[1]
+    def _run_together(self, records: RecordTable, slots: NDArray[np.int32]) -> Output | None:
+        """Visit some stores' rows as one chunk. Python does as little as it can for each store."""
+        graph, words = self._graph, records.words[slots]
+        stores: list[Any] = [records.stores[slot] for slot in slots.tolist()]
+        settled = words[:, COUNT] * self.appends
+        firsts, counts = words[:, START] + settled, words[:, PENDING if self.appends else COUNT]
+        assert (firsts + counts + PADDING <= words[:, STRIDE]).all()
+        spans = zip(stores, firsts.tolist(), (firsts + counts).tolist(), strict=True)
+        parts = [store.words[:, first:end] for store, first, end in spans]
+        chunk, edges = np.concatenate(parts, axis=1), np.concatenate([[0], counts.cumsum()])
+        data, size = SeveralStores(stores, words, counts), chunk.shape[1]
+
         index = (np.arange(size) - edges.take(data.owners)).astype(np.int32)
         values = self._compute(self._uniform_values(data), data, stores[0], chunk, index)
-        flagged = np.logical_or.reduceat(_for_each_row(values[self._graph.flag], size), edges[:-1])
-        sources, words = self._events(values, size)
-        kept = np.flatnonzero(_for_each_row(values[self._graph.keep], size))
+        flagged = data.owners[_for_each_row(values[graph.flag], size)]
+        sources, events = self._events(values, size)
+        kept = np.flatnonzero(_for_each_row(values[graph.keep], size))
         self._write(values, stores[0], chunk)
+
         if len(kept) < size:
-            chunk = chunk.take(kept, axis=1)
-        results = []
-        for part, flag, (first, end), (first_event, last_event) in zip(
-            parts,
-            flagged.tolist(),
-            pairwise(kept.searchsorted(edges).tolist()),
-            pairwise(sources.searchsorted(edges).tolist()),
-            strict=True,
-        ):
+            chunk, edges = chunk.take(kept, axis=1), kept.searchsorted(edges)
+        for part, (first, end) in zip(parts, pairwise(edges.tolist()), strict=True):
             part[:, : end - first] = chunk[:, first:end]
-            events = [words[first_event:last_event]] if first_event < last_event else []
-            results.append(VisitResult(end - first, events, flag))
-        return results
+        words[:, COUNT] = settled + np.diff(edges)
+        if self.appends:
+            words[:, SERIAL] += counts
+            words[:, PENDING] = 0
+        words[flagged, FLAG] = 1
+        records.words[slots] = words
+        if len(events) or len(flagged):
+            return Output(led_by(slots[data.owners[sources]], events), bool(len(flagged)))
+        return None
 
     def _uniform_values(self, data: StoreData) -> Values:
         inputs = data.shared_inputs
@@ -192,19 +221,11 @@ def _for_each_row(value: NDArray[np.bool_], size: int) -> NDArray[np.bool_]:
     return value if value.ndim else np.full(size, value)
 
 
-def _groups(spans: Sequence[Span]) -> Iterator[list[Span]]:
-    """Split into large spans, each alone, and runs of small ones that fit a chunk."""
-    group: list[Span] = []
-    rows = 0
-    for span in spans:
-        share = CHUNK if span.rows > _SMALL_STORE else span.rows
-        if group and rows + share > CHUNK:
-            yield group
-            group, rows = [], 0
-        group.append(span)
-        rows += share
-    if group:
-        yield group
+def _groups(slots: NDArray[np.int32], counts: NDArray[np.int32]) -> list[NDArray[np.int32]]:
+    """Split slots into large stores, each alone, and runs of small ones of about a chunk."""
+    large, chunks = counts > _SMALL_STORE, counts.cumsum() // CHUNK
+    cuts = np.flatnonzero(large[1:] | large[:-1] | (chunks[1:] != chunks[:-1])) + 1
+    return np.split(slots, cuts) if len(slots) else []
 
 
 class NumpyEngine(Engine):

@@ -64,23 +64,24 @@ class SeveralStores:
     A word on which the stores agree stays a single value, so most are computed only once.
     """
 
-    def __init__(self, stores: Sequence[ColumnStore], counts: Sequence[int]) -> None:
-        self._stores = stores
+    def __init__(
+        self, stores: Sequence[ColumnStore], records: NDArray[np.int32], counts: NDArray[np.int32]
+    ) -> None:
+        self._stores, self._records = stores, records
+        self._alike = (records == records[0]).all(axis=0).tolist()
         self.owners = np.repeat(np.arange(len(stores)), counts)  # each row's place in `stores`
         inputs = [store.inputs.tobytes() for store in stores]
         self.shared_inputs = inputs[0] if inputs.count(inputs[0]) == len(inputs) else None
         self._inputs = np.frombuffer(b"".join(inputs), np.int32).reshape(len(stores), -1)
-        self._records = stores[0].records.words[[store.slot for store in stores]]
         self._tables: dict[int, _JoinedTable] = {}
 
     def input(self, word: int) -> Any:
-        return self._by_row(self._inputs[:, word])
+        by_store = self._inputs[:, word]
+        return by_store[0] if (by_store == by_store[0]).all() else by_store.take(self.owners)
 
     def signal(self, word: int) -> Any:
-        return self._by_row(self._records[:, word])
-
-    def _by_row(self, by_store: NDArray[np.int32]) -> Any:
-        return by_store[0] if (by_store == by_store[0]).all() else by_store.take(self.owners)
+        by_store = self._records[:, word]
+        return by_store[0] if self._alike[word] else by_store.take(self.owners)
 
     def read(self, table: int, index: Any) -> Any:
         if (joined := self._tables.get(table)) is None:

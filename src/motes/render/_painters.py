@@ -7,11 +7,12 @@ import functools
 import itertools
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Protocol
+from weakref import WeakKeyDictionary
 
 from motes.render._camera import Camera
-from motes.render._passes import Pass, passes_of, view_of
+from motes.render._passes import Pass, view_of
 from motes.render._pixels import Pixels
-from motes.render.geometry._instances import concatenate, instances_of
+from motes.render.geometry._instances import PassRun, concatenate, runs_of
 from motes.render.geometry._shapes import Instance
 from motes.render.reference._rasterizer import rasterize
 from motes.scene import Scene
@@ -58,14 +59,19 @@ class PixelPainter(Painter):
         if scene.compiled:
             self.edit_pixels(target, functools.partial(self.rasterizer.draw, scene, view, threads))
             return
-        # NumPy costs much for each call, so neighbouring passes that look alike go together.
-        pairs = [
-            (layer, each) for layer in scene.layers if layer.count for each in passes_of(layer)
-        ]
-        for _, alike in itertools.groupby(pairs, lambda pair: pair[1].appearance):
+        version, runs = self._runs.get(scene, (-1, []))
+        if version != scene.version:
+            _, runs = self._runs[scene] = scene.version, runs_of(scene.layers)
+        shown = (run for run in runs if not run.is_empty())
+        for _, alike in itertools.groupby(shown, lambda run: run.drawing.appearance):
             group = list(alike)
-            instances = concatenate([instances_of(*pair, view, snap=self.snaps) for pair in group])
-            self.paint(instances, group[0][1], target)
+            instances = concatenate([run.instances(view, self.snaps) for run in group])
+            self.paint(instances, group[0].drawing, target)
+
+    @functools.cached_property
+    def _runs(self) -> WeakKeyDictionary[Scene, tuple[int, list[PassRun]]]:
+        """For drawing with NumPy: each scene's passes, and its version when they were listed."""
+        return WeakKeyDictionary()
 
     def paint(self, instances: Instance, drawing: Pass, target: Any) -> None:
         """Draw one pass without generated code."""

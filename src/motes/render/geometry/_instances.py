@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container
-from typing import TypeVar
+import itertools
+from collections.abc import Callable, Container, Iterable
+from typing import Any, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
-from motes.render._passes import Lanes, Pass, Style, View, transform_of
+from motes.render._passes import Lanes, Pass, Style, View, passes_of, transform_of
 from motes.render.geometry._quads import COLUMNS, Quad, quad_of
 from motes.render.geometry._ribbons import Segment, State, emit_ribbon
 from motes.render.geometry._shapes import Instance
-from motes.scene import Layer
+from motes.scene import Carry, Layer, carries_of
 
 Fields = TypeVar("Fields", bound=tuple[Lanes, ...])
 
@@ -36,13 +38,12 @@ def columns_read(layout: Container[str], ribbons: bool) -> tuple[str, ...]:
 class _ArrayHistory:
     """A `History` over NumPy arrays, which gathers the segments in a list."""
 
-    def __init__(self, layer: Layer, order: Lanes) -> None:
-        self._layer, self._order = layer, order
+    def __init__(self, column: Callable[[str], Lanes]) -> None:
+        self._column = column
         self.segments: list[Segment] = []
 
     def position(self, index: Lanes) -> tuple[Lanes, Lanes]:
-        x, y = (self._layer.column(f"trail_{axis}{index}")[self._order] for axis in "xy")
-        return x, y
+        return self._column(f"trail_x{index}"), self._column(f"trail_y{index}")
 
     def fold(self, count: Lanes, state: State, step: Callable[[Lanes, State], State]) -> State:
         for index in range(count):
@@ -59,17 +60,54 @@ def instances_of(layer: Layer, drawing: Pass, view: View, *, snap: bool = False)
     With `snap`, quads that move over a pixel in a step, too fast for it to show, are moved to
     whole pixels, where they are cheaper to draw.
     """
-    order = slice(None, None, -1 if drawing.newest_first else 1)
-    names = columns_read(layer.columns, drawing.ribbons)
-    columns = {name: layer.column(name)[order] for name in names}
-    with np.errstate(all="ignore"):
-        style, view = Style(*np.array(drawing.style, np.float32)), View(*np.array(view, np.float32))
-        transform = transform_of(style, view, layer.carry)
+    return PassRun([(layer, drawing)]).instances(view, snap)
+
+
+def runs_of(layers: Iterable[Layer]) -> list[PassRun]:
+    """All the passes of some layers, in order."""
+
+    def kind(pair: tuple[Layer, Pass]) -> object:
+        layer, drawing = pair
+        return drawing.appearance, drawing.newest_first, drawing.style.segments, layer.columns
+
+    pairs = ((layer, drawing) for layer in layers for drawing in passes_of(layer))
+    return [PassRun(list(alike)) for _, alike in itertools.groupby(pairs, kind)]
+
+
+class PassRun:
+    """Neighbouring passes that differ only in numbers.
+
+    NumPy costs much for each call, so their layers' particles are worked on as one array.
+    """
+
+    def __init__(self, passes: list[tuple[Layer, Pass]]) -> None:
+        self._layers, self.drawing = [layer for layer, _ in passes], passes[0][1]
+        self._styles = np.array([drawing.style for _, drawing in passes], np.float32)
+
+    def is_empty(self) -> bool:
+        return not any(layer.count for layer in self._layers)
+
+    @np.errstate(all="ignore")
+    def instances(self, view: View, snap: bool) -> Instance:
+        layers, drawing, positions = self._layers, self.drawing, self._layers[0].columns
+        parts = [layer.words for layer in layers]
+        if drawing.newest_first:
+            parts = [part[:, ::-1] for part in parts]
+        words = np.concatenate(parts, axis=1) if len(parts) > 1 else parts[0]
+        counts = np.array([part.shape[1] for part in parts])
+
+        def column(name: str) -> Lanes:
+            return words[positions[name]].view(np.int32 if "color" in name else np.float32)
+
+        columns = {name: column(name) for name in columns_read(positions, drawing.ribbons)}
+        style, view = Style(*_by_row(self._styles, counts)), View(*np.array(view, np.float32))
+        transform = transform_of(style, view, Carry(*_by_row(carries_of(layers), counts)))
         quads: Quad = quad_of(columns, style, transform, view.lag, drawing.fades_out)
         instances: Instance = quads
         if drawing.ribbons:
-            history = _ArrayHistory(layer, order)
-            emit_ribbon(quads, history, style, transform, view.lag, np.int32(layer.step))
+            history = _ArrayHistory(column)
+            (step,) = _by_row(np.array([[layer.step] for layer in layers], np.int32), counts)
+            emit_ribbon(quads, history, style, transform, view.lag, step)
             by_field = zip(*history.segments, strict=True)
             instances = Segment(*(np.stack(field, axis=1).ravel() for field in by_field))
         elif snap:
@@ -80,5 +118,14 @@ def instances_of(layer: Layer, drawing: Pass, view: View, *, snap: bool = False)
                 for centre, half in ((quads.x, quads.width / 2), (quads.y, quads.height / 2))
             )
             instances = quads._replace(x=x, y=y)
-    shown = abs(instances.width) > 0
-    return instances if shown.all() else select(instances, shown)
+        shown = abs(instances.width) > 0
+        return instances if shown.all() else select(instances, shown)
+
+
+def _by_row(table: NDArray[Any], counts: NDArray[np.intp]) -> list[Lanes]:
+    """Each column of a table with a row for each layer: one number, or one for each particle."""
+    if len(table) == 1:
+        return list(table[0])
+    alike = (table.view(np.int32) == table[0].view(np.int32)).all(axis=0)
+    pairs = zip(table.T, alike, strict=True)
+    return [column[0] if same else column.repeat(counts) for column, same in pairs]
