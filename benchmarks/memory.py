@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 import motes
 from benchmarks import scenes
-from motes.engines._compiled import machine_code
+from motes.lowlevel import staged_code
 
 LIVE = 100_000
 
@@ -57,7 +57,7 @@ def soak(steps: int = 1_000_000) -> Iterator[str]:
         world.draw(canvas)
         world.step(220)
         if (step + 250) % (steps // 5) == 0:
-            samples.append((resident_megabytes(), machine_code.cache_info().misses))
+            samples.append((resident_megabytes(), staged_code.cache_info().misses))
     sizes = ", ".join(f"{size:.1f}" for size, _ in samples)
     kernels = ", ".join(str(count) for _, count in samples)
     yield (

@@ -4,17 +4,28 @@ from __future__ import annotations
 
 import functools
 import random
+import sys
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from motes._spelling import Strict
 from motes.clock import Clock, FixedStep, check_seconds
 from motes.compiler import type_of, warn
-from motes.engines import EngineName, choose_engine
+from motes.engines import Engine, EngineName, choose_engine
+from motes.lowlevel import in_background, no_fork
 from motes.params import Domain
 from motes.particles import KernelCache
 from motes.scene import Scene
-from motes.simulation import Effect, Emitter, Playback, Simulation, Snapshot, as_layers, state_in
+from motes.simulation import (
+    Effect,
+    Emitter,
+    Playback,
+    Simulation,
+    Snapshot,
+    as_layers,
+    rehearse,
+    state_in,
+)
 from motes.vector import _Pair
 
 if TYPE_CHECKING:
@@ -58,6 +69,8 @@ class World(Strict):
         self._simulation = Simulation(self._seed, fixed_step, y_up, kernels, self._draw_scene)
         self._time_scale, self._long_frames = 1.0, 0
         self.threads = threads
+        if in_background():
+            _prepare(kernels.engine)
 
     @property
     def seed(self) -> int:
@@ -128,11 +141,13 @@ class World(Strict):
         self._simulation.clear()
 
     def warm_up(self, *effects: Effect | Emitter, target: Any = None) -> None:
-        """Compile what these effects need, at a loading screen, so that playing them never stalls.
+        """Compile what these effects need, at a loading screen, so that nothing is compiled later.
 
-        Give the target that they will be drawn on, if it exists. Nothing in the world changes.
+        With no effects it takes the emitters that are in the world. Give the target that they
+        will be drawn on, if it exists. Nothing in the world changes.
         """
-        with self._simulation.rehearsal(effects) as scene:
+        scene = rehearse(self._simulation.registry, effects or self.emitters)
+        with no_fork():  # as this imports modules
             self._renderer.warm_up(scene, target)
 
     # Time
@@ -232,6 +247,16 @@ class World(Strict):
         from motes.render import Renderer  # a program that never draws never pays
 
         return Renderer()
+
+
+def _prepare(engine: Engine) -> None:
+    """Do now, as a game starts, the work that its first effect would otherwise wait for."""
+    with no_fork():
+        engine.prepare()
+        if engine.compiles_drawing and sys.modules.get("pygame"):
+            from motes.render import prepare_for_pygame
+
+            prepare_for_pygame()
 
 
 def simulation_of(world: World) -> Simulation:

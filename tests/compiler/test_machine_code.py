@@ -20,7 +20,6 @@ from motes.particles._step import STEADY
 def answer(number):
     code = Function(I32)
     code.leave(code.constant(I32, number))
-    _jit._load.cache_clear()
     return _jit.machine_code(code)()
 
 

@@ -10,7 +10,7 @@ import pytest
 from compiler.running import evaluate
 
 from motes import Behavior, Emitter, Field, Param, Particle, Table, TraceError, World
-from motes.engines._compiled import machine_code
+from motes.lowlevel import staged_code
 from motes.math import loop
 
 OWN_GENERATOR = np.random.default_rng(1)
@@ -262,14 +262,14 @@ def test_numbers_are_inputs_and_strings_are_structure():
     emitter = world.add(Emitter(burst=1, size=4, behaviors=[tuned]))
     world.step()
     assert emitter.particles.x.tolist() == [6]
-    lookups = machine_code.cache_info()
+    lookups = staged_code.cache_info()
     tuned.gain, tuned.push, tuned.shade, tuned.steps = 3, (10, 0), "navy", [0.0, 0.0, 5.0]
     emitter.gravity, emitter.drag, emitter.size = (0, 0), 2, 9
     world.step()
     tuned.on, tuned.gain = False, 0
     world.step()
     assert emitter.particles.x.tolist() == [153]
-    assert machine_code.cache_info() == lookups
+    assert staged_code.cache_info() == lookups
     tuned.on, tuned.axis = True, "y"
     world.step()
     assert (emitter.particles.x.tolist(), emitter.particles.y.tolist()) == ([153], [138])
@@ -280,7 +280,7 @@ def test_equal_graphs_share_a_kernel():
         world = World(engine="native")
         world.add(Emitter(burst=1, behaviors=[type("Twin", (Tuned,), {})()]))
         world.step()
-        return machine_code.cache_info().misses
+        return staged_code.cache_info().misses
 
     assert play() == play()
 

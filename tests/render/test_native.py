@@ -29,12 +29,12 @@ from render.scenes import (
 from motes.engines._storage import RecordTable
 from motes.images._blend import BLENDS
 from motes.images._sprite import as_sprite
+from motes.lowlevel import _jit, _staged
 from motes.lowlevel._llvm import Machine
 from motes.render._canvas import Canvas
 from motes.render._passes import passes_of, view_of
 from motes.render._pixels import CANVAS
 from motes.render._renderer import Renderer
-from motes.render.compiled import _lazy_kernel
 from motes.render.compiled._rasterizer import CompiledRasterizer
 from motes.render.geometry._instances import instances_of
 
@@ -188,7 +188,8 @@ def test_after_warming_up_nothing_compiles(monkeypatch):
     scene, renderer, canvas = scene_of(*layers(blend="screen")), Renderer(), Canvas(*SIZE)
     renderer.warm_up(scene, canvas)
     assert not canvas.to_array().any()
-    monkeypatch.setattr(_lazy_kernel, "machine_code", None)
+    monkeypatch.setattr(_jit, "load", None)
+    monkeypatch.setattr(_staged, "load", None)
     renderer.draw(scene, canvas)
     assert canvas.to_array().any()
 

@@ -19,7 +19,7 @@ from motes import (
     Trail,
     World,
 )
-from motes.engines._compiled import machine_code
+from motes.lowlevel import staged_code
 
 
 class Splits(Behavior):
@@ -271,10 +271,10 @@ def test_warming_up_compiles_all_and_changes_nothing():
         world, canvas = World(seed=1), Canvas(8, 8)
         if warm:
             world.warm_up(busy_effect(), target=canvas)
-        lookups = machine_code.cache_info()
+        lookups = staged_code.cache_info()
         playback = world.play(busy_effect())
         world.step(60)
-        return state(playback.emitters), machine_code.cache_info() == lookups
+        return state(playback.emitters), staged_code.cache_info() == lookups
 
     (cold, cold_was_ready), (warm, warm_was_ready) = played(False), played(True)
     assert (cold_was_ready, warm_was_ready) == (False, True)

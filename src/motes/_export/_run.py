@@ -4,16 +4,26 @@ from __future__ import annotations
 
 import math
 import weakref
+from typing import Any
 
 from motes._world import World, simulation_of
 from motes.clock import TOLERANCE
+from motes.params import clone, family
 from motes.particles import KernelCache
-from motes.simulation import Effect
+from motes.simulation import Effect, Emitter
 
 STEP = 1 / 60
 """A default world's, whatever the frame rate, so that an export shows what a game would."""
 
 _kernels: weakref.WeakKeyDictionary[Effect, KernelCache] = weakref.WeakKeyDictionary()
+
+
+def _silenced(emitter: Emitter) -> Emitter:
+    """Cut a copy off from its game, as an export runs it several times."""
+    for member in family([emitter]):
+        for name in ("on_finished", "on_contact", "on_death", "target"):
+            setattr(member.settings, name, None)
+    return emitter
 
 
 class Run:
@@ -28,14 +38,16 @@ class Run:
         self.world = World(seed, STEP, y_up=effect.y_up)
         self.simulation = simulation_of(self.world)
         registry = self.simulation.registry
-        registry.kernels = _kernels.setdefault(effect, registry.kernels)  # trace it only once
+        # A child that a behaviour names as a global may be in the game's world, or another run's.
+        copies: dict[int, Any] = {}
+        own = KernelCache(registry.kernels.engine, lambda child: _silenced(clone(child, copies)))
+        registry.kernels = _kernels.get(effect, own)
         silent = effect.copy()
-        for emitter in silent.emitters:  # an effect is run several times, and not in its game
-            for name in ("on_finished", "on_contact", "on_death", "target"):
-                setattr(emitter.settings, name, None)
+        for emitter in silent.emitters:
+            _silenced(emitter)
         self.playback = self.world.play(silent)
-        # A child emitter that a behaviour names as a global is not copied, and must be set free.
-        weakref.finalize(self, self.world.remove, self.playback).atexit = False
+        if not copies:
+            _kernels[effect] = registry.kernels  # so that it is traced only once
         self._steps = 0
         self._last_birth = math.inf
         if births is not None:

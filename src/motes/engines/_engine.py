@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import ctypes
-import functools
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
 from motes.compiler import Body, Graph, Layout, trace
 from motes.engines._kernel import Kernel
 from motes.engines._storage import ColumnStore, RecordTable
+from motes.lowlevel import noted
 
 EngineName = Literal["native", "numpy", "python"]
 
@@ -18,12 +18,22 @@ EngineName = Literal["native", "numpy", "python"]
 class KernelSource:
     """The makings of a kernel: a body, and the graph that tracing it gives."""
 
-    def __init__(self, body: Body, trace: Callable[[Body], Graph] = trace) -> None:
-        self.body, self._trace = body, trace
+    def __init__(
+        self, body: Body, trace: Callable[[Body], Graph] = trace, fingerprint: str | None = None
+    ) -> None:
+        """Give a `fingerprint` only if that and motes' source code decide the graph."""
+        self.body, self._trace, self.fingerprint = body, trace, fingerprint
+        self._graph: Graph | None = None
 
-    @functools.cached_property
+    @property
     def graph(self) -> Graph:
-        return self._trace(self.body)
+        if self._graph is None:  # `cached_property` has a lock, which a forked child would inherit
+            self._graph = self._trace(self.body)
+        return self._graph
+
+    def fact(self, name: str, find: Callable[[], Any]) -> Any:
+        """Something about the graph, as JSON's types. With a fingerprint it is found only once."""
+        return find() if self.fingerprint is None else noted(f"{self.fingerprint} {name}", find)
 
 
 class Engine(ABC):
@@ -37,6 +47,9 @@ class Engine(ABC):
     def obstacle(self) -> Exception | None:
         """What keeps it from running here: a `ModuleNotFoundError` if a library is just absent."""
         return None
+
+    def prepare(self) -> None:  # noqa: B027 (most engines need nothing)
+        """Get ready whatever every kernel needs, as a world is made."""
 
     @abstractmethod
     def compile(self, source: KernelSource, layout: Layout, appends: bool) -> Kernel:

@@ -29,7 +29,7 @@ def _floor_divide(a: Expr, b: Expr) -> Expr:
     return a.code.select(traps, a * b, quotient + rounded_up.to(I32))
 
 
-_OPERATIONS: dict[str, Callable[..., Any]] = {
+VECTOR_OPERATIONS: dict[str, Callable[..., Any]] = {
     "add": operator.add,
     "subtract": operator.sub,
     "multiply": operator.mul,
@@ -96,7 +96,7 @@ class Lowering:
                 return self._loop(node.detail, operands, active)
             case "result":
                 return operands[0][node.detail]
-        return _OPERATIONS[node.op](*operands)
+        return VECTOR_OPERATIONS[node.op](*operands)
 
     def _read(self, table: int | bytes, index: Expr, varies: bool) -> Expr:
         last: Expr | int

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 
 from motes._spelling import suggest
 from motes.images._builtin import BUILT_IN_SPRITES, generate
+from motes.lowlevel import noted_bytes
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -93,7 +94,9 @@ def as_sprite(image: SpriteSource) -> Sprite:
 
 @functools.cache
 def _builtin(name: str) -> Sprite:
-    return Sprite(generate(name)[None], name, BUILT_IN_SPRITES[name].natural_width)
+    _, width, height, natural_width = BUILT_IN_SPRITES[name]
+    pixels = noted_bytes(f"sprite {name}", lambda: generate(name).tobytes())
+    return Sprite(np.frombuffer(pixels, np.uint8).reshape(1, height, width, 4), name, natural_width)
 
 
 def _load(name: str | os.PathLike[str]) -> Sprite:

@@ -1,5 +1,7 @@
 """The one vector IR, for simulation and drawing, and its way to machine code."""
 
+from motes.lowlevel._background import Job, Urgency, in_background, no_fork
+from motes.lowlevel._cache import noted, noted_bytes
 from motes.lowlevel._ir import (
     BOOL,
     FLOAT,
@@ -17,7 +19,8 @@ from motes.lowlevel._ir import (
     Struct,
     Variable,
 )
-from motes.lowlevel._jit import host, machine_code, native_obstacle
+from motes.lowlevel._jit import host, native_obstacle
+from motes.lowlevel._staged import StagedCode, staged_code
 
 __all__ = [
     "BOOL",
@@ -33,9 +36,16 @@ __all__ = [
     "Expr",
     "ExprType",
     "Function",
+    "Job",
+    "StagedCode",
     "Struct",
+    "Urgency",
     "Variable",
     "host",
-    "machine_code",
+    "in_background",
     "native_obstacle",
+    "no_fork",
+    "noted",
+    "noted_bytes",
+    "staged_code",
 ]

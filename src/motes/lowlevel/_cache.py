@@ -1,19 +1,39 @@
-"""Machine code kept on disk between runs, so that a game compiles each kernel only once.
+"""Files kept between runs, so that a game compiles each kernel only once.
 
-A key is the whole IR text and the compiler's identity, so an entry can never be stale. The cache
-is only a saving: any trouble with the disk is ignored.
+There are two kinds of entry, and neither can be stale:
+
+- Machine code, whose key is the whole IR text and the compiler's identity.
+- Notes, which spare motes from working something out again, such as that text. Their key has a
+  description of the work, and a stamp of the source files that do it.
+
+An entry is plain data with a checksum. The cache is only a saving: any trouble with the disk is
+ignored.
 """
 
 from __future__ import annotations
 
 import contextlib
+import functools
+import json
 import os
-from collections.abc import Callable
+import sys
+import time
+from collections.abc import Callable, Iterator
 from hashlib import sha256
 from pathlib import Path
+from typing import Any
 
-MOST_ENTRIES = 2000
+import numpy as np
+
+from motes.lowlevel._background import Job, Urgency
+
+MOST_ENTRIES = 2000  # of each kind
+CODE, _NOTE = ".motes-code", ".motes-note"
 _DIGEST = sha256().digest_size
+_PACKAGE = Path(__file__).parents[1]
+_MAKE_NO_NOTES = {"__pycache__", "_export", "cli", "demos", "editor", "formats", "sketch"}
+_STARTED = time.time_ns() - 2 * 10**9  # modules that were imported before this one count too
+_in_memory: dict[str, bytes] = {}
 
 
 def folder() -> Path | None:
@@ -25,20 +45,27 @@ def folder() -> Path | None:
     return user_cache_path("motes", appauthor=False)
 
 
-def cached(key: str, make: Callable[[], bytes]) -> bytes:
-    if (directory := folder()) is None:
-        return make()
-    path = directory / f"{sha256(key.encode()).hexdigest()}.motes-code"
-    with contextlib.suppress(OSError):
-        stored = path.read_bytes()
-        if sha256(stored[_DIGEST:]).digest() == stored[:_DIGEST]:  # damaged code would crash
-            return stored[_DIGEST:]
-    code = make()
-    with contextlib.suppress(OSError):
-        directory.mkdir(mode=0o700, parents=True, exist_ok=True)
-        _make_room(directory, path.suffix)
-        path.write_bytes(sha256(code).digest() + code)  # if cut short, it fails the check above
-    return code
+def name_for(key: str, kind: str) -> str:
+    return sha256(key.encode()).hexdigest() + kind
+
+
+def read(name: str) -> bytes | None:
+    if (directory := folder()) is not None:
+        with contextlib.suppress(OSError):
+            stored = (directory / name).read_bytes()
+            content = stored[_DIGEST:]
+            if sha256(content).digest() == stored[:_DIGEST]:  # damaged code would crash
+                return content
+    return None
+
+
+def write(name: str, content: bytes) -> None:
+    if (directory := folder()) is not None:
+        with contextlib.suppress(OSError):
+            path = directory / name
+            directory.mkdir(mode=0o700, parents=True, exist_ok=True)
+            _make_room(directory, path.suffix)
+            path.write_bytes(sha256(content).digest() + content)  # if cut short, `read` sees it
 
 
 def _make_room(directory: Path, suffix: str) -> None:
@@ -47,3 +74,60 @@ def _make_room(directory: Path, suffix: str) -> None:
         paths = sorted((directory / name for name in names), key=os.path.getmtime)
         for path in paths[: len(paths) // 2]:
             path.unlink(missing_ok=True)
+
+
+def read_note(work: str) -> bytes | None:
+    """What `write_note` was given for this work, by the same source code."""
+    stamp = _first_stamp()
+    return None if stamp is None else read(name_for(f"{stamp} {work}", _NOTE))
+
+
+def write_note(work: str, result: bytes) -> None:
+    """Keep the result of work that depends on nothing but its description and motes' own code."""
+
+    def keep() -> None:
+        if _source_stamp() == stamp:  # or a module that was imported late may be a newer one
+            write(name_for(f"{stamp} {work}", _NOTE), result)
+
+    if folder() is not None and (stamp := _first_stamp()) is not None:
+        Job(keep).start(Urgency.SOON)
+
+
+def noted_bytes(work: str, make: Callable[[], bytes]) -> bytes:
+    """The result of such work, from an earlier run if possible."""
+    if (result := read_note(work)) is None:
+        write_note(work, result := make())
+    return result
+
+
+def noted(work: str, make: Callable[[], Any]) -> Any:
+    """The same for a small result that JSON can hold, which is also kept in memory."""
+    if (text := _in_memory.get(work)) is None:
+        if len(_in_memory) >= MOST_ENTRIES:
+            _in_memory.clear()
+        text = _in_memory[work] = noted_bytes(work, lambda: json.dumps(make()).encode())
+    return json.loads(text)
+
+
+def _source_stamp() -> str | None:
+    """Changes with any source file. None if the files on disk may not be those that are running."""
+    try:
+        frozen = getattr(sys, "frozen", False)
+        files = [os.stat(sys.executable)] if frozen else list(_source_files(_PACKAGE))
+    except OSError:  # in a zip file, say
+        return None
+    if not files or max(file.st_mtime_ns for file in files) > _STARTED:
+        return None
+    marks = sorted((file.st_size, file.st_mtime_ns, file.st_ctime_ns) for file in files)
+    return sha256(f"{sys.version} {np.__version__} {marks}".encode()).hexdigest()
+
+
+_first_stamp = functools.cache(_source_stamp)
+
+
+def _source_files(directory: str | Path) -> Iterator[os.stat_result]:
+    for entry in list(os.scandir(directory)):
+        if entry.name.endswith((".py", ".pyc")):
+            yield entry.stat()
+        elif entry.name not in _MAKE_NO_NOTES and entry.is_dir():
+            yield from _source_files(entry.path)

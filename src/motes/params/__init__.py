@@ -32,6 +32,7 @@ from motes.params._domain import (
     values_within,
 )
 from motes.params._draws import MAX_OPTIONS, Choice, Normal, Range
+from motes.params._fingerprint import fingerprint
 from motes.params._links import Link, Linkable, family, youngest_first
 from motes.params._mixes import Mix, Product, Sum
 from motes.params._objects import held_object
@@ -119,6 +120,7 @@ __all__ = [
     "evaluate",
     "even_times",
     "family",
+    "fingerprint",
     "finite",
     "freeze",
     "held_object",

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from motes.compiler import Graph, Layout, Visit, is_motes, issue_cautions, located, trace
 from motes.engines import Engine, Kernel, KernelSource
 from motes.outside import CallSites, OutsideState, adopt, note_use, real_object
-from motes.params import Form, Link, Linkable, packed, walk
+from motes.params import Form, Link, Linkable, fingerprint, packed, walk
 from motes.particles._behavior import field_owners
 from motes.particles._columns import CHANNELS, INTERPOLATED, OPTIONAL, Columns
 from motes.particles._kinds import curved_names, params_to_give
 from motes.particles._mistakes import unused_methods
+from motes.particles._mote import Mote
 from motes.particles._record import FIRST_PARAM_TABLE, TREE_TABLE
 from motes.particles._requests import FIRST_FORM_CHANNEL, RequestForm
 from motes.particles._settings import Settings, acting_behaviors
@@ -20,6 +22,7 @@ from motes.particles._starts import AT_ONCE, BirthMode, given_params
 from motes.particles._step import StepRules
 from motes.particles._variants import KernelVariants
 from motes.shapes import TARGETS_TABLE, Targets, on_capture
+from motes.vector import Vec2
 
 Task = BirthMode | Literal["step", "cull"]
 """What a kernel is for."""
@@ -27,14 +30,27 @@ Task = BirthMode | Literal["step", "cull"]
 Kept = frozenset[str]
 """Optional columns that live particles have values in, whether or not the kernels need them."""
 
+ChildFor = Callable[[Any], Any]
+"""Gives the emitter to use in place of one that a method refers to without a Param."""
+
 _MOST_KERNEL_SETS = 512
 _EMITTERS_PARAMS = given_params({"inherit_velocity": Settings.inherit_velocity}, of_kind=False)
+
+
+class _Survey(NamedTuple):
+    """What a set's graphs need, as plain data that can be kept between runs."""
+
+    columns: list[str]
+    step_tables: list[int]
+    birth_tables: list[int]
+    leaves_more: bool  # whether tracing also fills in the set, so that it cannot be skipped
 
 
 class KernelSet:
     """The kernels for one structure of emitter, and the columns that they work on.
 
-    Making one traces the user's methods, so their errors come now; compiling waits for use.
+    Making one traces the user's methods, so their errors come now; compiling waits for use. If
+    it is all motes' own code, what tracing would find may be known from an earlier run.
     """
 
     def __init__(
@@ -43,12 +59,13 @@ class KernelSet:
         settings: Settings,
         kept: Kept = frozenset(),
         outside: OutsideState | None = None,
+        child_for: ChildFor | None = None,
     ) -> None:
         self.outside = outside or outside_of(settings)
         self.calls = CallSites(engine.traces)
         self.engine, self.form = engine, packed(settings).form
         self.columns = columns_of(settings, kept)
-        self.kept = kept
+        self.kept, self._child_for = kept, child_for
         self.captured: list[Any] = []  # emitters that methods refer to without a Param
         self.captured_targets: dict[Targets, None] = {}  # likewise
         self.forms: list[RequestForm] = []  # of the requests that pass values
@@ -58,12 +75,19 @@ class KernelSet:
         self.layout: Layout = self.columns.layout
         self.reads_targets = self.spawn_reads_targets = True
         self.searches = self.reads_tables = True  # with no graph to look at, they might
+        is_plain = engine.traces and self.outside is None
+        self._fingerprint = fingerprint(self.form, Mote, Vec2) if is_plain else None
         if engine.traces:
-            step, birth = self._source("step").graph, self._source(AT_ONCE).graph
-            self.layout = _needed_columns(self.columns, step, birth, kept)
-            self.searches = TREE_TABLE in step.tables | birth.tables
-            self.spawn_reads_targets = TARGETS_TABLE in birth.tables
-            self.reads_targets = self.spawn_reads_targets or TARGETS_TABLE in step.tables
+            survey = _Survey(*self._source("step").fact("survey", self._survey))
+            if self._fingerprint and survey.leaves_more:
+                self._fingerprint = None
+                for source in self._sources.values():
+                    source.fingerprint = None
+                self._survey()
+            self.layout = {name: self.layout[name] for name in survey.columns}
+            self.searches = TREE_TABLE in survey.step_tables + survey.birth_tables
+            self.spawn_reads_targets = TARGETS_TABLE in survey.birth_tables
+            self.reads_targets = self.spawn_reads_targets or TARGETS_TABLE in survey.step_tables
             self.reads_tables = self.searches or self.reads_targets or self.form.size[1] > 0
         if self.outside is not None:
             self._finish_following(self.outside, settings)
@@ -79,6 +103,15 @@ class KernelSet:
         for behavior in (settings.params, *settings.behaviors):
             issue_cautions(unused_methods(type(behavior)))
 
+    def _survey(self) -> _Survey:
+        step, birth = self._source("step").graph, self._source(AT_ONCE).graph
+        return _Survey(
+            list(_needed_columns(self.columns, step, birth, self.kept)),
+            [table for table in step.tables if isinstance(table, int)],
+            [table for table in birth.tables if isinstance(table, int)],
+            leaves_more=bool(self.captured or self.captured_targets or self.forms),
+        )
+
     def kernel(self, task: Task) -> Kernel:
         if (kernel := self._kernels.get(task)) is None:
             kernel = self._kernels[task] = self.engine.compile(
@@ -91,7 +124,8 @@ class KernelSet:
 
     @property
     def reacts_to_death(self) -> bool:
-        return not self.engine.traces or bool(self._source("cull").graph.events)
+        cull = self._source("cull")
+        return not self.engine.traces or cull.fact("reacts", lambda: bool(cull.graph.events))
 
     def _source(self, task: Task) -> KernelSource:
         def body(visit: Visit) -> None:
@@ -112,7 +146,8 @@ class KernelSet:
                 getattr(rules, task)()
 
         tracer = trace if self.outside is None else self.outside.trace
-        return self._sources.setdefault(task, KernelSource(body, tracer))
+        name = self._fingerprint and f"{self._fingerprint} {sorted(self.kept)} {task}"
+        return self._sources.setdefault(task, KernelSource(body, tracer, name))
 
     def _channel(self, child: Any) -> int:
         """Children are numbered: those held in parameters first, then those captured.
@@ -131,6 +166,8 @@ class KernelSet:
                 f"p.emit takes an Emitter, not {child!r}. "
                 "Declare `child = Param(type=Emitter)` and pass self.child"
             )
+        if self._child_for is not None:
+            child = self._child_for(child)
         if child not in self.captured:
             self.captured.append(child)
         return self.form.size[2] + self.captured.index(child)
@@ -169,8 +206,8 @@ def _needed_columns(columns: Columns, step: Graph, birth: Graph, kept: Kept) -> 
 class KernelCache:
     """A world's kernel sets, of which those used least recently are forgotten."""
 
-    def __init__(self, engine: Engine) -> None:
-        self.engine = engine
+    def __init__(self, engine: Engine, child_for: ChildFor | None = None) -> None:
+        self.engine, self._child_for = engine, child_for
         self._known: dict[tuple[Form, Kept], KernelVariants[KernelSet]] = {}
 
     def kernels_for(
@@ -183,7 +220,7 @@ class KernelCache:
         variants = self._known[key] = known or KernelVariants[KernelSet]()
         if (kernels := variants.suiting(inputs)) is None:
             outside = outside_of(settings)
-            make = partial(KernelSet, self.engine, settings, kept, outside)
+            make = partial(KernelSet, self.engine, settings, kept, outside, self._child_for)
             kernels = variants.traced(inputs, outside, make, running)
         if len(self._known) > _MOST_KERNEL_SETS:
             del self._known[next(iter(self._known))]

@@ -9,7 +9,7 @@ from motes.render._renderer import Renderer
 from motes.render.geometry._instances import instances_of, select
 from motes.render.geometry._quads import Quad
 from motes.render.geometry._shapes import Instance
-from motes.render.hosts import HOSTS
+from motes.render.hosts import HOSTS, prepare_for_pygame
 
 __all__ = [
     "HOSTS",
@@ -24,6 +24,7 @@ __all__ = [
     "instances_of",
     "passes_of",
     "pixels_of",
+    "prepare_for_pygame",
     "select",
     "view_of",
 ]

@@ -11,6 +11,7 @@ from motes.simulation._emitter import (
 )
 from motes.simulation._origins import module_file, origins_of
 from motes.simulation._playback import Playback, play_in_place_of, was_stopped
+from motes.simulation._rehearsal import rehearse
 from motes.simulation._scenes import as_layers
 from motes.simulation._simulation import Simulation
 from motes.simulation._snapshot import Snapshot, state_in
@@ -28,6 +29,7 @@ __all__ = [
     "origins_of",
     "play_in_place_of",
     "points_up",
+    "rehearse",
     "set_loaded_from",
     "settings_of",
     "state_in",

@@ -4,26 +4,19 @@ from __future__ import annotations
 
 import copy
 from collections import deque
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from typing import Any
 from weakref import WeakSet
 
 from motes.clock import FixedStep, SimulatedClock
 from motes.particles import (
-    AT_ONCE,
     CALL,
     CONTACT,
-    FROM_PARENTS,
-    STEADY,
-    TIMED,
     Call,
     KernelCache,
     events_of,
     oldest_first,
 )
 from motes.scene import Scene
-from motes.simulation._effect import Effect
 from motes.simulation._emitter import Emitter, is_idle
 from motes.simulation._live import LiveEmitter
 from motes.simulation._playback import Playback, Player
@@ -76,31 +69,6 @@ class Simulation:
         self.player.end_all()
         for emitter in self.registry.live:
             Emitter.clear(emitter)  # a kind may have a parameter of that name
-
-    @contextmanager
-    def rehearsal(self, effects: Sequence[Effect | Emitter]) -> Iterator[Scene]:
-        """Compile what some effects need by playing them elsewhere, and give their scene."""
-        registry, fixed_step = self.registry, FixedStep(self._fixed_step.step)
-        elsewhere = Simulation(0, fixed_step, registry.y_up, registry.kernels, self._draw)
-        for effect in effects:
-            elsewhere.player.play(effect)
-        cast = elsewhere.registry
-        for emitter, live in cast.live.items():
-            settings, is_child = live.settings, cast.kinship.parent_of(emitter) is not None
-            timed = settings.bursts or settings.delay != 0 or settings.duration is not None
-            needed = {
-                AT_ONCE: not is_child,
-                STEADY: settings.rate != 0 or settings.per_pixel != 0,
-                TIMED: timed or settings.limit is not None or settings.minimum,
-                FROM_PARENTS: is_child,
-            }
-            live.kernels.kernel("step")
-            for mode in filter(needed.get, needed):
-                live.kernels.kernel(mode)
-        try:
-            yield cast.scenes.of(cast.live.values())
-        finally:
-            cast.withdraw(list(cast.live))
 
     # Time
 

@@ -15,7 +15,7 @@ from motes.render.compiled._driver import driver
 from motes.render.compiled._lazy_kernel import LazyKernel, kernel
 from motes.render.compiled._memory import CHUNK, PASS, PASS_TAIL
 from motes.render.compiled._painter_choices import painters_for
-from motes.render.compiled._producers import quad_producer, ribbon_producer
+from motes.render.compiled._producers import column_numbers, quad_producer, ribbon_producer
 from motes.render.geometry._instances import columns_read
 from motes.render.geometry._ribbons import EXTRA_SEGMENTS
 from motes.scene import Layer, Look
@@ -42,15 +42,17 @@ def pack_head(
     """
     names = columns_read(layout, drawing.ribbons)
     write = ribbon_producer if drawing.ribbons else quad_producer
-    kernels = {**painters, "produce": kernel(write, names, drawing.fades_out, drawing.newest_first)}
-    per_chunk = CHUNK
+    produce = kernel(write, names, drawing.fades_out, drawing.newest_first)
+    produce.stand_in = kernel(write, None, drawing.fades_out, drawing.newest_first)
+    kernels = {**painters, "produce": produce}
+    per_chunk, numbers = CHUNK, column_numbers(layout)
     if drawing.ribbons:
         segments = drawing.style.segments
         per_chunk //= segments + EXTRA_SEGMENTS
         if not per_chunk:
             raise ValueError(f"a trail has at most {CHUNK - EXTRA_SEGMENTS} segments: {segments}")
-        names += tuple(f"trail_{axis}{k}" for k in range(segments + 1) for axis in "xy")
-    fields["columns"] = np.array([layout[name] for name in names], np.int32)
+        numbers += [layout[f"trail_{axis}{k}"] for k in range(segments + 1) for axis in "xy"]
+    fields["columns"] = np.array(numbers, np.int32)
     arrays = {name: value for name, value in fields.items() if isinstance(value, np.ndarray)}
     record = PASS.pack(
         **{name: each.cell for name, each in kernels.items()},

@@ -27,10 +27,12 @@ class Instancer:
         self._workspace = new_workspace().data
         self._band = ctypes.addressof(ctypes.c_char.from_buffer(self._workspace))
         self._pixels = ctypes.c_void_p.from_buffer(self._workspace, BAND.offset("pixels"))
-        self._measure, self._tally = kernel(measurer).compile(), kernel(tallier).compile()
+        self._measure, self._tally = kernel(measurer), kernel(tallier)
 
     def warm_up(self, scene: Scene) -> None:
         self._lists.get(scene).compile()
+        self._measure.compile()
+        self._tally.compile()
 
     def prepare(self, scene: Scene, view: View) -> int:
         """The words of room that `write` will need, or 0 if the scene has no particles."""
@@ -39,7 +41,7 @@ class Instancer:
             *(self._workspace, 0, scene.address, passes.address, 0, 0, passes.count),
             *(0, 0, 0, 0, 0, 0, *view),
         )
-        most: int | None = self._measure(self._band)
+        most: int | None = self._measure.function()(self._band)
         return most + SPILL if most else 0
 
     def write(self, instances: int, starts: int) -> None:
@@ -51,4 +53,4 @@ class Instancer:
         self._pixels.value = instances
         run(self._band)
         self._pixels.value = starts
-        self._tally(self._band)
+        self._tally.function()(self._band)

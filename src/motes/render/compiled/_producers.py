@@ -8,9 +8,18 @@ from motes.engines import RECORD
 from motes.lowlevel import FLOAT, I32, LANES, POINTER, SIZE, Expr, Function, Variable
 from motes.render._passes import Lanes, Style, View, transform_of
 from motes.render.compiled._memory import BAND, PASS, Arrays, instance_arrays
-from motes.render.geometry._quads import Quad, quad_of
+from motes.render.geometry._instances import columns_read
+from motes.render.geometry._quads import COLUMNS, Quad, quad_of
 from motes.render.geometry._ribbons import Segment, State, emit_ribbon
 from motes.scene import CARRY, STEP, Carry
+
+Names = tuple[str, ...] | None
+_WHEN_ABSENT = {"height": -1.0, "stretch": 1.0, "frame": 0.0}
+
+
+def column_numbers(layout: dict[str, int]) -> list[int]:
+    """Where each of `COLUMNS` is, or -1. What does not change is its own previous value."""
+    return [layout.get(name, layout.get(name.removeprefix("previous_"), -1)) for name in COLUMNS]
 
 
 def quads_after(count: Expr, band: Expr) -> Arrays:
@@ -26,10 +35,11 @@ class _Producer:
     """The start of `kernel(band, pass, record, first, count, waiting, coming)`.
 
     It returns how many instances it made, after the `waiting` ones that are there already. `coming`
-    is the first row of the chunk that will follow.
+    is the first row of the chunk that will follow. `names` are the columns that the layers have;
+    with None it serves any layer, a little more slowly.
     """
 
-    def __init__(self, names: tuple[str, ...], lanes: int) -> None:
+    def __init__(self, names: Names, lanes: int) -> None:
         parameters = POINTER, POINTER, POINTER, I32, I32, SIZE, POINTER
         self.code = Function(SIZE, *parameters)
         self.band, drawing, self.record, first, count, self.waiting, coming = self.code.arguments
@@ -42,10 +52,15 @@ class _Producer:
         self._numbers = PASS.get(drawing, "columns")
         self._stride = RECORD.get(self.record, "stride").to(SIZE)
         self._words, self._coming = row_in(self.record, first), coming
-        self._offsets = {name: self._offset(position) for position, name in enumerate(names)}
+        self._is_general, read = names is None, names or columns_read(COLUMNS, ribbons=not lanes)
+        self._offsets = {name: self._offset(COLUMNS.index(name)) for name in read}
+
+    def _number(self, position: Expr | int) -> Expr:
+        return self._numbers.at(position, I32).load(I32)
 
     def _offset(self, position: Expr | int) -> Expr:
-        return self._numbers.at(position, I32).load(I32).to(SIZE) * self._stride
+        number = self._number(position).max(0) if self._is_general else self._number(position)
+        return number.to(SIZE) * self._stride
 
     def column(self, position: Expr | int) -> Expr:
         """Where the chunk starts in one of the pass's columns."""
@@ -62,10 +77,14 @@ class _Producer:
             name: words.at(offset, I32).load((I32 if "color" in name else FLOAT).times(self._lanes))
             for name, offset in self._offsets.items()
         }
+        for name in columns if self._is_general else ():
+            if (default := _WHEN_ABSENT.get(name.removeprefix("previous_"))) is not None:
+                present = self._number(COLUMNS.index(name)) >= 0
+                columns[name] = self.code.select(present, columns[name], default)
         return quad_of(columns, self.style, self.transform, self.view.lag, fades_out)
 
 
-def quad_producer(names: tuple[str, ...], fades_out: bool, backward: bool) -> Function:
+def quad_producer(names: Names, fades_out: bool, backward: bool) -> Function:
     """It makes whole vectors of quads, in which those past the last row have no width."""
     producer = _Producer(names, LANES)
     code, count = producer.code, producer.count
@@ -110,7 +129,7 @@ class _ColumnHistory:
         self._made.set(made + (segment.width > 0).to(SIZE, signed=False))
 
 
-def ribbon_producer(names: tuple[str, ...], fades_out: bool, backward: bool) -> Function:
+def ribbon_producer(names: Names, fades_out: bool, backward: bool) -> Function:
     """It goes a particle at a time, which keeps each ribbon's segments together."""
     producer = _Producer(names, 0)
     code, count = producer.code, producer.count
@@ -120,7 +139,7 @@ def ribbon_producer(names: tuple[str, ...], fades_out: bool, backward: bool) -> 
         row = count - 1 - index if backward else index
         head = producer.quad(row, fades_out)
         with code.when(head.width > 0):
-            history = _ColumnHistory(producer, len(names), row, made)
+            history = _ColumnHistory(producer, len(COLUMNS), row, made)
             emit_ribbon(head, history, producer.style, producer.transform, producer.view.lag, step)
     code.leave(made.get())
     return code

@@ -20,6 +20,11 @@ HOSTS = (  # the library; our module for it; its targets, as a message names the
 )
 
 
+def prepare_for_pygame() -> None:
+    """Compile, or load, what drawing on pygame's display is going to need."""
+    import_module("motes.render.hosts._pygame").prepare()
+
+
 def new_painter(target: object) -> Painter:
     """A painter for all targets of this one's type."""
     for library, module, _ in HOSTS:

@@ -32,6 +32,18 @@ def painter_for(target: object) -> Painter | None:
     return SurfacePainter()
 
 
+def prepare() -> None:
+    """Get ready to draw on the display, or on the usual kind if there is none yet."""
+    from motes.render.compiled._first_draw import prepare_for
+
+    display = pygame.display.get_surface()
+    if display is None:
+        display = pygame.Surface((1, 1), 0, 32)
+    if not display.get_flags() & pygame.OPENGL:
+        own = _own_format(display.get_bytesize(), display.get_masks(), "opaque")
+        prepare_for(own or PixelFormat(RGBA, "opaque"))
+
+
 class SurfacePainter(PixelPainter):
     """The painter of pygame Surfaces. It keeps within their clip rectangles."""
 

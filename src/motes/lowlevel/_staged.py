@@ -1,0 +1,122 @@
+"""Machine code that arrives in stages, so that no frame has to wait long for it.
+
+    nothing  ->  a draft, quickly compiled  ->  the final code
+
+Every stage gives the same bits, so it never matters which one a frame happened to get. Each is
+taken from the cache if it is there.
+"""
+
+from __future__ import annotations
+
+import ctypes
+import functools
+import threading
+from collections.abc import Callable
+from enum import IntEnum
+from typing import Any
+
+from motes.lowlevel import _cache
+from motes.lowlevel._background import Job, Urgency, in_background, no_fork
+from motes.lowlevel._ir import Function
+from motes.lowlevel._jit import Listing, compiler_identity, load
+
+
+class Stage(IntEnum):
+    """How good the code is."""
+
+    NONE = 0
+    BORROWED = 1  # another function's, which does the same more slowly
+    DRAFT = 2
+    FINAL = 3
+
+
+class StagedCode:
+    """The best machine code so far for one function.
+
+    `work` describes the function in full. With that, a later run finds its code in the cache
+    without writing it.
+    """
+
+    def __init__(self, work: str, write: Callable[[], Function] | None = None) -> None:
+        self.stage = Stage.NONE
+        self.function: Any = None
+        self.cell = ctypes.c_void_p()  # its address, for other machine code to call it through
+        self._work = f"{compiler_identity()} {work}"
+        self._write = write
+        self._listing: Listing | None = None
+        self._earlier: list[Any] = []  # kept, as another thread may still be running them
+        self._recall = Job(self._load_noted)
+        self._draft = Job(functools.partial(self._compile, Stage.DRAFT))
+        self._final = Job(functools.partial(self._compile, Stage.FINAL))
+
+    def write_with(self, write: Callable[[], Function]) -> None:
+        """Say how to make the function, if that was not given. Any thread may call `write`."""
+        if self.stage < Stage.FINAL:
+            self._write = write
+
+    def recall(self) -> Any:
+        """The function, if this run or an earlier one has compiled it; otherwise None.
+
+        Without a background thread it is compiled now.
+        """
+        if not in_background():
+            return self.final()
+        self._recall.finish()
+        if self.stage is Stage.DRAFT:
+            self.start_final(Urgency.LATER)
+        return self.function
+
+    def start_final(self, urgency: Urgency) -> None:
+        """Have the final code compiled in the background, with no draft."""
+        self._final.start(urgency)
+
+    def draft(self) -> Any:
+        """A draft or better, at once. The final code follows in the background."""
+        if self.recall() is None:
+            self._draft.finish()
+        return self.function
+
+    def final(self) -> Any:
+        """The final code, at once."""
+        self._final.finish()
+        return self.function
+
+    def borrow(self, function: Any) -> None:
+        """Use another function until there is a draft."""
+        self._install(function, Stage.BORROWED)
+
+    def _load_noted(self) -> None:
+        if (note := _cache.read_note(self._work)) is not None:
+            stage, name = note.decode().split()
+            if (entry := _cache.read(name)) is not None:
+                self._install(load(entry), Stage[stage])
+
+    def _compile(self, stage: Stage) -> None:
+        self._recall.finish()
+        if (write := self._write) is not None and self.stage < stage:
+            listing = self._listing = self._listing or Listing(write())
+            draft = stage < Stage.FINAL and _cache.read(listing.entry_name(draft=False)) is None
+            stage = Stage.DRAFT if draft else Stage.FINAL
+            self._install(listing.compile(draft), stage)
+            if stage is self.stage:
+                _cache.write_note(self._work, f"{stage.name} {listing.entry_name(draft)}".encode())
+        if self.stage < Stage.FINAL:
+            self._final.start(Urgency.LATER)
+
+    def _install(self, function: Any, stage: Stage) -> None:
+        with no_fork(), _installing:
+            if stage > self.stage:
+                self._earlier.append(self.function)
+                self.cell.value = ctypes.cast(function, ctypes.c_void_p).value
+                self.function, self.stage = function, stage
+            if self.stage is Stage.FINAL:
+                self._write = self._listing = None
+
+
+_installing = threading.Lock()
+
+
+@functools.lru_cache(maxsize=1024)
+def staged_code(work: str) -> StagedCode:
+    """The one `StagedCode` for this work, which all worlds share."""
+    return StagedCode(work)
