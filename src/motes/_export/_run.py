@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import weakref
+from contextvars import Context
 from typing import Any
 
 from motes._world import World, simulation_of
@@ -40,7 +41,11 @@ class Run:
         registry = self.simulation.registry
         # A child that a behaviour names as a global may be in the game's world, or another run's.
         copies: dict[int, Any] = {}
-        own = KernelCache(registry.kernels.engine, lambda child: _silenced(clone(child, copies)))
+
+        def copy_of(child: Emitter) -> Emitter:  # called while tracing, but no part of that
+            return Context().run(lambda: _silenced(clone(child, copies)))
+
+        own = KernelCache(registry.kernels.engine, copy_of)
         registry.kernels = _kernels.get(effect, own)
         silent = effect.copy()
         for emitter in silent.emitters:

@@ -28,6 +28,7 @@ import numpy as np
 from motes.lowlevel._background import Job, Urgency
 
 MOST_ENTRIES = 2000  # of each kind
+_MOST_IN_MEMORY = 1024
 CODE, _NOTE = ".motes-code", ".motes-note"
 _DIGEST = sha256().digest_size
 _PACKAGE = Path(__file__).parents[1]
@@ -94,19 +95,19 @@ def write_note(work: str, result: bytes) -> None:
 
 
 def noted_bytes(work: str, make: Callable[[], bytes]) -> bytes:
-    """The result of such work, from an earlier run if possible."""
-    if (result := read_note(work)) is None:
-        write_note(work, result := make())
+    """The result of such work, from earlier in this run or from another run if possible."""
+    if (result := _in_memory.get(work)) is None:
+        if (result := read_note(work)) is None:
+            write_note(work, result := make())
+        if len(_in_memory) >= _MOST_IN_MEMORY:
+            _in_memory.clear()
+        _in_memory[work] = result
     return result
 
 
 def noted(work: str, make: Callable[[], Any]) -> Any:
-    """The same for a small result that JSON can hold, which is also kept in memory."""
-    if (text := _in_memory.get(work)) is None:
-        if len(_in_memory) >= MOST_ENTRIES:
-            _in_memory.clear()
-        text = _in_memory[work] = noted_bytes(work, lambda: json.dumps(make()).encode())
-    return json.loads(text)
+    """The same for a result that JSON can hold."""
+    return json.loads(noted_bytes(work, lambda: json.dumps(make()).encode()))
 
 
 def _source_stamp() -> str | None:
