@@ -254,6 +254,7 @@ def _prepare(engine: Engine) -> None:
     with no_fork():
         engine.prepare()
         if engine.compiles_drawing and sys.modules.get("pygame"):
+            import motes.behaviors  # noqa: F401
             from motes.render import prepare_for_pygame
 
             prepare_for_pygame()

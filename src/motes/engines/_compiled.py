@@ -23,6 +23,7 @@ from motes.engines._storage import COUNT, PENDING, RecordTable, address_of
 from motes.lowlevel import (
     StagedCode,
     Urgency,
+    hold_background,
     in_background,
     native_obstacle,
     noted_bytes,
@@ -45,6 +46,7 @@ class NativeKernel(Kernel):
             return program_for(source.graph.storing(layout), layout, appends)
 
         if source.fingerprint is None:
+            hold_background()
             program = write_program()
         else:
             program = noted_bytes(f"{source.fingerprint} program {layout} {appends}", write_program)

@@ -128,7 +128,7 @@ class _Block:
             return row + code.constant(I32, range(LANES))
 
         def read(table: Expr, size: Expr, row: Expr) -> Expr:
-            return table.gather(words_at(row).min((size - 1).spread()).max(0))
+            return table.take(words_at(row).min((size - 1).spread()).max(0))
 
         def read_table(row: Expr) -> Expr:
             entry = RECORD.get(record, "tables").at(b * 2, I64)

@@ -71,6 +71,11 @@ def _no_rows(columns: int) -> NDArray[np.int32]:
     return np.empty((columns, 0), np.int32)
 
 
+@functools.cache
+def _dtype_of(record: type[ctypes.Structure]) -> np.dtype[Any]:
+    return np.dtype(record)  # which is slow
+
+
 class ColumnStore:
     """A growable set of rows, with the inputs and tables that kernels read while visiting it."""
 
@@ -192,7 +197,7 @@ class RecordTable:
 
     def field(self, name: str) -> NDArray[Any]:
         """A view of one field of every record, good until the table next grows."""
-        dtype, strides = np.dtype(self.type), self.words.strides[:1]
+        dtype, strides = _dtype_of(self.type), self.words.strides[:1]
         return np.ndarray(len(self.words), dtype, self.words, strides=strides)[name]
 
     def admit(self, store: ColumnStore) -> int:

@@ -1,6 +1,6 @@
 """The one vector IR, for simulation and drawing, and its way to machine code."""
 
-from motes.lowlevel._background import Job, Urgency, in_background, no_fork
+from motes.lowlevel._background import Job, Urgency, hold_background, in_background, no_fork
 from motes.lowlevel._cache import noted, noted_bytes
 from motes.lowlevel._ir import (
     BOOL,
@@ -41,6 +41,7 @@ __all__ = [
     "Struct",
     "Urgency",
     "Variable",
+    "hold_background",
     "host",
     "in_background",
     "native_obstacle",

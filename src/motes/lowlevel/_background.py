@@ -16,8 +16,8 @@ from contextlib import contextmanager
 from enum import IntEnum
 
 _PAUSE = 0.05
-"""Seconds without a new job before work begins. New jobs mean that a frame is meeting an effect
-for the first time, and that frame needs Python's lock more than this thread does."""
+"""Seconds of quiet before a job begins. A frame that is meeting an effect for the first time needs
+Python's lock more than this thread does."""
 _MOST_WAITING = 1024  # of each urgency
 
 
@@ -64,7 +64,7 @@ class _Worker:
 
     def __init__(self) -> None:
         self._waiting: list[dict[Job, None]] = [{} for _ in Urgency]
-        self._latest = 0.0  # when a job last came
+        self._latest = 0.0  # when a frame was last busy with something new
         self._closed = False
         self.forget_thread()
 
@@ -80,13 +80,16 @@ class _Worker:
                 if len(waiting) >= _MOST_WAITING:  # if it is still wanted, it will come again
                     del waiting[next(iter(waiting))]
                 waiting[job] = None
-                if threading.current_thread() is not self._thread:
-                    self._latest = time.monotonic()
+                self.hold()
                 self._changed.notify()
             if self._thread is not None or self._closed or self._start_thread():
                 return
             del waiting[job]
         job.finish()
+
+    def hold(self) -> None:
+        if threading.current_thread() is not self._thread:
+            self._latest = time.monotonic()
 
     def _start_thread(self) -> bool:
         self._thread = threading.Thread(target=self._work, name="motes compiler", daemon=True)
@@ -181,6 +184,8 @@ class _ForkGate:
 _worker, _gate = _Worker(), _ForkGate()
 no_fork = _gate.entered
 """A context in which no other thread forks. It must not run users' code, which might wait."""
+hold_background = _worker.hold
+"""Say that a frame is busy with something new, so that no job should begin just now."""
 wait_for_background = _worker.wait
 """Wait until every job that has been started is done."""
 

@@ -12,6 +12,7 @@ ignored.
 
 from __future__ import annotations
 
+import atexit
 import contextlib
 import functools
 import json
@@ -25,7 +26,7 @@ from typing import Any
 
 import numpy as np
 
-from motes.lowlevel._background import Job, Urgency
+from motes.lowlevel._background import Job, Urgency, hold_background
 
 MOST_ENTRIES = 2000  # of each kind
 _MOST_IN_MEMORY = 1024
@@ -35,6 +36,7 @@ _PACKAGE = Path(__file__).parents[1]
 _MAKE_NO_NOTES = {"__pycache__", "_export", "cli", "demos", "editor", "formats", "sketch"}
 _STARTED = time.time_ns() - 2 * 10**9  # modules that were imported before this one count too
 _in_memory: dict[str, bytes] = {}
+_unwritten: list[tuple[str, bytes]] = []
 
 
 def folder() -> Path | None:
@@ -85,18 +87,27 @@ def read_note(work: str) -> bytes | None:
 
 def write_note(work: str, result: bytes) -> None:
     """Keep the result of work that depends on nothing but its description and motes' own code."""
+    if folder() is not None and _first_stamp() is not None:
+        _unwritten.append((work, result))
+        Job(_write_notes).start(Urgency.SOON)
 
-    def keep() -> None:
-        if _source_stamp() == stamp:  # or a module that was imported late may be a newer one
-            write(name_for(f"{stamp} {work}", _NOTE), result)
 
-    if folder() is not None and (stamp := _first_stamp()) is not None:
-        Job(keep).start(Urgency.SOON)
+@atexit.register
+def _write_notes() -> None:
+    if _unwritten:
+        stamp = _first_stamp()
+        unchanged = _source_stamp() == stamp  # or a module that was imported late may be newer
+        with contextlib.suppress(IndexError):  # at the end of the list
+            while True:
+                work, result = _unwritten.pop()
+                if unchanged:
+                    write(name_for(f"{stamp} {work}", _NOTE), result)
 
 
 def noted_bytes(work: str, make: Callable[[], bytes]) -> bytes:
     """The result of such work, from earlier in this run or from another run if possible."""
     if (result := _in_memory.get(work)) is None:
+        hold_background()
         if (result := read_note(work)) is None:
             write_note(work, result := make())
         if len(_in_memory) >= _MOST_IN_MEMORY:

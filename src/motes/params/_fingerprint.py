@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 import sys
 from hashlib import sha256
 from types import FunctionType
@@ -12,6 +13,7 @@ from motes.params._packing import Form
 _PURE = ("motes.params.", "motes.particles.", "motes.behaviors.", "motes.shapes.", "motes.math.")
 _PURE_MODULES = ("motes.color", "motes.vector", "motes._spelling")
 _STANDARD = ("builtins", "abc", "typing", "collections", "collections.abc")
+_checked: dict[type, list[Any]] = {}  # each class's members, when they were last found to be ours
 
 
 class _ForeignError(Exception):
@@ -52,8 +54,7 @@ def _is_ours(code: type | FunctionType) -> bool:
     if isinstance(code, FunctionType):
         return _goes_by_its_name(code) and _is_pure(code.__globals__.get("__name__"))
     return all(map(_goes_by_its_name, code.__mro__)) and all(
-        base.__module__ in _STANDARD
-        or (_is_pure(base.__module__) and not any(map(_is_patch, vars(base).values())))
+        base.__module__ in _STANDARD or (_is_pure(base.__module__) and not _is_patched(base))
         for base in code.__mro__
     )
 
@@ -68,6 +69,15 @@ def _goes_by_its_name(code: type | FunctionType) -> bool:
 
 def _is_pure(module: object) -> bool:
     return isinstance(module, str) and (module.startswith(_PURE) or module in _PURE_MODULES)
+
+
+def _is_patched(cls: type) -> bool:
+    members, checked = list(vars(cls).values()), _checked.get(cls, [])
+    if len(members) != len(checked) or any(map(operator.is_not, members, checked)):
+        if any(map(_is_patch, members)):
+            return True
+        _checked[cls] = members
+    return False
 
 
 def _is_patch(member: Any) -> bool:

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import weakref
 from dataclasses import dataclass
+from hashlib import sha256
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from motes.images import Sprite
+from motes.lowlevel import noted_bytes
 
 # Close rungs where one texel is a large part of the sprite, and a coarse fit would flicker.
 _LADDER = (*range(1, 9), 10, 12, 16, 24, 32, 48, 64, 96, *(2**power for power in range(7, 13)))
@@ -52,29 +54,39 @@ def texture_of(sprite: Sprite, smooth: bool) -> Texture:
     """The sprite's texture, kept while the sprite lives. Without `smooth` it has one level."""
     texture = _textures[smooth].get(sprite)
     if texture is None:
-        texture = _textures[smooth][sprite] = _build(sprite.frames, smooth)
+        texture = _textures[smooth][sprite] = _build(sprite, smooth)
     return texture
 
 
-def _build(frames: NDArray[np.uint8], smooth: bool) -> Texture:
-    count, height, width, _ = frames.shape
+def _build(sprite: Sprite, smooth: bool) -> Texture:
+    count, height, width, _ = sprite.frames.shape
     ladder = (_SPARSE_LADDER if count * height * width > _LARGE else _LADDER) if smooth else ()
     widths, heights = _levels(width, ladder), _levels(height, ladder)
+    if isinstance(sprite.source, str):  # a built-in one, which an earlier run may have done
+        work = f"texture {sha256(sprite.frames.tobytes()).hexdigest()} {widths} {heights}"
+        words = noted_bytes(work, lambda: _levels_of(sprite.frames, widths, heights).tobytes())
+        texels = np.frombuffer(words, np.uint8).reshape(count, sum(heights) + 1, -1, 4)
+    else:
+        texels = _levels_of(sprite.frames, widths, heights)
+    whole = texels[:, :height, :width]
+    white = bool((whole == whole[..., 3:]).all())
+    return Texture(texels, _choices(widths), _choices(heights), white)
+
+
+def _levels_of(frames: NDArray[np.uint8], widths: list[int], heights: list[int]) -> NDArray[Any]:
     alpha = frames[..., 3]
     planes = [(frames[..., c] * alpha.astype(np.uint16) + 127) // 255 for c in range(3)]
     grey = all(np.array_equal(plane, planes[0]) for plane in planes[1:])
-    white = grey and np.array_equal(planes[0], alpha)
-    if white:
+    if grey and np.array_equal(planes[0], alpha):
         planes_with_masks = [(alpha, 0x01010101)]
     elif grey:
         planes_with_masks = [(planes[0], 0x010101), (alpha, 1 << 24)]
     else:
         planes_with_masks = [(plane, 1 << 8 * c) for c, plane in enumerate((*planes, alpha))]
-    words = np.zeros((count, sum(heights) + 1, sum(widths) + 1), "<u4")
+    words = np.zeros((len(frames), sum(heights) + 1, sum(widths) + 1), "<u4")
     for plane, mask in planes_with_masks:  # a product copies a byte to each channel in the mask
         words[:, :-1, :-1] |= _reduce(_reduce(plane, widths, 2), heights, 1) * np.uint32(mask)
-    texels = words[..., None].view(np.uint8)
-    return Texture(texels, _choices(widths), _choices(heights), white)
+    return words[..., None].view(np.uint8)
 
 
 def _levels(side: int, ladder: tuple[int, ...]) -> list[int]:
