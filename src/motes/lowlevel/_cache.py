@@ -29,6 +29,7 @@ import numpy as np
 from motes.lowlevel._background import Job, Urgency, hold_background
 
 MOST_ENTRIES = 2000  # of each kind
+_MOST_NOTE_BYTES = 64 << 20
 _MOST_IN_MEMORY = 1024
 CODE, _NOTE = ".motes-code", ".motes-note"
 _DIGEST = sha256().digest_size
@@ -63,20 +64,26 @@ def read(name: str) -> bytes | None:
 
 
 def write(name: str, content: bytes) -> None:
+    _write_all({name: content}, CODE)
+
+
+def _write_all(entries: dict[str, bytes], kind: str) -> None:
     if (directory := folder()) is not None:
         with contextlib.suppress(OSError):
-            path = directory / name
             directory.mkdir(mode=0o700, parents=True, exist_ok=True)
-            _make_room(directory, path.suffix)
-            path.write_bytes(sha256(content).digest() + content)  # if cut short, `read` sees it
+            _make_room(directory, kind)
+            for name, content in entries.items():  # if one is cut short, `read` sees that
+                (directory / name).write_bytes(sha256(content).digest() + content)
 
 
-def _make_room(directory: Path, suffix: str) -> None:
-    names = [name for name in os.listdir(directory) if name.endswith(suffix)]
-    if len(names) >= MOST_ENTRIES:
-        paths = sorted((directory / name for name in names), key=os.path.getmtime)
-        for path in paths[: len(paths) // 2]:
-            path.unlink(missing_ok=True)
+def _make_room(directory: Path, kind: str) -> None:
+    """When the entries of a kind are too many or too large, drop the older half."""
+    files = [entry for entry in os.scandir(directory) if entry.name.endswith(kind)]
+    too_large = kind == _NOTE and sum(file.stat().st_size for file in files) > _MOST_NOTE_BYTES
+    if too_large or len(files) >= MOST_ENTRIES:
+        files.sort(key=lambda file: file.stat().st_mtime)
+        for file in files[: len(files) // 2]:
+            Path(file).unlink(missing_ok=True)
 
 
 def read_note(work: str) -> bytes | None:
@@ -94,14 +101,13 @@ def write_note(work: str, result: bytes) -> None:
 
 @atexit.register
 def _write_notes() -> None:
-    if _unwritten:
-        stamp = _first_stamp()
-        unchanged = _source_stamp() == stamp  # or a module that was imported late may be newer
-        with contextlib.suppress(IndexError):  # at the end of the list
-            while True:
-                work, result = _unwritten.pop()
-                if unchanged:
-                    write(name_for(f"{stamp} {work}", _NOTE), result)
+    stamp, entries = _first_stamp() if _unwritten else None, {}
+    with contextlib.suppress(IndexError):  # at the end of a list that other threads use too
+        while True:
+            work, result = _unwritten.pop()
+            entries[name_for(f"{stamp} {work}", _NOTE)] = result
+    if entries and _source_stamp() == stamp:  # or a module that was imported late may be newer
+        _write_all(entries, _NOTE)
 
 
 def noted_bytes(work: str, make: Callable[[], bytes]) -> bytes:

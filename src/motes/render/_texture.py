@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from motes.images import Sprite
+from motes.images import BUILT_IN_SPRITES, Sprite
 from motes.lowlevel import noted_bytes
 
 # Close rungs where one texel is a large part of the sprite, and a coarse fit would flicker.
@@ -62,7 +62,7 @@ def _build(sprite: Sprite, smooth: bool) -> Texture:
     count, height, width, _ = sprite.frames.shape
     ladder = (_SPARSE_LADDER if count * height * width > _LARGE else _LADDER) if smooth else ()
     widths, heights = _levels(width, ladder), _levels(height, ladder)
-    if isinstance(sprite.source, str):  # a built-in one, which an earlier run may have done
+    if sprite.source in BUILT_IN_SPRITES:  # an earlier run may have done it
         work = f"texture {sha256(sprite.frames.tobytes()).hexdigest()} {widths} {heights}"
         words = noted_bytes(work, lambda: _levels_of(sprite.frames, widths, heights).tobytes())
         texels = np.frombuffer(words, np.uint8).reshape(count, sum(heights) + 1, -1, 4)
