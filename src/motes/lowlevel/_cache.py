@@ -38,6 +38,7 @@ _MAKE_NO_NOTES = {"__pycache__", "_export", "cli", "demos", "editor", "formats",
 _STARTED = time.time_ns() - 2 * 10**9  # modules that were imported before this one count too
 _in_memory: dict[str, bytes] = {}
 _unwritten: list[tuple[str, bytes]] = []
+_notes_are_open = False
 
 
 def folder() -> Path | None:
@@ -86,22 +87,33 @@ def _make_room(directory: Path, kind: str) -> None:
             Path(file).unlink(missing_ok=True)
 
 
+def open_notes() -> None:
+    """Until this, notes stay in memory: the other engines start no thread and touch no file."""
+    global _notes_are_open
+    _notes_are_open = True
+
+
+def _stamp() -> str | None:
+    """What notes are kept under, or None if there are to be none."""
+    return _first_stamp() if _notes_are_open and folder() is not None else None
+
+
 def read_note(work: str) -> bytes | None:
     """What `write_note` was given for this work, by the same source code."""
-    stamp = _first_stamp()
+    stamp = _stamp()
     return None if stamp is None else read(name_for(f"{stamp} {work}", _NOTE))
 
 
 def write_note(work: str, result: bytes) -> None:
     """Keep the result of work that depends on nothing but its description and motes' own code."""
-    if folder() is not None and _first_stamp() is not None:
+    if _stamp() is not None:
         _unwritten.append((work, result))
         Job(_write_notes).start(Urgency.SOON)
 
 
 @atexit.register
 def _write_notes() -> None:
-    stamp, entries = _first_stamp() if _unwritten else None, {}
+    stamp, entries = _stamp() if _unwritten else None, {}
     with contextlib.suppress(IndexError):  # at the end of a list that other threads use too
         while True:
             work, result = _unwritten.pop()

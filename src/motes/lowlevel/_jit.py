@@ -129,4 +129,5 @@ def native_obstacle() -> Exception | None:
         machine_code(Function(VOID))()
     except Exception as error:  # a missing library, a ban on executable memory, ...
         return error
+    _cache.open_notes()
     return None

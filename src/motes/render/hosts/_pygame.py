@@ -11,6 +11,7 @@ import pygame
 from numpy.typing import NDArray
 
 from motes.compiler import warn
+from motes.lowlevel import in_background
 from motes.render._camera import Camera
 from motes.render._painters import Painter, PixelPainter
 from motes.render._passes import Pass
@@ -33,13 +34,11 @@ def painter_for(target: object) -> Painter | None:
 
 
 def prepare() -> None:
-    """Get ready to draw on the display, or on the usual kind if there is none yet."""
-    from motes.render.compiled._first_draw import prepare_for
-
+    """Get ready to draw on the display, if there is one."""
     display = pygame.display.get_surface()
-    if display is None:
-        display = pygame.Surface((1, 1), 0, 32)
-    if not display.get_flags() & pygame.OPENGL:
+    if display is not None and not display.get_flags() & pygame.OPENGL:
+        from motes.render.compiled._first_draw import prepare_for
+
         own = _own_format(display.get_bytesize(), display.get_masks(), "opaque")
         prepare_for(own or PixelFormat(RGBA, "opaque"))
 
@@ -48,7 +47,7 @@ class SurfacePainter(PixelPainter):
     """The painter of pygame Surfaces. It keeps within their clip rectangles."""
 
     snaps = True
-    _has_warned = False
+    _has_warned = _has_drawn = False
 
     def draw(
         self, scene: Scene, target: Any, fraction: float, camera: Camera | None, threads: int | None
@@ -59,6 +58,10 @@ class SurfacePainter(PixelPainter):
                 "pygame does not show what is drawn on the Surface of an OPENGL window. Draw on"
                 " moderngl.create_context() instead, or open the window without pygame.OPENGL"
             )
+        if not self._has_drawn:  # the display may have been opened after the world was made
+            self._has_drawn = True
+            if scene.compiled and in_background():
+                prepare()
         super().draw(scene, target, fraction, camera, threads)
 
     def height_of(self, surface: Any) -> int:
