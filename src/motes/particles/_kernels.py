@@ -37,7 +37,7 @@ _MOST_KERNEL_SETS = 512
 _EMITTERS_PARAMS = given_params({"inherit_velocity": Settings.inherit_velocity}, of_kind=False)
 
 
-class _Survey(NamedTuple):
+class _Needs(NamedTuple):
     """What a set's graphs need, as plain data that can be kept between runs."""
 
     columns: list[str]
@@ -78,16 +78,16 @@ class KernelSet:
         is_plain = engine.traces and self.outside is None
         self._fingerprint = fingerprint(self.form, Mote, Vec2) if is_plain else None
         if engine.traces:
-            survey = _Survey(*self._source("step").fact("survey", self._survey))
-            if self._fingerprint and survey.leaves_more:
+            needs = _Needs(*self._source("step").fact("needs", self._find_needs))
+            if self._fingerprint and needs.leaves_more:
                 self._fingerprint = None
                 for source in self._sources.values():
                     source.fingerprint = None
-                self._survey()
-            self.layout = {name: self.layout[name] for name in survey.columns}
-            self.searches = TREE_TABLE in survey.step_tables + survey.birth_tables
-            self.spawn_reads_targets = TARGETS_TABLE in survey.birth_tables
-            self.reads_targets = self.spawn_reads_targets or TARGETS_TABLE in survey.step_tables
+                self._find_needs()
+            self.layout = {name: self.layout[name] for name in needs.columns}
+            self.searches = TREE_TABLE in needs.step_tables + needs.birth_tables
+            self.spawn_reads_targets = TARGETS_TABLE in needs.birth_tables
+            self.reads_targets = self.spawn_reads_targets or TARGETS_TABLE in needs.step_tables
             self.reads_tables = self.searches or self.reads_targets or self.form.size[1] > 0
         if self.outside is not None:
             self._finish_following(self.outside, settings)
@@ -103,9 +103,9 @@ class KernelSet:
         for behavior in (settings.params, *settings.behaviors):
             issue_cautions(unused_methods(type(behavior)))
 
-    def _survey(self) -> _Survey:
+    def _find_needs(self) -> _Needs:
         step, birth = self._source("step").graph, self._source(AT_ONCE).graph
-        return _Survey(
+        return _Needs(
             list(_needed_columns(self.columns, step, birth, self.kept)),
             [table for table in step.tables if isinstance(table, int)],
             [table for table in birth.tables if isinstance(table, int)],
