@@ -2,19 +2,7 @@
 
 import argparse
 
-from benchmarks import (
-    everyday,
-    first_use,
-    flocking,
-    following,
-    memory,
-    numpy_emitters,
-    opengl,
-    pairs,
-    report,
-    speed,
-    sweep,
-)
+from benchmarks import everyday, flocking, following, memory, opengl, pairs, report, speed, sweep
 
 SPEED = {
     measure.__name__: measure
@@ -32,11 +20,9 @@ SPEED = {
         speed.emitters,
         speed.million,
         speed.start,
-        first_use.first_use,
         speed.play,
         speed.jitter,
         speed.fallback,
-        numpy_emitters.numpy_emitters,
         speed.libraries,
         speed.limits,
         speed.presets,
