@@ -168,22 +168,34 @@ class SegmentShape(NamedTuple):
     v_radius: Lanes
 
     def at(self, along: Lanes, across: Lanes, smooth: bool) -> tuple[Lanes, Lanes, Lanes]:
-        """As `QuadShape.at`. Ribbons are always smooth."""
-        place = confine(along, -self.half_length, self.half_length)
-        width = np.fmax(self.width + self.width_slope * place, 1e-6)
+        """As `QuadShape.at`, for a segment with no turn beyond a right angle. Always smooth."""
+        return self._at(along, across, self.head_mitre * across, self.tail_mitre * across)
+
+    def at_any_turn(self, along: Lanes, across: Lanes) -> tuple[Lanes, Lanes, Lanes]:
+        """The whole rule, which takes a quarter longer."""
         head_cut = np.fmin(self.head_mitre * across, abs(across))
         tail_cut = np.fmin(self.tail_mitre * across, abs(across))
+        mitre: Lanes = np.where(along < 0, abs(self.head_mitre), abs(self.tail_mitre))
+        roundness = confine((mitre - 1) * (1 / (ROUND_MITRE - 1)), 0, 1)
+        beyond = (along - confine(along, -self.half_length, self.half_length)) * roundness
+        aside = np.sqrt(across * across + beyond * beyond)
+        return self._at(along, np.where(across < 0, -aside, aside), head_cut, tail_cut)
+
+    def turns_sharply(self) -> Lanes:
+        return np.fmax(abs(self.head_mitre), abs(self.tail_mitre)) > 1
+
+    def _at(
+        self, along: Lanes, across: Lanes, head_cut: Lanes, tail_cut: Lanes
+    ) -> tuple[Lanes, Lanes, Lanes]:
+        place = confine(along, -self.half_length, self.half_length)
+        width = np.fmax(self.width + self.width_slope * place, 1e-6)
         past_head = self.half_length - JOINT_NUDGE + along - head_cut
         before_tail = self.half_length + JOINT_NUDGE - along - tail_cut
-        mitre: Lanes = np.where(along < 0, abs(self.head_mitre), abs(self.tail_mitre))
-        beyond = (along - place) * confine((mitre - 1) * (1 / (ROUND_MITRE - 1)), 0, 1)
-        aside = np.sqrt(across * across + beyond * beyond)
         ends = confine(past_head * JOINT_SHARPNESS, -0.5, 0.5)
         ends = ends + confine(before_tail * JOINT_SHARPNESS, -0.5, 0.5)
-        sides = confine(width * 0.5 + 0.5 - aside, 0, np.fmin(width, 1))
+        sides = confine(width * 0.5 + 0.5 - abs(across), 0, np.fmin(width, 1))
         opacity = self.opacity + self.opacity_slope * place
         u = confine(place * self.u_gain + self.u_middle, 0, self.u_last)
-        across = np.where(across < 0, -aside, aside)
         v = confine(across * self.rows / width, -self.v_radius, self.v_radius) + self.v_middle
         return confine(ends * sides * opacity, 0, 1), u, v
 

@@ -47,7 +47,15 @@ def box_around(x: Lanes, y: Lanes, wide: Lanes, high: Lanes, clip: Box) -> Box:
     )
 
 
-def sample_point(shape: Patch, x: Lanes, y: Lanes, smooth: bool) -> tuple[Lanes, Lanes, Lanes]:
-    """Coverage and texture position at a point of the target."""
+def sample_point(
+    shape: Patch, x: Lanes, y: Lanes, smooth: bool, sharp: bool = True
+) -> tuple[Lanes, Lanes, Lanes]:
+    """Coverage and texture position at a point of the target.
+
+    Without `sharp` it is quicker, but wrong for a segment that `turns_sharply`.
+    """
     dx, dy = x - shape.x, y - shape.y
-    return shape.at(dx * shape.cos + dy * shape.sin, dy * shape.cos - dx * shape.sin, smooth)
+    along, across = dx * shape.cos + dy * shape.sin, dy * shape.cos - dx * shape.sin
+    if sharp and isinstance(shape, SegmentShape):
+        return shape.at_any_turn(along, across)
+    return shape.at(along, across, smooth)
