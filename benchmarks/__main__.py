@@ -2,7 +2,18 @@
 
 import argparse
 
-from benchmarks import everyday, flocking, following, memory, opengl, pairs, report, speed, sweep
+from benchmarks import (
+    everyday,
+    flocking,
+    following,
+    memory,
+    opengl,
+    pairs,
+    report,
+    speed,
+    sweep,
+    targets,
+)
 
 SPEED = {
     measure.__name__: measure
@@ -31,6 +42,7 @@ SPEED = {
 OTHERS = {
     "sweep": sweep.figures,
     "collisions": pairs.figures,
+    "targets": targets.figures,
     "flocking": flocking.figures,
     "opengl": opengl.figures,
     "memory": memory.memory,

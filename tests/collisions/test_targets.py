@@ -165,7 +165,7 @@ def test_targets_have_no_inside_and_give_no_births():
     with pytest.raises(ValueError, match="one shape"):
         Bounce([Rect()], inside=True)
     with pytest.raises(TypeError, match="cannot be a Targets"):
-        World(engine="numpy").add(Emitter(shape=[Rect()]))
+        Emitter(shape=[Rect()])
 
 
 def test_a_thing_that_goes_bad_stops_the_step_and_loses_nothing():

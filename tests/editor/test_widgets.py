@@ -210,6 +210,17 @@ def test_a_deep_edit_changes_only_itself(editor):
     assert editor.emitter.size == size(5)
 
 
+def test_a_list_of_shapes_is_shown_played_and_edited(editor):
+    shapes = [motes.Rect(0, 50, 9, 9), motes.Circle((0, 90), 5)]
+    behaviors = [motes.Bounce(shapes), motes.Seek(shapes, turn_rate=90)]
+    show(editor, Effect(Emitter(burst=1, behaviors=behaviors)))
+    things = editor.row("target").editor.form.rows["things"].editor
+    things.commit(things.lengthened())
+    editor.picture()
+    assert [len(each) for each in (editor.emitter.behaviors[1].target, shapes)] == [3, 2]
+    assert len(editor.emitter.behaviors[0].shape) == 2
+
+
 def test_the_emitter_list(editor):
     panel = editor.window.emitters
     editor.click(panel.adder)

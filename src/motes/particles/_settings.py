@@ -247,6 +247,11 @@ class Settings(Declared):
             if isinstance(behavior, Particle):
                 kind = type(behavior).__name__
                 raise TypeError(f"{kind} is a kind, not a behaviour: write Emitter({kind}, ...)")
+        if isinstance(values["shape"], Targets):
+            raise TypeError(
+                "an emitter's shape cannot be a Targets or a list: give it one shape, "
+                "or call emit(n, at=points)"
+            )
         if values["rate"].__class__ is not float:
             self._validate_rate()
         if values_of(values["params"])["lifetime"] is None and self._pack().follows_life:

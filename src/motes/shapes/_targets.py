@@ -17,7 +17,7 @@ from motes.shapes._lines import Line, Polygon
 from motes.shapes._outlines import runs
 from motes.shapes._rect import Rect
 from motes.shapes._round import Circle
-from motes.shapes._shape import Flags, Floats, Random, Sample, Shape
+from motes.shapes._shape import Flags, Floats, Shape
 from motes.shapes._sweeps import LEAST_SKIN
 from motes.shapes._target_table import Intricate
 from motes.shapes._target_view import MAX_THINGS, TargetView, Thing
@@ -166,12 +166,6 @@ class Targets(Shape):
     @property
     def _anchor(self) -> Vec2:
         return Vec2()
-
-    def _sample(self, random: Random, edge: bool) -> Sample:
-        raise TypeError(
-            "an emitter's shape cannot be a Targets or a list: give it one shape, "
-            "or call emit(n, at=points)"
-        )
 
     def _contains(self, point: Vec2) -> Any:
         if current_visit.get() is None:

@@ -12,7 +12,7 @@ from motes.editor.model._quantities import QUANTITIES, Slot, plain_value
 from motes.images import Sprite
 from motes.params import BUILT_IN_GROUPS, Declared, Frozen, Ref, Table, params_of
 from motes.particles import Behavior, Particle
-from motes.shapes import Line, Mask, Polygon, Polyline, Rect, Shape
+from motes.shapes import Line, Mask, Polygon, Polyline, Rect, Shape, Targets
 from motes.simulation import Emitter
 
 _STARTS: dict[type[Declared], dict[str, Any]] = {
@@ -20,6 +20,7 @@ _STARTS: dict[type[Declared], dict[str, Any]] = {
     Mask: {"tiles": ["#.#.#", ".###.", "#.#.#"], "cell": 20, "centered": True},
     Attractor: {"position": (80, -80)},
     Vortex: {"position": (0, -80)},
+    Targets: {"things": (Frozen(Rect, {"x": -60.0, "y": 100.0, "w": 120.0, "h": 20.0}),)},
     Seek: {"target": (80, -80)},
     Polyline: {"points": [(-80, 20), (0, -20), (80, 20)]},
     Polygon: {"points": [(0, -50), (55, 40), (-55, 40)]},

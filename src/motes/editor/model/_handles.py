@@ -136,7 +136,7 @@ def _features(node: Frozen) -> Iterator[list[Vec2] | _Grip]:
         if param.type is Vec2
         and param.unit == "px"
         and not traits_of(param).many
-        and node[name] is not None
+        and not isinstance(node[name], Frozen | None)
     }
     for name, point in points.items():
         yield _Grip((name,), "place", point, _setting(name))

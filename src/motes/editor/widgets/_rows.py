@@ -104,7 +104,7 @@ class ValueRow(QWidget):
         """Those that the value can take, or nothing if there is no choice to make here."""
         slot = self.slot
         if slot.type in QUANTITIES and not slot.many:
-            forms = quantities.forms_for(slot)
+            forms = [] if isinstance(self.value, Frozen) else quantities.forms_for(slot)
             return forms if len(forms) > 1 else []
         own_choice = issubclass(slot.type, Declared) and not slot.many
         return ["none", "constant"] if slot.optional and not own_choice else []

@@ -38,7 +38,7 @@ from motes.params import (
     traits_of,
 )
 from motes.particles import OWN_PARAMS, Behavior, Flipbook, Particle, Settings, StandardParticle
-from motes.shapes import Shape
+from motes.shapes import Shape, Targets
 from motes.simulation import Effect, Emitter, hold
 
 FORMAT = 1
@@ -185,6 +185,10 @@ class _TomlReader:
             return self.image(data)
         if param.type is Table and isinstance(data, str):
             return self.array(data)
+        if param.type is Shape and isinstance(data, list) and not traits_of(param).many:
+            return Targets(self.value(params_of(Targets)["things"], data, place))
+        if traits_of(param).nests and isinstance(data, Mapping) and data.get("type") == "Targets":
+            return self.object(Targets, dict(data), place)
         if issubclass(usual_class(param), Declared):
             return self.object(usual_class(param), _table(data, place), place)
         if param.type is float and isinstance(data, list) and not traits_of(param).many:

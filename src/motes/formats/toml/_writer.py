@@ -32,6 +32,7 @@ from motes.formats.toml._reader import BUILT_IN, FORMAT, TEXT_TYPES, Data, usual
 from motes.images import BUILT_IN_SPRITES, Sprite, as_sprite
 from motes.params import Declared, Frozen, Param, Ref, Table, params_of, traits_of, write_quantity
 from motes.particles import Settings, StandardParticle
+from motes.shapes import Targets
 from motes.simulation import Emitter
 
 _INLINE_ENTRIES = 1024
@@ -80,6 +81,15 @@ def _set_aside(values: Data, clashing: Iterable[str], under: str) -> Data:
     return values | {under: aside} if aside else values
 
 
+def _can_be_saved(item: Any) -> bool:
+    """Without its targets a behaviour would do something else, so it is left out with them."""
+    if isinstance(item, Frozen) and any(isinstance(v, Targets) for v in item.values.values()):
+        problem = "a file cannot hold Targets of the game's own objects"
+        warn(f"{item.cls.__name__} is not saved: {problem}", EffectWarning)
+        return False
+    return True
+
+
 class _TomlPrinter:
     """A printer of one recipe's emitters, as the plain data that TOML holds."""
 
@@ -118,7 +128,7 @@ class _TomlPrinter:
     def value(self, param: Param[Any, Any], value: Any) -> Any:
         if value is None:
             return False if param.type in TEXT_TYPES else "none"
-        if param.type is object:
+        if param.type is object or isinstance(value, Targets):  # one of shapes would be Frozen
             raise TypeError
         if isinstance(value, Sprite):
             return self.image(value)
@@ -133,7 +143,7 @@ class _TomlPrinter:
             values = self.values(value.cls, value.given())
             return data | _set_aside(values, ["type", "params"], "params")
         if traits_of(param).many and issubclass(param.type, Declared | Emitter):
-            return [self.value(param, item) for item in value]
+            return [self.value(param, item) for item in value if _can_be_saved(item)]
         return write_quantity(value)
 
     def image(self, sprite: Sprite) -> Any:
