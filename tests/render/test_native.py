@@ -20,6 +20,7 @@ from render.scenes import (
     collect,
     crowd,
     draw,
+    noise,
     picture,
     scene_of,
     upright,
@@ -99,6 +100,20 @@ def test_opaque_pixels_of_a_surface_with_alpha_come_out_as_on_one_without(blend)
     same = pygame.surfarray.array3d(plain) == pygame.surfarray.array3d(mixed)
     assert same[1::3].all()
     assert not same[::3].all()
+
+
+def test_it_agrees_with_the_reference_on_straight_alpha():
+    def premultiplied(layer, native):
+        surface = pygame.image.frombytes(background.tobytes(), SIZE, "RGBA")
+        drawn = pygame.image.tobytes(draw(surface, layer, native=native), "RGBA")
+        rgba = np.frombuffer(drawn, np.uint8).reshape(background.shape).astype(float)
+        assert (rgba == background)[rgba[..., 3] == 0].all()
+        return np.dstack([rgba[..., :3] * rgba[..., 3:] / 255, rgba[..., 3]])
+
+    background = noise(np.random.default_rng(3), *SIZE[::-1])
+    background[::2, :, 3] = 0
+    for layer in layers()[-4:]:
+        assert abs(premultiplied(layer, True) - premultiplied(layer, False)).max() <= 2.5
 
 
 def test_small_layers_drawn_together_look_as_if_drawn_in_turn():

@@ -100,9 +100,34 @@ def blend_block(
     opaque = block.view(I32) >> 8 * mode.format.order[3] & 255 == 255
     words = Variable(blended.view(I32))
     with block.code.when(opaque.as_bits() != 255):
-        exact = _blend_floats(block, texels, tint, mode, strength).view(I32)
-        words.set(block.code.select(opaque, words.get(), exact))
+        if mode.blend == "alpha":
+            straight = _cover_straight(block, texels, tint, mode, words.get())
+        else:
+            straight = _blend_floats(block, texels, tint, mode, strength).view(I32)
+        words.set(block.code.select(opaque, words.get(), straight))
     return words.get().view(I8)
+
+
+def _cover_straight(
+    block: Expr, texels: list[Expr], tint: list[Expr], mode: PaintMode, premultiplied: Expr
+) -> Expr:
+    """Straight colours mix as premultiplied ones do, once texels are divided by the new alpha."""
+    shift, old = 8 * mode.format.order[3], block.view(I32)
+    alpha = (_alpha_of(texels, mode).view(I32) >> 16).to(FLOAT)
+    gain = ONE / (alpha + (ONE - alpha) * ((old >> shift & 255).to(FLOAT) * (1 / 255))).max(1)
+
+    def divided(lanes: Expr) -> Expr:
+        return (lanes.to(FLOAT) * gain + 0.5).to(I32)
+
+    if mode.white:
+        texels = [doubled(divided(texels[0].view(I32) >> 16))] * 2
+    else:
+        pairs = (half.view(I32) for half in texels)
+        texels = [(divided(pair & ONE) | divided(pair >> 16) << 16).view(I16) for pair in pairs]
+    colors = _blend_premultiplied(block, texels, tint, mode, None)
+    lanes = (byte + 32 * (byte % 4 == mode.format.order[3]) for byte in range(32))
+    new = colors.pick(lanes, premultiplied.view(I8)).view(I32)
+    return block.code.select(new >> shift & 255 == 0, old, new)
 
 
 def _fraction(bytes_: Expr) -> Expr:
