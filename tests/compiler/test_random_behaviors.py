@@ -99,6 +99,7 @@ def run(kind, engine):
 
 
 @pytest.mark.parametrize("seed", range(40))
+@pytest.mark.filterwarnings("ignore::motes.TraceWarning")  # they wrap and truncate on purpose
 def test_engines_agree(seed):
     kind, source = Author(seed).kind()
     native = run(kind, "native")

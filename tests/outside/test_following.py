@@ -129,6 +129,27 @@ def test_each_emitter_follows_its_own_object_with_the_same_kernels(engine):
     assert kernels_of(first) is kernels_of(second)
 
 
+def test_what_spawn_reads_only_for_given_values_is_followed_too():
+    class Aimed(Chase):
+        aims = Field(False)
+
+        def spawn(self, p):
+            if p.aims:
+                p.out = self.prey.x + wind
+
+        def update(self, p, dt):
+            pass
+
+    world, wind = World(engine="numpy"), 0
+    emitters = [world.add(Emitter(Aimed, prey=SimpleNamespace(x=x))) for x in (1, 2)]
+    kernels = kernels_of(emitters[0])
+    for wind in (10, 20):  # noqa: B007
+        for emitter in emitters:
+            emitter.emit(1, aims=True)
+    assert [each.particles.out.tolist() for each in emitters] == [[11, 21], [12, 22]]
+    assert kernels_of(emitters[0]) is kernels_of(emitters[1]) is kernels
+
+
 def test_an_object_parameter_may_be_a_function_a_list_or_none():
     def update(self, p, dt):
         source = self.source
@@ -222,15 +243,17 @@ def test_a_game_that_can_no_longer_be_traced_warns_and_goes_on():
 
 
 def test_code_that_will_not_take_a_stand_in_still_runs():
-    data = bytearray(b"\x07")
+    data, log = bytearray(b"\x07"), []
 
     def update(self, p, dt):
         p.out = memoryview(data)[0]
+        p.call(log.append, p.id)
 
     with pytest.warns(TraceWarning, match="keeps the value that it has now") as caught:
         world, emitter = started(kind_with(update))
     assert caught[0].lineno == update.__code__.co_firstlineno + 1
     assert outs(world, emitter)[0] == 7
+    assert log == [0, 1, 2]
 
 
 def test_a_method_sees_its_own_writes_but_the_game_does_not():

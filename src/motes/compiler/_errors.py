@@ -20,6 +20,8 @@ Caution = tuple[str, Place | None]
 _LIBRARIES = (sys.stdlib_module_names - {"__main__"}) | {
     *("numpy", "scipy", "pygame", "pyglet", "arcade", "pymunk", "PIL"),
 }
+# The modules that lie between a line such as `a * b` and the graph.
+_OPERATORS = ("motes.compiler._numbers", "motes.compiler._graph", "motes.outside.")
 _shown: dict[str, dict[Any, Any]] = defaultdict(dict)  # what `warnings` remembers, by file
 
 
@@ -52,6 +54,14 @@ def users_place() -> Place | None:
     while frame is not None and is_library(frame.f_globals.get("__name__")):
         frame = frame.f_back
     return frame and (frame.f_code.co_filename, frame.f_lineno)
+
+
+def is_users_operation() -> bool:
+    """Whether the operator being traced stands in the user's own code, rather than in motes'."""
+    frame = sys._getframe(1)
+    while frame.f_back and str(frame.f_globals.get("__name__")).startswith(_OPERATORS):
+        frame = frame.f_back
+    return not is_motes(frame.f_globals.get("__name__"))
 
 
 def place_of_error(error: BaseException) -> Place | None:

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 import numpy as np
 
-from motes.compiler._errors import located
+from motes.compiler._errors import is_users_operation, located
 from motes.compiler._followed import FollowedNumber, as_traced
 from motes.compiler._graph import Node
 from motes.compiler._operations import OPERATIONS, RESULT_TYPES, Type, narrow
@@ -187,7 +187,7 @@ def _binary(function: Callable[[Any, Any], Any]) -> tuple[Any, Any]:
     def forward(self: Any, other: Any) -> Any:
         if type_of(other):
             return function(self, other)
-        if isinstance(self, Traced) and isinstance(other, enum.Enum | str):
+        if isinstance(self, Traced) and isinstance(other, enum.Enum | str) and is_users_operation():
             self._tracer.caution(
                 f"a particle's number is never equal to {other!r}. Keep named states in a field "
                 "whose default is a member of an Enum, as in `state = Field(State.IDLE)`"

@@ -6,15 +6,17 @@ that differ from particle to particle. The site has a recipe for all the rest.
 
 from __future__ import annotations
 
-import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import count, repeat
 from types import CellType, FunctionType, MethodType
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from motes.compiler import Number, Type, Visit, located, type_of
+from motes.compiler import STORED_AS, Number, Type, Visit, located, type_of
 from motes.outside._follower import Follower
 from motes.outside._reads import PACKED, Read, evaluate
 from motes.outside._rebinding import Globals
@@ -49,6 +51,26 @@ class _Child(NamedTuple):
     link: Link
 
 
+@dataclass(frozen=True, eq=False)
+class _Given:
+    """A value itself, where methods see the real game rather than stand-ins."""
+
+    value: Any
+
+    def __hash__(self) -> int:
+        return hash(type(self.value))
+
+    def __eq__(self, other: object) -> bool:
+        """Each run of a method makes its lambdas and bound methods anew."""
+        return isinstance(other, _Given) and self._identity() == other._identity()
+
+    def _identity(self) -> Any:
+        value = self.value
+        if isinstance(value, FunctionType):
+            return value.__code__
+        return value if callable(value) or isinstance(value, str | float | int) else id(value)
+
+
 class SiteOwner(NamedTuple):
     """What a site may refer to in the emitter whose particle reached it."""
 
@@ -64,7 +86,7 @@ class CallSites:
         self._traces = traces
         self._sites: dict[int, tuple[Any, ...]] = {}
         self._numbers: dict[tuple[Any, ...], int] = {}
-        self._counter = itertools.count()
+        self._counter = count()
 
     def words_of(self, visit: Visit, behaviors: Sequence[Any], call: Sequence[Any]) -> list[Any]:
         """What a kernel outputs for a function and its arguments."""
@@ -79,34 +101,44 @@ class CallSites:
                 self._numbers[site] = number
         return [number, *words]
 
-    def calls_of(self, rows: NDArray[np.int32], owner: SiteOwner) -> list[list[Any]]:
+    def calls_of(self, rows: NDArray[np.int32], owner: SiteOwner) -> list[tuple[Any, ...]]:
         """For each row that was output, the function and then its arguments."""
         known: dict[Read, Any] = {PACKED: owner.packed}
+        by_site = {}
+        for number in set(numbers := rows[:, 0].tolist()):
+            site = self._sites[number] if self._traces else self._sites.pop(number)
+            words = iter(rows[rows[:, 0] == number, 1:].T)
+            by_site[number] = _zipped(site, words, owner, known)
+        return [next(by_site[number]) for number in numbers]
 
-        def built(part: Any, words: Iterator[tuple[int, float]]) -> Any:
-            match part:
-                case _Word(type):
-                    whole, real = next(words)
-                    return real if type == "float" else whole if type == "int" else bool(whole)
-                case _Several(kind, parts):
-                    items = [built(inner, words) for inner in parts]
-                    return items if kind is list else tuple.__new__(kind, items)
-                case _Own(position, name):
-                    behavior = owner.behaviors[position]
-                    return getattr(behavior, name) if name else behavior
-                case _Child(link):
-                    return owner.packed.links[link.number]
-            return evaluate(part, known)
 
-        calls = []
-        for ints, floats in zip(rows.tolist(), rows.view(np.float32).tolist(), strict=True):
-            site = self._sites[ints[0]] if self._traces else self._sites.pop(ints[0])
-            words = zip(ints[1:], floats[1:], strict=True)
-            try:
-                calls.append([built(part, words) for part in site])
-            except Exception as error:  # it belongs to this call, and must cost no other
-                calls.append([_raise, error])
-        return calls
+def _zipped(
+    site: tuple[Any, ...], words: Iterator[NDArray[Any]], owner: SiteOwner, known: dict[Read, Any]
+) -> Iterator[tuple[Any, ...]]:
+    """One site's calls, from a column of words for each of its numbers."""
+
+    def column(part: Any) -> Iterable[Any]:
+        match part:
+            case _Word(type):
+                stored = next(words).view(STORED_AS[type])
+                numbers: list[Any] = (stored != 0 if type == "bool" else stored).tolist()
+                return numbers
+            case _Several(kind, parts):
+                make = list if kind is list else partial(tuple.__new__, kind)
+                return map(make, zip(*map(column, parts), strict=False))
+            case _Own(position, name):
+                behavior = owner.behaviors[position]
+                return repeat(getattr(behavior, name) if name else behavior)
+            case _Child(link):
+                return repeat(owner.packed.links[link.number])
+            case _Given(value):
+                return repeat(value)
+        return repeat(evaluate(part, known))
+
+    try:
+        return zip(*map(column, site), strict=False)
+    except Exception as error:  # it belongs to these calls, and must cost no others
+        return repeat((_raise, error))
 
 
 def _part(visit: Visit, behaviors: Sequence[Any], value: Any, words: list[Any]) -> Any:
@@ -123,7 +155,7 @@ def _part(visit: Visit, behaviors: Sequence[Any], value: Any, words: list[Any]) 
             if behavior is (value.__self__ if is_method else value):
                 return _Own(position, value.__name__ if is_method else "")
     if not isinstance(visit, Follower):
-        return Read(None, (), value)
+        return _Given(value)
     try:
         return _read_of(visit, value)
     except NotPlain:

@@ -105,15 +105,15 @@ Fetch = Callable[[Packed, Any, Any], bool]
 """Given an emitter's parameters, writes the inputs, as floats or ints. False if a guard fails."""
 
 
-class Needs:
+class Reliance:
     """The inputs and guards of some traces."""
 
     def __init__(self) -> None:
         self.inputs: dict[tuple[Read, Type], int] = {}  # each with its word in the table
         self.guards: dict[Read, Guard] = {}  # in the order met, so a later may rely on an earlier
 
-    def copy(self) -> Needs:
-        twin = Needs()
+    def copy(self) -> Reliance:
+        twin = Reliance()
         twin.inputs, twin.guards = dict(self.inputs), dict(self.guards)
         return twin
 

@@ -20,7 +20,7 @@ from motes.compiler import (
     is_motes,
     users_place,
 )
-from motes.outside._reads import PACKED, Guard, Needs, Read, Recipes, evaluate
+from motes.outside._reads import PACKED, Guard, Read, Recipes, Reliance, evaluate
 from motes.outside._wide_ints import TOO_WIDE, IntBounds
 from motes.params import Packed
 
@@ -41,11 +41,12 @@ class Recorder(Tracer):
     """
 
     is_rehearsal = False  # made only for its warnings, as the engine runs the methods themselves
+    is_for_all = False  # its guards are checked once for all emitters, so not on their parameters
 
     def __init__(
         self,
         recipes: Recipes,
-        needs: Needs,
+        needs: Reliance,
         packed: Packed,
         first_table: int,
         room: float,
@@ -113,7 +114,7 @@ class Recorder(Tracer):
         """A table's length is an input, but it can be fixed at the price of a guard."""
         if node.op == "constant":
             return int(node.detail) if node.type != "float" else None
-        if (node.op, node.type) == ("input", "int"):
+        if (node.op, node.type) == ("input", "int") and not self.is_for_all:
             return int(self.pin(self.recipes.call(_word_of, PACKED, node.detail)))
         if node.varies or node.type == "float" or node.op not in OPERATIONS:
             return None

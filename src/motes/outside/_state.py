@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import math
-import weakref
 from typing import Any
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -19,9 +19,11 @@ from motes.compiler import (
     record,
 )
 from motes.outside._follower import Follower
-from motes.outside._reads import Guard, Needs, Recipes
+from motes.outside._reads import Guard, Recipes, Reliance
 from motes.outside._recorder import TraceAgain
-from motes.params import Packed, held_object
+from motes.params import Packed, held_object, holds_objects
+
+_SPARE_INPUTS = 64
 
 
 class OutsideState:
@@ -31,13 +33,13 @@ class OutsideState:
         """`packed` has the parameters of an emitter to trace with. Kernels have its tables from
         number `first_table` on, and a feed's table after them."""
         self.packed, self._first_table = packed, first_table
-        self._recipes, self._needs = Recipes(), Needs()
+        self._recipes, self._needs = Recipes(), Reliance()
         self._fetch = self._needs.compile()
         self._room: float = math.inf
         self._unforked: set[Place | None] = set()
         self._warned: set[tuple[str, Place | None]] = set()
         self.shared: Feed | None = None  # if one feed serves all its emitters
-        self._feeds: weakref.WeakSet[Feed] = weakref.WeakSet()
+        self._feeds: WeakValueDictionary[tuple[int, ...], Feed] = WeakValueDictionary()
 
     # Tracing
 
@@ -61,7 +63,7 @@ class OutsideState:
             needs, unforked = self._needs.copy(), self._unforked
             layout = self.packed, self._first_table, self._room
             follower = Follower(self._recipes, needs, *layout, unforked)
-            follower.is_rehearsal = is_rehearsal
+            follower.is_rehearsal, follower.is_for_all = is_rehearsal, self.shared is not None
             try:
                 return follower, record(body, follower)
             except Exception as error:
@@ -89,11 +91,11 @@ class OutsideState:
         )
         return graph
 
-    def _adopt(self, needs: Needs) -> None:
+    def _adopt(self, needs: Reliance) -> None:
         before, self._needs = self._needs, needs
         if (len(needs.inputs), len(needs.guards)) != (len(before.inputs), len(before.guards)):
             self._fetch = needs.compile()
-            for feed in self._feeds:  # a kernel that is traced late is about to run
+            for feed in self._feeds.values():  # a kernel that is traced late is about to run
                 feed.refresh()
 
     def _warn(self, follower: Follower) -> None:
@@ -103,23 +105,21 @@ class OutsideState:
 
     # Running
 
-    @property
-    def has_inputs(self) -> bool:
-        return bool(self._needs.inputs)
-
     def close(self) -> None:
-        """Fix the size of the table, with room for kernels that are traced later."""
-        self._room = 2 * len(self._needs.inputs) + 16 if self._needs.inputs else 0
-        if not self._needs.depend_on_parameters:
+        """Fix the size of the table. Kernels that are traced later may need more of it, as
+        `spawn` takes further paths when `emit` gives it values."""
+        self._room = 2 * len(self._needs.inputs) + _SPARE_INPUTS
+        if not (self._needs.depend_on_parameters or holds_objects(self.packed)):
             self.shared = self.feed(self.packed)
 
     def feed(self, packed: Packed) -> Feed:
         """The inputs of an emitter with these parameters."""
         if self.shared is not None:
             return self.shared
-        feed = Feed(self, packed, max(int(self._room), 1))
-        self._feeds.add(feed)
-        feed.refresh()
+        key = tuple(map(id, packed.tables))  # the same for all the copies of an effect
+        if (feed := self._feeds.get(key)) is None:
+            feed = self._feeds[key] = Feed(self, packed, int(self._room))
+            feed.refresh()
         return feed
 
     def fetch(self, packed: Packed, floats: Any, ints: Any) -> bool:
@@ -132,7 +132,7 @@ class OutsideState:
         """Whether what was traced is right for an emitter with these parameters, just now."""
         if self._room == math.inf:  # tracing failed, so there is no table
             return self.broken_guard(packed) is None
-        return (self.shared or Feed(self, packed, max(int(self._room), 1))).refresh()
+        return self.feed(packed).refresh()
 
     def broken_guard(self, packed: Packed) -> Guard | None:
         return self._needs.broken_guard(packed)

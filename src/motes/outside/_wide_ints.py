@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Callable
 
-from motes.compiler import INT_MAX, GraphBuilder, Node, Traced, is_motes
+from motes.compiler import INT_MAX, GraphBuilder, Node, is_users_operation
 
 _USUAL = 100_000
 """How large an id or an int field is taken to get."""
@@ -22,9 +21,6 @@ _GROWTH: dict[str, Callable[..., int]] = {
 }
 """The operations whose low 32 bits are right whatever happens above them, and how large the result
 of each can get."""
-
-_OPERATORS = (Traced.__module__, GraphBuilder.__module__, "motes.outside.")
-"""The modules that lie between a line such as `a * b` and the builder."""
 
 TOO_WIDE = (
     "ints have 32 bits in a behaviour, and this one may need more, so the result can differ from "
@@ -48,11 +44,11 @@ class IntBounds:
         return self._bounds.get(node, 0) > INT_MAX
 
     def _note_constant(self, node: Node, value: int) -> None:
-        if _is_users_operation():
+        if is_users_operation():
             self._bounds[node] = abs(value)
 
     def _note_operation(self, node: Node) -> None:
-        if not _is_users_operation():
+        if not is_users_operation():
             return
         op, operands = node.op, node.operands
         bounds = [self._bound(operand) for operand in operands]
@@ -78,11 +74,3 @@ class IntBounds:
 def _is_remainder(a: Node, b: Node) -> bool:
     """`a % n` is traced as `a - a // n * n`."""
     return b.op == "multiply" and b.operands[0].op == "floor_divide" and a in b.operands[0].operands
-
-
-def _is_users_operation() -> bool:
-    """motes' own hashes wrap on purpose."""
-    frame = sys._getframe(2)
-    while frame.f_back and str(frame.f_globals.get("__name__")).startswith(_OPERATORS):
-        frame = frame.f_back
-    return not is_motes(frame.f_globals.get("__name__"))

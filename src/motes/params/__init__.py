@@ -35,7 +35,7 @@ from motes.params._draws import MAX_OPTIONS, Choice, Normal, Range
 from motes.params._fingerprint import fingerprint
 from motes.params._links import Link, Linkable, family, youngest_first
 from motes.params._mixes import Mix, Product, Sum
-from motes.params._objects import held_object
+from motes.params._objects import held_object, holds_objects
 from motes.params._packing import Form, Packed, Reading, derive_key, evaluate, pack
 from motes.params._param import (
     Affects,
@@ -124,6 +124,7 @@ __all__ = [
     "finite",
     "freeze",
     "held_object",
+    "holds_objects",
     "is_drawn_once",
     "labels",
     "life_curves",

@@ -23,6 +23,10 @@ def pack_object(value: Any) -> Packed:
     return pack(_read_object, tables=(holder,))
 
 
+def holds_objects(packed: Packed) -> bool:
+    return any(isinstance(table, _ObjectTable) for table in packed.tables)
+
+
 def held_object(packed: Packed, table: int) -> Any:
     holder: Any = packed.tables[table]
     return holder.held

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Iterable
+from functools import partial
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,27 +13,26 @@ from numpy.typing import NDArray
 
 from motes.outside import CallSites, SiteOwner
 from motes.params import packed
-from motes.particles._settings import Settings
+from motes.particles._settings import Settings, acting_behaviors
 
 
 class Call(NamedTuple):
     """A function that a particle has asked to have called."""
 
     particle: int  # its id
-    function: Any
-    arguments: list[Any]
+    parts: tuple[Any, ...]  # the function, and then its arguments
 
     def make(self) -> None:
-        self.function(*self.arguments)
+        operator.call(*self.parts)
 
 
 def calls_in(words: NDArray[np.int32], sites: CallSites, settings: Settings) -> list[Call]:
     """From the words that follow the channel's: the particle's id, and then the site's."""
-    owner = SiteOwner((settings.params, *settings.behaviors), packed(settings))
+    owner = SiteOwner((settings.params, *acting_behaviors(settings)), packed(settings))
     pairs = zip(words[:, 0].tolist(), sites.calls_of(words[:, 1:], owner), strict=True)
-    return [Call(particle, function, arguments) for particle, (function, *arguments) in pairs]
+    return list(map(partial(tuple.__new__, Call), pairs))  # quicker than Call(...)
 
 
 def oldest_first(batches: Iterable[list[Call]]) -> list[Call]:
     """One particle's calls stay in the order that it made them."""
-    return sorted((call for batch in batches for call in batch), key=lambda call: call.particle)
+    return sorted(chain.from_iterable(batches), key=operator.itemgetter(0))

@@ -95,7 +95,7 @@ class KernelSet:
     def _finish_following(self, outside: OutsideState, settings: Settings) -> None:
         if self.engine.traces:
             outside.close()
-            self.reads_tables |= outside.has_inputs
+            self.reads_tables = True
         else:  # the methods will see the game itself, but must not hide what tracing would tell
             outside.rehearse(self._source("step").body)
             outside.rehearse(self._source(AT_ONCE).body)

@@ -189,7 +189,9 @@ class Stepper:
             if (outside := cohort.kernels.outside) is None:
                 continue
             if outside.shared is None:
-                stale += [live for live in cohort.members.values() if not _is_fed(live)]
+                feeds = dict.fromkeys([live.feed for live in cohort.members.values()])
+                if failed := [feed for feed in feeds if feed and not feed.refresh()]:
+                    stale += [live for live in cohort.members.values() if live.feed in failed]
             elif not outside.shared.refresh():
                 stale += cohort.members.values()
         for live in stale:
