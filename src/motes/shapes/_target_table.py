@@ -20,7 +20,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import accumulate
 from struct import Struct
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -75,7 +75,7 @@ class _Plan(NamedTuple):
     starts: tuple[int, ...]  # of the bounds, order, summary, masks and records
     cells: NDArray[np.intp]  # for each bound of each slot, its word among the masks of bin 0
     bits: Floats  # and its bit in that word
-    groups: Floats  # each group of words' bit in the summary
+    groups: NDArray[np.floating[Any]]  # each group of words' bit in the summary
 
 
 @lru_cache(maxsize=64)
