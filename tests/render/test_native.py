@@ -33,11 +33,13 @@ from motes.images._sprite import as_sprite
 from motes.lowlevel import _jit, _staged
 from motes.lowlevel._llvm import Machine
 from motes.render._canvas import Canvas
+from motes.render._painters import PixelPainter
 from motes.render._passes import passes_of, view_of
 from motes.render._pixels import CANVAS
 from motes.render._renderer import Renderer
 from motes.render.compiled._rasterizer import CompiledRasterizer
 from motes.render.geometry._instances import instances_of
+from motes.render.hosts._pygame import SurfacePainter
 
 pytestmark = pytest.mark.skipif(True not in ENGINES, reason="needs llvmlite")
 
@@ -102,7 +104,10 @@ def test_opaque_pixels_of_a_surface_with_alpha_come_out_as_on_one_without(blend)
     assert not same[::3].all()
 
 
-def test_it_agrees_with_the_reference_on_straight_alpha():
+def test_it_agrees_with_the_reference_on_straight_alpha(monkeypatch):
+    monkeypatch.setattr(SurfacePainter, "paint", PixelPainter.paint)  # not pygame's blits
+    monkeypatch.setattr(SurfacePainter, "snaps", False)
+
     def premultiplied(layer, native):
         surface = pygame.image.frombytes(background.tobytes(), SIZE, "RGBA")
         drawn = pygame.image.tobytes(draw(surface, layer, native=native), "RGBA")
@@ -113,7 +118,7 @@ def test_it_agrees_with_the_reference_on_straight_alpha():
     background = noise(np.random.default_rng(3), *SIZE[::-1])
     background[::2, :, 3] = 0
     for layer in layers()[-4:]:
-        assert abs(premultiplied(layer, True) - premultiplied(layer, False)).max() <= 2.5
+        assert abs(premultiplied(layer, True) - premultiplied(layer, False)).max() <= 2
 
 
 def test_small_layers_drawn_together_look_as_if_drawn_in_turn():
