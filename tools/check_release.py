@@ -134,7 +134,8 @@ class Place:
         python = ["--platform", conda_platform, f"python={FOREIGN_PYTHON}"]
         run("micromamba", *create, *python, folder=self.folder)
         target = [f"--python-platform={wheel_platform}", f"--python-version={FOREIGN_PYTHON}"]
-        packages = self.wheel(), "hypothesis", "pygame-ce", "pytest"
+        # The newest Typer brings in pydantic, which needs a DLL that Wine 8 lacks.
+        packages = self.wheel(), "typer<0.20", "hypothesis", "pygame-ce", "pytest"
         self.pip("install", "--target=packages", "--only-binary=:all:", *target, *packages)
 
     def freeze(self, script: str, name: str, *flags: str) -> Path:

@@ -7,6 +7,7 @@ in an emitter or a behaviour that has been removed.
 
 from __future__ import annotations
 
+import itertools
 import json
 import re
 import tomllib
@@ -98,20 +99,32 @@ def _left_by(section: TomlSection) -> str:
 
 def _matched(before: list[Data], after: list[Data]) -> dict[int, int]:
     """The index in `before` for each in `after` that has one: most alike first, then nearest."""
-    olds, news = ([set(map(repr, table.items())) for table in side] for side in (before, after))
-    candidates = []
+    # Most have not changed at all, and need not be compared with every other.
+    unmatched: dict[str, list[int]] = {}
+    for old, earlier in enumerate(before):
+        unmatched.setdefault(repr(earlier), []).append(old)
+    matches = {}
     for new, table in enumerate(after):
-        for old, earlier in enumerate(before):
-            if earlier.get("type") == table.get("type"):
-                named_alike = "name" in table and earlier.get("name") == table["name"]
-                likeness = len(olds[old] & news[new]) + (0.5 if named_alike else 0)
-                candidates.append((-likeness, abs(new - old), new, old))
-    matches, taken = dict[int, int](), set()
+        if equal := unmatched.get(repr(table)):
+            matches[new] = equal.pop(0)
+    taken, candidates = set(matches.values()), []
+    olds = {old: _entries(earlier) for old, earlier in enumerate(before) if old not in taken}
+    news = {new: _entries(table) for new, table in enumerate(after) if new not in matches}
+    for new, old in itertools.product(news, olds):
+        table, earlier = after[new], before[old]
+        if earlier.get("type") == table.get("type"):
+            named_alike = "name" in table and earlier.get("name") == table["name"]
+            likeness = len(olds[old] & news[new]) + (0.5 if named_alike else 0)
+            candidates.append((-likeness, abs(new - old), new, old))
     for *_, new, old in sorted(candidates):
         if new not in matches and old not in taken:
             matches[new] = old
             taken.add(old)
     return matches
+
+
+def _entries(table: Data) -> set[str]:
+    return set(map(repr, table.items()))
 
 
 def _with_line(statements: list[Statement], key: str, line: str, above: str) -> list[Statement]:
