@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from formats.support import SAMPLES, edited
+from PIL import Image
 
 import motes
 from motes import Effect, Emitter, Flipbook, Mask
@@ -86,6 +87,7 @@ def played(effect):
         lambda: Emitter(image="fire.png"),
         lambda: Emitter(image=["dot", "fire.png"]),
         lambda: Emitter(image=Flipbook("fire.png", columns=2)),
+        lambda: Emitter(image=Image.open("fire.png")),
         lambda: Emitter(shape=Mask.from_image("fire.png")),
         lambda: Emitter(behaviors=[motes.Bounce(Mask.from_image("fire.png"))]),
         lambda: parent_of(Emitter(image="fire.png")),

@@ -8,5 +8,5 @@ from motes.images._sprite import Sprite
 
 
 def sprite_origins(sprite: Sprite) -> list[Path]:
-    own = [sprite.source] if isinstance(sprite.source, Path) else []
+    own = [file for file in (sprite.source, sprite.copied_from) if isinstance(file, Path)]
     return own + [file for part in sprite.parts for file in sprite_origins(part)]

@@ -40,6 +40,8 @@ class Sprite:
     """The size of a particle that is given none, in pixels; by default the width."""
     parts: tuple[Sprite, ...] = ()
     """The sprites that were joined to make this one, if it came from a list."""
+    copied_from: Path | None = None
+    """The file of the Pillow image whose pixels these were, though they may have been changed."""
 
     def __post_init__(self) -> None:
         self.frames.flags.writeable = False
@@ -89,7 +91,9 @@ def as_sprite(image: SpriteSource) -> Sprite:
         return _load(image)
     if isinstance(image, list | tuple):
         return _join([as_sprite(frame) for frame in image])
-    return Sprite(_frames_of(_pixels(image)))
+    name = getattr(image, "filename", None)
+    file = Path(name).absolute() if name and isinstance(name, str | os.PathLike) else None
+    return Sprite(_frames_of(_pixels(image)), copied_from=file)
 
 
 @functools.cache
