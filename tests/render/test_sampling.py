@@ -1,6 +1,7 @@
 """Where sprites land and how they are filtered, against answers worked out another way."""
 
 import functools
+import weakref
 
 import numpy as np
 import pytest
@@ -10,6 +11,7 @@ from scipy import ndimage
 
 from motes.images._builtin import BUILT_IN_SPRITES
 from motes.render._camera import Camera
+from motes.render._texture import texture_of
 from motes.scene import GlowLook
 
 
@@ -198,3 +200,15 @@ def test_sprites_across_every_edge_and_corner_match_a_larger_target(picture, wid
         sprite = functools.partial(Emitted, opaque(width, width), size=size)
         whole = picture(sprite(x=x + 16, y=y + 16), size=(70, 70))
         assert abs(picture(sprite(x=x, y=y), size=(37, 39)) - whole[16:55, 16:53]).max() <= 1
+
+
+def test_copies_of_an_image_share_a_texture_while_one_of_them_lives():
+    image = noise(np.random.default_rng(77), 4, 6)
+    one, copy, reshaped = map(scenes.as_sprite, (image, image.copy(), image.reshape(6, 4, 4)))
+    texture = weakref.ref(texture_of(one, True))
+    assert texture_of(copy, True) is texture()
+    assert texture() not in (texture_of(reshaped, True), texture_of(one, False))
+    del one
+    assert texture() is not None
+    del copy
+    assert texture() is None

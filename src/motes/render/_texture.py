@@ -48,22 +48,28 @@ class Texture:
 _textures: dict[bool, weakref.WeakKeyDictionary[Sprite, Texture]] = {
     smooth: weakref.WeakKeyDictionary() for smooth in (False, True)
 }
+_by_content: weakref.WeakValueDictionary[object, Texture] = weakref.WeakValueDictionary()
 
 
 def texture_of(sprite: Sprite, smooth: bool) -> Texture:
     """The sprite's texture, kept while the sprite lives. Without `smooth` it has one level."""
     texture = _textures[smooth].get(sprite)
     if texture is None:
-        texture = _textures[smooth][sprite] = _build(sprite, smooth)
+        # Each emitter that is given a Surface or an array has its own copy of it. With one texture
+        # between them, it is built once and their particles are painted together.
+        digest = sha256(sprite.frames.tobytes()).hexdigest()
+        key = digest, sprite.frames.shape, smooth
+        texture = _by_content.get(key) or _build(sprite, digest, smooth)
+        _textures[smooth][sprite] = _by_content[key] = texture
     return texture
 
 
-def _build(sprite: Sprite, smooth: bool) -> Texture:
+def _build(sprite: Sprite, digest: str, smooth: bool) -> Texture:
     count, height, width, _ = sprite.frames.shape
     ladder = (_SPARSE_LADDER if count * height * width > _LARGE else _LADDER) if smooth else ()
     widths, heights = _levels(width, ladder), _levels(height, ladder)
     if sprite.source in BUILT_IN_SPRITES:  # an earlier run may have done it
-        work = f"texture {sha256(sprite.frames.tobytes()).hexdigest()} {widths} {heights}"
+        work = f"texture {digest} {widths} {heights}"
         words = noted_bytes(work, lambda: _levels_of(sprite.frames, widths, heights).tobytes())
         texels = np.frombuffer(words, np.uint8).reshape(count, sum(heights) + 1, -1, 4)
     else:
