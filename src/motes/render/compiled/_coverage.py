@@ -62,18 +62,6 @@ def _span(strips: _Strips, box: Box, x: Lanes, dy: Lanes) -> tuple[Expr, Expr]:
     return confine(start, box.left, box.right).to(I32), confine(stop, box.left, box.right).to(I32)
 
 
-def _sample(shape: Patch, x: Expr, y: Expr, smooth: bool, is_sharp: Expr | None) -> list[Lanes]:
-    """As `sample_point`. Few segments of a ribbon need the slower rule for sharp corners."""
-    found = sample_point(shape, x, y, smooth, sharp=False)
-    if is_sharp is None:
-        return list(found)
-    variables = [Variable(value) for value in found]
-    with x.code.when(is_sharp, rarely=True):
-        for variable, value in zip(variables, sample_point(shape, x, y, smooth), strict=True):
-            variable.set(value)
-    return [variable.get() for variable in variables]
-
-
 def walker(ribbons: bool, smooth: bool, fades_out: bool) -> Function:
     """`kernel(band, pass, count, sampler)` paints a chunk of quads or segments."""
     code = Function(VOID, POINTER, POINTER, SIZE, POINTER)
@@ -99,10 +87,9 @@ def walker(ribbons: bool, smooth: bool, fades_out: bool) -> Function:
     frame_texels, per_row = PASS.read(drawing, "frame_texels", "texels_per_row")
     per_row = per_row.spread()
     last_left = (right - 4).to(FLOAT).spread()
-    with chunk.each_shown() as kept:
-        shape, box, strips = kept.unpack(type(shape)), kept.unpack(Box), kept.unpack(_Strips)
+
+    def walk(shape: Patch, box: Box, strips: _Strips, sharp: bool) -> None:
         wide = type(shape)(*(field.spread() for field in shape))
-        is_sharp = shape.turns_sharply() if ribbons else None
         strength = wide.alpha * ONE if fades_out else ONE
         first_texel, bottom = (shape.frame * frame_texels).spread(), box.bottom.to(I32)
         with code.loop(box.top.to(I32), bottom, 2) as top:
@@ -114,7 +101,7 @@ def walker(ribbons: bool, smooth: bool, fades_out: bool) -> Function:
                 # A block that would overhang the band moves left, and skips the pixels done.
                 left = column.min(right - 4)
                 x = columns.get().min(last_left) + code.constant(FLOAT, _COLUMNS)
-                coverage, u, v = _sample(wide, x, y, smooth, is_sharp)
+                coverage, u, v = sample_point(wide, x, y, smooth, sharp)
                 weight = code.select(x > columns.get(), coverage * strength, 0).to(I32)
                 columns.add(4)
                 u, v = (u * 32768).to(I32), (v * 32768).to(I32)
@@ -137,5 +124,15 @@ def walker(ribbons: bool, smooth: bool, fades_out: bool) -> Function:
                 queued.set(block.at(BLOCK.size))
                 with code.when(queued.get() == band.at(QUEUE_END), rarely=True):
                     flush()
+
+    with chunk.each_shown() as kept:
+        one, box, strips = kept.unpack(type(shape)), kept.unpack(Box), kept.unpack(_Strips)
+        if ribbons:  # a branch for each block of pixels would cost a tenth more
+            with code.when(one.turns_sharply(), rarely=True):
+                walk(one, box, strips, sharp=True)
+            with code.otherwise():
+                walk(one, box, strips, sharp=False)
+        else:
+            walk(one, box, strips, sharp=False)
     flush()
     return code
