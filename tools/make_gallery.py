@@ -76,7 +76,7 @@ torch.stop()
 | The others | After `playback.stop()`, or a `duration` override. |
 
 Each has at most 3,000 live particles, and looks the same in a `y_up` world. The first play of a
-preset compiles it; `world.warm_up(effect)` does that ahead of time.
+preset takes longer; `world.warm_up(effect)` does that work [ahead of time](compiling.md).
 
 They also work on a [light background](images/gallery/light.webp).
 

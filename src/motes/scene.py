@@ -23,7 +23,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from motes.engines import FIRST_SIGNAL, ColumnStore, RecordTable
+from motes.engines import COUNT, FIRST_SIGNAL, START, ColumnStore, RecordTable
 from motes.images import Sprite
 
 STEP = FIRST_SIGNAL
@@ -120,11 +120,6 @@ class Layer:
         return self.store.ints[STEP]
 
     @property
-    def words(self) -> NDArray[np.int32]:
-        """Every column as raw words, (columns, count), good until the next step."""
-        return self.store.live
-
-    @property
     def columns(self) -> dict[str, int]:
         """The position of each column in memory."""
         return self.store.index
@@ -182,6 +177,15 @@ class Scene:
     def address(self) -> int:
         """Where the layers' records are now."""
         return self.records.address
+
+
+def words_of(layers: list[Layer]) -> tuple[list[NDArray[np.int32]], NDArray[np.int32]]:
+    """For some of a scene's layers: views of their raw words, (columns, count), and the counts."""
+    stores = [layer.store for layer in layers]
+    records = stores[0].records.words[[store.slot for store in stores]]
+    starts, counts = records[:, START], records[:, COUNT]
+    spans = zip(stores, starts.tolist(), (starts + counts).tolist(), strict=True)
+    return [store.words[:, start:end] for store, start, end in spans], counts
 
 
 def carries_of(layers: list[Layer]) -> NDArray[np.float32]:

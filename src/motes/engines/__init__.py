@@ -5,21 +5,25 @@ from motes.engines._codegen import RECORD
 from motes.engines._engine import Engine, EngineName, KernelSource
 from motes.engines._kernel import Batch, Kernel, Output, batch_of
 from motes.engines._storage import (
+    COUNT,
     FIRST_SIGNAL,
     HEADER,
     RECORD_WORDS,
     SERIAL,
+    START,
     ColumnStore,
     RecordTable,
     address_of,
 )
 
 __all__ = [
+    "COUNT",
     "FIRST_SIGNAL",
     "HEADER",
     "RECORD",
     "RECORD_WORDS",
     "SERIAL",
+    "START",
     "Batch",
     "ColumnStore",
     "Engine",

@@ -9,7 +9,9 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from motes.engines._storage import ColumnStore
+from motes.engines._storage import ColumnStore, Header
+
+_INPUTS = Header.inputs.offset // 4
 
 
 class StoreData(Protocol):
@@ -70,9 +72,10 @@ class SeveralStores:
         self._stores, self._records = stores, records
         self._alike = (records == records[0]).all(axis=0).tolist()
         self.owners = np.repeat(np.arange(len(stores)), counts)  # each row's place in `stores`
-        inputs = [store.inputs.tobytes() for store in stores]
+        one_block = all(self._alike[_INPUTS : _INPUTS + 2])  # as for the copies of an effect
+        inputs = [store.inputs.tobytes() for store in (stores[:1] if one_block else stores)]
         self.shared_inputs = inputs[0] if inputs.count(inputs[0]) == len(inputs) else None
-        self._inputs = np.frombuffer(b"".join(inputs), np.int32).reshape(len(stores), -1)
+        self._inputs = np.frombuffer(b"".join(inputs), np.int32).reshape(len(inputs), -1)
         self._tables: dict[int, _JoinedTable] = {}
 
     def input(self, word: int) -> Any:

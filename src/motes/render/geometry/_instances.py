@@ -4,18 +4,22 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Callable, Container, Iterable
+from hashlib import sha256
 from typing import Any, TypeVar
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
+from motes.images import Sprite
 from motes.render._passes import Lanes, Pass, Style, View, passes_of, transform_of
 from motes.render.geometry._quads import COLUMNS, Quad, quad_of
 from motes.render.geometry._ribbons import Segment, State, emit_ribbon
 from motes.render.geometry._shapes import Instance
-from motes.scene import Carry, Layer, carries_of
+from motes.scene import Carry, Layer, carries_of, words_of
 
 Fields = TypeVar("Fields", bound=tuple[Lanes, ...])
+_contents: WeakKeyDictionary[Sprite, object] = WeakKeyDictionary()
 
 
 def select(fields: Fields, which: Lanes) -> Fields:
@@ -70,8 +74,20 @@ def runs_of(layers: Iterable[Layer]) -> list[PassRun]:
         layer, drawing = pair
         return drawing.appearance, drawing.newest_first, drawing.style.segments, layer.columns
 
-    pairs = ((layer, drawing) for layer in layers for drawing in passes_of(layer))
+    sprites: dict[object, Sprite] = {}  # each emitter that is given an image makes its own copy
+
+    def shared(drawing: Pass) -> Pass:
+        sprite = sprites.setdefault(_content_of(drawing.sprite), drawing.sprite)
+        return drawing if sprite is drawing.sprite else drawing._replace(sprite=sprite)
+
+    pairs = ((layer, shared(drawing)) for layer in layers for drawing in passes_of(layer))
     return [PassRun(list(alike)) for _, alike in itertools.groupby(pairs, kind)]
+
+
+def _content_of(sprite: Sprite) -> object:
+    if sprite not in _contents:
+        _contents[sprite] = sprite.frames.shape, sha256(sprite.frames.tobytes()).digest()
+    return _contents[sprite]
 
 
 class PassRun:
@@ -90,11 +106,10 @@ class PassRun:
     @np.errstate(all="ignore")
     def instances(self, view: View, snap: bool) -> Instance:
         layers, drawing, positions = self._layers, self.drawing, self._layers[0].columns
-        parts = [layer.words for layer in layers]
+        parts, counts = words_of(layers)
         if drawing.newest_first:
             parts = [part[:, ::-1] for part in parts]
         words = np.concatenate(parts, axis=1) if len(parts) > 1 else parts[0]
-        counts = np.array([part.shape[1] for part in parts])
 
         def column(name: str) -> Lanes:
             return words[positions[name]].view(np.int32 if "color" in name else np.float32)
@@ -122,7 +137,7 @@ class PassRun:
         return instances if shown.all() else select(instances, shown)
 
 
-def _by_row(table: NDArray[Any], counts: NDArray[np.intp]) -> list[Lanes]:
+def _by_row(table: NDArray[Any], counts: NDArray[np.int32]) -> list[Lanes]:
     """Each column of a table with a row for each layer: one number, or one for each particle."""
     if len(table) == 1:
         return list(table[0])
