@@ -4,9 +4,11 @@ import argparse
 
 from benchmarks import (
     everyday,
+    first_use,
     flocking,
     following,
     memory,
+    numpy_emitters,
     opengl,
     pairs,
     report,
@@ -31,9 +33,11 @@ SPEED = {
         speed.emitters,
         speed.million,
         speed.start,
+        first_use.first_use,
         speed.play,
         speed.jitter,
         speed.fallback,
+        numpy_emitters.numpy_emitters,
         speed.libraries,
         speed.limits,
         speed.presets,
