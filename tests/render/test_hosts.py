@@ -94,15 +94,15 @@ def test_the_alpha_mask_of_a_macos_display_means_nothing(monkeypatch, engine, ki
 
 def test_warming_up_with_no_target_serves_a_macos_display(monkeypatch):
     pytest.importorskip("llvmlite")
-    from motes.render.compiled._lazy_kernel import kernel
+    from motes.render.compiled._lazy_kernel import _kernels
 
     surface, world = pygame.Surface((60, 40), pygame.SRCALPHA, 32, ARGB), smoke("native")
     monkeypatch.setattr(pygame.display, "get_surface", lambda: surface)
     world.emitters[0].blend = "screen"
     world.warm_up(world.emitters[0].copy())
-    known = kernel.cache_info().misses
+    known = set(_kernels)
     world.draw(surface)
-    assert kernel.cache_info().misses == known
+    assert set(_kernels) == known
 
 
 def test_the_surface_of_an_opengl_window_is_drawn_on_with_one_warning():
