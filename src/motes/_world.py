@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import copy
 import functools
 import random
 import sys
-from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any, Literal, TypeVar
+from collections.abc import Callable, Iterable, Mapping
+from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar
 
 from motes._spelling import Strict
 from motes.clock import Clock, FixedStep, check_seconds
@@ -23,6 +24,7 @@ from motes.simulation import (
     Simulation,
     Snapshot,
     as_layers,
+    named,
     rehearse,
     state_in,
 )
@@ -30,8 +32,10 @@ from motes.vector import _Pair
 
 if TYPE_CHECKING:
     from motes.render import Camera, Renderer
+    from motes.saves import GameThings
 
 AnyEmitter = TypeVar("AnyEmitter", bound=Emitter)
+AnyWorld = TypeVar("AnyWorld", bound="World")
 
 _LONG_FRAMES = 3
 
@@ -102,6 +106,18 @@ class World(Strict):
     def emitters(self) -> tuple[Emitter, ...]:
         """All that are in the world, in the order added; those of playing effects too."""
         return tuple(self._simulation.registry.live)
+
+    @property
+    def playbacks(self) -> tuple[Playback, ...]:
+        """The effects that are playing, oldest first."""
+        return self._simulation.player.playbacks
+
+    def __getitem__(self, name: str) -> Emitter:
+        """The first emitter of that name: one that was added, or else one of a playing effect."""
+        playing = self._simulation.registry.playing
+        return named(tuple(sorted(self.emitters, key=playing.__contains__)), name)
+
+    __iter__ = None  # or Python would try world[0], world[1] and so on
 
     def add(self, emitter: AnyEmitter) -> AnyEmitter:
         """Add an emitter and its sub-emitters, and start it. It stays until it is removed."""
@@ -208,6 +224,56 @@ class World(Strict):
         """Go back to a snapshot. Emitters and playbacks that you hold stay valid."""
         self._simulation.load(state_in(snapshot))
 
+    # Saved games
+
+    def to_bytes(self) -> bytes:
+        """This moment as a saved game, for `World.from_bytes`.
+
+        Callbacks, timers and the game's own objects are left out, with a warning.
+        """
+        from motes.saves import GameThings
+
+        return _write(self, GameThings())
+
+    @classmethod
+    def from_bytes(
+        cls,
+        data: bytes,
+        kinds: Iterable[type] = (),
+        *,
+        objects: Mapping[str, Any] | None = None,
+        engine: EngineName | Literal["auto"] = "auto",
+    ) -> Self:
+        """A world that goes on bit for bit from a saved game. It runs no code from the data.
+
+        kinds: your own classes that it uses: kinds, behaviours, shapes and emitters.
+        objects: the values of parameters that held the game's own objects, by name.
+
+        Data that is damaged, or of a newer format, raises ValueError.
+        """
+        from motes.saves import GameThings
+
+        return _read(cls, data, GameThings(kinds, objects), engine)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        from motes.saves import GameThings
+
+        data = _write(self, things := GameThings())
+        engine = "auto" if self.engine == choose_engine("auto").name else self.engine
+        load = functools.partial(type(self).from_bytes, engine=engine)
+        return load, (data, list(things.classes.values())), _unsaved_attributes(self)
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        from motes.saves import GameThings
+
+        things = GameThings(share=True)
+        twin = memo[id(self)] = _read(type(self), _write(self, things), things, self.engine)
+        ours, theirs = ((*world.emitters, *world.playbacks) for world in (self, twin))
+        for original, copied in zip(ours, theirs, strict=True):
+            memo.setdefault(id(original), copied)
+        vars(twin).update(copy.deepcopy(_unsaved_attributes(self), memo))
+        return twin
+
     # Drawing
 
     @property
@@ -258,6 +324,33 @@ def _prepare(engine: Engine) -> None:
             from motes.render import prepare_for_pygame
 
             prepare_for_pygame()
+
+
+def _write(world: World, things: GameThings) -> bytes:
+    from motes.saves import write_world
+
+    data = write_world(world._simulation, world._seed, world._time_scale, world.paused, things)
+    things.warn_of_losses("the saved game leaves out")
+    return data
+
+
+def _read(cls: type[AnyWorld], data: bytes, things: GameThings, engine: Any) -> AnyWorld:
+    """A subclass's `__init__` is not called, as it may take anything."""
+    from motes.saves import opened, read_simulation
+
+    world = cls.__new__(cls)
+    with opened(data) as (options, document):
+        World.__init__(world, options.seed, options.step, options.max_steps, options.y_up, engine)
+        world._time_scale, world.paused = options.time_scale, options.paused
+        read_simulation(document, world._simulation, things)
+    things.warn_of_losses("the game's classes no longer have what was saved as")
+    return world
+
+
+def _unsaved_attributes(world: World) -> dict[str, Any]:
+    """What pickles and copies keep besides: `threads`, and whatever a subclass has added."""
+    rebuilt = ("_seed", "_simulation", "_time_scale", "_renderer")
+    return {name: value for name, value in vars(world).items() if name not in rebuilt}
 
 
 def simulation_of(world: World) -> Simulation:

@@ -11,16 +11,24 @@ from motes.particles._columns import (
     drop_unsound,
     former_labels,
 )
-from motes.particles._contact import Contact, note_contact, report_contact, touch
-from motes.particles._events import CALL, CONTACT, REQUEST, by_name
+from motes.particles._contact import (
+    REPORT,
+    Contact,
+    note_contact,
+    report_contact,
+    reported_fields,
+    touch,
+)
+from motes.particles._events import CALL, CONTACT, DEATH, REQUEST, by_name
 from motes.particles._field import Field
-from motes.particles._kernels import KernelCache, KernelSet, Task, columns_of
+from motes.particles._kernels import Kept, KernelCache, KernelSet, Task, columns_of
 from motes.particles._kinds import (
     EMITTER_NAMES,
     Particle,
     StandardParticle,
     curved_names,
     default_angle,
+    follow_normal,
     launches_by_angle,
 )
 from motes.particles._looks import Flipbook, Glow, Trail, as_image, sprite_of
@@ -66,6 +74,7 @@ __all__ = [
     "CALL",
     "CHANNELS",
     "CONTACT",
+    "DEATH",
     "EMITTER_NAMES",
     "FIRST_FORM_CHANNEL",
     "FIRST_PARAM_TABLE",
@@ -78,6 +87,7 @@ __all__ = [
     "OWN_EMITTER",
     "OWN_PARAMS",
     "RECORD_FIELDS",
+    "REPORT",
     "REQUEST",
     "STARTS_TABLE",
     "STEADY",
@@ -97,6 +107,7 @@ __all__ = [
     "Field",
     "Flipbook",
     "Glow",
+    "Kept",
     "KernelCache",
     "KernelSet",
     "Mote",
@@ -120,6 +131,7 @@ __all__ = [
     "drop_unsound",
     "events_of",
     "fields_of",
+    "follow_normal",
     "former_labels",
     "launches_by_angle",
     "look_of",
@@ -127,6 +139,7 @@ __all__ = [
     "note_contact",
     "oldest_first",
     "report_contact",
+    "reported_fields",
     "reports_of",
     "signal",
     "sprite_of",

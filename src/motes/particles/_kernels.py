@@ -207,7 +207,7 @@ class KernelCache:
     """A world's kernel sets, of which those used least recently are forgotten."""
 
     def __init__(self, engine: Engine, child_for: ChildFor | None = None) -> None:
-        self.engine, self._child_for = engine, child_for
+        self.engine, self.child_for = engine, child_for
         self._known: dict[tuple[Form, Kept], KernelVariants[KernelSet]] = {}
 
     def kernels_for(
@@ -220,7 +220,7 @@ class KernelCache:
         variants = self._known[key] = known or KernelVariants[KernelSet]()
         if (kernels := variants.suiting(inputs)) is None:
             outside = outside_of(settings)
-            make = partial(KernelSet, self.engine, settings, kept, outside, self._child_for)
+            make = partial(KernelSet, self.engine, settings, kept, outside, self.child_for)
             kernels = variants.traced(inputs, outside, make, running)
         if len(self._known) > _MOST_KERNEL_SETS:
             del self._known[next(iter(self._known))]

@@ -26,11 +26,13 @@ from motes.shapes._target_view import TargetView, Thing
 from motes.shapes._targets import (
     Targets,
     as_targets,
+    holds_shapes,
     intricate_shapes,
     meetings,
     on_capture,
     view_of,
 )
+from motes.shapes._tracker import places_reached, state_reached
 
 __all__ = [
     "LEAST_SKIN",
@@ -62,6 +64,7 @@ __all__ = [
     "as_targets",
     "entry_of",
     "fold_entries",
+    "holds_shapes",
     "intricate_shapes",
     "is_constant",
     "leeway",
@@ -69,7 +72,9 @@ __all__ = [
     "negate",
     "on_capture",
     "only_if",
+    "places_reached",
     "runs",
+    "state_reached",
     "turned_by",
     "view_of",
 ]

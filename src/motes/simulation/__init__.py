@@ -1,35 +1,62 @@
 """Behaviours, emitters, effects and the stepping of a world. Import their names from `motes`."""
 
-from motes.simulation._effect import Effect
+from motes.simulation._effect import Effect, named
 from motes.simulation._emitter import (
     Emitter,
+    has_finished,
     hold,
+    label_of,
     loaded_from,
     points_up,
+    set_ended,
     set_loaded_from,
     settings_of,
 )
+from motes.simulation._live import Identity, LiveEmitter, LiveState, Progress
 from motes.simulation._origins import module_file, origins_of
-from motes.simulation._playback import Playback, play_in_place_of, was_stopped
+from motes.simulation._playback import (
+    Playback,
+    PlaybackState,
+    finish_callback_of,
+    play_in_place_of,
+    was_stopped,
+)
+from motes.simulation._registry import RegistryState
 from motes.simulation._rehearsal import rehearse
 from motes.simulation._scenes import as_layers
+from motes.simulation._schedule import ScheduleState
 from motes.simulation._simulation import Simulation
-from motes.simulation._snapshot import Snapshot, state_in
+from motes.simulation._snapshot import SimulationState, Snapshot, state_in
+from motes.simulation._sub_emitters import KinshipState
 
 __all__ = [
     "Effect",
     "Emitter",
+    "Identity",
+    "KinshipState",
+    "LiveEmitter",
+    "LiveState",
     "Playback",
+    "PlaybackState",
+    "Progress",
+    "RegistryState",
+    "ScheduleState",
     "Simulation",
+    "SimulationState",
     "Snapshot",
     "as_layers",
+    "finish_callback_of",
+    "has_finished",
     "hold",
+    "label_of",
     "loaded_from",
     "module_file",
+    "named",
     "origins_of",
     "play_in_place_of",
     "points_up",
     "rehearse",
+    "set_ended",
     "set_loaded_from",
     "settings_of",
     "state_in",
