@@ -1,4 +1,4 @@
-"""Paint quads that are not turned, at any size, in tiles of 8x8 pixels.
+"""Paint quads that are not turned, at any size, in tiles 8 pixels wide.
 
 The sampling rule then splits in two: a column's texels and weights are the same in every row, and
 a row's in every column. So both are worked out once for a tile. Each row of the tile mixes two
@@ -30,7 +30,8 @@ from motes.render.compiled._memory import BAND, PASS, Prepared
 from motes.render.geometry._quads import QuadShape
 from motes.render.geometry._shapes import Box
 
-WINDOW = 8
+WINDOW = 8  # texels
+TALLEST = 32  # rows in a tile
 _AHEAD = 8  # quads; the pixels under that one are fetched while this one is painted
 
 
@@ -63,7 +64,7 @@ class TilePainter:
         self._row_bytes = self._plane_bytes * (1 if mode.white else 4)
         self.row_bytes = self._row_bytes.to(I32).spread()
         self.frame_bytes = (per_frame // per_row).spread() * self.row_bytes
-        self._rows = [band.code.reserve(4 * LANES) for _ in range(4 if mode.by_factors else 3)]
+        self._rows = [band.code.reserve(4 * TALLEST) for _ in range(4 if mode.by_factors else 3)]
 
     def place(self, box: Box, columns: Expr) -> Expr:
         """The first column for tiles that have room to spare around a box.
@@ -89,10 +90,12 @@ class TilePainter:
         self._quad = quad
         self._tint = [quad[name].spread().view(I16) for name in ("even_tint", "odd_tint")]
 
-    def set_rows(self, offsets: Expr, upper: Expr, lower: Expr, coverage: Expr) -> None:
-        """For each row, the byte at which its upper texels start; the rest are doubled."""
+    def set_rows(
+        self, first: Expr | int, offsets: Expr, upper: Expr, lower: Expr, coverage: Expr
+    ) -> None:
+        """For eight rows, the byte at which the upper texels start. The rest are doubled."""
         for array, vector in zip(self._rows, (offsets, upper, lower, coverage), strict=False):
-            array.store(vector)
+            array.at(first, I32).store(vector)
 
     def paint(self, corner: Expr, height: Expr, columns: ColumnTaps) -> None:
         code, mode = corner.code, self._mode

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from motes.lowlevel import FLOAT, I16, I32, LANES, POINTER, SIZE, VOID, Expr, Function, Variable
 from motes.render.compiled._blocks import ONE, PaintMode, doubled, scale
 from motes.render.compiled._memory import BAND, PASS, Chunk, Prepared, instance_arrays
-from motes.render.compiled._separable import ColumnTaps, TilePainter, pair_order
+from motes.render.compiled._separable import TALLEST, ColumnTaps, TilePainter, pair_order
 from motes.render.geometry._quads import Levels, Quad, QuadAxis, QuadShape, quad_shape
 from motes.render.geometry._shapes import Box, box_around
 
@@ -42,9 +42,12 @@ def upright_painter(mode: PaintMode, smooth: bool) -> Function:
     last_left = BAND.get(band, "right") - LANES
     with chunk.each_shown() as quad:
         tiles.begin(quad)
-        with code.loop(quad["top"], quad["bottom"], LANES, at_least_once=True) as top:
-            texel, *weights = taps(quad, "y", top, quad["strength"])
-            tiles.set_rows(texel * tiles.row_bytes + quad["frame"], *map(doubled, weights))
+        with code.loop(quad["top"], quad["bottom"], TALLEST, at_least_once=True) as top:
+            height = (quad["bottom"] - top).min(TALLEST)
+            with code.loop(0, height, LANES, at_least_once=True) as done:
+                texel, *weights = taps(quad, "y", top + done, quad["strength"])
+                texels = texel * tiles.row_bytes + quad["frame"]
+                tiles.set_rows(done, texels, *map(doubled, weights))
             row = tiles.pixels.at(top.to(SIZE) * tiles.pitch)
             with code.loop(quad["left"], quad["right"], LANES, at_least_once=True) as column:
                 # A tile that would overhang the band moves left, and skips the pixels done.
@@ -58,7 +61,7 @@ def upright_painter(mode: PaintMode, smooth: bool) -> Function:
                     (first | second << 16).view(I16),
                     doubled(coverage),
                 )
-                tiles.paint(row.at(left, I32), (quad["bottom"] - top).min(LANES), columns)
+                tiles.paint(row.at(left, I32), height, columns)
     return code
 
 
@@ -123,7 +126,7 @@ def small_painter(mode: PaintMode) -> Function:
             second = scale(weight, (place & _TEXEL - 1) << 5)
             first, texel = weight - second, (place >> 10).view(I32)
             texels = (texel >> 16) * tiles.row_bytes + quad["texels"]
-            tiles.set_rows(texels, *(each.pick(_OF_ROWS) for each in (first, second, coverage)))
+            tiles.set_rows(0, texels, *(each.pick(_OF_ROWS) for each in (first, second, coverage)))
             weights = _paired(first.view(I32), second.view(I32)).view(I16)
             taps = ColumnTaps(
                 [code.constant(SIZE, 0)], pair_order(texel & 7), weights, doubled(coverage)
