@@ -32,7 +32,6 @@ from motes.render.geometry._shapes import Box
 
 WINDOW = 8  # texels
 TALLEST = 32  # rows in a tile
-_AHEAD = 8  # quads; the pixels under that one are fetched while this one is painted
 
 
 def texel_planes(rgba: NDArray[np.uint8], white: bool) -> list[NDArray[np.int16]]:
@@ -85,8 +84,9 @@ class TilePainter:
             kept["alpha"] = doubled((shape.alpha * ONE).to(I32)).view(I32)
         return kept
 
-    def begin(self, quad: Prepared) -> None:
-        self._ahead = (quad.later(_AHEAD)["offset"] - quad["offset"]).to(SIZE)
+    def begin(self, quad: Prepared, ahead: int) -> None:
+        """While it is painted, the pixels are fetched for the one so many quads ahead."""
+        self._ahead = (quad.later(ahead)["offset"] - quad["offset"]).to(SIZE)
         self._quad = quad
         self._tint = [quad[name].spread().view(I16) for name in ("even_tint", "odd_tint")]
 
@@ -117,6 +117,8 @@ class TilePainter:
             block.store(blend_block(block.load(I8.times(32)), halves, self._tint, mode, strength))
             for byte in (0, 31):
                 block.at(self._ahead).at(byte).prefetch()
+            if len(columns.starts) > 1:  # a wide quad, which the last fetches may not have covered
+                block.at(96).prefetch()
             place.set(block.at(self.pitch))
 
     def _products(self, texels: Expr, weights: list[Expr], columns: ColumnTaps) -> Expr:

@@ -41,7 +41,7 @@ def upright_painter(mode: PaintMode, smooth: bool) -> Function:
 
     last_left = BAND.get(band, "right") - LANES
     with chunk.each_shown() as quad:
-        tiles.begin(quad)
+        tiles.begin(quad, ahead=2)
         with code.loop(quad["top"], quad["bottom"], TALLEST, at_least_once=True) as top:
             height = (quad["bottom"] - top).min(TALLEST)
             with code.loop(0, height, LANES, at_least_once=True) as done:
@@ -103,7 +103,7 @@ def small_painter(mode: PaintMode) -> Function:
         chunk.keep(shown, kept)
 
     with chunk.each_shown() as quad:
-        tiles.begin(quad)
+        tiles.begin(quad, ahead=8)
 
         def both(name: str) -> Expr:
             return quad[name].spread().view(I16)
