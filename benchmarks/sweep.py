@@ -77,6 +77,7 @@ def figures() -> Iterator[str]:
             camera, target = changes.pop("camera", None), changes.pop("target", screen())
             scene = scenes.Bursts(LIVE, 1, **PLAIN | changes).settled(LIFE + 0.1)
             draw = functools.partial(scene.world.draw, target, camera)
+            scene.world.warm_up(target=target)  # or drafts of the kernels would be timed
             draw()
             (time,) = medians({name: draw}, repeats=3).values()
             each, pixel = time / len(scene.world), time / pixels_filled(scene, camera)
