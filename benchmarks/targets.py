@@ -71,6 +71,7 @@ class WithMotes:
         self.bullets = self.world.add(
             Emitter(Shot, lifetime=LIFE, behaviors=behaviors, on_contact=self.hit)
         )
+        self.world.warm_up(self.bullets)
 
     def hit(self, events):
         for event in events:
@@ -137,9 +138,10 @@ print(first - start, time.process_time() - first)
 
 
 def compile_seconds(behaviors):
-    """To the end of the first step, and for one more platform, with nothing in the cache."""
+    """To the end of the first step, and for one more platform: waiting, and with no cache."""
     command = [sys.executable, "-c", COMPILING.format(behaviors)]
-    printed = subprocess.check_output(command, env=os.environ | {"MOTES_CACHE": "0"}, text=True)
+    settings = {"MOTES_CACHE": "0", "MOTES_BACKGROUND": "0"}
+    printed = subprocess.check_output(command, env=os.environ | settings, text=True)
     return [float(word) for word in printed.split()]
 
 
