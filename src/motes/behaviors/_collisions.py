@@ -156,7 +156,7 @@ def _resolve(p: Mote, surfaces: list[Surface | TargetsSurface], dt: float) -> No
     if (drag := state.drag()) is not None:  # drag turns round with the particle; forces do not
         coasted = coasted * exp(-(drag * dt))
     solver = Solver(surfaces, (p.velocity - coasted) * (1 / maximum(dt, TINY)), dt)
-    touches = MAX_CONTACTS if state.reports_contacts else 1
+    touches = MAX_CONTACTS if state.reports_contacts and solver.bounces else 1
     move = solver.solve(p.previous_position, p.position, p.velocity, p.alive, touches)
     p.position, p.velocity = move.end, move.velocity
     for index, each in enumerate(move.touches):

@@ -63,6 +63,11 @@ class Solver(NamedTuple):
     acceleration: Vec2
     dt: float
 
+    @property
+    def bounces(self) -> bool:
+        """Whether any surface does. If not, a particle has one contact at most."""
+        return not all(surface.material.kills for surface in self.surfaces)
+
     def solve(self, start: Vec2, end: Vec2, velocity: Vec2, alive: Any, touches: int) -> Move:
         up = -self.acceleration
         near = alive & False
@@ -108,8 +113,10 @@ class Solver(NamedTuple):
         )
         at_contact = move.velocity - move.acceleration * rebound.late
         killed = move._replace(end=place, velocity=at_contact, dead=True, done=True)
-        freed, bounced = self._free(move, meeting, which), self._bounce(move, hit, lag, rebound)
-        return where(dies, killed, where(buried, freed, bounced))
+        spared = self._free(move, meeting, which)
+        if self.bounces:
+            spared = where(buried, spared, self._bounce(move, hit, lag, rebound))
+        return where(dies, killed, spared)
 
     def _free(self, move: Move, meeting: Meeting, which: int) -> Move:
         """Take a shape that holds the particle to have just moved over it.

@@ -135,6 +135,10 @@ class TargetsSurface(NamedTuple):
     share: float  # of the step that the particle lives through
 
     @property
+    def material(self) -> Material:
+        return self.whole.material
+
+    @property
     def first_lag(self) -> _Lags:
         return _Lags(self.share)
 

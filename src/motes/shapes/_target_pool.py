@@ -97,16 +97,14 @@ class TargetPool:
 
     def things_at(self, keys: list[int]) -> list[Any]:
         """The game's object for each key of this step; None for 0."""
-        starts = self._starts[1::2]
-        things = [
-            each.things if each.targets._is_named else None for each in self.trackers.values()
-        ]
-        found = []
-        for key in keys:
-            which = bisect_right(starts, key) - 1
-            listed = things[which] if key else None
-            found.append(listed and listed[key - starts[which]])
-        return found
+        starts, trackers = self._starts[1::2], list(self.trackers.values())
+        first, last = (bisect_right(starts, key) - 1 for key in (min(keys), max(keys)))
+        if first != last:
+            return [self.things_at([key])[0] for key in keys]
+        if first < 0 or not trackers[first].targets._is_named:
+            return [None] * len(keys)
+        things, start = trackers[first].things, starts[first]
+        return [things[key - start] for key in keys]
 
     def entries(self, key: int, probe: Probe) -> list[Entry]:
         """All that a probe entered, of the things that this key is one of."""

@@ -4,14 +4,14 @@ A world has one table for all its `Targets`. It starts with two words for each o
 say where its *block* and its *store* lie. The store has the tables of its polygons and masks, which
 are large and seldom change. The block is made anew whenever anything moves:
 
-    header | rows | bounds | order | summary | masks | records
+    header | rows | bounds | order | masks | records
 
-The middle four are an index. Each thing has four bounds: its least x and y, and minus its greatest.
-A box meets it if each of these is at most the box's opposite one. For each of the four, and each of
-`BINS` values, a mask has a bit for every thing that passes; so four reads and three ANDs try 32
-things. Things are sorted along one axis, and its summary says which words are worth reading.
-Unlike a grid, this takes a few array operations to build, suits any mixture of sizes, and finds
-nothing twice.
+The bounds, order and masks are an index. Each thing has four bounds: its least x and y, and minus
+its greatest. A box meets it if each of these is at most the box's opposite one. For each of the
+four, and each of `BINS` values, a mask has a bit for every thing that passes; so four reads and
+three ANDs try 32 things. Things are sorted along one axis, and a summary beside the masks says
+which of their words are worth reading. Unlike a grid, this takes a few array operations to build,
+suits any mixture of sizes, and finds nothing twice.
 """
 
 from __future__ import annotations
@@ -20,7 +20,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import accumulate
 from struct import Struct
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -72,10 +72,11 @@ class _Plan(NamedTuple):
 
     words: int
     span: int
-    starts: tuple[int, ...]  # of the bounds, order, summary, masks and records
-    cells: NDArray[np.intp]  # for each bound of each slot, its word among the masks of bin 0
-    bits: Floats  # and its bit in that word
-    groups: NDArray[np.floating[Any]]  # each group of words' bit in the summary
+    line: int  # the words for each bin: four masks, then two of the summary
+    starts: tuple[int, ...]  # of the bounds, order, masks and records
+    groups: NDArray[np.intp]  # the first slot that each bit of the summary stands for
+    cells: NDArray[np.intp]  # in a line, the word for each bound of each slot, then of each group
+    bits: Floats  # and the bit in that word
 
 
 @lru_cache(maxsize=64)
@@ -83,11 +84,14 @@ def _plan(count: int) -> _Plan:
     words = max(-(-count // 32), 1)
     span = ((words - 1) // 32).bit_length()
     words = -(-words >> span) << span
-    sizes = HEADER + ROWS * count, 4 * count, count, 2 * BINS, 4 * BINS * words
-    slots = np.arange(count)
-    cells, bits = np.arange(4)[:, None] * words + slots // 32, np.tile(2.0 ** (slots % 32), 4)
+    line = 4 * words + 2
+    starts = accumulate([HEADER + ROWS * count, 4 * count, count, BINS * line])
+    slots, groups = np.arange(count), np.arange(0, count, 32 << span)
+    cells = [side * words + slots // 32 for side in range(4)]
+    cells += [np.full(len(groups), 4 * words + end) for end in (0, 1)]
+    bits = 2.0 ** np.concatenate([slots % 32] * 4 + [np.arange(len(groups))] * 2)
     return _Plan(
-        words, span, tuple(accumulate(sizes)), cells, bits, 2.0 ** np.arange(words >> span)
+        words, span, line, tuple(starts), groups, np.concatenate(cells), bits.astype(float)
     )
 
 
@@ -100,7 +104,7 @@ def block_of(
 ) -> Words:
     count = now.shape[1]
     plan = _plan(count)
-    bounds_at, order_at, summary_at, masks_at, records_at = plan.starts
+    bounds_at, order_at, masks_at, records_at = plan.starts
     block = np.zeros(records_at, np.int32)
     if not count:
         return block
@@ -120,17 +124,15 @@ def block_of(
     )
     floats[SCALES:HEADER] = scales
 
-    block[order_at:summary_at] = order = bounds[is_tall].argsort(kind="stable")
+    block[order_at:masks_at] = order = bounds[is_tall].argsort(kind="stable")
     bounds = bounds.take(order, axis=1, out=floats[bounds_at:order_at].reshape(4, count))
     bins = (bounds - origins).reshape(2, 2, count) * floats[SCALES:HEADER, None]  # as kernels do
-    cells = bins.astype(np.intp).reshape(4, count) * (4 * plan.words) + plan.cells
-    masks = block[masks_at:].view(np.uint32).reshape(BINS, 4 * plan.words)
+    bins = bins.astype(np.intp).reshape(4, count)
+    lowest = np.minimum.reduceat(bins[is_tall::2], plan.groups, axis=1)
+    cells = np.concatenate([bins, lowest], axis=None) * plan.line + plan.cells
     # A thing passes in its own bin and all above, and adding bits that differ is the same as OR.
-    masks.ravel()[:] = np.bincount(cells.ravel(), plan.bits, masks.size)
-    np.add.accumulate(masks, axis=0, out=masks)
-    along = masks.reshape(2 * BINS, 2, -1, 1 << plan.span)[:, is_tall]
-    passing = along.any(axis=2) if plan.span else along[..., 0] != 0
-    block[summary_at:masks_at].view(np.uint32)[:] = passing @ plan.groups
+    masks = np.bincount(cells, plan.bits, BINS * plan.line).astype(np.uint32).reshape(BINS, -1)
+    np.add.accumulate(masks, axis=0, out=block[masks_at:].view(np.uint32).reshape(BINS, -1))
     return _with_records(block, rows, shapes) if shapes else block
 
 

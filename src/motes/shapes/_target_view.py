@@ -108,16 +108,16 @@ class _IndexSearch:
         words, self._span = read(block + layout.WORDS, "int"), read(block + layout.SPAN, "int")
         self._bounds = block + layout.HEADER + view.count * layout.ROWS
         self._order = self._bounds + view.count * 4
-        summary, bins = self._order + view.count, []
+        masks, lines = self._order + view.count, []
         for side, limit in enumerate(self._limits):
             origin = read(block + layout.ORIGINS + side)
             scale = read(block + layout.SCALES + side % 2)
-            bins.append(trunc(clamp((limit - origin) * scale, 0.0, layout.BINS - 1.0)))
-        masks = summary + 2 * layout.BINS
-        self._masks = [masks + (bin * 4 + side) * words for side, bin in enumerate(bins)]
+            bin = trunc(clamp((limit - origin) * scale, 0.0, layout.BINS - 1.0))
+            lines.append(masks + bin * (words * 4 + 2))
+        self._masks = [line + words * side for side, line in enumerate(lines)]
         is_tall = read(block + layout.IS_TALL, "bool")
-        first, last = where(is_tall, (bins[1], bins[3]), (bins[0], bins[2]))
-        groups = read(summary + first * 2, "int") & read(summary + last * 2 + 1, "int")
+        first, last = where(is_tall, (lines[1], lines[3]), (lines[0], lines[2]))
+        groups = read(first + words * 4, "int") & read(last + (words * 4 + 1), "int")
         self.start = _Cursor(groups, -1, 0)
 
     def index_at(self, slot: int) -> int:

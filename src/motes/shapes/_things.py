@@ -7,7 +7,7 @@ is a box of no height, turned.
 from __future__ import annotations
 
 import math
-import struct
+from array import array
 from collections.abc import Sequence
 from itertools import chain
 from typing import Any, NamedTuple
@@ -36,10 +36,6 @@ class RoundedBox(NamedTuple):
 
 
 X, Y, HALF_WIDTH, HALF_HEIGHT, RADIUS, ANGLE = range(len(RoundedBox._fields))
-
-
-_BOX_FROM_RECT = np.zeros((len(RoundedBox._fields), 4))
-_BOX_FROM_RECT[:RADIUS] = [(1, 0, 0.5, 0), (0, 1, 0, 0.5), (0, 0, 0.5, 0), (0, 0, 0, 0.5)]
 
 
 def is_box(shape: Shape) -> bool:
@@ -134,7 +130,7 @@ class BoxReader:
             self._shape(thing, known) if isinstance(thing, Shape) else box_of(thing)
             for thing in things
         ]
-        return _columns(rows, len(RoundedBox._fields)).copy()
+        return _columns(list(chain.from_iterable(rows))).copy()
 
     def _shape(
         self, shape: Shape, known: dict[int, tuple[dict[str, Any], RoundedBox]]
@@ -146,29 +142,32 @@ class BoxReader:
         return entry[1]
 
 
-def _columns(rows: Sequence[Any], width: int) -> Floats:
-    """Quicker than `np.array(rows).T`."""
-    numbers = struct.pack(f"{len(rows) * width}d", *chain.from_iterable(rows))
-    return np.frombuffer(numbers).reshape(-1, width).T
+def _columns(numbers: list[float], width: int = len(RoundedBox._fields)) -> Floats:
+    """An array with a column for every so many numbers. This is the quickest way to one."""
+    return np.frombuffer(array("d", numbers)).reshape(-1, width).T
 
 
 def _pygame_boxes(sprites: Sequence[Any]) -> Floats | None:
     """The usual case, in a hurry. None if anything is amiss, for `box_of` to deal with."""
     numbers: list[float] = []
+    boxes = np.zeros((len(RoundedBox._fields), len(sprites)))
     try:
         for sprite in sprites:
             numbers += sprite.rect[:]  # a slice is far quicker than looping over a Rect
-        rects = np.frombuffer(struct.pack(f"{4 * len(sprites)}d", *numbers)).reshape(-1, 4)
-    except (AttributeError, TypeError, struct.error):
+        boxes[:RADIUS] = _columns(numbers, 4)
+    except (AttributeError, TypeError, ValueError):
         return None
-    return _rounded(_BOX_FROM_RECT @ rects.T, sprites)
+    halves = boxes[HALF_WIDTH:RADIUS]
+    halves *= 0.5
+    boxes[:HALF_WIDTH] += halves
+    return _rounded(boxes, sprites)
 
 
 def _arcade_boxes(sprites: Sequence[Any]) -> Floats | None:
     try:
         rows = [(*each.position, each.width, each.height, 0, -each.angle) for each in sprites]
-        boxes = _columns(rows, len(RoundedBox._fields)).copy()
-    except (AttributeError, TypeError, struct.error):
+        boxes = _columns(list(chain.from_iterable(rows))).copy()
+    except (AttributeError, TypeError, ValueError):
         return None
     boxes[HALF_WIDTH:RADIUS] *= 0.5
     return _rounded(boxes, sprites)
