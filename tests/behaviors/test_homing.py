@@ -108,6 +108,14 @@ def test_a_missile_of_a_scaled_and_mirrored_effect_gets_there(y_up):
     assert [event.target for event in heard] == [foes[0]] * 5
 
 
+def test_seek_follows_a_single_object():
+    player = thing(0, 0)
+    world, motes = launch([Seek(player, 60)], (0, 0))
+    player.position = 0, 100
+    world.step()
+    assert velocities(motes)[0] == pytest.approx((0, 1))
+
+
 def test_a_subclass_keeps_its_own_turn_rate_and_its_arguments_places():
     class Mine(Seek):
         boost = Param(1)

@@ -126,6 +126,40 @@ def test_things_come_and_go_and_jump():
     assert len(mines) == 3
 
 
+def test_moves_made_while_the_world_was_empty_are_not_swept():
+    foe, world = sprite(0, 0), World(engine="numpy")
+    mine = Emitter(burst=1, lifetime=0.04, behaviors=[Kill([foe])])
+    world.play(mine, at=(100, 0))
+    world.step(5)
+    foe.rect.centerx = 200
+    world.step()
+    world.play(mine, at=(100, 0))
+    world.step()
+    assert len(world) == 1
+
+
+def test_a_child_and_a_prewarmed_emitter_meet_the_targets():
+    floor = Targets([Rect(-99, 50, 198, 9)])
+    drops = Emitter(lifetime=9, angle=90, speed=2000, behaviors=[Kill(floor)])
+    world = World(engine="numpy")
+    world.add(Emitter(rate=200, lifetime=0.02, prewarm=0.1, behaviors=[SubEmitter(drops)]))
+    for _ in range(3):
+        assert 0 < drops.particles.y.max() < 50
+        world.step()
+
+
+def test_contains_works_in_a_behaviour(engine):
+    zones = Targets([sprite(0, 0), Polygon(STAR, offset=(100, 0))])
+
+    class Shy(StandardParticle):
+        def update(self, p, dt):
+            p.kill(zones.contains(p.position))
+
+    world, motes = launch([], [(7, 7), (9, 7), (150, 50), (105, 90)], kind=Shy, engine=engine)
+    world.step()
+    assert motes.particles.id.tolist() == [1, 3]
+
+
 def test_a_sprite_removed_in_the_callback_loses_no_event_and_is_not_hit_again():
     group = pygame.sprite.Group()
     first, second = sprite(100, 0, 16, 16, group), sprite(100, 50, 16, 16, group)

@@ -65,6 +65,11 @@ class TargetPool:
                     self._spare.add(targets)
         return sightings
 
+    def forget(self) -> None:
+        """For a step in which nothing reads the things, so that no later one sweeps their moves."""
+        if self.trackers:
+            self.advance((), 1, or_any=False)
+
     def keep(self, targets: Collection[Targets]) -> None:
         """These turn out to have been in use all along."""
         self._spare.difference_update(targets)

@@ -136,9 +136,7 @@ class Targets(Shape):
         if self._view is not None:
             return "<Targets>"
         things = self._things()
-        return (
-            f"Targets({things!r})" if holds_shapes(self) else f"<Targets of {len(things)} things>"
-        )
+        return f"Targets({things!r})" if holds_shapes(self) else f"<Targets holding {len(things)}>"
 
     def _things(self) -> list[Any]:
         return _listed(self._values["things"])

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import math
 from array import array
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -44,9 +44,11 @@ def is_box(shape: Shape) -> bool:
 
 
 def looks_like_a_thing(value: Any) -> bool:
-    return isinstance(value, Shape) or any(
-        hasattr(value, name) for name in ("rect", "center_x", "colliderect")
-    )
+    """Whether it is one thing, rather than a collection of them or a point."""
+    if isinstance(value, Shape) or any(hasattr(value, name) for name in ("rect", "colliderect")):
+        return True
+    has_place = any(hasattr(value, name) for name in ("center_x", "position", "x"))
+    return has_place and not isinstance(value, Iterable)
 
 
 def box_of(thing: Any) -> RoundedBox:
@@ -81,18 +83,22 @@ def _box_of_shape(shape: Shape) -> RoundedBox:
     return RoundedBox(*low.lerp(high, 0.5), *(high - low) / 2)
 
 
+def _is_arcade(sprite_or_class: Any) -> bool:
+    return hasattr(sprite_or_class, "center_x") and hasattr(sprite_or_class, "width")
+
+
 def _numbers_of(thing: Any) -> tuple[Any, ...]:
     angle = 0
-    if hasattr(thing, "center_x"):  # an arcade sprite, which turns clockwise with y up
+    if _is_arcade(type(thing)) or (_is_arcade(thing) and not hasattr(thing, "rect")):
         x, y, width, height = thing.center_x, thing.center_y, thing.width, thing.height
-        angle = -getattr(thing, "angle", 0)
+        angle = -getattr(thing, "angle", 0)  # it turns clockwise, with y up
     elif hasattr(rect := getattr(thing, "rect", thing), "colliderect") or rect is not thing:
         if rect is None:
             raise AttributeError("its rect is None")
         left, top, width, height = _corner_and_size(rect)
         x, y = left + width / 2, top + height / 2
     else:
-        x, y = thing.position if hasattr(thing, "position") else (thing.x, thing.y)
+        x, y, *_ = thing.position if hasattr(thing, "position") else (thing.x, thing.y)
         width, height = getattr(thing, "width", 0), getattr(thing, "height", 0)
     if (radius := getattr(thing, "radius", None)) is not None:
         return x, y, 0, 0, abs(radius), 0
@@ -120,9 +126,9 @@ class BoxReader:
         kinds = set(map(type, things))
         known, self._shapes = self._shapes, {}
         boxes = None
-        if kinds and all(hasattr(kind, "center_x") for kind in kinds):
+        if kinds and all(map(_is_arcade, kinds)):
             boxes = _arcade_boxes(things)
-        elif kinds and not any(issubclass(k, Shape) or hasattr(k, "center_x") for k in kinds):
+        elif kinds and not any(issubclass(k, Shape) or _is_arcade(k) for k in kinds):
             boxes = _pygame_boxes(things)
         if boxes is not None:
             return boxes

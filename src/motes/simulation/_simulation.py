@@ -100,6 +100,8 @@ class Simulation:
         registry = self.registry
         if registry.live:
             registry.stepper.step(steps_left, self._pace)
+        else:
+            registry.stepper.targets.forget()
         self.steps += 1
         registry.calling_back = True
         try:
