@@ -13,7 +13,7 @@ from motes._spelling import Strict
 from motes.clock import Clock, FixedStep, check_seconds
 from motes.compiler import type_of, warn
 from motes.engines import Engine, EngineName, choose_engine
-from motes.lowlevel import in_background, no_fork
+from motes.lowlevel import finish_background, in_background, no_fork
 from motes.params import Domain
 from motes.particles import KernelCache
 from motes.scene import Scene
@@ -165,6 +165,8 @@ class World(Strict):
         scene = rehearse(self._simulation.registry, effects or self.emitters)
         with no_fork():  # as this imports modules
             self._renderer.warm_up(scene, target)
+        if scene.compiled:
+            finish_background()
 
     # Time
 

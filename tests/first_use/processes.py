@@ -9,7 +9,7 @@ from pathlib import Path
 COUNTING = """
 from motes.compiler import _tracer
 from motes.lowlevel import _jit
-from motes.lowlevel._background import wait_for_background
+from first_use.waiting import wait_for_background
 compiled, traced = [], []
 def counted(calls, function):
     return lambda *arguments: calls.append(arguments) or function(*arguments)

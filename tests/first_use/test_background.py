@@ -6,10 +6,10 @@ import threading
 
 import pytest
 from first_use.processes import run
+from first_use.waiting import wait_for_background
 from presets.test_pixels import RECORDED
 
 from motes.lowlevel import Job, Urgency
-from motes.lowlevel._background import wait_for_background
 
 
 @pytest.fixture

@@ -5,12 +5,12 @@ import json
 import pytest
 from compiler import test_kernels, test_operations, test_random_behaviors
 from compiler.running import same_bits
+from first_use.waiting import wait_for_background
 from presets.scenes import RECORDED, fingerprint, run, start
 
 import motes
 from motes.engines import _compiled
 from motes.lowlevel import StagedCode
-from motes.lowlevel._background import wait_for_background
 
 
 @pytest.fixture

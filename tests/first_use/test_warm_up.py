@@ -10,8 +10,9 @@ from motes import Behavior, Emitter, World
 
 
 def test_nothing_compiles_afterwards_in_this_world_or_another():
+    pytest.importorskip("pygame")
     run("""
-        import numpy as np, motes
+        import numpy as np, pygame
         from motes import Behavior, Emitter, Param, Range, World
         from motes.engines import _compiled
 
@@ -24,9 +25,8 @@ def test_nothing_compiles_afterwards_in_this_world_or_another():
         def sparks():
             return Emitter(speed=Range(0, 99), behaviors=[Shed(child=Emitter(lifetime=9))])
 
-        first, canvas = World(1), motes.Canvas(64, 64)
+        canvas, first = pygame.display.set_mode((64, 64)), World(1)
         first.warm_up(sparks(), target=canvas)
-        wait_for_background()
         assert compiled
         compiled.clear()
         _compiled.NativeKernel._stand_in = None  # nor is anything left to the interpreter

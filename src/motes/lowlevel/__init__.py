@@ -1,6 +1,13 @@
 """The one vector IR, for simulation and drawing, and its way to machine code."""
 
-from motes.lowlevel._background import Job, Urgency, hold_background, in_background, no_fork
+from motes.lowlevel._background import (
+    Job,
+    Urgency,
+    finish_background,
+    hold_background,
+    in_background,
+    no_fork,
+)
 from motes.lowlevel._cache import noted, noted_bytes
 from motes.lowlevel._ir import (
     BOOL,
@@ -41,6 +48,7 @@ __all__ = [
     "Struct",
     "Urgency",
     "Variable",
+    "finish_background",
     "hold_background",
     "host",
     "in_background",

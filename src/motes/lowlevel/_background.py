@@ -101,14 +101,25 @@ class _Worker:
 
     def _work(self) -> None:
         while (job := self._next()) is not None:
-            try:
-                job.finish()
-            except Exception as error:
-                job.failed = True
-                _report(error)
-            with self._changed:  # only now, so that a forked child still has it to do
-                for waiting in self._waiting:
-                    waiting.pop(job, None)
+            self._do(job)
+
+    def _do(self, job: Job) -> None:
+        try:
+            job.finish()
+        except Exception as error:
+            job.failed = True
+            _report(error)
+        with self._changed:  # only now, so that a forked child still has it to do
+            for waiting in self._waiting:
+                waiting.pop(job, None)
+
+    def finish_all(self) -> None:
+        while True:
+            with self._changed:
+                jobs = [job for waiting in self._waiting for job in waiting]
+            if not jobs:
+                return
+            self._do(jobs[-1])  # the thread works from the other end
 
     def _next(self) -> Job | None:
         with self._changed:
@@ -120,16 +131,13 @@ class _Worker:
             self._thread = None
             return None
 
-    def wait(self) -> None:
-        while (thread := self._thread) is not None:
-            thread.join()
-
     def close(self) -> None:
         """Drop what has not been begun. LLVM must not be running while Python is torn down."""
         with self._changed:
             self._closed = True
             self._changed.notify()
-        self.wait()
+        if (thread := self._thread) is not None:
+            thread.join()
 
 
 def _report(error: Exception) -> None:
@@ -186,8 +194,8 @@ no_fork = _gate.entered
 """A context in which no other thread forks. It must not run users' code, which might wait."""
 hold_background = _worker.hold
 """Say that a frame is busy with something new, so that no job should begin just now."""
-wait_for_background = _worker.wait
-"""Wait until every job that has been started is done."""
+finish_background = _worker.finish_all
+"""Help with the jobs that have been started, until all are done."""
 
 atexit.register(_worker.close)
 if hasattr(os, "register_at_fork"):

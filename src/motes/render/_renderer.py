@@ -37,6 +37,10 @@ class Renderer:
 
     def warm_up(self, scene: Scene, target: Any = None) -> None:
         """Compile and cache what the scene needs. With no target, prepare for the usual ones."""
+        if scene.compiled:
+            from motes.render.compiled._first_draw import stop_guessing
+
+            stop_guessing()
         if target is not None:
             self.painter_for(target).warm_up(scene, target)
         elif scene.compiled:

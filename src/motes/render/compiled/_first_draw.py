@@ -33,6 +33,13 @@ _SMALL = _PLAIN | {"size": 3.5, "previous_size": 3.5}
 _LARGE = _PLAIN | {"size": 20.0, "previous_size": 20.0}
 _TURNED = _LARGE | {"rotation": 30.0, "previous_rotation": 30.0}
 _STAMPED = _PLAIN | {"size": 3.0}, _PLAIN | {"size": 8.0}
+_guessing = True
+
+
+def stop_guessing() -> None:
+    """A program that warms up says what it needs, and expects nothing to be compiled later."""
+    global _guessing
+    _guessing = False
 
 
 @functools.cache
@@ -60,6 +67,8 @@ def prepare_for(format: PixelFormat) -> None:
 
 
 def _draw_one(look: Look, particle: dict[str, float], format: PixelFormat) -> None:
+    if not _guessing:
+        return
     layout: Layout = {name: "int" if "color" in name else "float" for name in particle}
     records = RecordTable()
     store = ColumnStore(layout, records)
