@@ -43,8 +43,8 @@ def frame_of(behavior: Behavior):
         player.x = (player.x + 3) % 1280
         world.update(DT)
 
-    for _ in range(5):
-        frame()
+    world.warm_up()
+    frame()
     return frame
 
 

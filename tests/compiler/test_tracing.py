@@ -1,6 +1,7 @@
 """What a behaviour may do, and that whatever it may not fails at its own line, with a remedy."""
 
 import contextlib
+import copy
 import math
 import random
 import time
@@ -56,6 +57,27 @@ def test_a_fork_raises_nothing_that_try_can_catch(engine):
             p.out = 3
 
     assert stepped(update, engine, [-1, 1]) == [2, 1]
+
+
+def test_a_plain_float_meets_an_int_in_32_bits(engine):
+    def update(self, p, dt):
+        p.out = 0.1 * p.id
+
+    expected = np.float32(0.1) * np.arange(20, dtype=np.float32)
+    assert stepped(update, engine, [0] * 20) == expected.tolist()
+
+
+@pytest.mark.filterwarnings("ignore::motes.TraceWarning")
+def test_the_python_engines_ints_serve_as_ints():
+    seen = []
+
+    def update(self, p, dt):
+        seen.append(p.id)
+        p.out = [5, 7][p.id] + len(range(p.id)) + math.sqrt(p.id) + isinstance(p.id, int)
+
+    assert stepped(update, "python", [0, 0]) == [6, 10]
+    assert (np.array(seen).tolist(), f"{seen[1]:02d}", {1: "a"}[seen[1]]) == ([0, 1], "01", "a")
+    assert (copy.deepcopy(seen), seen[1].bit_length(), float(seen[1])) == ([0, 1], 1, 1.0)
 
 
 def test_ten_ifs_fit():

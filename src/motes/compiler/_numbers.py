@@ -325,13 +325,43 @@ class Float32(Number, float):  # type: ignore[misc]
         return str(np.float32(self._plain))
 
 
-class Int32(Number, int):  # type: ignore[misc]
-    """A known int, wrapped to 32 bits."""
+class Int32(Number):
+    """A known int, wrapped to 32 bits.
 
-    __slots__ = ()
+    It passes for an `int`, but is none: `0.1 * n` would then be a float's own business, and be
+    done in 64 bits.
+    """
+
+    __slots__ = ("_plain",)
     _type: Type = "int"
-    _plain = property(int.__int__)
-    __hash__ = int.__hash__
+    __class__ = property(lambda self: int)
+
+    def __init__(self, value: int) -> None:
+        self._plain = int(value)
+
+    def __index__(self) -> int:
+        return self._plain
+
+    def __bool__(self) -> bool:
+        return self._plain != 0
+
+    def __hash__(self) -> int:
+        return hash(self._plain)
+
+    def __repr__(self) -> str:
+        return repr(self._plain)
+
+    def __format__(self, spec: str) -> str:
+        return format(self._plain, spec) if spec else repr(self)
+
+    def __array__(self, dtype: Any = None, copy: object = None) -> Any:
+        return np.array(self._plain, dtype)
+
+    def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
+        return type(self), (self._plain,)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._plain, name)
 
 
 class Bool(Int32):
