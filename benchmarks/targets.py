@@ -153,7 +153,8 @@ def figures():
         f"({their_hits} hits) for slotted objects with `Rect.collidelist`. That is "
         f"{by_hand / seconds:.1f}x; the target is 15x, and the goal 40x."
     )
-    (name, (one, _)), *others = ((n, compile_seconds(code)) for n, code in PLATFORMS.items())
+    tries = [{name: compile_seconds(code) for name, code in PLATFORMS.items()} for _ in range(3)]
+    (name, (one, _)), *others = ((name, min(each[name] for each in tries)) for name in PLATFORMS)
     cases = [
         f"{first / one:.2f}x for {name} (one more takes {more * 1000:.1f} ms)"
         for name, (first, more) in others

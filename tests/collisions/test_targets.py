@@ -148,6 +148,13 @@ def test_a_child_and_a_prewarmed_emitter_meet_the_targets():
         world.step()
 
 
+def test_newborns_are_swept_in_the_step_of_their_birth():
+    world, walls = World(engine="numpy"), [Rect(5, -9, 1, 18), Rect(-9, 30, 18, 1)]
+    shots = world.add(Emitter(rate=6000, angle=0, speed=6000, behaviors=[Kill(walls)]))
+    world.step()
+    assert 0 < shots.particles.x.max() < 5
+
+
 def test_contains_works_in_a_behaviour(engine):
     zones = Targets([sprite(0, 0), Polygon(STAR, offset=(100, 0))])
 

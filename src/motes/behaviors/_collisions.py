@@ -134,7 +134,8 @@ class _ShapeCollider(Collider):
         inside = "inside" in self._switches
         surface = Surface(shape, inside, self._material, scale, offset, moved, heading)
         if isinstance(shape, Targets):
-            return TargetsSurface(surface, view_of(shape), state.previous_position, state.share)
+            start, is_newborn = state.previous_position, not state.loaded
+            return TargetsSurface(surface, view_of(shape), start, state.share, is_newborn)
         return surface
 
 

@@ -133,6 +133,7 @@ class TargetsSurface(NamedTuple):
     view: TargetView
     start: Vec2  # of the particle's move
     share: float  # of the step that the particle lives through
+    is_newborn: bool  # those are few, so their kernels go without shortcuts, and compile sooner
 
     @property
     def material(self) -> Material:
@@ -147,7 +148,7 @@ class TargetsSurface(NamedTuple):
         return path.box(path.radius + path.blur)
 
     def is_near(self, start: Vec2, end: Vec2, up: Vec2) -> Any:
-        return self.view.any_near(*self._reach(start, end, self.share))
+        return self.is_newborn or self.view.any_near(*self._reach(start, end, self.share))
 
     def _material(self, thing: Thing) -> Material:
         shared = self.whole.material
@@ -173,7 +174,7 @@ class TargetsSurface(NamedTuple):
             return where(hit.time < best[0].time, (hit, lag, thing.number), best)
 
         reach = self._reach(start, end, lags.share)
-        hit, lag, number = self.view.fold(*reach, visit, (MISS, Vec2(), 0))
+        hit, lag, number = self.view.fold(*reach, visit, (MISS, Vec2(), 0), not self.is_newborn)
         thing = Thing(self.view, number)
         return Meeting(whole.particle_hit(hit), self._material(thing), lag, thing.key)
 

@@ -126,8 +126,8 @@ def block_of(
 
     block[order_at:masks_at] = order = bounds[is_tall].argsort(kind="stable")
     bounds = bounds.take(order, axis=1, out=floats[bounds_at:order_at].reshape(4, count))
-    bins = (bounds - origins).reshape(2, 2, count) * floats[SCALES:HEADER, None]  # as kernels do
-    bins = bins.astype(np.intp).reshape(4, count)
+    places = (bounds - origins).reshape(2, 2, count) * floats[SCALES:HEADER, None]  # as kernels do
+    bins = places.astype(np.intp).reshape(4, count)
     lowest = np.minimum.reduceat(bins[is_tall::2], plan.groups, axis=1)
     cells = np.concatenate([bins, lowest], axis=None) * plan.line + plan.cells
     # A thing passes in its own bin and all above, and adding bits that differ is the same as OR.

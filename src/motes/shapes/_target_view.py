@@ -61,12 +61,17 @@ class TargetView:
     def read(self, address: Any, type: Type = "float") -> Any:
         return self._tables.read(layout.TARGETS_TABLE, address, type)
 
-    def fold(self, low: Vec2, high: Vec2, visit: Callable[[Thing, T], T], state: T) -> T:
-        """Run `state = visit(thing, state)` for each thing whose move may have met this box."""
+    def fold(
+        self, low: Vec2, high: Vec2, visit: Callable[[Thing, T], T], state: T, sift: bool = True
+    ) -> T:
+        """Run `state = visit(thing, state)` for each thing whose move may have met this box.
+
+        Without `sift` it visits some more that are nearby, and has less code.
+        """
         search = _IndexSearch(self, low, high)
 
         def step(_: int, progress: tuple[_Cursor, T]) -> tuple[_Cursor, T]:
-            cursor, slot, meets = search.try_next(progress[0])
+            cursor, slot, meets = search.try_next(progress[0], sift)
 
             def visit_found(zero: int, state: T) -> T:
                 return visit(Thing(self, search.index_at(slot + zero)), state)
@@ -142,7 +147,7 @@ class _IndexSearch:
             bits &= self._read(mask + word, "int")
         return _Cursor(groups, word, bits)
 
-    def try_next(self, cursor: _Cursor) -> tuple[_Cursor, int, Any]:
+    def try_next(self, cursor: _Cursor, sift: bool = True) -> tuple[_Cursor, int, Any]:
         """Move to the next that the masks allow. Gives its slot, and whether it meets the box."""
         cursor = loop(
             self._next_word,
@@ -151,7 +156,7 @@ class _IndexSearch:
             until=lambda now: (now.bits != 0) | self.is_spent(now),
         )
         slot, meets = cursor.word * 32 + _lowest_bit(cursor.bits), cursor.bits != 0
-        for side, limit in enumerate(self._limits):
+        for side, limit in enumerate(self._limits if sift else ()):
             meets &= self._read(self._bounds + self._count * side + slot) <= limit
         return cursor._replace(bits=_without_lowest(cursor.bits)), slot, meets
 
