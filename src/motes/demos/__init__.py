@@ -15,6 +15,7 @@ SUMMARIES = {
     "fireworks": "Each click makes a burst.",
     "timing": "One motion at 15, 60 and 144 Hz; timers, pause and slow motion.",
     "dodge": "A game: follow the mouse, and keep clear of the red balls.",
+    "shooter": "A bullet-hell level: the ship follows the mouse; hold a button to fire.",
     "gallery": "Browse the presets.",
 }
 
