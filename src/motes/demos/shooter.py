@@ -13,7 +13,7 @@ from typing import Any, ClassVar
 import numpy as np
 import pygame
 
-from motes import (
+from motes import (  # isort: skip
     AlignToVelocity, Camera, Choice, Circle, Curve, Effect, Emitter, Events, Field, Gradient, Kill,
     Mote, Param, Range, Rect, Seek, Sensor, Sketch, StandardParticle, SubEmitter, Targets, Trail,
     Vec2, World,
@@ -23,8 +23,8 @@ WIDTH, HEIGHT = 960, 540
 SCROLL = 50  # px/s
 TOP_SPEED = 520  # px/s, of the player's ship
 STARS, UNDER_SHIPS, OVER_SHIPS = -2, -1, range(3)  # layers
-COLORS = ("#ff3d8b", "#ffa028", "#a064ff", "#28e6b4")
-PINK, AMBER, VIOLET, MINT = range(4)  # the frames of a bullet's image
+COLORS = ("#ff3d8b", "#ff7828", "#a064ff", "#28e6b4")
+PINK, ORANGE, VIOLET, MINT = range(4)  # the frames of a bullet's image
 
 
 # What bullets do
@@ -145,7 +145,7 @@ class Enemy(Ship):
 
     def fan(self, aim: float, count: int, spread: float, speed: float) -> None:
         angles = aim + np.linspace(-spread, spread, count)
-        self.game.bullets.emit(count, at=self.position, angle=angles, speed=speed, frame=AMBER)
+        self.game.bullets.emit(count, at=self.position, angle=angles, speed=speed, frame=ORANGE)
 
     def ring(self, emitter: Emitter, count: int, turn: float, **values: Any) -> None:
         angles = turn + np.arange(count) * 360 / count
@@ -166,7 +166,7 @@ class Gunship(Enemy):
     """An enemy that fires fans at the player."""
 
     outline = ((-20, 0), (-12, 10), (-36, 19), (2, 30), (24, 20), (14, 8), (22, 0))
-    color, radius, hp, reload = COLORS[AMBER], 29, 45, 1.3
+    color, radius, hp, reload = COLORS[ORANGE], 29, 45, 1.3
 
     def fire(self, aim: float) -> None:
         for speed in (150, 170, 190):
@@ -198,7 +198,7 @@ class Boss(Enemy):
 
     outline = ((-46, 0), (-30, 20), (-84, 38), (-26, 50), (-44, 84), (26, 66), (62, 30), (40, 14),
                (54, 0))  # fmt: skip
-    color, radius, hp, reload, stay = COLORS[PINK], 60, 1500, 0.1, math.inf
+    color, radius, hp, reload, stay = COLORS[PINK], 60, 1200, 0.1, math.inf
 
     def fire(self, aim: float) -> None:
         game, beat, health = self.game, self.volleys, self.hp / self.worth
@@ -243,13 +243,14 @@ class Shooter(Sketch):
         self.view = Rect(0, 0, WIDTH, HEIGHT)  # what the camera sees of the world
         self.arena = Rect(-40, -40, WIDTH + 80, HEIGHT + 80)  # where bullets live
         self.player = Player(Vec2(160, HEIGHT / 2))
+        self.hull = Targets([self.player])
         self.near_miss = Circle(self.player.position, 22)
         self.enemies: pygame.sprite.Group[Any] = pygame.sprite.Group()
         self.add_weapons()
         self.add_bullets()
         self.add_scenery()
         self.blast = blast()
-        self.world.warm_up(self.blast, target=self.backdrop)
+        self.world.warm_up(self.blast, *self.world.emitters, target=self.backdrop)
         self.restart()
 
     def add_weapons(self) -> None:
@@ -265,27 +266,27 @@ class Shooter(Sketch):
             layer=UNDER_SHIPS,
         ))  # fmt: skip
         self.missiles = self.world.add(Emitter(
-            Shot, speed=430, lifetime=2.5, image="orb", size=16, color="#78b4ff", blend="add",
+            Shot, speed=430, lifetime=2.5, image="orb", size=24, color="#78b4ff", blend="add",
             trail=Trail(0.35, 12), behaviors=[Seek(foes, turn_rate=260), *strike],
             on_contact=self.hurt_enemies, layer=UNDER_SHIPS,
         ))  # fmt: skip
         self.gems = self.world.add(Emitter(
             Gem, ship=self.player, speed=Range(40, 260), drag=2, lifetime=14, image="star",
             size=Curve(20, 30, 20, seconds=0.7, repeat=True), spin=90, color="#ffe678",
-            blend="add", behaviors=[Kill(self.player, radius=18)], on_contact=self.collect,
+            blend="add", behaviors=[Kill(self.hull, radius=18)], on_contact=self.collect,
             layer=UNDER_SHIPS,
         ))  # fmt: skip
 
     def add_bullets(self) -> None:
         rules = [
-            Kill(self.player, radius=3), Sensor([self.near_miss]), Kill(self.arena, inside=True),
+            Kill(self.hull, radius=3), Sensor([self.near_miss]), Kill(self.arena, inside=True),
         ]  # fmt: skip
         common: dict[str, Any] = {
             "lifetime": None, "behaviors": rules, "on_contact": self.hurt_player, "layer": 2,
         }  # fmt: skip
         balls = [paint_bullet(color) for color in COLORS]
-        self.bullets = self.world.add(Emitter(image=balls, size=24, frame=PINK, **common))
-        self.shells = self.world.add(Emitter(Shell, image=balls[AMBER], size=52, **common))
+        self.bullets = self.world.add(Emitter(image=balls, size=26, frame=PINK, **common))
+        self.shells = self.world.add(Emitter(Shell, image=balls[ORANGE], size=52, **common))
         self.hunters = self.world.add(
             Emitter(Hunter, prey=self.player, image=balls[MINT], size=40, height=17, **common)
         )
@@ -300,7 +301,7 @@ class Shooter(Sketch):
             rate=160, angle=Range(174, 186), speed=Range(160, 300), lifetime=Range(0.15, 0.3),
             size=Curve(15, 3), color=Gradient("#c8f0ff", "#2878ff", "#501eb4"),
             alpha=Curve(0.7, 0), blend="add", layer=UNDER_SHIPS,
-        )).follow(self.player, offset=(-14, 0))  # fmt: skip
+        ))  # fmt: skip
         self.glitter = self.world.add(Emitter(
             speed=Range(20, 120), lifetime=0.4, image="star", size=Curve(18, 0), blend="add"
         ))  # fmt: skip
@@ -308,14 +309,14 @@ class Shooter(Sketch):
     def restart(self) -> None:
         self.world.clear()
         self.enemies.empty()
-        self.waiting, self.boss = sorted(LEVEL, key=lambda entry: entry[0]), None
+        self.waiting = sorted(LEVEL, key=lambda entry: entry[0])
         self.time = self.next_shot = self.next_missile = 0.0
         self.score = self.collected = self.kills = 0
         self.outcome = ""
         self.view.x = self.previous_scroll = self.shake = 0.0
         self.player.lives, self.player.shield, self.player.magnet = Player.lives, 1.0, 0.0
         self.player.move(Vec2(160, HEIGHT / 2))
-        self.exhaust.start()
+        self.exhaust.follow(self.player, offset=(-14, 0)).start()
 
     def on_key_down(self, key: str) -> None:
         if key == "r":
@@ -338,13 +339,13 @@ class Shooter(Sketch):
     def fly(self, dt: float) -> None:
         player = self.player
         player.shield -= dt
-        way = self.mouse + (self.view.x, 0) - player.position
+        way = self.mouse + Vec2(self.view.x, 0) - player.position
         player.move(player.position + way.limit(TOP_SPEED * dt))
         self.near_miss.center = player.position
 
     def shoot(self) -> None:
         """Gems add to the guns, and make missiles come sooner."""
-        power, nose = min(self.collected // 25, 3), self.player.position + (22, 0)
+        power, nose = min(self.collected // 25, 3), self.player.position + Vec2(22, 0)
         if self.time >= self.next_shot:
             self.next_shot = self.time + 0.09
             sides = np.arange(2 + power) - (1 + power) / 2
@@ -358,7 +359,7 @@ class Shooter(Sketch):
             enemy = event.target  # None for a shot that left the arena
             if enemy is not None and enemy.alive():
                 enemy.hp -= event.damage
-                enemy.flash = 0.04
+                enemy.flash = 0.03
                 if enemy.hp <= 0:
                     self.destroy(enemy)
 
