@@ -261,3 +261,27 @@ def test_an_unknown_pyglet_is_tried_and_the_known_ones_are_named(pyglet, window,
     monkeypatch.delattr(pyglet.window.BaseWindow, "context")
     with pytest.raises(RuntimeError, match=known):
         world.draw(window)
+
+
+PYGAME_WINDOWS = """
+import warnings
+import pygame
+import motes
+
+for flags in (0, pygame.SCALED, pygame.OPENGL):
+    pygame.display.init()
+    screen, world = pygame.display.set_mode((64, 64), flags), motes.World(engine="numpy")
+    world.add(motes.Emitter(burst=1))
+    with warnings.catch_warnings(record=True) as caught:
+        world.draw(screen)
+    print(sum("OPENGL window" in str(each.message) for each in caught))
+    pygame.display.quit()
+"""
+
+
+def test_only_a_pygame_window_that_asked_for_opengl_is_warned_of():
+    if not shutil.which("xvfb-run"):
+        without_gl("xvfb-run is not installed")
+    command = ["xvfb-run", "-a", "env", "SDL_VIDEODRIVER=x11", sys.executable, "-c", PYGAME_WINDOWS]
+    run = subprocess.run(command, capture_output=True, text=True, timeout=120)
+    assert run.stdout.split()[-3:] == ["0", "0", "1"], run.stderr

@@ -105,7 +105,12 @@ def test_warming_up_with_no_target_serves_a_macos_display(monkeypatch):
     assert set(_kernels) == known
 
 
-def test_the_surface_of_an_opengl_window_is_drawn_on_with_one_warning():
+def test_the_surface_of_an_opengl_window_is_drawn_on_with_one_warning(monkeypatch):
+    def update(rects):
+        raise pygame.error("Cannot update an OPENGL display")
+
+    monkeypatch.setattr(pygame.display, "update", update)
+
     class OpenGLSurface(pygame.Surface):
         def get_flags(self):
             return super().get_flags() | pygame.OPENGL

@@ -221,7 +221,8 @@ def swarm(start: float, y: float) -> list[tuple[float, type[Enemy], float]]:
     return [(start + 0.3 * k, Drone, y) for k in range(6)]
 
 
-LEVEL = [  # seconds from the start, who comes, and at what height
+# Seconds from the start, who comes, and at what height.
+LEVEL: list[tuple[float, type[Enemy], float]] = [
     *swarm(1, 170), *swarm(3.5, 370), (6, Gunship, 270), *swarm(9, 110), (11, Spinner, 300),
     *swarm(15, 430), (17, Trapper, 150), (18, Trapper, 390), *swarm(22, 270), (25, Spinner, 140),
     (25, Spinner, 400), (28, Gunship, 270), *swarm(32, 120), *swarm(33, 420), (39, Boss, 270),

@@ -36,11 +36,28 @@ def painter_for(target: object) -> Painter | None:
 def prepare() -> None:
     """Get ready to draw on the display, if there is one."""
     display = pygame.display.get_surface()
-    if display is not None and not display.get_flags() & pygame.OPENGL:
+    if display is not None and not _is_opengl_window(display):
         from motes.render.compiled._first_draw import prepare_for
 
         own = _own_format(display.get_bytesize(), display.get_masks(), "opaque")
         prepare_for(own or PixelFormat(RGBA, "opaque"))
+
+
+def _is_opengl_window(surface: Any) -> bool:
+    """The flag is not enough: SDL sets it on ordinary windows too, if it shows them with OpenGL."""
+    flags = surface.get_flags()
+    if not flags & pygame.OPENGL or flags & pygame.PREALLOC:  # those pixels are the window's own
+        return False
+    return _refuses_updates(surface)
+
+
+@functools.lru_cache(maxsize=1)  # as asking makes a SCALED window show what it has so far
+def _refuses_updates(display: Any) -> bool:
+    try:
+        pygame.display.update([])
+    except pygame.error:
+        return True
+    return False
 
 
 class SurfacePainter(PixelPainter):
@@ -52,7 +69,7 @@ class SurfacePainter(PixelPainter):
     def draw(
         self, scene: Scene, target: Any, fraction: float, camera: Camera | None, threads: int | None
     ) -> None:
-        if target.get_abs_parent().get_flags() & pygame.OPENGL and not self._has_warned:
+        if not self._has_warned and _is_opengl_window(target.get_abs_parent()):
             self._has_warned = True  # it is no error, as a game may upload it as a texture
             warn(
                 "pygame does not show what is drawn on the Surface of an OPENGL window. Draw on"
