@@ -114,6 +114,7 @@ def safest_move(game):
     on_screen = places - game.view.x
     level = next((enemy.position.y for enemy in game.enemies), 270)
     cost = np.abs(on_screen - complex(180, level)) / 300
+    cost += 9 * ((on_screen.real < 20) | (np.abs(on_screen.imag - 270) > 250))
     times = np.linspace(0.02, 0.4, 20)[:, None, None]
     ship = here + (places[:, None] - here) * np.minimum(times / 0.08, 1)
     for bullets in (each.particles for each in (game.bullets, game.shells, game.hunters)):

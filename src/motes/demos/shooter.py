@@ -340,7 +340,8 @@ class Shooter(Sketch):
     def fly(self, dt: float) -> None:
         player = self.player
         player.shield -= dt
-        way = self.mouse + Vec2(self.view.x, 0) - player.position
+        x, y = min(max(self.mouse.x, 20), WIDTH - 20), min(max(self.mouse.y, 20), HEIGHT - 20)
+        way = Vec2(self.view.x + x, y) - player.position
         player.move(player.position + way.limit(TOP_SPEED * dt))
         self.near_miss.center = player.position
 
