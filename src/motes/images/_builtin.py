@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Plane = NDArray[np.float64]
+_STRIP = 32  # rows; larger temporary arrays are each fetched from the system anew
 
 
 def _ramp(low: float, high: float, value: Plane) -> Plane:
@@ -29,11 +30,16 @@ def _noise(x: Plane, y: Plane, seed: int) -> Plane:
     """Smooth value noise in [0, 1], with features one unit across."""
     column, row = np.floor(x).astype(np.int64), np.floor(y).astype(np.int64)
     across, down = _ramp(0, 1, x - column), _ramp(0, 1, y - row)
+    # There are far fewer corners than texels, so each is worked out once and looked up.
+    columns = np.arange(column.min(), column.max() + 2)
+    rows = np.arange(row.min(), row.max() + 2)[:, None]
+    mixed = (columns * 73_856_093 ^ rows * 19_349_663) + seed * 83_492_791
+    mixed = ((mixed ^ mixed >> 13) & 0xFFFFFFF) * 1_274_126_177
+    corners = ((mixed >> 16 & 0xFFFF) / 0xFFFF).ravel()
+    cell = (row - rows[0]) * len(columns) + (column - columns[0])
 
     def corner(right: int, below: int) -> Plane:
-        mixed = ((column + right) * 73_856_093 ^ (row + below) * 19_349_663) + seed * 83_492_791
-        mixed = ((mixed ^ mixed >> 13) & 0xFFFFFFF) * 1_274_126_177
-        return np.asarray((mixed >> 16 & 0xFFFF) / 0xFFFF)
+        return np.asarray(corners[below * len(columns) + right :].take(cell))
 
     top = corner(0, 0) * (1 - across) + corner(1, 0) * across
     bottom = corner(0, 1) * (1 - across) + corner(1, 1) * across
@@ -209,9 +215,10 @@ def generate(name: str) -> NDArray[np.uint8]:
     formula, width, height, _ = BUILT_IN_SPRITES[name]
     x = (np.arange(width)[None, :] + 0.5) * (2 / width) - 1
     y = (np.arange(height)[:, None] + 0.5) * (2 / height) - 1
-    planes = formula(x, y)
-    brightness, opacity = planes if isinstance(planes, tuple) else (np.ones((1, 1)), planes)
     pixels = np.empty((height, width, 4), np.uint8)
-    pixels[..., :3] = np.rint(brightness * 255)[..., None]
-    pixels[..., 3] = np.rint(np.clip(opacity, 0, 1) * 255)
+    for top in range(0, height, _STRIP):
+        planes, strip = formula(x, y[top : top + _STRIP]), pixels[top : top + _STRIP]
+        brightness, opacity = planes if isinstance(planes, tuple) else (np.ones((1, 1)), planes)
+        strip[..., :3] = np.rint(brightness * 255)[..., None]
+        strip[..., 3] = np.rint(np.clip(opacity, 0, 1) * 255)
     return pixels
