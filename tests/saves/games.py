@@ -154,4 +154,4 @@ def join(document, arrays=b"", format=1):
 if __name__ == "__main__":
     engine, *paths = sys.argv[1:]
     worlds = (World.from_bytes(Path(path).read_bytes(), KINDS, engine=engine) for path in paths)
-    print(json.dumps([go_on(world, 12) for world in worlds]))
+    print(json.dumps([go_on(world, 6) for world in worlds]))

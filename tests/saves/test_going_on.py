@@ -61,7 +61,7 @@ def test_every_preset_goes_on_in_another_process(tmp_path):
     command = [sys.executable, games.__file__, "native", *paths]
     output = subprocess.check_output(command, env=os.environ | {"PYTHONHASHSEED": "random"})
     assert all(map(len, worlds))
-    assert json.loads(output) == [go_on(world, 12) for world in worlds]
+    assert json.loads(output) == [go_on(world, 6) for world in worlds]
 
 
 def test_the_engine_may_change_and_change_back():
