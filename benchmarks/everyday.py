@@ -11,7 +11,7 @@ import numpy as np
 
 from benchmarks import baselines, scenes
 from benchmarks.baselines import FADES, Spark, advanced, surface_of
-from benchmarks.report import Visit
+from benchmarks.report import Row
 from benchmarks.speed import LIST
 from benchmarks.workload import (
     DT,
@@ -150,20 +150,20 @@ class Teleported(Moved):
         self.world.update(DT)
 
 
-def frames(work: str, baseline: Contender, ours: scenes.Scene, *targets: float) -> Visit:
+def frames(work: str, baseline: Contender, ours: scenes.Scene, *targets: float) -> Row:
     name = "NumPy + `fblits`" if isinstance(baseline, baselines.NumpyBursts) else LIST
     calls = {"baseline": baseline.settled().frame, "motes": ours.settled().frame}
     base, time = medians(calls, repeats=15).values()
-    return Visit(work, name, base, [time], *targets, on_screen=ours.on_screen())
+    return Row(work, name, base, [time], *targets, on_screen=ours.on_screen())
 
 
-def everyday() -> Iterator[Visit]:
+def everyday() -> Iterator[Row]:
     scene = 1, 50_000, gliding
     work = "Everyday look, 50,000 live, from one moving emitter"
     yield frames(work, EverydayList(*scene), Moved(*scene, **LOOK), 20, 40)
 
 
-def moved() -> Iterator[Visit]:
+def moved() -> Iterator[Row]:
     scene = 200, 50, gliding
     work = "200 emitters of 50, everyday look, all moved by `emitter.position`"
     yield frames(work, EverydayList(*scene), Moved(*scene, **LOOK), 6, 12)
@@ -171,7 +171,7 @@ def moved() -> Iterator[Visit]:
     yield frames(work, EverydayList(*scene), Moved(*scene, played=True, **LOOK), 5, 12)
 
 
-def teleported() -> Iterator[Visit]:
+def teleported() -> Iterator[Row]:
     scene = 200, 50, jumping
     work = "200 emitters of 50, 3x3, one teleported each frame"
     yield frames(work, SteadyList(*scene), Teleported(*scene), 12, 30)
@@ -180,7 +180,7 @@ def teleported() -> Iterator[Visit]:
     yield frames(work, SteadyList(*scene), Teleported(*scene), 40, 60)
 
 
-def additive() -> Iterator[Visit]:
+def additive() -> Iterator[Row]:
     ours = scenes.Bursts(20_000, 1, image=soft_dot(16), blend="add")
     work = "16x16 additive, 20,000 live, on one thread"
     yield frames(work, baselines.NumpyBursts(20_000, side=16), ours, 4, 6)
@@ -196,7 +196,7 @@ class Plain:
         self._value = value
 
 
-def writes() -> Iterator[Visit]:
+def writes() -> Iterator[Row]:
     scene, plain = Moved(1, 50, jumping, **LOOK).settled(0.1), Plain()
     emitter, numbers = scene.handles[0], [20 + n / 100 for n in range(500)]
     pairs = [(0.0, number) for number in numbers]
@@ -212,10 +212,10 @@ def writes() -> Iterator[Visit]:
     base, *times = medians({"": assigning(plain, "value", pairs)} | calls, repeats=5).values()
     for name, time in zip(cases, times, strict=True):
         work = f"`emitter.{name} = ...`, {len(numbers)} times"
-        yield Visit(work, "a plain Python property", base, [time], 30, 10, cost=True)
+        yield Row(work, "a plain Python property", base, [time], 30, 10, cost=True)
 
 
-def crowded() -> Iterator[Visit]:
+def crowded() -> Iterator[Row]:
     scene, generator = scenes.Scene(), random.Random(1)
     recipe = scenes.reference_emitter(rate=1)
     for _ in range(5000):
@@ -232,4 +232,4 @@ def crowded() -> Iterator[Visit]:
         after.append(timed(scene.draw))
     base, time = statistics.median(quiet), statistics.median(after)
     work = "A draw just after `world.play`, among 5,000 emitters"
-    yield Visit(work, "a quiet draw", base, [time], 1.5, 1.1, cost=True)
+    yield Row(work, "a quiet draw", base, [time], 1.5, 1.1, cost=True)

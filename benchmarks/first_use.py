@@ -10,7 +10,7 @@ import tempfile
 from collections.abc import Iterator
 
 import motes
-from benchmarks.report import Visit
+from benchmarks.report import Row
 from benchmarks.workload import timed
 
 GAME = """
@@ -50,7 +50,7 @@ def run(code: str, cache: str, *arguments: str) -> str:
     return subprocess.check_output(command, env=os.environ | {"MOTES_CACHE": cache}, text=True)
 
 
-def first_use() -> Iterator[Visit]:
+def first_use() -> Iterator[Row]:
     compileall.compile_dir(motes.__path__[0], quiet=1)  # as installing does
     for when, opening in OPENINGS.items():
         bases, empty, warm = [], [], []
@@ -65,9 +65,9 @@ def first_use() -> Iterator[Visit]:
             ("The same, empty cache", empty, 1),
         ):
             worst = statistics.median(max(game["frames"]) for game in games)
-            yield Visit(work, BASELINE, base, [worst], target, 0.07, cost=True)
+            yield Row(work, BASELINE, base, [worst], target, 0.07, cost=True)
     # A stall that was only moved out of the loop would show here.
     for cache, games in (("warm", warm), ("empty", empty)):
         setting_up = statistics.median(game["setting_up"] for game in games)
         work = f"`import motes` and `World()` before that loop, {cache} cache"
-        yield Visit(work, BASELINE, base, [setting_up], cost=True)
+        yield Row(work, BASELINE, base, [setting_up], cost=True)

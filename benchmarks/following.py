@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from benchmarks.report import Visit
+from benchmarks.report import Row
 from benchmarks.workload import DT, medians
 from motes import Behavior, Emitter, Param, Range, World
 
@@ -48,9 +48,9 @@ def frame_of(behavior: Behavior):
     return frame
 
 
-def following() -> Iterator[Visit]:
+def following() -> Iterator[Row]:
     behaviors = ToConstant(), ToGlobal(), ToParameter(player)
     constant, *times = medians({type(b).__name__: frame_of(b) for b in behaviors}).values()
     works = "A behaviour that follows `player.x`, 1,000 live, update", "The same, through a `Param`"
     for work, time in zip(works, times, strict=True):
-        yield Visit(work, "The same with a constant", constant, [time], 1.2, cost=True)
+        yield Row(work, "The same with a constant", constant, [time], 1.2, cost=True)

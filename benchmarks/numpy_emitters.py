@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from benchmarks import scenes
-from benchmarks.report import Visit
+from benchmarks.report import Row
 from benchmarks.workload import LIFE, SIZE, medians
 from motes import Curve, Gradient, Range
 
@@ -24,10 +24,10 @@ class Scattered(scenes.Scene):
                 self.world.step()  # so that they do not all give birth in the same step
 
 
-def numpy_emitters() -> Iterator[Visit]:
+def numpy_emitters() -> Iterator[Row]:
     for name, look in (("3x3 sprite", {}), ("everyday look", EVERYDAY)):
         one, many = Scattered(1, EMITTERS * EACH, **look), Scattered(EMITTERS, EACH, **look)
         calls = {"one": one.settled(LIFE).frame, "many": many.settled(LIFE).frame}
         base, time = medians(calls).values()
         work = f"`numpy` engine: {EMITTERS} emitters of {EACH}, {name}, whole frame"
-        yield Visit(work, "one emitter of as many", base, [time], cost=True)
+        yield Row(work, "one emitter of as many", base, [time], cost=True)

@@ -17,7 +17,7 @@ HEADER = (
 
 
 @dataclass
-class Visit:
+class Row:
     work: str
     baseline: str
     baseline_seconds: float | list[float]
@@ -72,7 +72,7 @@ def hardware() -> str:
     )
 
 
-def chart(rows: list[Visit]) -> str:
+def chart(rows: list[Row]) -> str:
     """Bars for the rows that have a goal and say how many times faster motes is."""
     rows = [row for row in rows if row.goal and not row.cost]
     unit = 430 / max(max(*row.ratios, row.goal) for row in rows)

@@ -13,7 +13,7 @@ import numpy as np
 
 import motes
 from benchmarks import baselines, peers, scenes
-from benchmarks.report import Visit
+from benchmarks.report import Row
 from benchmarks.workload import SIZE, Contender, medians, screen, soft_dot, timed
 from motes import Range
 
@@ -24,21 +24,21 @@ LIST, NUMPY = "list + `fblits`", "NumPy"
 
 def whole_frames(
     work: str, name: str, baseline: Contender, make: Callable[[int], scenes.Scene], *targets: float
-) -> Visit:
+) -> Row:
     ours = {threads: make(threads).settled() for threads in THREADS}
     calls = {"baseline": baseline.settled().frame} | {str(n): ours[n].frame for n in THREADS}
     base, *times = medians(calls).values()
-    return Visit(work, name, base, times, *targets, on_screen=ours[1].on_screen())
+    return Row(work, name, base, times, *targets, on_screen=ours[1].on_screen())
 
 
-def updates(work: str, name: str, baseline: Contender, ours: Contender, *targets: float) -> Visit:
+def updates(work: str, name: str, baseline: Contender, ours: Contender, *targets: float) -> Row:
     base, time = medians(
         {"baseline": baseline.settled().update, "": ours.settled().update}
     ).values()
-    return Visit(work, name, base, [time], *targets)
+    return Row(work, name, base, [time], *targets)
 
 
-def bursts() -> Iterator[Visit]:
+def bursts() -> Iterator[Row]:
     work = "Reference bursts, 100,000 live, whole frame"
     yield whole_frames(
         work, LIST, baselines.ListBursts(LIVE), lambda n: scenes.Bursts(LIVE, n), 40, 60
@@ -53,7 +53,7 @@ def bursts() -> Iterator[Visit]:
     )
 
 
-def update() -> Iterator[Visit]:
+def update() -> Iterator[Row]:
     work = "Reference bursts, births and update only"
     yield updates(work, NUMPY, baselines.NumpyBursts(LIVE), scenes.Bursts(LIVE), 3, 5)
     baseline, ours = baselines.NumpyBursts(LIVE, True), scenes.Bursts(LIVE, **scenes.varied())
@@ -67,11 +67,11 @@ def update() -> Iterator[Visit]:
     steps = {name: contender.advance for name, contender in contenders.items()}
     base, behavior, kind = medians(steps, untimed=births).values()
     work = "A user's attractor and floor as a behaviour, update and deaths only"
-    yield Visit(work, NUMPY, base, [behavior], 5, 10)
-    yield Visit("The same as a kind, with no drag or spin", NUMPY, base, [kind], 5, 10)
+    yield Row(work, NUMPY, base, [behavior], 5, 10)
+    yield Row("The same as a kind, with no drag or spin", NUMPY, base, [kind], 5, 10)
 
 
-def sprites() -> Iterator[Visit]:
+def sprites() -> Iterator[Row]:
     yield whole_frames(
         "16x16 additive, 20,000 live, whole frame",
         "NumPy + `fblits`",
@@ -91,7 +91,7 @@ def sprites() -> Iterator[Visit]:
     )
 
 
-def emitters() -> Iterator[Visit]:
+def emitters() -> Iterator[Row]:
     spread = random.Random(1).uniform
     positions = [(spread(0, SIZE[0]), spread(0, SIZE[1] * 2 / 3)) for _ in range(200)]
     yield whole_frames(
@@ -104,7 +104,7 @@ def emitters() -> Iterator[Visit]:
     )
 
 
-def million() -> Iterator[Visit]:
+def million() -> Iterator[Row]:
     ours = {
         f"{live} {n}": scenes.Bursts(live, n).settled() for live in (LIVE, 10**6) for n in THREADS
     }
@@ -112,9 +112,7 @@ def million() -> Iterator[Visit]:
     bases = [10 * time for time in times[:2]]
     share = ours["1000000 1"].on_screen()
     work = "1,000,000 live, whole frame"
-    yield Visit(
-        work, "10 frames of 100,000", bases, times[2:], 1.5, 1.1, cost=True, on_screen=share
-    )
+    yield Row(work, "10 frames of 100,000", bases, times[2:], 1.5, 1.1, cost=True, on_screen=share)
 
 
 FIRST_FRAME = """
@@ -129,7 +127,7 @@ world.draw(pygame.Surface((1280, 720), 0, 32))
 """
 
 
-def start() -> Iterator[Visit]:
+def start() -> Iterator[Row]:
     def process(code: str, **variables: str) -> Callable[[], object]:
         environment = os.environ | variables
         return lambda: subprocess.run([sys.executable, "-c", code], check=True, env=environment)
@@ -141,14 +139,14 @@ def start() -> Iterator[Visit]:
         "first": process(FIRST_FRAME, MOTES_CACHE="0"),
     }
     base, time, first = medians(calls, repeats=15).values()
-    yield Visit(
+    yield Row(
         "Process start to first frame", "`import numpy, pygame`", base, [time], 2.5, 1.7, cost=True
     )
     work = "The same, with nothing in the code cache"
-    yield Visit(work, "`import numpy, pygame`", base, [first], 2.5, 1.7, cost=True)
+    yield Row(work, "`import numpy, pygame`", base, [first], 2.5, 1.7, cost=True)
 
 
-def play() -> Iterator[Visit]:
+def play() -> Iterator[Row]:
     baseline, world = baselines.ListBursts(1000).settled(), motes.World()
     effect, bases, times = motes.Effect(scenes.reference_emitter(burst=200)), [], []
     for _ in range(15):
@@ -158,7 +156,7 @@ def play() -> Iterator[Visit]:
         )
         world.step(120)
     base, time = statistics.median(bases), statistics.median(times)
-    yield Visit(
+    yield Row(
         "`world.play` of an effect seen before",
         "a frame of a 1,000-particle list",
         base,
@@ -168,14 +166,14 @@ def play() -> Iterator[Visit]:
     )
 
 
-def jitter() -> Iterator[Visit]:
+def jitter() -> Iterator[Row]:
     runs = []
     for threads in THREADS:
         scene = scenes.Bursts(LIVE, threads).settled()
         scene.frame()
         runs.append([timed(scene.frame) for _ in range(1000)])
     middle, tail, worst = np.percentile(runs, [50, 99, 100], axis=1).tolist()
-    yield Visit(
+    yield Row(
         "99th percentile of 1,000 frames at 100,000",
         "the median frame",
         middle,
@@ -184,18 +182,18 @@ def jitter() -> Iterator[Visit]:
         1.3,
         cost=True,
     )
-    yield Visit("The worst of those frames", "the median frame", middle, worst, cost=True)
+    yield Row("The worst of those frames", "the median frame", middle, worst, cost=True)
 
 
-def fallback() -> Iterator[Visit]:
+def fallback() -> Iterator[Row]:
     ours = scenes.Bursts(10_000, engine="numpy").settled()
     calls = {"baseline": baselines.ListBursts(10_000).settled().frame, "": ours.frame}
     base, time = medians(calls).values()
     work = "`numpy` engine: reference bursts, 10,000 live, whole frame"
-    yield Visit(work, LIST, base, [time], 2.5, on_screen=ours.on_screen())
+    yield Row(work, LIST, base, [time], 2.5, on_screen=ours.on_screen())
 
 
-def libraries() -> Iterator[Visit]:
+def libraries() -> Iterator[Row]:
     for name, peer, live, *targets in (
         ("arcade", peers.Arcade, 10_000, 500),
         ("lepton", peers.Lepton, LIVE),
@@ -207,7 +205,7 @@ def libraries() -> Iterator[Visit]:
             yield updates(work, name, peer(live), scenes.Bursts(live), *targets)
 
 
-def limits() -> Iterator[Visit]:
+def limits() -> Iterator[Row]:
     """How far the update and the drawing are from simply moving their bytes."""
     for live in (LIVE, 10**6):
         scene = scenes.Bursts(live, 1).settled()
@@ -219,7 +217,7 @@ def limits() -> Iterator[Visit]:
             columns[10:].max()
 
         base, time = medians({"baseline": stream, "": scene.update}).values()
-        yield Visit(
+        yield Row(
             f"Update, {live:,} live", "a NumPy pass over as many bytes", base, [time], cost=True
         )
     for side, live, look in ((3, LIVE, {}), (16, 20_000, {"image": soft_dot(16), "blend": "add"})):
@@ -228,10 +226,10 @@ def limits() -> Iterator[Visit]:
         pixels = len(scene.world) * scene.on_screen() * (side + 1) ** 2
         base = fill * pixels / (SIZE[0] * SIZE[1])
         work = f"Drawing {side}x{side}, {live:,} live"
-        yield Visit(work, "a plain fill of as many pixels", base, [time], cost=True)
+        yield Row(work, "a plain fill of as many pixels", base, [time], cost=True)
 
 
-def presets() -> Iterator[Visit]:
+def presets() -> Iterator[Row]:
     def mean_frame(name: str, threads: int) -> float:
         scene = scenes.Playing(motes.preset(name), threads)
         scene.world.warm_up(scene.effect, target=screen())
@@ -240,4 +238,4 @@ def presets() -> Iterator[Visit]:
 
     costs = {name: [mean_frame(name, threads) for threads in THREADS] for name in motes.presets()}
     for name in sorted(costs, key=costs.__getitem__, reverse=True)[:5]:
-        yield Visit(f"Preset `{name}`, mean frame", "a frame at 60 Hz", 1 / 60, costs[name])
+        yield Row(f"Preset `{name}`, mean frame", "a frame at 60 Hz", 1 / 60, costs[name])

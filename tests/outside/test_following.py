@@ -20,7 +20,7 @@ from motes import (
     TraceWarning,
     World,
 )
-from motes.simulation._emitter import membership_of
+from motes.simulation._access import membership_of
 
 pytestmark = pytest.mark.filterwarnings("error")
 

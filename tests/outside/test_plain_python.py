@@ -28,7 +28,7 @@ from outside.trying import XS, kind_with, outs, started
 import motes
 from motes import Color, Field, Table, TraceError, TraceWarning, Vec2
 from motes.math import clamp, lerp, noise, sin, where
-from motes.simulation._emitter import membership_of
+from motes.simulation._access import membership_of
 
 SPEED, ROUNDS, STEPS = 1.5, 3, Table([4.0, 5.0, 6.0, 7.0])
 COUNTER = itertools.count()

@@ -21,7 +21,7 @@ from motes import (
     StandardParticle,
     World,
 )
-from motes.simulation._emitter import membership_of
+from motes.simulation._access import membership_of
 
 NAMES = ("id", "x", "y", "vx", "vy", "age", "lifetime", "size", "rotation", "alpha", "color")
 

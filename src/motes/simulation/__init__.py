@@ -1,9 +1,6 @@
 """Behaviours, emitters, effects and the stepping of a world. Import their names from `motes`."""
 
-from motes.simulation._effect import Effect, named
-from motes.simulation._emitter import (
-    Emitter,
-    has_finished,
+from motes.simulation._access import (
     hold,
     label_of,
     loaded_from,
@@ -12,6 +9,8 @@ from motes.simulation._emitter import (
     set_loaded_from,
     settings_of,
 )
+from motes.simulation._effect import Effect, named
+from motes.simulation._emitter import Emitter, has_finished
 from motes.simulation._live import Identity, LiveEmitter, LiveState, Progress
 from motes.simulation._origins import module_file, origins_of
 from motes.simulation._playback import (

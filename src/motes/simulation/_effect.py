@@ -6,7 +6,8 @@ from typing import Any
 
 from motes._spelling import suggest
 from motes.params import clone, family
-from motes.simulation._emitter import Emitter, settings_of
+from motes.simulation._access import settings_of
+from motes.simulation._emitter import Emitter
 
 
 class Effect:

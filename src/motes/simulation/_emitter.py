@@ -290,7 +290,7 @@ class Emitter(Linkable, TypedEmitter):
             Emitter.teleport(self, followed.point())
             if live is not None and not live.progress.stepped:  # its opening burst comes along
                 live.shift_particles(self._settings.position - before)
-        set_followed(self, followed)
+        object.__setattr__(self, "_followed_thing", followed)
         if self._membership is not None:
             self._membership.owner.follows(self)
         return self
@@ -337,7 +337,7 @@ class Emitter(Linkable, TypedEmitter):
                     child._clone(memo)
             twin = memo[id(self)] = object.__new__(type(self))
             twin._hold(clone(self._settings, memo), self._loaded_from)
-            set_followed(twin, self._followed_thing)
+            object.__setattr__(twin, "_followed_thing", self._followed_thing)
             if type(self) is not Emitter:
                 vars(twin).update(vars(self))
         return twin
@@ -508,69 +508,6 @@ Emitter.__doc__ = f"{Emitter.__doc__}\n" + "\n".join(
 )
 
 
-# A kind may take over most of an emitter's public names, so motes itself uses these functions.
-
-
-def settings_of(emitter: Emitter) -> Settings:
-    return emitter._settings
-
-
-def shift_position(emitter: Emitter, across: float, down: float) -> None:
-    """Move it within its own frame."""
-    settings = emitter._settings
-    x, y = values_of(settings)["position"]
-    write = writers_of(settings).get("position")
-    if write is None or not write((x + across, y + down)):
-        assign(settings, "position", Vec2(x + across, y + down))
-
-
-def hold(emitter: Emitter, settings: Settings) -> None:
-    """Give other settings to an emitter that is in no world."""
-    emitter._hold(settings)
-
-
-def loaded_from(emitter: Emitter) -> frozenset[Path]:
-    return emitter._loaded_from
-
-
-def set_loaded_from(emitter: Emitter, files: frozenset[Path]) -> None:
-    object.__setattr__(emitter, "_loaded_from", files)
-
-
-def children_of(emitter: Emitter) -> tuple[Emitter, ...]:
-    return emitter._children()
-
-
-def membership_of(emitter: Emitter) -> Membership | None:
-    return emitter._membership
-
-
-def set_membership(emitter: Emitter, membership: Membership | None) -> None:
-    """Join a world, or with None leave it."""
-    set_ended(emitter, membership is None and has_finished(emitter))
-    object.__setattr__(emitter, "_membership", membership)
-    emitter._quick_writers.clear()
-    writers_of(emitter._settings).clear()
-
-
-def set_ended(emitter: Emitter, ended: bool) -> None:
-    """Say whether an emitter that is in no world had finished when it left one."""
-    object.__setattr__(emitter, "_ended", ended)
-
-
-def label_of(emitter: Emitter) -> str:
-    """What to call it in a message."""
-    return emitter._link_label()
-
-
-def followed_by(emitter: Emitter) -> Followed | None:
-    return emitter._followed_thing
-
-
-def set_followed(emitter: Emitter, followed: Followed | None) -> None:
-    object.__setattr__(emitter, "_followed_thing", followed)
-
-
 def is_idle(*emitters: Emitter) -> bool:
     """Whether nothing is alive or scheduled, in these or in their descendants."""
     waiting, seen = list(emitters), set(emitters)
@@ -586,12 +523,6 @@ def is_idle(*emitters: Emitter) -> bool:
 def has_finished(emitter: Emitter) -> bool:
     live = emitter._live_emitter()
     return emitter._ended if live is None else live.progress.started and is_idle(emitter)
-
-
-def points_up(emitter: Emitter) -> bool:
-    """Whether y points up in its numbers, as far as the world that it is in can tell."""
-    membership = emitter._membership
-    return membership is not None and membership.owner.y_up == (emitter._placement.scale_y > 0)
 
 
 def _turning(placement: Placement) -> int:

@@ -9,7 +9,8 @@ from typing import Any
 
 from motes.images import Sprite, sprite_origins
 from motes.params import Declared, Table, table_origins, values_of
-from motes.simulation._emitter import Emitter, loaded_from, settings_of
+from motes.simulation._access import loaded_from, settings_of
+from motes.simulation._emitter import Emitter
 
 
 def origins_of(emitters: Iterable[Emitter]) -> set[Path]:

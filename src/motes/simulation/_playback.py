@@ -12,8 +12,9 @@ from motes.compiler import type_of
 from motes.params import Domain, as_point, assign, clone, family, finite, values_of
 from motes.particles import MAX_SECONDS
 from motes.scene import Placement
+from motes.simulation._access import membership_of, settings_of, shift_position
 from motes.simulation._effect import Effect, named
-from motes.simulation._emitter import Emitter, is_idle, membership_of, settings_of, shift_position
+from motes.simulation._emitter import Emitter, is_idle
 from motes.simulation._following import Followed
 from motes.simulation._live import Identity, LiveEmitter
 from motes.simulation._registry import Registry

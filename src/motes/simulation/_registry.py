@@ -24,10 +24,7 @@ from motes.params import (
 from motes.particles import KernelCache, KernelSet, look_of
 from motes.scene import Placement, Scene
 from motes.shapes import PoolState
-from motes.simulation._emitter import (
-    UNPLACED,
-    Emitter,
-    Membership,
+from motes.simulation._access import (
     children_of,
     followed_by,
     membership_of,
@@ -35,6 +32,7 @@ from motes.simulation._emitter import (
     set_membership,
     settings_of,
 )
+from motes.simulation._emitter import UNPLACED, Emitter, Membership
 from motes.simulation._following import Followed
 from motes.simulation._live import Change, Identity, LiveEmitter, LiveState
 from motes.simulation._scenes import Scenes

@@ -20,8 +20,9 @@ from motes.particles import (
     Task,
 )
 from motes.scene import Placement, Scene
+from motes.simulation._access import settings_of
 from motes.simulation._effect import Effect
-from motes.simulation._emitter import Emitter, settings_of
+from motes.simulation._emitter import Emitter
 from motes.simulation._live import Identity, LiveEmitter
 from motes.simulation._registry import Registry
 from motes.simulation._starts import columns_for, keyword_for

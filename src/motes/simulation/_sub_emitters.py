@@ -6,7 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from motes.simulation._emitter import Emitter, children_of
+from motes.simulation._access import children_of
+from motes.simulation._emitter import Emitter
 
 
 @dataclass(frozen=True)

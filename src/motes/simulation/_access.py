@@ -1,0 +1,80 @@
+"""What the rest of motes does with an emitter.
+
+These are functions, because a kind may take over most of an emitter's public names.
+"""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from motes.params import assign, values_of, writers_of
+from motes.particles import Settings
+from motes.simulation._emitter import Emitter, Membership, has_finished
+from motes.simulation._following import Followed
+from motes.vector import Vec2
+
+
+def settings_of(emitter: Emitter) -> Settings:
+    return emitter._settings
+
+
+def shift_position(emitter: Emitter, across: float, down: float) -> None:
+    """Move it within its own frame."""
+    settings = emitter._settings
+    x, y = values_of(settings)["position"]
+    write = writers_of(settings).get("position")
+    if write is None or not write((x + across, y + down)):
+        assign(settings, "position", Vec2(x + across, y + down))
+
+
+def hold(emitter: Emitter, settings: Settings) -> None:
+    """Give other settings to an emitter that is in no world."""
+    emitter._hold(settings)
+
+
+def loaded_from(emitter: Emitter) -> frozenset[Path]:
+    return emitter._loaded_from
+
+
+def set_loaded_from(emitter: Emitter, files: frozenset[Path]) -> None:
+    object.__setattr__(emitter, "_loaded_from", files)
+
+
+def children_of(emitter: Emitter) -> tuple[Emitter, ...]:
+    return emitter._children()
+
+
+def membership_of(emitter: Emitter) -> Membership | None:
+    return emitter._membership
+
+
+def set_membership(emitter: Emitter, membership: Membership | None) -> None:
+    """Join a world, or with None leave it."""
+    set_ended(emitter, membership is None and has_finished(emitter))
+    object.__setattr__(emitter, "_membership", membership)
+    emitter._quick_writers.clear()
+    writers_of(emitter._settings).clear()
+
+
+def set_ended(emitter: Emitter, ended: bool) -> None:
+    """Say whether an emitter that is in no world had finished when it left one."""
+    object.__setattr__(emitter, "_ended", ended)
+
+
+def label_of(emitter: Emitter) -> str:
+    """What to call it in a message."""
+    return emitter._link_label()
+
+
+def followed_by(emitter: Emitter) -> Followed | None:
+    return emitter._followed_thing
+
+
+def set_followed(emitter: Emitter, followed: Followed | None) -> None:
+    object.__setattr__(emitter, "_followed_thing", followed)
+
+
+def points_up(emitter: Emitter) -> bool:
+    """Whether y points up in its numbers, as far as the world that it is in can tell."""
+    membership = emitter._membership
+    return membership is not None and membership.owner.y_up == (emitter._placement.scale_y > 0)
