@@ -5,6 +5,7 @@ import time
 import numpy as np
 from scipy.spatial import cKDTree
 
+from benchmarks.report import verdict
 from motes import Emitter, Flock, Range, World
 
 COUNT, RADIUS, LIMIT, SPEED, DT = 20_000, 40.0, 8, 120.0, 1 / 60
@@ -63,8 +64,8 @@ def measure(side):
 def figures():
     for name, side in (("crowded", 500), ("evenly spread", 2000), ("sparse", 8000)):
         ours, theirs = measure(side)
-        verdict = "met" if ours / theirs <= TARGET else "**missed**"
+        met = "met" if ours / theirs <= TARGET else "MISSED"
         yield (
             f"A step of {COUNT:,} flocking particles, {name}, takes {ours * 1e3:.1f} ms: "
-            f"{ours / theirs:.2f}x the time of SciPy's `cKDTree` ({TARGET}x {verdict})."
+            f"{ours / theirs:.2f}x the time of SciPy's `cKDTree`." + verdict(f"{TARGET}x {met}")
         )

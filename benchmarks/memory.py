@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 import motes
 from benchmarks import scenes
+from benchmarks.report import verdict
 from motes.lowlevel import staged_code
 
 LIVE = 100_000
@@ -23,7 +24,8 @@ def memory() -> Iterator[str]:
     before, scene = allocated(), scenes.Bursts(LIVE).settled()
     settled = allocated()
     each = (settled - before) / len(scene.world)
-    yield f"The reference burst takes {each:.1f} bytes a particle, spare room included (limit 80)."
+    target = verdict(f"80 {'met' if each <= 80 else 'MISSED'}")
+    yield f"The reference burst takes {each:.1f} bytes a particle, spare room included.{target}"
     for _ in range(100_000):
         scene.update()
     growth = allocated() - settled

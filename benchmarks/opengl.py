@@ -10,6 +10,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from benchmarks.report import verdict
 from motes import Emitter, Range, World
 from motes.render._passes import view_of
 from motes.render.compiled._instancer import Instancer
@@ -93,11 +94,11 @@ def _compare_in(context):
             plain.render(context.TRIANGLE_STRIP, 4, instances=drawn)
 
         ours, theirs = best_of(100, lambda: world.draw(context), bare, between=context.finish)
-        verdict = "meets" if ours <= TARGET * theirs else "misses"
+        met = "met" if ours <= TARGET * theirs else "MISSED"
         return (
             f"{subject} takes {ours / theirs:.2f} times the CPU time of a plain copy of the same"
-            f" instances and one draw call ({ours * 1e6:,.0f} against {theirs * 1e6:,.0f} µs),"
-            f" which {verdict} the target of {TARGET} or less."
+            f" instances and one draw call ({ours * 1e6:,.0f} against {theirs * 1e6:,.0f} µs)."
+            + verdict(f"{TARGET}x {met}")
         )
 
     yield compare(f"Drawing {COUNT:,} particles on {context.info['GL_RENDERER']}", COUNT)

@@ -11,9 +11,17 @@ from xml.sax.saxutils import escape
 DOCS = Path(__file__).parent.parent / "docs"
 
 HEADER = (
-    "| Work | Baseline | Baseline ms | motes ms | Ratio | Target (goal) | On screen |\n"
-    "|---|---|--:|--:|--:|---|--:|"
+    "| Work | Baseline | Baseline ms | motes ms | Ratio | On screen |\n|---|---|--:|--:|--:|--:|"
 )
+
+
+def verdict(text: str) -> str:
+    """How a figure stands to its target: for the end of a printed line, and not for the manual."""
+    return f" [target: {text}]"
+
+
+def for_manual(text: str) -> str:
+    return re.sub(r" \[target: .*\]$", "", text, flags=re.M)
 
 
 @dataclass
@@ -41,21 +49,20 @@ class Row:
     def _mark(self, bound: float) -> str:
         met = [ratio <= bound if self.cost else ratio >= bound for ratio in self.ratios]
         if all(met) or not any(met):
-            return f"{bound:g}x {'met' if met[0] else '**missed**'}"
+            return f"{bound:g}x {'met' if met[0] else 'MISSED'}"
         return f"{bound:g}x met on {'one thread' if met[0] else 'two threads'} only"
 
     def __str__(self) -> str:
-        verdict = "" if self.target is None else self._mark(self.target)
-        verdict += "" if self.goal is None else f" ({self._mark(self.goal).replace('*', '')})"
+        goal = "" if self.goal is None else f"; goal {self._mark(self.goal)}"
+        target = "" if self.target is None else verdict(self._mark(self.target) + goal)
         cells = [
             self.work,
             self.baseline,
             *(" / ".join(_figure(1000 * s) for s in times) for times in (self.bases, self.seconds)),
             " / ".join(f"{_figure(r)}x" for r in self.ratios) + (" the time" if self.cost else ""),
-            verdict,
             "" if self.on_screen is None else f"{self.on_screen:.0%}",
         ]
-        return f"| {' | '.join(cells)} |"
+        return f"| {' | '.join(cells)} |{target}"
 
 
 def _figure(number: float) -> str:
@@ -75,14 +82,14 @@ def hardware() -> str:
 def chart(rows: list[Row]) -> str:
     """Bars for the rows that have a goal and say how many times faster motes is."""
     rows = [row for row in rows if row.goal and not row.cost]
-    unit = 430 / max(max(*row.ratios, row.goal) for row in rows)
+    unit = 430 / max(max(row.ratios) for row in rows)
     parts = ['<text x="12" y="24" font-weight="bold">Times faster than the baseline</text>']
-    legend = (("#8ab8e6", "one thread"), ("#1f6fbf", "two threads"), ("#d1495b", "target"))
+    legend = (("#8ab8e6", "one thread, or default"), ("#1f6fbf", "two threads"))
     for index, (color, label) in enumerate(legend):
         parts.append(
-            f'<rect x="{420 + 120 * index}" y="14" width="10" height="10" fill="{color}"/>'
+            f'<rect x="{420 + 180 * index}" y="14" width="10" height="10" fill="{color}"/>'
         )
-        parts.append(f'<text x="{435 + 120 * index}" y="24">{label}</text>')
+        parts.append(f'<text x="{435 + 180 * index}" y="24">{label}</text>')
     for index, row in enumerate(rows):
         top = 48 + 42 * index
         for offset, color, text in (
@@ -96,12 +103,8 @@ def chart(rows: list[Row]) -> str:
         for (color, _), offset, ratio in zip(legend, (0, 15), row.ratios, strict=False):
             y, width = top + offset + 7 * (len(row.ratios) == 1), ratio * unit
             parts.append(f'<rect x="420" y="{y}" width="{width:.0f}" height="14" fill="{color}"/>')
-            end = 425 + max(ratio, row.target) * unit
+            end = 425 + width
             parts.append(f'<text x="{end:.0f}" y="{y + 12}">{_figure(ratio)}x</text>')
-        x = 419 + row.target * unit
-        parts.append(
-            f'<rect x="{x:.0f}" y="{top - 2}" width="2" height="33" fill="{legend[2][0]}"/>'
-        )
     size = f'width="900" height="{56 + 42 * len(rows)}"'
     opening = (
         f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="sans-serif" font-size="12">'
@@ -114,4 +117,4 @@ def write(section: str, text: str) -> None:
     page = DOCS / "performance.md"
     before, _, rest = page.read_text().partition(f"<!-- {section} -->\n")
     _, end, after = rest.partition(f"<!-- end of {section} -->")
-    page.write_text(f"{before}<!-- {section} -->\n{text}\n{end}{after}")
+    page.write_text(f"{before}<!-- {section} -->\n{for_manual(text)}\n{end}{after}")

@@ -8,6 +8,7 @@ import time
 
 import pygame
 
+from benchmarks.report import verdict
 from motes import Emitter, Field, Kill, StandardParticle, Targets, Vec2, World
 
 BULLETS, ENEMIES = 5000, 200
@@ -151,7 +152,8 @@ def figures():
         f"{BULLETS:,} bullets among {ENEMIES} moving pygame sprites, update and hits: "
         f"{seconds * 1000:.2f} ms a frame ({hits} hits), against {by_hand * 1000:.1f} ms "
         f"({their_hits} hits) for slotted objects with `Rect.collidelist`. That is "
-        f"{by_hand / seconds:.1f}x; the target is 15x, and the goal 40x."
+        f"{by_hand / seconds:.1f}x."
+        + verdict(f"15x {'met' if by_hand >= 15 * seconds else 'MISSED'}; goal 40x")
     )
     tries = [{name: compile_seconds(code) for name, code in PLATFORMS.items()} for _ in range(3)]
     (name, (one, _)), *others = ((name, min(each[name] for each in tries)) for name in PLATFORMS)
@@ -159,7 +161,10 @@ def figures():
         f"{first / one:.2f}x for {name} (one more takes {more * 1000:.1f} ms)"
         for name, (first, more) in others
     ]
-    yield f"Compiling platforms, against {one:.2f} s for {name}: {'; '.join(cases)}."
+    target = verdict(
+        f"2x {'met' if all(first <= 2 * one for _, (first, _) in others) else 'MISSED'}"
+    )
+    yield f"Compiling platforms, against {one:.2f} s for {name}: {'; '.join(cases)}.{target}"
 
 
 if __name__ == "__main__":
