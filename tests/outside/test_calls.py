@@ -208,3 +208,17 @@ def test_a_field_named_call_wins():
     world, emitter = started(kind_with(lambda self, p, dt: setattr(p, "call", 4), call=Field(0)))
     world.step()
     assert emitter.particles.call.tolist() == [4] * 3
+
+
+@pytest.mark.parametrize("engine", ["numpy", "python"])
+def test_a_call_takes_keywords(engine):
+    world, puff = World(engine=engine), Emitter(burst=1, name="puff")
+
+    class Shell(StandardParticle):
+        def on_death(self, p):
+            p.call(world.play, puff, at=p.position, scale=p.id + 2, flip_x=True)
+
+    world.add(Emitter(Shell, lifetime=0.01)).emit(2, at=[(1, 2), (3, 4)])
+    world.step()
+    played = [(each.position, each.scale, each.flip_x) for each in world.playbacks]
+    assert played == [((1, 2), 2, True), ((3, 4), 3, True)]

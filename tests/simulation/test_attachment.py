@@ -229,3 +229,12 @@ def test_bad_ways_to_play_change_nothing(options):
     with pytest.raises((TypeError, ValueError), match=next(iter(options))):
         world.play(Emitter(burst=1), **options)
     assert world.emitters == ()
+
+
+def test_an_effects_pace_can_be_read_but_not_set():
+    world = World(engine="numpy")
+    paces = [0.001, 0.1, 0.7, 1, 1.7, 1000]
+    playing = [world.play(Emitter(), time_scale=pace) for pace in paces]
+    assert [each.time_scale for each in playing] == paces
+    with pytest.raises(AttributeError, match="fixed when it starts"):
+        playing[0].time_scale = 2

@@ -58,6 +58,14 @@ def _seconds(state: ParticleState, method: str, seconds: float) -> float:
     return seconds
 
 
+def _call_with_keywords(
+    names: tuple[str, ...], function: Callable[..., object], *values: Any
+) -> None:
+    """The last of the values are those of the keywords."""
+    first = len(values) - len(names)
+    function(*values[:first], **dict(zip(names, values[first:], strict=True)))
+
+
 class _Stored(Generic[Read, Write]):
     """A member of `p` that is kept in columns."""
 
@@ -231,7 +239,7 @@ class Mote:
         """
         request(self._state, OWN_EMITTER, n, at, False, values)
 
-    def call(self, function: Callable[..., object], /, *values: object) -> None:
+    def call(self, function: Callable[..., object], /, *values: object, **named: object) -> None:
         """Call ordinary Python after the step, once for each particle that gets here.
 
         The oldest particle's calls come first, and its values arrive as plain numbers.
@@ -242,7 +250,10 @@ class Mote:
             raise state.visit.refuse(
                 located(f"p.call takes a function, not {function!r}: {advice}")
             )
-        state.visit.output(True, CALL, state.id, *state.words_of_call((function, *values)))
+        call = (function, *values)
+        if named:
+            call = (_call_with_keywords, tuple(named), *call, *named.values())
+        state.visit.output(True, CALL, state.id, *state.words_of_call(call))
 
     def touch(self, point: _Pair, normal: _Pair, speed: float, when: object = True) -> None:
         """From `collide`, report a contact to `on_contact` methods and callbacks."""

@@ -32,6 +32,7 @@ from motes.shapes._targets import (
     on_capture,
     view_of,
 )
+from motes.shapes._things import place_reader
 from motes.shapes._tracker import places_reached, state_reached
 
 __all__ = [
@@ -72,6 +73,7 @@ __all__ = [
     "negate",
     "on_capture",
     "only_if",
+    "place_reader",
     "places_reached",
     "runs",
     "state_reached",

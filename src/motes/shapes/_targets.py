@@ -102,6 +102,7 @@ class Targets(Shape):
     _number: ClassVar[int]
     _forms: ClassVar[tuple[Form, ...]]  # of the shapes that it has held which are more than a box
     _jumps: ClassVar[WeakKeyDictionary[object, list[Any]]]  # teleports that each tracker has missed
+    _indexed: ClassVar[list[Any] | None] = None  # the things as they were last given indices
     _view: ClassVar[TargetView | None] = None  # if it stands in for a parameter, in a kernel
 
     def __new__(cls, *arguments: Any, **keywords: Any) -> Self:
@@ -125,8 +126,10 @@ class Targets(Shape):
         return iter(self._things_for_user())
 
     def __getitem__(self, index: int) -> Any:
-        """The thing at an index that `p.nearest` or `pairs` gave."""
-        return self._things_for_user()[index]
+        """The thing at an index from the latest step or `pairs`, even if some have gone since."""
+        if self._indexed is None or current_visit.get() is not None:
+            return self._things_for_user()[index]
+        return self._indexed[index]
 
     def _things_for_user(self) -> list[Any]:
         refuse_in_body("counting or listing a Targets", "Use p.nearest(targets), and its `found`")
@@ -230,6 +233,11 @@ def as_targets(value: Any) -> Targets | None:
     return None
 
 
+def note_indices(targets: Targets, things: list[Any]) -> None:
+    """The game is about to be given indices into these, and may remove things as it uses them."""
+    vars(targets)["_indexed"] = things
+
+
 def holds_shapes(targets: Targets) -> bool:
     """Whether it is a plain list of shapes, and so can be written down."""
     things = targets.things
@@ -256,6 +264,7 @@ def intricate_shapes(targets: Targets, things: list[Any], announce: bool = True)
 def meetings(targets: Targets, x: Floats, y: Floats, radius: Floats) -> NDArray[np.intp]:
     """Sorted rows of a circle's index and a thing's, for each two that overlap."""
     found = _meetings(targets, x, y, radius)
+    note_indices(targets, targets._things())
     return found[np.lexsort(found.T[::-1])]
 
 

@@ -8,8 +8,10 @@ from __future__ import annotations
 
 import math
 from array import array
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from itertools import chain
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,6 +24,7 @@ from motes.shapes._round import Circle
 from motes.shapes._shape import Floats, Shape, as_shape
 
 FARTHEST = 1e15
+_PLACES = (*map(attrgetter, ("rect.center", "position", "center", "pos")), attrgetter("x", "y"))
 
 
 class RoundedBox(NamedTuple):
@@ -47,8 +50,16 @@ def looks_like_a_thing(value: Any) -> bool:
     """Whether it is one thing, rather than a collection of them or a point."""
     if isinstance(value, Shape) or any(hasattr(value, name) for name in ("rect", "colliderect")):
         return True
-    has_place = any(hasattr(value, name) for name in ("center_x", "position", "x"))
-    return has_place and not isinstance(value, Iterable)
+    return not isinstance(value, Iterable) and (_is_arcade(value) or bool(place_reader(value)))
+
+
+def place_reader(thing: Any) -> Callable[[Any], Any] | None:
+    """What gets the middle of one of the game's objects, by whichever usual name it has."""
+    for read in _PLACES:
+        with suppress(AttributeError):
+            if not callable(read(thing)):
+                return read
+    return None
 
 
 def box_of(thing: Any) -> RoundedBox:
@@ -92,13 +103,13 @@ def _numbers_of(thing: Any) -> tuple[Any, ...]:
     if _is_arcade(type(thing)) or (_is_arcade(thing) and not hasattr(thing, "rect")):
         x, y, width, height = thing.center_x, thing.center_y, thing.width, thing.height
         angle = -getattr(thing, "angle", 0)  # it turns clockwise, with y up
-    elif hasattr(rect := getattr(thing, "rect", thing), "colliderect") or rect is not thing:
-        if rect is None:
-            raise AttributeError("its rect is None")
-        left, top, width, height = _corner_and_size(rect)
+    elif (rect := getattr(thing, "rect", None)) is not None or hasattr(thing, "colliderect"):
+        left, top, width, height = _corner_and_size(thing if rect is None else rect)
         x, y = left + width / 2, top + height / 2
     else:
-        x, y, *_ = thing.position if hasattr(thing, "position") else (thing.x, thing.y)
+        if (read := place_reader(thing)) is None:
+            raise AttributeError("its rect is None" if hasattr(thing, "rect") else "it has none")
+        x, y, *_ = read(thing)
         width, height = getattr(thing, "width", 0), getattr(thing, "height", 0)
     if (radius := getattr(thing, "radius", None)) is not None:
         return x, y, 0, 0, abs(radius), 0

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from motes.params import values_of
 from motes.shapes._shape import Floats, Shape
 from motes.shapes._target_table import Intricate, Words, block_of, store_of
-from motes.shapes._targets import Targets, intricate_shapes
+from motes.shapes._targets import Targets, intricate_shapes, note_indices
 from motes.shapes._things import ANGLE, FARTHEST, HALF_WIDTH, BoxReader, RoundedBox
 
 
@@ -90,6 +90,7 @@ class Tracker:
     def advance(self, goal: Sighting, steps_left: int) -> None:
         """Have the things cover one step's share of their way."""
         course, now = self._course, goal.boxes
+        note_indices(self.targets, goal.things)
         if course is None or (course.reached is now and not self._jumps):
             self.stand(goal)
         else:

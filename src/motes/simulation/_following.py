@@ -3,14 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from contextlib import suppress
-from operator import attrgetter
 from typing import Any
 
 from motes.params import as_point
+from motes.shapes import place_reader
 from motes.vector import Vec2, _Pair
-
-_PLACES = ("rect.center", "position", "center", "pos")
 
 
 class Followed:
@@ -26,14 +23,10 @@ class Followed:
 
 
 def _reader(thing: Any) -> Callable[[Any], Any]:
-    for read in map(attrgetter, _PLACES):
-        with suppress(AttributeError):
-            if not callable(read(thing)):
-                return read
+    if (read := place_reader(thing)) is not None and not isinstance(thing, Vec2):
+        return read
     if callable(thing):
         return lambda function: function()
-    if hasattr(thing, "x") and hasattr(thing, "y") and not isinstance(thing, tuple):
-        return attrgetter("x", "y")
     hint = ", which never moves: pass the object that has it" if isinstance(thing, tuple) else ""
     raise TypeError(
         "follow takes a sprite with a rect or a position, or a function that returns a point, "

@@ -5,7 +5,7 @@ from __future__ import annotations
 import copy
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Never
 
 from motes._spelling import Strict
 from motes.compiler import type_of
@@ -164,6 +164,18 @@ class Playback(Strict):
         for live in self._live():
             live.place(self._state.placement)
             self._player.registry.scenes.update(live)
+
+    @property
+    def time_scale(self) -> float:
+        """Its own pace, on top of the world's. It is fixed when it starts."""
+        pace = self._state.step_seconds / self._player.registry.step_seconds
+        return float(f"{pace:.15g}")  # as it was given, without the rounding of that division
+
+    @time_scale.setter
+    def time_scale(self, _: Never) -> None:
+        raise AttributeError(
+            "an effect's time_scale is fixed when it starts: give it to world.play"
+        )
 
     @property
     def time(self) -> float:
@@ -337,9 +349,8 @@ def was_stopped(playback: Playback) -> bool:
 def play_in_place_of(old: Playback, effect: Effect) -> Playback:
     """Start an effect with another's place and pace, following whatever that does."""
     player = old._player
-    pace = old._state.step_seconds / player.registry.step_seconds
-    pace = min(max(pace, TIME_SCALES.low), TIME_SCALES.high)  # which rounding may have passed
-    new = player.play(effect, old.position, old.rotation, old.scale, None, old.flip_x, pace)
+    place = old.position, old.rotation, old.scale
+    new = player.play(effect, *place, flip_x=old.flip_x, time_scale=old.time_scale)
     if (followed := player.registry.followers.get(old)) is not None:
         player.registry.followers[new] = followed
     return new
