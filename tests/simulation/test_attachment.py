@@ -7,7 +7,18 @@ import numpy as np
 import pygame
 import pytest
 
-from motes import Bounce, Canvas, Effect, Emitter, Line, Range, SubEmitter, Vec2, World
+from motes import (
+    Bounce,
+    Canvas,
+    Effect,
+    Emitter,
+    Line,
+    Range,
+    StandardParticle,
+    SubEmitter,
+    Vec2,
+    World,
+)
 
 
 def sprite_at(x, y):
@@ -238,3 +249,17 @@ def test_an_effects_pace_can_be_read_but_not_set():
     assert [each.time_scale for each in playing] == paces
     with pytest.raises(AttributeError, match="fixed when it starts"):
         playing[0].time_scale = 2
+
+
+def test_a_speed_passed_out_of_a_scaled_effect_agrees_with_a_velocity():
+    world = World(engine="numpy")
+    dust = world.add(Emitter())
+
+    class Spark(StandardParticle):
+        def on_death(self, p):
+            p.emit(dust, 1, angle=p.velocity.angle, speed=p.velocity.length())
+            p.emit(dust, 1, velocity=p.velocity)
+
+    world.play(Emitter(Spark, burst=1, angle=0, speed=100, lifetime=0.01), flip_x=True, scale=2)
+    world.step()
+    assert dust.particles.vx == pytest.approx([-200, -200])

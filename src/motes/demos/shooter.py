@@ -101,7 +101,7 @@ class Ship(pygame.sprite.Sprite):
         self.rect.center = round(position.x), round(position.y)
 
 
-class Player(Ship):
+class Fighter(Ship):
     """The player's ship."""
 
     outline = ((26, 0), (4, 7), (-10, 20), (-20, 20), (-12, 7), (-16, 0))
@@ -243,7 +243,7 @@ class Shooter(Sketch):
         self.font, self.backdrop = pygame.font.Font(None, 26), paint_backdrop()
         self.view = Rect(0, 0, WIDTH, HEIGHT)  # what the camera sees of the world
         self.arena = Rect(-40, -40, WIDTH + 80, HEIGHT + 80)  # where bullets live
-        self.player = Player(Vec2(160, HEIGHT / 2))
+        self.player = Fighter(Vec2(160, HEIGHT / 2))
         self.hull = Targets([self.player])
         self.near_miss = Circle(self.player.position, 22)
         self.enemies: pygame.sprite.Group[Any] = pygame.sprite.Group()
@@ -315,7 +315,7 @@ class Shooter(Sketch):
         self.score = self.collected = self.kills = 0
         self.outcome = ""
         self.view.x = self.previous_scroll = self.shake = 0.0
-        self.player.lives, self.player.shield, self.player.magnet = Player.lives, 1.0, 0.0
+        self.player.lives, self.player.shield, self.player.magnet = Fighter.lives, 1.0, 0.0
         self.player.move(Vec2(160, HEIGHT / 2))
         self.exhaust.follow(self.player, offset=(-14, 0)).start()
 
@@ -431,7 +431,7 @@ class Shooter(Sketch):
     def draw_status(self, screen: pygame.Surface) -> None:
         screen.blit(self.font.render(f"{self.score:07}", True, "white"), (16, 14))
         for life in range(self.player.lives):
-            pygame.draw.circle(screen, Player.color, (22 + 16 * life, 46), 5)
+            pygame.draw.circle(screen, Fighter.color, (22 + 16 * life, 46), 5)
         for boss in self.enemies:
             if isinstance(boss, Boss):
                 screen.fill("#3c1e3c", (280, 20, 400, 5))

@@ -30,6 +30,7 @@ from motes.particles._kinds import (
     default_angle,
     follow_normal,
     launches_by_angle,
+    launches_by_speed,
 )
 from motes.particles._looks import Flipbook, Glow, Trail, as_image, sprite_of
 from motes.particles._mote import Mote, state_of, without_fields
@@ -134,6 +135,7 @@ __all__ = [
     "follow_normal",
     "former_labels",
     "launches_by_angle",
+    "launches_by_speed",
     "look_of",
     "nearest",
     "note_contact",

@@ -239,6 +239,11 @@ def launches_by_angle(kind: Particle) -> bool:
     return kind._built_in("angle") is not None
 
 
+def launches_by_speed(kind: Particle) -> bool:
+    """Likewise for `speed`."""
+    return kind._built_in("speed") is not None
+
+
 def default_angle(kind: type[Particle], along_normal: object) -> Any:
     """The `angle` that an emitter has unless it is given one; None if the kind has no angle."""
     param = params_of(kind).get("angle")

@@ -21,10 +21,11 @@ from motes.particles import (
     RequestForm,
     by_name,
     launches_by_angle,
+    launches_by_speed,
 )
 from motes.simulation._births import births_of, child_starts
 from motes.simulation._live import LiveEmitter
-from motes.simulation._starts import Keyword, Rows, drawn, keywords_for, split, table_of
+from motes.simulation._starts import Keyword, Rows, drawn, keywords_for, placed_rows, table_of
 
 MAX_GENERATIONS = 64
 """How many times in one step the newborns of a split may split again."""
@@ -62,6 +63,7 @@ class Order:
             rows |= self._passed(passed, self.keywords[passed.name], words[:size], counts)
             words = words[size:]
         self._take_angle_as_it_is(rows)
+        self._take_speed_as_it_is(rows)
         table, rests = table_of(rows, basics.shape[1]), basics[0].view(np.float32)
         return tuple(rows), table[:, np.argsort(-rests, kind="stable")] if rests.any() else table
 
@@ -75,7 +77,7 @@ class Order:
             numbers = words[1::2] if keyword.type == "int" else floats
             array = self._for_each(passed, keyword, numbers.T.reshape(-1, *passed.shape), counts)
             array = array.clip(*keyword.limits)
-        return split(array, keyword, self.parent.placement, self.child.placement)
+        return placed_rows(array, keyword, self.parent.placement, self.child.placement)
 
     def _for_each(
         self, passed: Passed, keyword: Keyword, array: NDArray[Any], counts: NDArray[Any]
@@ -113,6 +115,14 @@ class Order:
         if theirs.scale_y * ours.scale_y < 0:
             angles = -angles
         rows[row] = angles - np.float32(child.store.record.to_pose[2])
+
+    def _take_speed_as_it_is(self, rows: Rows) -> None:
+        """Like its size and its velocity, a particle's speeds are in its own effect's scale."""
+        child, given = self.child, self.child.kernels.columns.params.get("speed")
+        ratio = abs(self.parent.placement.scale_x / child.placement.scale_x)
+        if given is not None and ratio != 1 and launches_by_speed(child.values["params"]):
+            for row in rows.keys() & given.rows:
+                rows[row] = rows[row] * np.float32(ratio)
 
 
 @contextmanager

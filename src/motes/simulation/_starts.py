@@ -125,7 +125,7 @@ def _checked(name: str, value: Any, keyword: Keyword, live: LiveEmitter, count: 
     else:
         array = as_rows(name, _as_colors(value, name) if width == 4 else value, count, width)
         check_limits(name, array, keyword.limits)
-    return split(array, keyword, Placement(), live.placement)
+    return placed_rows(array, keyword, Placement(), live.placement)
 
 
 def _is_drawn(value: Any, width: int) -> bool:
@@ -148,7 +148,9 @@ def drawn(
     return draw(value, keyword.domain, name, len(keyword.rows), live, count, numbers)
 
 
-def split(array: NDArray[Any], keyword: Keyword, source: Placement, target: Placement) -> Rows:
+def placed_rows(
+    array: NDArray[Any], keyword: Keyword, source: Placement, target: Placement
+) -> Rows:
     """A keyword's rows, from an array with a column for each, in another frame."""
     rows = {}
     for name, row in zip(keyword.rows, array.T, strict=True):
