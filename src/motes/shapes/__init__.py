@@ -20,6 +20,7 @@ from motes.shapes._sweeps import (
     only_if,
     turned_by,
 )
+from motes.shapes._target_index import indexer_code
 from motes.shapes._target_pool import PoolState, TargetPool
 from motes.shapes._target_table import TARGETS_TABLE
 from motes.shapes._target_view import TargetView, Thing
@@ -66,6 +67,7 @@ __all__ = [
     "entry_of",
     "fold_entries",
     "holds_shapes",
+    "indexer_code",
     "intricate_shapes",
     "is_constant",
     "leeway",

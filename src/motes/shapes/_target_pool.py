@@ -23,7 +23,8 @@ PoolState = dict[Targets, TrackerState]
 class TargetPool:
     """A tracker for each `Targets` in use, and the table that holds all their blocks and stores."""
 
-    def __init__(self) -> None:
+    def __init__(self, compiled: bool) -> None:
+        self._compiled = compiled  # whether machine code may be generated
         self.table: Words = np.zeros(1, np.int32)
         self.trackers: dict[Targets, Tracker] = {}
         self._spare: set[Targets] = set()  # tracked only in case they are used
@@ -54,12 +55,12 @@ class TargetPool:
         for targets in used:
             tracker = self.trackers.get(targets)
             if tracker is None or targets in self._spare:
-                tracker = Tracker(targets)
+                tracker = Tracker(targets, self._compiled)
             sightings[tracker] = tracker.sight()
         self._spare.difference_update(used)
         for targets in list(ALL_TARGETS.values()) if or_any else ():
             if targets not in used:
-                tracker = self.trackers.get(targets) or Tracker(targets)
+                tracker = self.trackers.get(targets) or Tracker(targets, self._compiled)
                 with suppress(Exception):  # it is raised once a method has used them
                     sightings[tracker] = tracker.sight()
                     self._spare.add(targets)
@@ -129,7 +130,10 @@ class TargetPool:
         }
 
     def load(self, state: PoolState) -> None:
-        self.trackers, self._spare = {targets: Tracker(targets) for targets in state}, set()
+        self.trackers, self._spare = (
+            {targets: Tracker(targets, self._compiled) for targets in state},
+            set(),
+        )
         for targets, tracker in self.trackers.items():
             tracker.load(state[targets])
         self._write()

@@ -7,6 +7,7 @@ is a box of no height, turned.
 from __future__ import annotations
 
 import math
+import struct
 from array import array
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
@@ -171,7 +172,11 @@ def _pygame_boxes(sprites: Sequence[Any]) -> Floats | None:
     try:
         for sprite in sprites:
             numbers += sprite.rect[:]  # a slice is far quicker than looping over a Rect
-        boxes[:RADIUS] = _columns(numbers, 4)
+        try:  # ints are several times quicker to pack as ints
+            words = np.frombuffer(struct.pack(f"{len(numbers)}i", *numbers), np.int32)
+            boxes[:RADIUS] = words.reshape(-1, 4).T
+        except struct.error:
+            boxes[:RADIUS] = _columns(numbers, 4)
     except (AttributeError, TypeError, ValueError):
         return None
     halves = boxes[HALF_WIDTH:RADIUS]

@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 
 from motes.params import values_of
 from motes.shapes._shape import Floats, Shape
-from motes.shapes._target_table import Intricate, Words, block_of, store_of
+from motes.shapes._target_blocks import block_of
+from motes.shapes._target_table import Intricate, Words, store_of
 from motes.shapes._targets import Targets, intricate_shapes, note_indices
 from motes.shapes._things import ANGLE, FARTHEST, HALF_WIDTH, BoxReader, RoundedBox
 
@@ -43,7 +44,8 @@ class TrackerState(NamedTuple):
 class Tracker:
     """Keeps the block and the store that kernels read of a `Targets`."""
 
-    def __init__(self, targets: Targets) -> None:
+    def __init__(self, targets: Targets, compiled: bool) -> None:
+        self._compiled = compiled
         self.targets, self.number = targets, targets._number
         self.things: list[Any] = []  # in the order of the block
         self.block: Words = np.zeros(0, np.int32)
@@ -123,7 +125,7 @@ class Tracker:
         self, sighting: Sighting, now: Floats, was: Floats, known: NDArray[np.bool_] | bool
     ) -> None:
         self.things, self._still = sighting.things, None
-        self.block = block_of(now, was, known, sighting.shapes, sighting.materials)
+        self.block = block_of(now, was, known, sighting.shapes, sighting.materials, self._compiled)
         tables = [table for shape in sighting.shapes for table in shape.packed.tables]
         if not _are_same(tables, self._stored):
             self.store, self._stored = store_of(sighting.shapes), tables

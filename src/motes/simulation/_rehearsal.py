@@ -20,6 +20,7 @@ from motes.particles import (
     Task,
 )
 from motes.scene import Placement, Scene
+from motes.shapes import indexer_code
 from motes.simulation._access import settings_of
 from motes.simulation._effect import Effect
 from motes.simulation._emitter import Emitter
@@ -112,6 +113,8 @@ class _Rehearsal:
             kernel.warm_up(wait=False)
         for kernel in kernels:
             kernel.warm_up(wait=True)
+        if self._engine.compiles_drawing and any(live.kernels.reads_targets for live, _ in doubles):
+            indexer_code().final()
         layers = [live.layer for live, _ in doubles]
         return Scene(layers, self._records, self._registry.y_up, self._engine.compiles_drawing)
 

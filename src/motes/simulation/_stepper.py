@@ -85,7 +85,7 @@ class Stepper:
         self.records = engine.new_records(Record)
         # Contacts and deaths, by emitter and channel, for the world to take.
         self.reports: dict[tuple[LiveEmitter, int], list[Reports]] = defaultdict(list)
-        self.targets = TargetPool()  # shared with the steppers that are `apart`
+        self.targets = TargetPool(engine.compiles_drawing)  # shared with those that are `apart`
         self._is_apart = False
         self.faulty: list[LiveEmitter] = []  # those that have just lost particles to NaN
         self.travelling = False  # whether any emitter may have moved or have a way to go
