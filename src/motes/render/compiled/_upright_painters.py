@@ -154,9 +154,8 @@ def _strength(shape: QuadShape, mode: PaintMode) -> Expr:
 def _first_offset(pixel: Expr, centre: Expr) -> Expr:
     """From a quad's centre to that of a pixel near it."""
     whole = centre.floor()
-    return (pixel - whole.to(I32)) * _PIXEL + (
-        _PIXEL // 2 - ((centre - whole) * _PIXEL + 0.5).to(I32)
-    )
+    part = ((centre - whole) * _PIXEL + 0.5).to(I32)
+    return (pixel - whole.to(I32)) * _PIXEL + _PIXEL // 2 - part
 
 
 def _paired(low: Expr, high: Expr) -> Expr:
