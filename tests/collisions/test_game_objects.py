@@ -1,5 +1,6 @@
 """The game's own objects, as `follow` and `Targets` both read them, and indices into them."""
 
+import copy
 from types import SimpleNamespace
 
 import pygame
@@ -68,3 +69,21 @@ def test_the_indices_of_nearest_hold_while_calls_kill_sprites(engine):
     world.add(Emitter(Mine)).emit(2, x=[10, 110])
     world.step()
     assert set(group) == set(sprites[2:])
+
+
+def test_a_copy_of_a_world_sees_foes_that_come_to_an_empty_group():
+    world, group = World(engine="numpy"), pygame.sprite.Group()
+    world.add(Emitter(name="mines", burst=1, behaviors=[Kill(group)]))
+    twin = copy.deepcopy(world)
+    group.add(sprite_at(0, 0))
+    twin.step()
+    assert len(twin["mines"]) == 0
+
+
+def test_saving_warns_of_a_list_of_foes_that_is_empty_for_now():
+    world = World(engine="numpy")
+    world.add(Emitter(name="mines", burst=1, behaviors=[Kill([])]))
+    world.step()
+    with pytest.warns(RuntimeWarning, match="leaves out: the Targets in shape of Kill"):
+        data = world.to_bytes()
+    assert len(World.from_bytes(data, engine="numpy")["mines"]) == 1

@@ -109,7 +109,8 @@ class ParameterWriter:
 
     def _targets(self, targets: Targets, what: str) -> dict[str, Any]:
         data = self._things.write_class(type(targets))
-        if self._things.shared is None and holds_shapes(targets):
+        # An empty list is one that the game means to fill, and will have to give again.
+        if self._things.shared is None and holds_shapes(targets) and len(targets):
             return data | {"shapes": [self._value(shape, what)["object"] for shape in targets]}
         return data | {"things": self._things.write_object(targets, f"the Targets in {what}")}
 
@@ -153,7 +154,7 @@ class ParameterReader:
             shared = self._things.read_object(saved.section("things"))
             with saved.blamed():
                 shapes = saved.some_of("shapes", self._lists["object"])
-                return shared or construct(cls, {"things": shapes})
+                return construct(cls, {"things": shapes}) if shared is None else shared
         return self._construct(cls, saved)
 
     def _construct(self, cls: type[Any], saved: JsonObject) -> Any:
