@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple, TypeAlias
 
 from motes.compiler import Number, plainly, type_of
-from motes.math import lerp
+from motes.math import lerp, where
 
 __all__ = ["Color"]
 
@@ -42,6 +42,12 @@ class _Transparent(Color):
 
     def __reduce_ex__(self, protocol: object) -> Any:
         return "TRANSPARENT" if self is TRANSPARENT else (Color, tuple(self))
+
+
+class _PerhapsTransparent(Color):
+    """A colour that was drawn from some options, of which `TRANSPARENT` is one."""
+
+    is_clear: Any = False
 
 
 TRANSPARENT = _Transparent(0.0, 0.0, 0.0, 0.0)
@@ -84,11 +90,27 @@ def is_transparent(value: object) -> bool:
 
 def blendable(a: Any, b: Any) -> tuple[Any, Any]:
     """The two ends of a blend, with `TRANSPARENT` in the colour of the other."""
-    if a is TRANSPARENT:
-        a = Color(b.r, b.g, b.b, 0.0)
-    if b is TRANSPARENT:
-        b = Color(a.r, a.g, a.b, 0.0)
-    return a, b
+    a = _beside(a, b)
+    return a, _beside(b, a)
+
+
+def _beside(color: Any, neighbor: Any) -> Any:
+    if (is_clear := _is_clear(color)) is False:
+        return color
+    return where(is_clear, Color(neighbor.r, neighbor.g, neighbor.b, 0.0), Color(*color))
+
+
+def _is_clear(color: Any) -> Any:
+    return color.is_clear if isinstance(color, _PerhapsTransparent) else color is TRANSPARENT
+
+
+def choose(condition: Any, a: Any, b: Any) -> Any:
+    """As `where`, but a later blend can still tell whether `TRANSPARENT` was chosen."""
+    if _is_clear(a) is False and _is_clear(b) is False:
+        return where(condition, a, b)
+    chosen = _PerhapsTransparent(*where(condition, Color(*a), Color(*b)))
+    chosen.is_clear = where(condition, _is_clear(a), _is_clear(b))
+    return chosen
 
 
 def _parse(text: str, name: str) -> tuple[int, ...]:

@@ -60,6 +60,21 @@ def test_each_particle_keeps_the_colour_that_it_drew(color):
     assert 100 < colors[:, 3].mean() < 155
 
 
+@pytest.mark.parametrize(
+    "color",
+    [
+        Gradient("red", Choice("lime", "transparent")),
+        Mix(Choice(Choice("transparent", "lime"), "lime"), "red", 0.5),
+    ],
+)
+def test_it_can_be_one_of_a_choice(color, engine):
+    world = World(seed=1, engine=engine)
+    emitter = world.add(Emitter(burst=20, lifetime=1, color=color))
+    world.step(30)
+    found = np.unique(emitter.particles.color, axis=0)
+    assert found.tolist() == [[128, 128, 0, 255], [255, 0, 0, 128]]
+
+
 def test_a_live_emitter_changes_between_the_word_and_black():
     world = World(engine="numpy")
     emitter = world.add(Emitter(burst=1, lifetime=1, color=Gradient("red", "#00000000")))

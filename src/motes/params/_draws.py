@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any
 
-from motes.color import blendable
-from motes.math import cos, lerp, log, sqrt, tau, where
+from motes.color import blendable, choose
+from motes.math import cos, lerp, log, sqrt, tau
 from motes.params._domain import (
     NUMBERS,
     Domain,
@@ -132,12 +132,13 @@ class Choice(Value):
     def _pack(self, domain: Domain) -> Packed:
         *totals, total = accumulate(self.weights or [1.0] * len(self.options))
         parts = [domain.pack(option) for option in self.options]
-        return pack(_read_choice, floats=[subtotal / total for subtotal in totals], parts=parts)
+        floats = [subtotal / total for subtotal in totals]
+        return pack(_read_choice, transparent_among(self.options), floats=floats, parts=parts)
 
 
 def _read_choice(reading: Reading) -> Any:
     draw = reading.draw()
-    chosen, *others = reading.parts()
+    chosen, *others = parts_with_transparent(reading, reading.detail)
     for index, option in enumerate(others):
-        chosen = where(draw >= reading.number(index), option, chosen)
+        chosen = choose(draw >= reading.number(index), option, chosen)
     return chosen
