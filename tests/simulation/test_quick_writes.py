@@ -8,6 +8,7 @@ import pytest
 from motes import (
     Attractor,
     Bounce,
+    Burst,
     Canvas,
     Circle,
     Curve,
@@ -113,3 +114,71 @@ def test_it_follows_an_emitter_from_world_to_world():
     emitter.position, emitter.gravity, emitter.rate = (50, 0), (0, 0), 120
     second.step(5)
     assert emitter.particles.x.tolist() == [50] * 10
+
+
+def picture(world):
+    world.step(30)
+    world.draw(canvas := Canvas(60, 20))
+    return canvas.to_array().tobytes()
+
+
+def comet(**options):
+    return Emitter(
+        **{"burst": 1, "position": (5, 10), "angle": 0, "speed": 90, "size": 3} | options
+    )
+
+
+def used_alone(world, name, part):
+    return lambda: world.add(comet(**{name: part}))
+
+
+def given_later(world, name, part):
+    emitter = world.add(comet())
+    return lambda: setattr(emitter, name, part)
+
+
+def restored(world, name, part):
+    world.add(comet(**{name: part}))
+    snapshot = world.snapshot()
+    return lambda: world.restore(snapshot)
+
+
+def moved(world, name, part):
+    emitter = (other := World(engine="numpy")).add(comet(**{name: part}))
+    return lambda: (other.remove(emitter), world.add(emitter))
+
+
+def shared(world, name, part):
+    world.add(comet(**{name: part}, visible=False))
+    return used_alone(world, name, part)
+
+
+@pytest.mark.parametrize("story", [used_alone, given_later, restored, moved, shared])
+@pytest.mark.parametrize(("kind", "number"), [(Glow, "size"), (Trail, "seconds")])
+def test_a_look_still_changes_after_its_holders_have(story, kind, number):
+    world, name, part = World(engine="numpy"), kind.__name__.lower(), kind(**{number: 0.1})
+    go_on = story(world, name, part)
+    setattr(part, number, getattr(part, number))  # which makes it quick
+    go_on()
+    setattr(part, number, 4.0)
+    expected = World(engine="numpy")
+    expected.add(comet(**{name: kind(**{number: 4})}))
+    assert picture(world) == picture(expected)
+
+
+def test_a_burst_that_was_changed_before_its_use_still_changes():
+    world, burst = World(engine="numpy"), Burst(5)
+    burst.at = 100
+    emitter = world.add(Emitter(bursts=[burst]))
+    world.step(3)
+    burst.at = 0.1
+    world.step(5)
+    assert len(emitter) == 5
+
+
+def test_a_snapshot_holds_a_trail_that_has_only_just_changed():
+    world = World(engine="numpy")
+    world.add(comet(trail=Trail(0.1))).trail.seconds = 0.5
+    snapshot, first = world.snapshot(), picture(world)
+    world.restore(snapshot)
+    assert picture(world) == first

@@ -36,6 +36,11 @@ def writers_of(owner: Declared) -> dict[str, Writer]:
     return owner._writers
 
 
+def drop_writers(owner: Declared) -> None:
+    """Have it, and all that is nested in it, ask again where its numbers must go."""
+    owner._drop_writers()
+
+
 def clone(original: Cloned, memo: dict[int, Any]) -> Cloned:
     """A deep copy, in which what was shared (by `memo`) is still shared."""
     return original._clone(memo)  # type: ignore[return-value]

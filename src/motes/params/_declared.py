@@ -79,7 +79,7 @@ class Declared:
     _parts: dict[str, Packed]
     _packed: Packed | None
     _watchers: dict[int, weakref.ref[Watcher]]
-    _writers: dict[str, Writer]  # each is good until its parameter is packed or replaced
+    _writers: dict[str, Writer]  # each is good until it is packed, or the holders change
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
@@ -289,6 +289,12 @@ class Declared:
     def _watch_nested(self) -> None:
         for _, nested in self._nested():
             nested._watch(self)
+            nested._drop_writers()  # which know only of its earlier holders
+
+    def _drop_writers(self) -> None:
+        self._writers.clear()
+        for _, nested in self._nested():
+            nested._drop_writers()
 
     def _to_freeze(self) -> dict[str, Any] | None:
         """The values that would make it again; None if it is tied to the running game."""

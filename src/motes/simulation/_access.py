@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from motes.params import assign, values_of, writers_of
+from motes.params import assign, drop_writers, values_of, writers_of
 from motes.particles import Settings
 from motes.simulation._emitter import Emitter, Membership, has_finished
 from motes.simulation._following import Followed
@@ -53,7 +53,8 @@ def set_membership(emitter: Emitter, membership: Membership | None) -> None:
     set_ended(emitter, membership is None and has_finished(emitter))
     object.__setattr__(emitter, "_membership", membership)
     emitter._quick_writers.clear()
-    writers_of(emitter._settings).clear()
+    if membership is None:  # and none is made for an emitter that is in no world
+        drop_writers(emitter._settings)
 
 
 def set_ended(emitter: Emitter, ended: bool) -> None:

@@ -182,6 +182,7 @@ class Registry:
 
     def run_apart(self, parents: Sequence[Emitter], steps: int) -> None:
         """Step some emitters, and the children that are theirs alone, while the world waits."""
+        self.restyle()
         playbacks = {self.playing[parent] for parent in parents if parent in self.playing}
         theirs = {each for parent in parents for each in (parent, *self.kinship.wards_of(parent))}
         chosen = [
@@ -349,6 +350,7 @@ class Registry:
     # Snapshots
 
     def save(self) -> RegistryState:
+        self.restyle()
         return RegistryState(
             {emitter: live.save() for emitter, live in self.live.items()},
             save_values(map(settings_of, self.live)),

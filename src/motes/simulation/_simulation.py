@@ -46,6 +46,7 @@ class Simulation:
 
     def scenes(self) -> list[tuple[Any, Scene]]:
         """All that is visible: a scene for the world's target, None here, and for each other."""
+        self.registry.restyle()
         return self.registry.scenes.by_target()
 
     def schedules(self) -> list[Schedule]:
