@@ -1,7 +1,9 @@
 """Nothing is written over a file that the effect was made from, and a refusal writes nothing."""
 
+import copy
 import json
 import os
+import pickle
 import shutil
 import sys
 import warnings
@@ -77,6 +79,12 @@ def played(effect):
     return motes.World(engine="numpy").play(effect).emitters[0]
 
 
+def in_a_copied_world(effect):
+    world = motes.World(engine="numpy")
+    world.play(effect)
+    return copy.deepcopy(world).emitters[0]
+
+
 @pytest.mark.parametrize(
     "make",
     [
@@ -90,6 +98,11 @@ def played(effect):
         lambda: Emitter(image=Image.open("fire.png")),
         lambda: Emitter(shape=Mask.from_image("fire.png")),
         lambda: Emitter(behaviors=[motes.Bounce(Mask.from_image("fire.png"))]),
+        lambda: Emitter(behaviors=[motes.Kill([Mask.from_image("fire.png"), motes.Circle()])]),
+        lambda: pickle.loads(pickle.dumps(motes.load("fire.toml", image="dot"))),
+        lambda: in_a_copied_world(Emitter(image="fire.png")),
+        lambda: in_a_copied_world(Emitter(shape=Mask.from_image("fire.png"))),
+        lambda: in_a_copied_world(motes.load("fire.toml", image="dot")),
         lambda: parent_of(Emitter(image="fire.png")),
     ],
 )

@@ -1,5 +1,6 @@
 """The world under strain: interrupts, and very many or very deep sub-emitters."""
 
+import pickle
 import random
 import sys
 
@@ -97,6 +98,10 @@ def test_deep_families_take_work_in_proportion(levels, links):
         return lines_run(use)
 
     assert work(chain(2 * levels, links)) <= 2.2 * work(chain(levels, links))
+
+
+def test_a_long_chain_can_be_pickled():
+    assert len(Effect(pickle.loads(pickle.dumps(chain(200, links=2)))).emitters) == 201
 
 
 def test_a_family_beyond_the_limit_is_refused():

@@ -6,7 +6,7 @@ and tables are each listed once and referred to by number, so what was shared is
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -28,7 +28,7 @@ from motes.particles import Particle, Settings, default_angle, follow_normal
 from motes.saves._document import JsonObject, SavedNumber
 from motes.saves._game_things import GameThings
 from motes.shapes import Targets, holds_shapes
-from motes.simulation import Emitter, hold, label_of, settings_of
+from motes.simulation import Emitter, hold, label_of, loaded_from, set_loaded_from, settings_of
 
 _PLAIN = (str, bool, int, float)
 _NATURAL_WIDTH = SavedNumber("width", low=1e-6)
@@ -53,6 +53,8 @@ class ParameterWriter:
     def emitter(self, emitter: Emitter) -> dict[str, Any]:
         self._label = label_of(emitter)
         data: dict[str, Any] = {"values": self._values(settings_of(emitter))}
+        if self._things.shared is not None:
+            data["files"] = self._things.write_object(loaded_from(emitter), "")
         if type(emitter) is not Emitter:
             data |= self._things.write_class(type(emitter))
             if attributes := getattr(emitter, "__dict__", None):
@@ -94,7 +96,10 @@ class ParameterWriter:
     def _list(self, value: Declared | Sprite | Table, what: str) -> dict[str, int]:
         """An object comes after those that it holds."""
         data: dict[str, Any]
-        if isinstance(value, Table):
+        if isinstance(value, Sprite | Table) and self._things.shared is not None:
+            noun = "table" if isinstance(value, Table) else "image"
+            data = self._things.write_object(value, what)  # as neither ever changes
+        elif isinstance(value, Table):
             noun, data = "table", {"entries": value.array}
         elif isinstance(value, Sprite):
             noun, data = "image", {"pixels": value.frames, "width": float(value.natural_width)}
@@ -131,8 +136,8 @@ class ParameterReader:
         self.missing: dict[str, None] = {}  # parameters whose objects were left out
         self._lists: dict[str, list[Any]] = {
             "emitter": self.emitters,
-            "image": list(map(_image, document.sections("images"))),
-            "table": list(map(_table, document.sections("tables"))),
+            "image": self._shared_or(_image, document.sections("images")),
+            "table": self._shared_or(_table, document.sections("tables")),
             "object": [],
         }
         for each in document.sections("objects"):
@@ -140,9 +145,17 @@ class ParameterReader:
         for emitter, each in zip(self.emitters, saved, strict=True):
             settings = self._construct(Settings, each)
             hold(emitter, settings)
+            set_loaded_from(emitter, things.read_object(each.section("files"), frozenset()))
             follow_normal(settings.params, False, settings.along_normal)
             if attributes := things.read_object(each.section("attributes")):
                 vars(emitter).update(attributes)
+
+    def _shared_or(
+        self, read: Callable[[JsonObject], Any], saved: Iterable[JsonObject]
+    ) -> list[Any]:
+        return [
+            self._things.read_object(each) if "shared" in each else read(each) for each in saved
+        ]
 
     def _class_of(self, saved: JsonObject) -> type[Emitter]:
         is_own = "class" in saved or "shared" in saved

@@ -69,6 +69,7 @@ UNPLACED = Placement()
 """The placement of every emitter that is no part of a playing effect."""
 
 _DEEPEST_REPR = 6  # children that are linked twice would double its length at each level
+_SHORT_CHAIN = 16
 _repr_depth = ContextVar("repr_depth", default=0)
 _COUNTS = Domain(float, 0, MAX_COUNT)
 
@@ -344,13 +345,18 @@ class Emitter(Linkable, TypedEmitter):
 
     __deepcopy__ = _clone
 
-    def __getstate__(self) -> tuple[Settings, dict[str, Any]]:
+    def __getstate__(self) -> tuple[Any, ...]:
         """A pickle holds the recipe, as a copy does."""
-        return self._settings, getattr(self, "__dict__", {})
+        descendants = youngest_first(self)
+        # Pickled before it, so that a long chain needs no deep recursion.
+        first = descendants if len(descendants) > _SHORT_CHAIN else []
+        files = sorted(map(str, self._loaded_from))
+        return first, self._settings, files, getattr(self, "__dict__", {})
 
-    def __setstate__(self, state: tuple[Settings, dict[str, Any]]) -> None:
-        self._hold(state[0])
-        getattr(self, "__dict__", {}).update(state[1])
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        _, settings, files, attributes = state
+        self._hold(settings, frozenset(map(Path, files)))
+        getattr(self, "__dict__", {}).update(attributes)
 
     # Births and deaths
 

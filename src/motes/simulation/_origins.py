@@ -9,6 +9,7 @@ from typing import Any
 
 from motes.images import Sprite, sprite_origins
 from motes.params import Declared, Table, table_origins, values_of
+from motes.shapes import Targets
 from motes.simulation._access import loaded_from, settings_of
 from motes.simulation._emitter import Emitter
 
@@ -22,7 +23,9 @@ def origins_of(emitters: Iterable[Emitter]) -> set[Path]:
 
 
 def _files_in(value: Any) -> Iterator[Path]:
-    if isinstance(value, Declared):
+    if isinstance(value, Targets):  # whose things may be the game's own
+        yield from _files_in(tuple([each for each in value if isinstance(each, Declared)]))
+    elif isinstance(value, Declared):
         yield from module_file(type(value))
         yield from _files_in(tuple(values_of(value).values()))
     elif isinstance(value, Sprite):
