@@ -126,6 +126,21 @@ def test_the_image_of_a_child_that_a_behaviour_names_is_kept():
     assert Path("other.png").exists()
 
 
+def test_the_image_of_a_mask_that_a_behaviour_names_is_kept():
+    walls = [Mask.from_image("fire.png", position=(99, 0))]
+
+    class Named(motes.Behavior):
+        def update(self, p, dt):
+            if walls[0].contains(p.position):
+                p.kill()
+
+    class Held(motes.Behavior):
+        wall = walls[0]
+
+    for behavior in (Named(), Held()):
+        assert_refused(motes.export, Emitter(burst=1, behaviors=[behavior]), "fire.json", **QUICK)
+
+
 def test_a_file_is_known_by_any_of_its_names(folder, monkeypatch):
     effect = motes.load("fire.toml")
     os.link("fire.png", "hard.png")
