@@ -165,3 +165,9 @@ def test_any_file_can_be_edited_into_any_other(first, second):
     text = text_of(second, earlier)
     assert tomllib.loads(text) == second and text.startswith("# top\nformat = 1 # one\n")
     assert text_of(first, earlier) == earlier
+
+
+def test_emitters_that_were_renamed_and_moved_are_told_by_their_keys():
+    earlier = '[[emitter]]\nname = "a"\nrate = 1  # slow\n[[emitter]]\nname = "b"  # idle\n'
+    text = text_of({"emitter": [{"name": "y"}, {"name": "x", "rate": 2}]}, earlier)
+    assert text == '[[emitter]]\nname = "y"  # idle\n[[emitter]]\nname = "x"\nrate = 2  # slow\n'

@@ -115,7 +115,8 @@ def _matched(before: list[Data], after: list[Data]) -> dict[int, int]:
         if earlier.get("type") == table.get("type"):
             named_alike = "name" in table and earlier.get("name") == table["name"]
             likeness = len(olds[old] & news[new]) + (0.5 if named_alike else 0)
-            candidates.append((-likeness, abs(new - old), new, old))
+            same_keys = len(earlier.keys() & table.keys())
+            candidates.append((-likeness, -same_keys, abs(new - old), new, old))
     for *_, new, old in sorted(candidates):
         if new not in matches and old not in taken:
             matches[new] = old
