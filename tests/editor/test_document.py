@@ -13,13 +13,15 @@ import motes
 from motes import Curve, Effect, Emitter, Param, Range, StandardParticle, SubEmitter
 from motes._kinds_file import load_kinds
 from motes.editor.model import _operations as operations
-from motes.editor.model._catalog import classes_for, new_node
+from motes.editor.model._catalog import classes_for, classes_in, new_node
 from motes.editor.model._document import MAX_UNDO, Document
 from motes.editor.model._python import as_python
+from motes.editor.model._quantities import Slot
 from motes.editor.model._recovery import Recovery
 from motes.formats import Recipe
 from motes.params import Ref
 from motes.params._mixes import Sum
+from motes.particles import Settings
 
 RATE, SIZE = (0, "rate"), (0, "params", "size")
 
@@ -132,7 +134,9 @@ def test_sub_emitters_refuse_cycles_and_take_their_links_with_them(document):
 
 
 def test_every_offered_class_makes_something_that_runs(document):
-    behaviors, shapes = classes_for(motes.Behavior), classes_for(motes.Shape)
+    behaviors, shapes = classes_for(motes.Behavior), classes_in(Slot.of(Settings.shape))
+    assert motes.Targets in classes_in(Slot.of(motes.Bounce.shape))
+    assert classes_in(Slot.of(motes.Targets.things).inner) == shapes
     assert motes.Turbulence in behaviors and motes.Particle not in behaviors and len(shapes) >= 7
     for cls in behaviors:
         operations.add_behavior(document, 0, cls)

@@ -11,7 +11,7 @@ from motes.behaviors import Attractor, FlowField, Seek, Vortex
 from motes.editor.model._quantities import QUANTITIES, Slot, plain_value
 from motes.images import Sprite
 from motes.params import BUILT_IN_GROUPS, Declared, Frozen, Ref, Table, params_of
-from motes.particles import Behavior, Particle
+from motes.particles import Behavior, Particle, Settings
 from motes.shapes import Line, Mask, Polygon, Polyline, Rect, Shape, Targets
 from motes.simulation import Emitter
 
@@ -34,6 +34,12 @@ def classes_for(base: type[Any], kinds: Iterable[type[Behavior]] = ()) -> list[t
     classes = *kinds, *sorted(BUILT_IN_GROUPS, key=lambda cls: cls.__name__)
     fitting = [cls for cls in classes if issubclass(cls, base)]
     return [cls for cls in fitting if issubclass(cls, Particle) == issubclass(base, Particle)]
+
+
+def classes_in(slot: Slot) -> list[type[Declared]]:
+    """Those that a control offers. Births need one shape, and so does a thing in a `Targets`."""
+    is_single = slot.param in (params_of(Settings)["shape"], params_of(Targets)["things"])
+    return [cls for cls in classes_for(slot.type) if not (is_single and cls is Targets)]
 
 
 def summary(documented: object) -> str:

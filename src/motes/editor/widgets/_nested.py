@@ -84,7 +84,7 @@ class NodeEditor(Editor):
         self.form: ParamForm | None = None
         self.sheet, self.picker, self.switch = Sheet(), Picker(self._fill), Switch()
         self.switch.clicked.connect(self._flip)
-        self.classes = [] if self.slot.type is Sprite else catalog.classes_for(self.slot.type)
+        self.classes = [] if self.slot.type is Sprite else catalog.classes_in(self.slot)
         self.inline = theme.boxed(theme.across(self.switch, self.picker))
         self.inline.layout().setAlignment(self.switch, Qt.AlignmentFlag.AlignLeft)  # type: ignore[union-attr]
         self.switch.setVisible(len(self.classes) == 1 and self.slot.optional)
