@@ -76,6 +76,9 @@ def _dtype_of(record: type[ctypes.Structure]) -> np.dtype[Any]:
     return np.dtype(record)  # which is slow
 
 
+_NO_INPUTS = np.zeros(0, np.int32)
+
+
 class ColumnStore:
     """A growable set of rows, with the inputs and tables that kernels read while visiting it."""
 
@@ -85,7 +88,7 @@ class ColumnStore:
         self.layout = layout
         self.index = _positions(*layout)
         self.words = _no_rows(len(layout))
-        self.inputs, self._shares_inputs = _input_block(b"")[0], True
+        self.inputs, self._shares_inputs = _NO_INPUTS, True
         self.tables: list[NDArray[Any]] = []
         self._directory: NDArray[np.int64] | None = None
 

@@ -18,6 +18,8 @@ from motes.params._writers import WORDS, Sink, Writer, writer_for
 
 T = TypeVar("T")
 
+_NO_ITEMS = ()
+
 
 class Derived(Generic[T]):
     """A property that is worked out from parameters; see `derived`."""
@@ -335,7 +337,7 @@ class Declared:
     def _clone_nested(self, memo: dict[int, Any]) -> None:
         values = self._values
         for name in self._nesting:
-            if (value := values.get(name)) is None:
+            if (value := values.get(name)) is None or value is _NO_ITEMS:
                 continue
             if value.__class__ is tuple:
                 values[name] = tuple([self._adopt(item, memo) for item in value])

@@ -159,6 +159,12 @@ class Domain:
 
     def number(self, value: Any, name: str) -> float:
         """A constant within the limits."""
+        if (
+            value.__class__ in (float, int)
+            and self.low <= value <= self.high
+            and abs(value) <= LARGEST
+        ):
+            return float(value)
         return self.within(finite(value, name), name)
 
     def within(self, number: float, name: str) -> float:

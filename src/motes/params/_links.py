@@ -41,7 +41,10 @@ def family(parents: Iterable[Linked], labels: Mapping[Linked, str] = {}) -> list
     it names by any `labels`.
     """
     listed = dict.fromkeys(parents)
-    if not any(parent._children() for parent in listed):
+    for parent in listed:
+        if parent._children():
+            break
+    else:  # the usual case, and much quicker
         return list(listed)
     found: dict[Linked, None] = {}
     heights: dict[Linked, int] = {}

@@ -42,6 +42,7 @@ from motes.particles._record import (
     STARTS_TABLE,
     TREE_TABLE,
     Record,
+    array_writer,
     signal,
 )
 from motes.particles._reports import Events, Reports, events_of, reports_of
@@ -123,6 +124,7 @@ __all__ = [
     "Task",
     "Trail",
     "acting_behaviors",
+    "array_writer",
     "as_image",
     "by_name",
     "calls_in",

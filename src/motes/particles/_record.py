@@ -6,7 +6,9 @@ emitter of a world.
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from ctypes import Structure, c_double, c_float, c_int32
+from struct import Struct
 from typing import Any
 
 from motes.compiler import Visit
@@ -53,6 +55,12 @@ class Record(Structure):
     """One emitter's record."""
 
     _fields_ = _FIELDS
+
+
+def array_writer(name: str) -> tuple[Callable[..., None], int]:
+    """A `pack_into` for an array field, and its offset: several times quicker than assigning."""
+    type = RECORD_FIELDS[name]
+    return Struct(f"{type._length_}{type._type_._type_}").pack_into, getattr(Record, name).offset
 
 
 def signal(visit: Visit, name: str) -> Any:

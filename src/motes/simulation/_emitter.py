@@ -333,7 +333,7 @@ class Emitter(Linkable, TypedEmitter):
         twin: Self | None = memo.get(id(self))
         if twin is None:
             links = packed(self._settings).links  # packed once here, rather than in each copy
-            if any(id(child) not in memo and child._children() for child in links):
+            if links and any(id(child) not in memo and child._children() for child in links):
                 for child in youngest_first(self):  # so that a long chain needs no deep recursion
                     child._clone(memo)
             twin = memo[id(self)] = object.__new__(type(self))

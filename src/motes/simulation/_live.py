@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Flag
 from functools import lru_cache, partial
-from struct import Struct
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -35,10 +34,10 @@ from motes.particles import (
     BirthMode,
     KernelCache,
     KernelSet,
-    Record,
     Settings,
     Task,
     acting_behaviors,
+    array_writer,
     former_labels,
     look_of,
     targets_in,
@@ -52,7 +51,10 @@ from motes.spatial import tree_tables
 from motes.vector import Vec2
 
 _NO_TABLE = np.zeros(1, np.int32)
-_POSE, _GOAL = Struct("3d"), Record.goal.offset  # several times quicker than assigning the field
+_write_goal, _GOAL = array_writer("goal")
+_write_placement, _PLACEMENT = array_writer("placement")
+_write_carry, _CARRY = array_writer("carry")
+_POSES = [array_writer(name) for name in ("from_pose", "to_pose", "pose", "goal")]
 _AFFECTS = {name: traits_of(param).affects for name, param in params_of(Settings).items()}
 
 
@@ -153,6 +155,7 @@ class LiveEmitter:
         if carried_over or look != self._look:
             self.place(self.placement, look)
         self._load_inputs()
+        self._update_limit()
         change = Change.NONE if self.layer is layer else Change.SCENE
         if self.kernels is not kernels:
             change |= Change.KERNELS
@@ -192,7 +195,6 @@ class LiveEmitter:
         self.store.set_inputs(inputs.words)
         self._tables = [_NO_TABLE] * FIRST_PARAM_TABLE + list(inputs.tables)
         self._connect()
-        self._update_limit()
 
     def _connect(self) -> None:
         """Give the kernels their tables, the last of which has the outside state that they read."""
@@ -245,7 +247,8 @@ class LiveEmitter:
         """Make the layer anew. The world's scenes are then out of date."""
         self._look: Look = look or self._look
         look, record = self._look, self.store.record
-        self.placement, record.placement = placement, tuple(placement)
+        self.placement = placement
+        _write_placement(self.store.ints, _PLACEMENT, *placement)
         if placement.scale_x < 0:
             look = look._replace(sprite=mirrored(look.sprite))
         record.trail_every = look.trail.every if look.trail else 1
@@ -276,17 +279,18 @@ class LiveEmitter:
         values, store = self.values, self.store
         if not self.progress.stepped:
             self.teleport()
-        _POSE.pack_into(store.ints, _GOAL, *values["position"], values["heading"])
+        _write_goal(store.ints, _GOAL, *values["position"], values["heading"])
         store.record.hurried = hurried
         if values["space"] == "local":
-            store.record.carry = carry_between(store.record.pose[:], self.goal())
+            _write_carry(store.ints, _CARRY, *carry_between(store.record.pose[:], self.goal()))
         if values["per_pixel"]:
             self._wake()
 
     def _jump(self) -> None:
-        record = self.store.record
-        record.from_pose = record.to_pose = record.pose = record.goal = self.goal()
-        record.carry = AT_REST
+        words, (x, y, heading) = self.store.ints, self.goal()
+        for write, offset in _POSES:
+            write(words, offset, x, y, heading)
+        _write_carry(words, _CARRY, *AT_REST)
 
     def teleport(self) -> None:
         """Be at the goal, without having travelled there."""
@@ -407,7 +411,9 @@ class LiveEmitter:
         if record.start + record.count + count <= record.limit:
             return range(count)
         capacity, alive = self.values["capacity"], record.count
-        if self.values["overflow"] == "drop":
+        if alive + count <= capacity:
+            allowed = range(count)
+        elif self.values["overflow"] == "drop":
             allowed = range(min(count, max(capacity - alive, 0)))
             self.progress.overflowed += count - len(allowed)
         else:

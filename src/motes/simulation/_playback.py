@@ -249,8 +249,8 @@ class Player:
         mirror = 1 if effect.y_up == self.registry.y_up else -1
         anchor = position if mirror == 1 else position * (1, -1)
         scale = SCALES.number(scale, "scale")
-        flip, step = _as_flip(flip_x), self.registry.step_seconds
-        step *= TIME_SCALES.number(time_scale, "time_scale")
+        flip = 1 if flip_x is False else _as_flip(flip_x)
+        step = self.registry.step_seconds * TIME_SCALES.number(time_scale, "time_scale")
         state = PlaybackState(mirror, position, anchor, rotation, scale, flip, step, self.now())
         turn = rotation * mirror * flip
         memo: dict[int, Any] = {}

@@ -101,19 +101,20 @@ class Registry:
     ) -> list[Emitter]:
         """Bring to life those that are new here, and return them. Any error precedes any change."""
         refuse_in_body("adding to a world", "Use p.emit(child, n), or an on_death callback")
-        new = [emitter for emitter in emitters if emitter not in self.live]
-        kernel_sets = [self.kernels.kernels_for(settings_of(emitter)) for emitter in new]
-        for emitter in (*new, *[child for kernels in kernel_sets for child in kernels.captured]):
-            if self._is_elsewhere(emitter):
-                raise ValueError(
-                    f"{emitter!r} is in another world: remove it there, or use emitter.copy()"
-                )
-        for index, (emitter, kernels) in enumerate(zip(new, kernel_sets, strict=True)):
+        new: dict[Emitter, KernelSet] = {}
+        for emitter in emitters:
+            if emitter not in self.live:
+                kernels = new[emitter] = self.kernels.kernels_for(settings_of(emitter))
+                for stranger in filter(self._is_elsewhere, (emitter, *kernels.captured)):
+                    raise ValueError(
+                        f"{stranger!r} is in another world: remove it there, or use emitter.copy()"
+                    )
+        for index, (emitter, kernels) in enumerate(new.items()):
             identity = identities[index] if identities else self._next_identity()
             self.stepper.admit(
                 self._bring_to_life(emitter, kernels, identity, placement, step_seconds)
             )
-        return new
+        return list(new)
 
     def _is_elsewhere(self, emitter: Emitter) -> bool:
         return emitter not in self.live and membership_of(emitter) is not None
@@ -134,8 +135,10 @@ class Registry:
         live = LiveEmitter(settings, kernels, identity, placement, records, step_seconds)
         self.live[emitter], self.emitter_of[live] = live, emitter
         set_membership(emitter, Membership(self, live))
-        self.kinship.link(emitter)
-        self.follows(emitter)
+        if live.links or kernels.captured:
+            self.kinship.link(emitter)
+        if (followed := followed_by(emitter)) is not None:
+            self.followers[emitter] = followed
         self.scenes.update(live)
         return live
 
@@ -143,7 +146,8 @@ class Registry:
         """Start emitters that have just been attached, or take them out again on an error."""
         try:
             for emitter in emitters:
-                self.catch_up(emitter)
+                if self.followers:
+                    self.catch_up(emitter)
                 if self.live[emitter].kernels.captured:
                     self._adopt_children(emitter)
             self.start([emitter for emitter in emitters if self.live[emitter].values["autostart"]])
@@ -261,7 +265,8 @@ class Registry:
 
     def catch_up(self, emitter: Emitter | None = None) -> None:
         """Move all that follow something, or only what decides one emitter's place, to it."""
-        self.restyle()
+        if self._restyled:
+            self.restyle()
         if emitter is None:
             for follower, followed in list(self.followers.items()):
                 follower.position = followed.point()

@@ -83,6 +83,7 @@ class Schedule:
 
     def __init__(self, settings: Settings, step: float, key: int) -> None:
         self._settings, self._step, self._key = settings, step, key
+        self._values = values_of(settings)  # quicker than its attributes
         self.running = False
         self.owed = 0.0  # the part of the next steady birth that has built up
         self.tops_up = False  # whether the last step must end with `minimum` particles
@@ -124,14 +125,14 @@ class Schedule:
         self._begin = self._opened + self._read(settings, "delay") / self._step
         self._end = self._begin + self._read(settings, "duration") / self._step
         self._steady_from = self._begin  # after this, the rate no longer changes
-        if values_of(settings)["rate"].__class__ is not float:
+        if self._values["rate"].__class__ is not float:
             for curve in values_within(settings.rate):
                 if isinstance(curve, Curve):
                     span = curve.seconds if curve.seconds and not curve.repeat else math.inf
                     self._steady_from = max(self._steady_from, self._begin + span / self._step)
 
     def _read(self, owner: Declared, name: str, occasion: object = "") -> float:
-        value: Any = values_of(owner)[name]
+        value: Any = (self._values if owner is self._settings else values_of(owner))[name]
         if value is None or value.__class__ is float:
             return math.inf if value is None else value
         number: float = evaluate(
@@ -165,7 +166,7 @@ class Schedule:
         runs = []
         if self._covered + TOLERANCE < self._begin <= time + TOLERANCE:
             runs.append(BirthRun(round(self._read(self._settings, "burst")), self._begin))
-        for index, burst in enumerate(self._settings.bursts):
+        for index, burst in enumerate(self._values["bursts"]):
             for k in range(self._occasions(burst, self._covered), self._occasions(burst, time)):
                 count = round(self._read(burst, "count", (index, k)))
                 runs.append(BirthRun(count, self._time_of(burst, k)))
@@ -177,19 +178,19 @@ class Schedule:
         times = [math.inf]
         if self._covered + TOLERANCE < self._begin and self._settings.burst != 0:
             times.append(self._begin)
-        for burst in self._settings.bursts:
+        for burst in self._values["bursts"]:
             done = self._occasions(burst, self._covered)
             if self._occasions(burst, time := self._time_of(burst, done)) > done:
                 times.append(time)
         return min(times)
 
     def _within_limit(self, runs: list[BirthRun]) -> list[BirthRun]:
-        limit, allowed = self._settings.limit, []
+        limit, allowed = self._values["limit"], []
         for run in sorted(runs, key=lambda run: run.first) if len(runs) > 1 else runs:
             births = run.births if limit is None else min(run.births, limit - self._total)
             if births > 0:
                 self._total += births
-                allowed.append(BirthRun(births, *run[1:]))
+                allowed.append(run if births == run.births else run._replace(births=births))
         if limit is not None and self._total >= limit:
             self.running = False
         return allowed
@@ -249,7 +250,7 @@ class Schedule:
             return False
         if self.outdated:
             self.revise()
-        values = values_of(self._settings)
+        values = self._values
         if values["minimum"] or values["per_pixel"]:
             return True
         if values["loop"] and self._end < math.inf:

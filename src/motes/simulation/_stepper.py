@@ -34,6 +34,7 @@ from motes.particles import (
     Reports,
     RequestForm,
     Task,
+    array_writer,
     by_name,
     calls_in,
     drop_unsound,
@@ -59,6 +60,8 @@ Widener = Callable[[LiveEmitter, frozenset[str]], None]
 
 Retracer = Callable[[LiveEmitter], None]
 """Gives an emitter kernels that suit what its methods now find outside."""
+
+_write_emit_pose, _EMIT_POSE = array_writer("emit_pose")
 
 
 class _Cohort:
@@ -369,8 +372,8 @@ class Stepper:
 
     def emit(self, live: LiveEmitter, count: int, pose: Pose, rows: Rows | None = None) -> None:
         """Give birth between two steps, perhaps with starting values."""
-        record = live.store.record
-        record.emit_pose, serial = pose, record.serial
+        serial = live.store.record.serial
+        _write_emit_pose(live.store.ints, _EMIT_POSE, *pose)
         if rows:
             starts = table_of(rows, min(count, live.values["capacity"]))
             self._give_birth(live, WITH_VALUES, count, starts, tuple(rows))
