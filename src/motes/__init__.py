@@ -7,6 +7,8 @@ tools/make_stubs.py writes from the table below.
 
 from importlib import import_module
 
+from motes._moved import keep_old_names as _keep_old_names
+
 __version__ = "0.1.0"
 
 _NAMES_BY_PACKAGE = {
@@ -39,6 +41,7 @@ _NAMES_BY_PACKAGE = {
 _HOMES = {name: package for package, names in _NAMES_BY_PACKAGE.items() for name in names.split()}
 
 __all__ = sorted(_HOMES)
+_keep_old_names()
 
 
 def __getattr__(name: str) -> object:

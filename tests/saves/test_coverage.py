@@ -86,5 +86,5 @@ def test_a_schedule_keeps_nothing_that_its_state_lacks():
     schedule.start(0)
     schedule.advance(1, 0)
     saved = names_in(ScheduleState) - {"births", "age", "progress"} | {"total", "moment"}
-    given, within_a_step = {"settings", "step", "key"}, {"owed", "tops_up", "flowed_in"}
+    given, within_a_step = {"settings", "values", "step", "key"}, {"owed", "tops_up", "flowed_in"}
     assert {name.lstrip("_") for name in vars(schedule)} == saved | given | within_a_step

@@ -354,6 +354,8 @@ class Emitter(Linkable, TypedEmitter):
         return first, self._settings, files, getattr(self, "__dict__", {})
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
+        if len(state) == 2:  # as the first release pickled it
+            state = [], state[0], [], state[1]
         _, settings, files, attributes = state
         self._hold(settings, frozenset(map(Path, files)))
         getattr(self, "__dict__", {}).update(attributes)
