@@ -10,6 +10,8 @@ from types import SimpleNamespace
 import pytest
 from shipping.running import run_python
 
+from motes.render import HOSTS
+
 
 @pytest.fixture(scope="module")
 def hook():
@@ -20,9 +22,12 @@ def hook():
 
 
 def test_it_names_the_module_of_every_public_name_and_nothing_heavy(hook, tmp_path):
+    # A host's module imports its library, which PyInstaller must be told not to follow.
+    hosts = {module: library.split(".")[0] for library, module, _ in HOSTS if library != "motes"}
+    assert hosts.keys() <= {*hook.hiddenimports} and {*hosts.values()} <= {*hook.excludedimports}
     program = f"""
 import importlib, json, sys, motes
-for name in {hook.hiddenimports}:
+for name in {[name for name in hook.hiddenimports if name not in hosts]}:
     importlib.import_module(name)
 named = set(sys.modules)
 for name in dir(motes):

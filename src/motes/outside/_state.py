@@ -32,7 +32,7 @@ class OutsideState:
     def __init__(self, packed: Packed, first_table: int) -> None:
         """`packed` has the parameters of an emitter to trace with. Kernels have its tables from
         number `first_table` on, and a feed's table after them."""
-        self.packed, self._first_table = packed, first_table
+        self.packed, self._first_table = _unlinked(packed), first_table
         self._recipes, self._needs = Recipes(), Reliance()
         self._fetch = self._needs.compile()
         self._room: float = math.inf
@@ -118,7 +118,7 @@ class OutsideState:
             return self.shared
         key = tuple(map(id, packed.tables))  # the same for all the copies of an effect
         if (feed := self._feeds.get(key)) is None:
-            feed = self._feeds[key] = Feed(self, packed, int(self._room))
+            feed = self._feeds[key] = Feed(self, _unlinked(packed), int(self._room))
             feed.refresh()
         return feed
 
@@ -136,6 +136,11 @@ class OutsideState:
 
     def broken_guard(self, packed: Packed) -> Guard | None:
         return self._needs.broken_guard(packed)
+
+
+def _unlinked(packed: Packed) -> Packed:
+    """Without its sub-emitters, which must not be kept alive for as long as the kernels are."""
+    return packed._replace(links=())
 
 
 class Feed:
