@@ -127,6 +127,7 @@ class LiveEmitter:
         record.step_seconds, record.steps_per_second = step, 1 / step
         self.schedule = Schedule(self.settings, step, self.identity.key)
         self.progress = Progress()
+        self.moves_simply = False  # whether a move needs no `aim`, but only its record's new goal
         self._jump()
         self._wake()
 
@@ -134,6 +135,7 @@ class LiveEmitter:
 
     def apply(self, name: str, cache: KernelCache) -> Change:
         """Take up a changed setting. If this raises, the caller puts the old value back."""
+        self.moves_simply = False
         match _AFFECTS[name]:
             case "pose":
                 return Change.POSE
@@ -235,6 +237,7 @@ class LiveEmitter:
             self.schedule.outdated = True
             self._wake()
         elif before or number:
+            self.moves_simply = False
             self.schedule.revise()
             self._rescheduled()
 
@@ -285,6 +288,8 @@ class LiveEmitter:
             _write_carry(store.ints, _CARRY, *carry_between(store.record.pose[:], self.goal()))
         if values["per_pixel"]:
             self._wake()
+        self.moves_simply = not (hurried or values["per_pixel"] or values["space"] == "local")
+        self.moves_simply &= self.progress.stepped
 
     def _jump(self) -> None:
         words, (x, y, heading) = self.store.ints, self.goal()
@@ -306,7 +311,7 @@ class LiveEmitter:
 
     def rest(self) -> None:
         """After a prewarm, let the emitter still be put in its place without leaving a trail."""
-        self.progress.stepped = False
+        self.progress.stepped = self.moves_simply = False
         self._wake()
 
     # The schedule

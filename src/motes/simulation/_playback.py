@@ -12,7 +12,7 @@ from motes.compiler import type_of
 from motes.params import Domain, as_point, assign, clone, family, finite, values_of
 from motes.particles import MAX_SECONDS
 from motes.scene import Placement
-from motes.simulation._access import membership_of, settings_of, shift_position
+from motes.simulation._access import membership_of, settings_of, shift_positions
 from motes.simulation._effect import Effect, named
 from motes.simulation._emitter import Emitter, is_idle
 from motes.simulation._following import Followed
@@ -67,9 +67,9 @@ class Playback(Strict):
         put(self, "_state", state)
         put(self, "_on_finished", on_finished)
 
-    def __setattr__(self, name: str, value: object) -> None:
-        if name == "position":  # set on every frame, and so spared the check
-            object.__setattr__(self, name, value)
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name == "position":  # set on every frame, so unchecked
+            self._move(value)
         else:
             super().__setattr__(name, value)
 
@@ -92,11 +92,13 @@ class Playback(Strict):
 
     @position.setter
     def position(self, position: _Pair) -> None:
+        self._move(position)
+
+    def _move(self, position: _Pair) -> None:
         state, target = self._state, as_point(position, "position")
-        across = (target[0] - state.position[0]) / (state.scale * state.flip)
-        down = (target[1] - state.position[1]) / (state.scale * state.mirror)
-        for emitter in self._emitters:
-            shift_position(emitter, across, down)
+        (x, y), (from_x, from_y), scale = target, state.position, state.scale
+        across, down = (x - from_x) / (scale * state.flip), (y - from_y) / (scale * state.mirror)
+        shift_positions(self._emitters, across, down)
         x, y = state.anchor
         state.position, state.anchor = target, tuple.__new__(Vec2, (x + across, y + down))
 

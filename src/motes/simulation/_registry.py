@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
+from struct import Struct
 from typing import Any
 
 from motes.compiler import refuse_in_body
@@ -21,7 +22,7 @@ from motes.params import (
     save_values,
     traits_of,
 )
-from motes.particles import KernelCache, KernelSet, look_of
+from motes.particles import KernelCache, KernelSet, Record, look_of
 from motes.scene import Placement, Scene
 from motes.shapes import PoolState
 from motes.simulation._access import (
@@ -41,6 +42,8 @@ from motes.simulation._sub_emitters import Kinship, KinshipState
 
 Draw = Callable[[Scene, Any, Any], None]
 """Draws a scene on a target, through a camera."""
+
+_write_point, _GOAL = Struct("2d").pack_into, Record.goal.offset
 
 
 @dataclass(frozen=True)
@@ -238,10 +241,18 @@ class Registry:
         live = self.live[emitter]
         match traits_of(params_of(owner)[name]).affects:
             case "pose":
-                return [partial(self._moved, live)]
+                return [partial(self._placed if name == "position" else self._moved, live)]
             case "look" | "scene":  # the number is kept only so that this is a `Sink`
                 return [partial(self._restyled.__setitem__, live)]
         return live.sinks(owner, name)
+
+    def _placed(self, live: LiveEmitter, x: float, y: float) -> None:
+        """A shortcut for `_moved`, as a game may move hundreds of emitters on every frame."""
+        if live.moves_simply and not self.calling_back:
+            _write_point(live.store.ints, _GOAL, x, y)
+            self.stepper.travelling = True
+        else:
+            self._moved(live)
 
     def _moved(self, live: LiveEmitter, *numbers: float) -> None:
         """As a `Sink`, it is given the new numbers, which the settings hold already."""

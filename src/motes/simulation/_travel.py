@@ -35,18 +35,19 @@ def advance(records: Any, steps_left: int, pace: float) -> bool:
     """
     pose, goal = records.pose, records.goal
     way = goal - pose
-    # The heading takes the short way round, and is renamed so as to end on the value asked for.
-    way[:, 2] = (way[:, 2] + 180) % 360 - 180
     records.from_pose[:] = pose
-    records.from_pose[:, 2] = goal[:, 2] - way[:, 2]
+    if np.count_nonzero(way[:, 2]):
+        # The heading takes the short way round, and is renamed so as to end on the value asked for.
+        way[:, 2] = (way[:, 2] + 180) % 360 - 180
+        records.from_pose[:, 2] = goal[:, 2] - way[:, 2]
     reached = goal
     if steps_left > 1:
         reached = goal - way * ((1 - 1 / steps_left) * (1 - records.hurried))[:, None]
     records.pace[:] = 1 if pace == 1 else np.where(records.hurried, 1, pace)
     records.carry[:] = 0
-    records.moved[:] = reached[:, :2] - pose[:, :2]
+    records.moved[:] = (way if reached is goal else reached - pose)[:, :2]
     records.to_pose[:] = pose[:] = reached
-    return bool(way.any())
+    return np.count_nonzero(way) > 0
 
 
 def carry(
