@@ -73,3 +73,19 @@ def test_no_kernel_touches_a_guard_page(side):
     # The script ends by overstepping on purpose, which shows that the guards work.
     assert run.stdout == "all inside\n", run.stderr
     assert run.returncode < 0
+
+
+def test_code_in_a_reference_cycle_is_freed_safely():
+    """The collector finalises in any order, and LLVM's objects must go before their context."""
+    program = """
+import gc
+from motes.lowlevel import VOID, Function
+from motes.lowlevel._jit import machine_code
+for _ in range(20):
+    function = machine_code(Function(VOID))
+    function.itself = function
+    del function
+    gc.collect()
+"""
+    poisoned = os.environ | {"MALLOC_PERTURB_": "165"}  # so that glibc spoils freed memory
+    assert subprocess.run([sys.executable, "-c", program], env=poisoned).returncode == 0

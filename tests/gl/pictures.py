@@ -1,6 +1,6 @@
 """Scenes to draw, and ways to read back and compare what was drawn."""
 
-import importlib
+import importlib.util
 import os
 
 import numpy as np
@@ -82,7 +82,7 @@ def on_framebuffer(world, framebuffer, camera=None):
 
 def pyglet_gl():
     """pyglet's OpenGL functions, which pyglet 3 has moved."""
-    is_old = importlib.import_module("pyglet").version < "3"
+    is_old = importlib.util.find_spec("pyglet.gl") is not None  # a test may fake the version
     return importlib.import_module("pyglet.gl" if is_old else "pyglet.graphics.api.gl")
 
 

@@ -77,9 +77,8 @@ def _target(draft: bool) -> Any:
     return target.create_target_machine(machine.cpu, machine.features, opt=level, jit=True)
 
 
-def _parse(text: str, target: Any) -> Any:
-    llvm = _binding()
-    module = llvm.parse_assembly(text, llvm.create_context())  # a context is for one thread
+def _parse(text: str, target: Any, context: Any = None) -> Any:
+    module = _binding().parse_assembly(text, context)
     module.triple, module.data_layout = host().triple, str(target.target_data)
     module.verify()
     return module
@@ -92,8 +91,14 @@ def object_code(text: str, draft: bool) -> bytes:
     llvmlite holds one lock for every call, so a frame that needed any of them would wait for the
     background thread. This call shares nothing with other threads, and goes around that lock.
     """
-    ffi, target = _binding().ffi, _target(draft)
-    module = _parse(text, target)
+    target = _target(draft)
+    # A context is for one thread, and must be closed after its module.
+    with _binding().create_context() as context, _parse(text, target, context) as module:
+        return _emit(module, target)
+
+
+def _emit(module: Any, target: Any) -> bytes:
+    ffi = _binding().ffi
     emit = getattr(ffi.lib.LLVMPY_TargetMachineEmitToMemory, "_cfn", None)
     if emit is None:
         return bytes(target.emit_object(module))
@@ -111,6 +116,7 @@ def load(entry: bytes) -> Any:
     """The function in an entry of the cache."""
     signature, _, code = entry.partition(b"\n")
     llvm, target = _binding(), _target(draft=True)
+    # In the global context: the garbage collector might free any other before the engine.
     engine = llvm.create_mcjit_compiler(_parse("", target), target)
     engine.add_object_file(llvm.ObjectFileRef.from_data(code))
     engine.finalize_object()
