@@ -8,6 +8,8 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
+from motes.lowlevel import finish_background
+
 os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
 os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
 
@@ -64,6 +66,7 @@ def medians(
                     untimed[name]()
                 times.append(timed(call))
             turns[name].append(statistics.median(times))
+        finish_background()  # these are times of finished code; `first_use` times what comes before
     return {name: statistics.median(times) for name, times in turns.items()}
 
 
