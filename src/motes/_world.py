@@ -322,10 +322,10 @@ def _prepare(engine: Engine) -> None:
     with no_fork():
         engine.prepare()
         if engine.compiles_drawing and sys.modules.get("pygame"):
-            import motes.behaviors  # noqa: F401
             from motes.render import prepare_for_pygame
 
-            prepare_for_pygame()
+            if prepare_for_pygame():  # so this is a game, with frames to keep
+                import motes.behaviors  # noqa: F401
 
 
 def _write(world: World, things: GameThings) -> bytes:

@@ -102,7 +102,7 @@ def fanned(engine="numpy", angle=Curve(-80, 80), steps=40, **settings):  # noqa:
 
 
 def test_each_birth_reads_a_curve_at_its_own_time(engine):
-    angles = fanned(engine, rate=400, duration=0.3)
+    angles = fanned(engine, steps=20, rate=400, duration=0.3)
     assert angles == pytest.approx(np.linspace(-80, 80, 121)[1:], abs=0.01)
 
 

@@ -5,28 +5,16 @@ These are functions, because a kind may take over most of an emitter's public na
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from pathlib import Path
 
-from motes.params import assign, drop_writers, values_of, writers_of
+from motes.params import drop_writers
 from motes.particles import Settings
 from motes.simulation._emitter import Emitter, Membership, has_finished
 from motes.simulation._following import Followed
-from motes.vector import Vec2
 
 
 def settings_of(emitter: Emitter) -> Settings:
     return emitter._settings
-
-
-def shift_positions(emitters: Iterable[Emitter], across: float, down: float) -> None:
-    """Move some within their own frame."""
-    for emitter in emitters:
-        settings = emitter._settings
-        x, y = values_of(settings)["position"]
-        write = writers_of(settings).get("position")
-        if write is None or not write((x + across, y + down)):
-            assign(settings, "position", Vec2(x + across, y + down))
 
 
 def hold(emitter: Emitter, settings: Settings) -> None:

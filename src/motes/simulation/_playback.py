@@ -12,7 +12,7 @@ from motes.compiler import type_of
 from motes.params import Domain, as_point, assign, clone, family, finite, values_of
 from motes.particles import MAX_SECONDS
 from motes.scene import Placement
-from motes.simulation._access import membership_of, settings_of, shift_positions
+from motes.simulation._access import membership_of, settings_of
 from motes.simulation._effect import Effect, named
 from motes.simulation._emitter import Emitter, is_idle
 from motes.simulation._following import Followed
@@ -98,7 +98,7 @@ class Playback(Strict):
         state, target = self._state, as_point(position, "position")
         (x, y), (from_x, from_y), scale = target, state.position, state.scale
         across, down = (x - from_x) / (scale * state.flip), (y - from_y) / (scale * state.mirror)
-        shift_positions(self._emitters, across, down)
+        self._player.registry.shift(self._emitters, across, down)
         x, y = state.anchor
         state.position, state.anchor = target, tuple.__new__(Vec2, (x + across, y + down))
 

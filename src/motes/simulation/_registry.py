@@ -11,11 +11,12 @@ from itertools import pairwise
 from struct import Struct
 from typing import Any
 
-from motes.compiler import refuse_in_body
+from motes.compiler import current_visit, refuse_in_body
 from motes.params import (
     Declared,
     SavedValues,
     Sink,
+    assign,
     family,
     load_values,
     params_of,
@@ -39,6 +40,7 @@ from motes.simulation._live import Change, Identity, LiveEmitter, LiveState
 from motes.simulation._scenes import Scenes
 from motes.simulation._stepper import Stepper
 from motes.simulation._sub_emitters import Kinship, KinshipState
+from motes.vector import Vec2
 
 Draw = Callable[[Scene, Any, Any], None]
 """Draws a scene on a target, through a camera."""
@@ -245,6 +247,19 @@ class Registry:
             case "look" | "scene":  # the number is kept only so that this is a `Sink`
                 return [partial(self._restyled.__setitem__, live)]
         return live.sinks(owner, name)
+
+    def shift(self, emitters: Sequence[Emitter], across: float, down: float) -> None:
+        """Move some emitters within their own frame, by the same shortcut as `_placed`."""
+        is_plain = not self.calling_back and current_visit.get() is None
+        for emitter in emitters:
+            if is_plain and (live := self.live.get(emitter)) is not None and live.moves_simply:
+                x, y = live.values["position"]
+                x, y = live.values["position"] = tuple.__new__(Vec2, (x + across, y + down))
+                _write_point(live.store.ints, _GOAL, x, y)
+                self.stepper.travelling = True
+            else:
+                settings = settings_of(emitter)
+                assign(settings, "position", settings.position + Vec2(across, down))
 
     def _placed(self, live: LiveEmitter, x: float, y: float) -> None:
         """A shortcut for `_moved`, as a game may move hundreds of emitters on every frame."""

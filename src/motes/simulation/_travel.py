@@ -47,7 +47,7 @@ def advance(records: Any, steps_left: int, pace: float) -> bool:
     records.carry[:] = 0
     records.moved[:] = (way if reached is goal else reached - pose)[:, :2]
     records.to_pose[:] = pose[:] = reached
-    return np.count_nonzero(way) > 0
+    return bool(np.count_nonzero(way))
 
 
 def carry(

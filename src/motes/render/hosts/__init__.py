@@ -20,9 +20,9 @@ HOSTS = (  # the library; our module for it; its targets, as a message names the
 )
 
 
-def prepare_for_pygame() -> None:
-    """Compile, or load, what drawing on pygame's display is going to need."""
-    import_module("motes.render.hosts._pygame").prepare()
+def prepare_for_pygame() -> bool:
+    """Compile, or load, what drawing on pygame's display will need. False if there is none."""
+    return bool(import_module("motes.render.hosts._pygame").prepare())
 
 
 def new_painter(target: object) -> Painter:

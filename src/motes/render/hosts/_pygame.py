@@ -33,14 +33,15 @@ def painter_for(target: object) -> Painter | None:
     return SurfacePainter()
 
 
-def prepare() -> None:
-    """Get ready to draw on the display, if there is one."""
+def prepare() -> bool:
+    """Get ready to draw on the display. Returns whether there is one."""
     display = pygame.display.get_surface()
     if display is not None and not _is_opengl_window(display):
         from motes.render.compiled._first_draw import prepare_for
 
         own = _own_format(display.get_bytesize(), display.get_masks(), "opaque")
         prepare_for(own or PixelFormat(RGBA, "opaque"))
+    return display is not None
 
 
 def _is_opengl_window(surface: Any) -> bool:
