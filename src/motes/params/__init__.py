@@ -30,6 +30,7 @@ from motes.params._domain import (
     describe,
     finite,
     operands_of,
+    point_numbers,
     values_within,
 )
 from motes.params._draws import MAX_OPTIONS, Choice, Normal, Range
@@ -138,6 +139,7 @@ __all__ = [
     "packed_part",
     "params_of",
     "placeholder",
+    "point_numbers",
     "read_quantity",
     "refined",
     "replaced",

@@ -188,13 +188,18 @@ NUMBERS = Domain(float)
 
 
 def as_point(value: Any, name: str) -> Vec2:
+    return tuple.__new__(Vec2, point_numbers(value, name))
+
+
+def point_numbers(value: Any, name: str) -> tuple[float, float]:
+    """The two finite floats of a point."""
     if value.__class__ in (tuple, Vec2) and len(value) == 2:  # the usual case, in a hurry
         x, y = value
         if x.__class__ is not float or not -LARGEST <= x <= LARGEST:
             x = finite(x, name)
         if y.__class__ is not float or not -LARGEST <= y <= LARGEST:
             y = finite(y, name)
-        return tuple.__new__(Vec2, (x, y))
+        return x, y
     point = Domain(Vec2).check(value, name)
     if not isinstance(point, Vec2):
         raise TypeError(f"{name} must be a constant, not {value!r}")

@@ -37,6 +37,8 @@ def writer_for(param: Param[Any, Any], values: dict[str, Any], sinks: list[Sink]
     name, type = param.name, values[param.name].__class__
     low, high, visit = max(param.min, -LARGEST), min(param.max, LARGEST), current_visit.get
 
+    new_tuple = tuple.__new__
+
     def write_number(value: Any) -> bool:
         if value.__class__ not in _NUMBERS or not low <= value <= high or visit() is not None:
             return False
@@ -49,11 +51,15 @@ def writer_for(param: Param[Any, Any], values: dict[str, Any], sinks: list[Sink]
         if value.__class__ not in _PAIRS or len(value) != 2:
             return write_checked(value)
         x, y = value
-        if x.__class__ not in _NUMBERS or y.__class__ not in _NUMBERS:
-            return write_checked(value)
+        if x.__class__ is not float or y.__class__ is not float:
+            if x.__class__ not in _NUMBERS or y.__class__ not in _NUMBERS:
+                return write_checked(value)
+            if not (abs(x) <= LARGEST and abs(y) <= LARGEST):
+                return False
+            value = x, y = float(x), float(y)
         if not (low <= x <= high and low <= y <= high) or visit() is not None:
             return False
-        values[name] = tuple.__new__(Vec2, (float(x), float(y)))
+        values[name] = value if value.__class__ is Vec2 else new_tuple(Vec2, value)
         for sink in sinks:
             sink(x, y)
         return True

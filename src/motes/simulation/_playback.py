@@ -9,7 +9,7 @@ from typing import Any, Never
 
 from motes._spelling import Strict
 from motes.compiler import type_of
-from motes.params import Domain, as_point, assign, clone, family, finite, values_of
+from motes.params import Domain, as_point, assign, clone, family, finite, point_numbers, values_of
 from motes.particles import MAX_SECONDS
 from motes.scene import Placement
 from motes.simulation._access import membership_of, settings_of
@@ -29,8 +29,8 @@ class PlaybackState:
     """Where and since when a copy of an effect plays."""
 
     mirror: int  # -1 if the effect's y axis is not the world's
-    position: Vec2
-    anchor: Vec2  # the position, in the effect's own frame
+    position: tuple[float, float]  # plain, as a `Vec2` takes much longer to make
+    anchor: tuple[float, float]  # the position, in the effect's own frame
     rotation: float
     scale: float
     flip: int  # -1 if it faces the other way along x
@@ -88,19 +88,18 @@ class Playback(Strict):
     @property
     def position(self) -> Vec2:
         """Where it plays. Births are spread along the way to a new position."""
-        return self._state.position
+        return Vec2(*self._state.position)
 
     @position.setter
     def position(self, position: _Pair) -> None:
         self._move(position)
 
     def _move(self, position: _Pair) -> None:
-        state, target = self._state, as_point(position, "position")
-        (x, y), (from_x, from_y), scale = target, state.position, state.scale
+        state, (x, y) = self._state, point_numbers(position, "position")
+        (from_x, from_y), (anchor_x, anchor_y), scale = state.position, state.anchor, state.scale
         across, down = (x - from_x) / (scale * state.flip), (y - from_y) / (scale * state.mirror)
         self._player.registry.shift(self._emitters, across, down)
-        x, y = state.anchor
-        state.position, state.anchor = target, tuple.__new__(Vec2, (x + across, y + down))
+        state.position, state.anchor = (x, y), (anchor_x + across, anchor_y + down)
 
     def teleport(self, x: float | _Pair, y: float | None = None) -> None:
         """Move to a point, given as a pair or as x and y, with no births along the way."""
@@ -121,7 +120,7 @@ class Playback(Strict):
         followed, before = Followed(thing, offset), state.anchor
         self.teleport(followed.point())
         for live in self._live() if state.began == self._player.now() else ():
-            live.shift_particles(state.anchor - before)
+            live.shift_particles(Vec2(*state.anchor) - before)
         if self._player.is_playing(self):
             followers[self] = followed
         return self
@@ -138,7 +137,7 @@ class Playback(Strict):
         state.rotation = float(degrees)
         for settings in map(settings_of, self._emitters):
             arm = (settings.position - state.anchor).rotate(turn)
-            assign(settings, "position", state.anchor + arm)
+            assign(settings, "position", arm + state.anchor)
             assign(settings, "heading", settings.heading + turn)
 
     @property
