@@ -3,7 +3,19 @@ import pytest
 from behaviors.running import STEPS, positions, run, start, velocities
 from pytest import approx
 
-from motes import Behavior, Curve, Effect, Emitter, Kill, Line, Param, Range, SubEmitter, World
+from motes import (
+    Behavior,
+    Curve,
+    Effect,
+    Emitter,
+    Gradient,
+    Kill,
+    Line,
+    Param,
+    Range,
+    SubEmitter,
+    World,
+)
 
 
 def still(**settings):
@@ -130,3 +142,14 @@ def test_mistakes_are_named():
         SubEmitter(still(), on="deth")
     with pytest.raises(TypeError, match="child must be of type Emitter"):
         SubEmitter("sparks")
+
+
+def test_a_killed_particle_passes_on_the_colour_that_a_curve_gave_it(engine):
+    child = Emitter(inherit_color=True)
+    parent = Emitter(burst=1, color=Gradient("red", "blue"), behaviors=[SubEmitter(child)])
+    world = World(engine=engine)
+    world.add(parent)
+    world.step(20)
+    color = parent.particles.color.tolist()
+    parent.kill([0])
+    assert child.particles.color.tolist() == color == [[170, 0, 85, 255]]

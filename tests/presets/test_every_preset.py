@@ -82,3 +82,11 @@ def test_it_shows_on_black_and_on_white(name):
         world.draw(canvas)
         change = abs(canvas.to_array()[..., :3].astype(int) - level).max(axis=2)
         assert np.count_nonzero(change > 40) > 500
+
+
+def test_killing_reads_only_what_is_stored(name):
+    world = motes.World(engine="numpy")
+    playback = world.play(motes.preset(name))
+    for emitter in playback.emitters:
+        kernels = emitter._live_emitter().kernels
+        assert kernels.graph("cull").loads <= kernels.layout.keys()

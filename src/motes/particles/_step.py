@@ -85,6 +85,8 @@ class StepRules:
 
     def cull(self) -> None:
         """Kill the particles that the table of starting values marks."""
+        # The channels are not stored if every step writes them before it reads them.
+        self.state.color = unpack_color(self.visit.load("color", "int"))
         before = dict(self.values)
         self.state.begin(self._stored_age(), 0.0)
         self._load_extras()
