@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 os.environ.setdefault("MOTES_CACHE", str(Path(__file__).parents[1] / ".pytest_cache" / "code"))
-os.environ.setdefault("MOTES_BACKGROUND", "0")  # or NumPy would stand in for the native engine
+os.environ.setdefault("MOTES_BACKGROUND", "0")  # or an interpreter would stand in for the kernels
 os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
 os.environ.setdefault("SDL_AUDIODRIVER", "dummy")
 os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")

@@ -73,8 +73,14 @@ def test_a_crossing_target_hits_only_what_it_meets_on_the_way(fps):
     assert sorted(leads[event.id] for event in heard) == [-10, 0, 10]
 
 
-def test_each_kind_of_thing_is_read():
-    arcade = pytest.importorskip("arcade")
+@pytest.fixture
+def arcade(monkeypatch):
+    """Headless, as the OpenGL tests need it: the first import decides for the whole process."""
+    monkeypatch.setenv("ARCADE_HEADLESS", "True")
+    return pytest.importorskip("arcade", exc_type=ImportError)
+
+
+def test_each_kind_of_thing_is_read(arcade):
     plank = arcade.SpriteSolidColor(40, 10, 400, 100, angle=90)
     things = [
         sprite(0, 100, 20, 30),
@@ -94,8 +100,7 @@ def test_each_kind_of_thing_is_read():
         )
 
 
-def test_an_arcade_sprite_turns_clockwise():
-    arcade = pytest.importorskip("arcade")
+def test_an_arcade_sprite_turns_clockwise(arcade):
     planks = arcade.SpriteList(lazy=True)
     planks.append(arcade.SpriteSolidColor(100, 2, 0, 0, angle=45))
     world = World(y_up=True, engine="numpy")

@@ -282,6 +282,8 @@ for flags in (0, pygame.SCALED, pygame.OPENGL):
 def test_only_a_pygame_window_that_asked_for_opengl_is_warned_of():
     if not shutil.which("xvfb-run"):
         without_gl("xvfb-run is not installed")
-    command = ["xvfb-run", "-a", "env", "SDL_VIDEODRIVER=x11", sys.executable, "-c", PYGAME_WINDOWS]
+    # Otherwise the server restarts as each window closes, and may refuse the next.
+    xvfb = ["xvfb-run", "-a", "-s", "-noreset -screen 0 640x480x24"]
+    command = [*xvfb, "env", "SDL_VIDEODRIVER=x11", sys.executable, "-c", PYGAME_WINDOWS]
     run = subprocess.run(command, capture_output=True, text=True, timeout=120)
     assert run.stdout.split()[-3:] == ["0", "0", "1"], run.stderr
