@@ -14,7 +14,7 @@ from motes._presets._weather import dust, rain, snow
 from motes._presets._wonders import galaxy, magic, portal
 from motes._spelling import suggest
 
-__all__ = ["PRESETS", "preset", "presets"]
+__all__ = ["GROUPS", "PRESETS", "preset", "presets"]
 
 PRESETS: dict[str, Callable[[], Effect]] = {
     recipe.__name__: recipe
@@ -23,6 +23,13 @@ PRESETS: dict[str, Callable[[], Effect]] = {
         *(magic, portal, galaxy, fireflies, bubbles, thruster, dust, flock),
     )
 }
+
+GROUPS: dict[str, list[str]] = {
+    "One-shots": ["explosion", "dust", "fireworks", "confetti"],
+    "Lasting": ["fire", "smoke", "sparks", "thruster", "magic", "portal"],
+    "Scenery": ["rain", "snow", "fireflies", "bubbles", "flock", "galaxy"],
+}
+"""Every preset's name, once, under the heading that the galleries show it by."""
 
 
 def presets() -> list[str]:
