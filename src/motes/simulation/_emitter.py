@@ -391,12 +391,12 @@ class Emitter(Linkable, TypedEmitter):
         if at is not None and not _is_many_points(at):
             pose, at = (*self._own_point(at, "at"), pose[2]), None
         if at is None and not values:
-            owner.stepper.emit(live, count, pose)
+            owner.stepper.births.emit(live, count, pose)
         else:
             keywords = keywords_for(values, live)
             rows = given_rows(live, count, at, values, keywords)
-            owner.stepper.make_room(live, keywords)
-            owner.stepper.emit(live, count, pose, rows)
+            owner.stepper.births.make_room(live, keywords)
+            owner.stepper.births.emit(live, count, pose, rows)
         owner.stepper.warn_of_faults()
 
     def kill(self, which: ArrayLike) -> None:

@@ -175,7 +175,7 @@ class Registry:
             live = self.live[emitter]
             if not live.scheduled:
                 if count := live.start():
-                    self.stepper.emit(live, count, live.goal())
+                    self.stepper.births.emit(live, count, live.goal())
                 if seconds := live.values["prewarm"]:
                     prewarms[emitter] = round(seconds / live.step_seconds)
         if prewarms:

@@ -138,7 +138,7 @@ class Simulation:
             if emptied := self.registry.stepper.emptied():
                 self._report_finished(emptied)
                 self._drain()
-            stepper.raise_errors()
+            stepper.births.raise_errors()
         finally:
             while self.clock.steps < self.steps:  # a callback may have restored a snapshot
                 self.clock.advance()
