@@ -29,6 +29,7 @@ _NAMES_BY_PACKAGE = {
     "clock": "Clock FixedStep Timer",
     "color": "Color",
     "compiler": "TraceError TraceWarning",
+    "filters": "Bloom Distort Liquid Pixelate",
     "formats": "EffectError EffectWarning load save watch",
     "params": "Choice Curve Gradient Mix Normal Param PerCycle Range Table Value",
     "particles": "Behavior Burst Events Field Flipbook Glow Mote Particle StandardParticle Trail",

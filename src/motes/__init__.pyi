@@ -33,6 +33,10 @@ from motes.clock import Timer as Timer
 from motes.color import Color as Color
 from motes.compiler import TraceError as TraceError
 from motes.compiler import TraceWarning as TraceWarning
+from motes.filters import Bloom as Bloom
+from motes.filters import Distort as Distort
+from motes.filters import Liquid as Liquid
+from motes.filters import Pixelate as Pixelate
 from motes.formats import EffectError as EffectError
 from motes.formats import EffectWarning as EffectWarning
 from motes.formats import load as load

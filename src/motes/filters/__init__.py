@@ -1,0 +1,23 @@
+"""The filters, as parameters. `motes.render` applies them."""
+
+from motes.filters._filters import (
+    MAX_COLORS,
+    Bloom,
+    Distort,
+    Filter,
+    Liquid,
+    Pixelate,
+    as_filters,
+    cell_size_of,
+)
+
+__all__ = [
+    "MAX_COLORS",
+    "Bloom",
+    "Distort",
+    "Filter",
+    "Liquid",
+    "Pixelate",
+    "as_filters",
+    "cell_size_of",
+]
