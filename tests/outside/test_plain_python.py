@@ -380,6 +380,23 @@ def matches_true(p):
             p.out = 1
 
 
+def matches_true_beside_an_if(p):
+    if g.paused:
+        p.out = 2
+    match p.on:
+        case True:
+            p.out = 1
+        case False:
+            p.out = 3
+
+
+def reads_a_stale_slice(p):
+    doubled = g.grid * 2
+    row = doubled[0]
+    doubled[0, 0] = 99
+    p.out = row[0]
+
+
 def burns_an_int(p):
     p.count -= p.age
 
@@ -415,6 +432,8 @@ WARNED = {
     compares_with_text: "Field(State.IDLE)",
     is_true: "if p.on:",
     matches_true: "if p.on:",
+    matches_true_beside_an_if: "if p.on:",
+    reads_a_stale_slice: "Take the slice afterwards",
     burns_an_int: "Field(3.0)",
 }
 

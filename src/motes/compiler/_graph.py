@@ -83,6 +83,11 @@ class GraphBuilder:
         self.on_ints: Callable[[Node], None] | None = None  # hears of each new operation on ints
         self.on_wide_int: Callable[[Node, int], None] | None = None  # and of a constant that wraps
 
+    @property
+    def nodes(self) -> Iterable[Node]:
+        """All that it has made, operands first."""
+        return self._known.values()
+
     def node(
         self, op: str, type: Type, operands: tuple[Node, ...] = (), detail: Any = None
     ) -> Node:

@@ -15,10 +15,12 @@ calls that a trace would make once, rather than for each particle, are left out 
 from motes.outside._call_sites import CallSites, SiteOwner
 from motes.outside._code import names_in
 from motes.outside._follower import adopt, real_object
+from motes.outside._frames import MIXED_FRAMES
 from motes.outside._loop_classes import note_definition, note_use
 from motes.outside._state import Feed, OutsideState
 
 __all__ = [
+    "MIXED_FRAMES",
     "CallSites",
     "Feed",
     "OutsideState",

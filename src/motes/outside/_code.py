@@ -90,9 +90,9 @@ def place_of_store(code: CodeType, name: str) -> Place | None:
 
 def lint(trace: Recorder, code: CodeType) -> None:
     """To be called once a function has run. Bools from outside are real, so `is` works on them."""
-    for place, names_original in _identity_tests(code):
+    for place, subject in _identity_tests(code):
         lines = {line for inner in codes_within(code) for _, _, line in inner.co_lines()}
-        candidates = [place] if names_original else [(place[0], line) for line in lines]
+        candidates = [subject] if subject else [(place[0], line) for line in lines]
         if trace.bools_read.isdisjoint(candidates):
             trace.caution(
                 "`is True`, `is False` and `case True` never match a particle's value or a "
@@ -102,14 +102,13 @@ def lint(trace: Recorder, code: CodeType) -> None:
 
 
 @functools.lru_cache(maxsize=1024)
-def _identity_tests(code: CodeType) -> list[tuple[Place, bool]]:
-    """Each `is True` or `is False`, and whether what it tests is an attribute named just there."""
+def _identity_tests(code: CodeType) -> list[tuple[Place, Place | None]]:
+    """Each `is True` or `is False`, and where its subject is read, if that is an attribute."""
     found = []
     for inner in codes_within(code):
-        instructions = list(dis.get_instructions(inner))
+        instructions = [i for i in dis.get_instructions(inner) if i.opname != "COPY"]  # of `match`
         for subject, constant, test in zip(*(instructions[n:] for n in range(3)), strict=False):
             if test.opname == "IS_OP" and constant.argrepr in ("True", "False"):
-                place = _place(inner, test)
-                is_named = "ATTR" in subject.opname and _place(inner, subject) == place
-                found.append((place, is_named))
+                read_at = _place(inner, subject) if "ATTR" in subject.opname else None
+                found.append((_place(inner, test), read_at))
     return found

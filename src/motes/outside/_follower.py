@@ -173,6 +173,11 @@ class Follower(Wrapper):
     ) -> Any:
         if not original.is_own:
             self.caution(write_warning(what))
+        elif isinstance(original.value, np.ndarray) and self._has_view(original.value):
+            self.caution(
+                "a slice that was taken of this array will not see the change. Take the slice "
+                "afterwards"
+            )
         if isinstance(original.value, CONTAINERS):
             original.contents = self.contents_of(original)
             return getattr(original.contents, name)(*arguments, **keywords)
@@ -180,6 +185,10 @@ class Follower(Wrapper):
         original.read = self.recipes.call(_changed_copy, original.read, name, *given)
         original.value = self.value(original.read)
         return None
+
+    def _has_view(self, array: object) -> bool:
+        values = (original_of(each).value for each in self._stand_ins.values())
+        return any(isinstance(value, np.ndarray) and value.base is array for value in values)
 
     # Calls
 

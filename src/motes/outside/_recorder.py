@@ -20,6 +20,7 @@ from motes.compiler import (
     is_motes,
     users_place,
 )
+from motes.outside._frames import mixed_frames
 from motes.outside._reads import PACKED, Guard, Read, Recipes, Reliance, evaluate
 from motes.outside._wide_ints import TOO_WIDE, IntBounds
 from motes.params import Packed
@@ -61,6 +62,8 @@ class Recorder(Tracer):
         self._room = room
         self._ints = IntBounds(self.builder, self.caution)
         self.bools_read: set[Place | None] = set()
+        self.mixes_frames: Place | None = None  # a line that is wrong in a scaled effect
+        self._read_at: dict[Node, Place | None] = {}
         self._values: dict[Read, Any] = {PACKED: packed}
         self.begin_path()
 
@@ -70,9 +73,16 @@ class Recorder(Tracer):
             function()
             self.end_path()
 
-        self._ints.watch(not is_motes(owner.__module__))
+        def position() -> list[Node]:
+            return [self.node_of(state[name]) for name in ("x", "y") if name in state]
+
+        is_users, before = not is_motes(owner.__module__), position()
+        self._ints.watch(is_users)
+        self._read_at.clear()
         super().run(path, state, owner)
         self._ints.watch(False)
+        if is_users and self._read_at and self.mixes_frames is None:
+            self.mixes_frames = mixed_frames(self.builder.nodes, self._read_at, before, position())
         self.begin_path()
 
     def begin_path(self) -> None:
@@ -108,7 +118,10 @@ class Recorder(Tracer):
         fits = type != "int" or INT_MIN <= self.value(read) <= INT_MAX
         if not fits or ((read, type) not in inputs and len(inputs) >= self._room):
             return Traced(self, self.builder.constant(self.pin(read), type))
-        return self.read(self._table, inputs.setdefault((read, type), len(inputs)), type)
+        number = self.read(self._table, inputs.setdefault((read, type), len(inputs)), type)
+        if type == "float":
+            self._read_at.setdefault(self.node_of(number), users_place())
+        return number
 
     def plain_int(self, node: Node) -> int | None:
         """A table's length is an input, but it can be fixed at the price of a guard."""

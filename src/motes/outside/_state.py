@@ -38,6 +38,7 @@ class OutsideState:
         self._room: float = math.inf
         self._unforked: set[Place | None] = set()
         self._warned: set[tuple[str, Place | None]] = set()
+        self.mixes_frames: Place | None = None  # a line that is wrong in a scaled effect
         self.shared: Feed | None = None  # if one feed serves all its emitters
         self._feeds: WeakValueDictionary[tuple[int, ...], Feed] = WeakValueDictionary()
 
@@ -99,6 +100,7 @@ class OutsideState:
                 feed.refresh()
 
     def _warn(self, follower: Follower) -> None:
+        self.mixes_frames = self.mixes_frames or follower.mixes_frames
         new = [caution for caution in follower.cautions if caution not in self._warned]
         self._warned.update(new)
         issue_cautions(new)

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, Literal, NamedTuple
 
-from motes.compiler import Graph, Layout, Visit, is_motes, issue_cautions, located, trace
+from motes.compiler import Graph, Layout, Place, Visit, is_motes, issue_cautions, located, trace
 from motes.engines import Engine, Kernel, KernelSource
-from motes.outside import CallSites, OutsideState, adopt, note_use, real_object
+from motes.outside import MIXED_FRAMES, CallSites, OutsideState, adopt, note_use, real_object
 from motes.params import Form, Link, Linkable, fingerprint, packed, walk
 from motes.particles._behavior import field_owners
 from motes.particles._columns import CHANNELS, INTERPOLATED, OPTIONAL, Columns
@@ -70,6 +70,7 @@ class KernelSet:
         self.captured_targets: dict[Targets, None] = {}  # likewise
         self.forms: list[RequestForm] = []  # of the requests that pass values
         self.warned = False  # of NaN; here, so that each copy of an effect does not warn again
+        self._mixes_frames: Place | None = None
         self._sources: dict[Task, KernelSource] = {}
         self._kernels: dict[Task, Kernel] = {}
         self.layout: Layout = self.columns.layout
@@ -100,8 +101,15 @@ class KernelSet:
             outside.rehearse(self._source("step").body)
             outside.rehearse(self._source(AT_ONCE).body)
             self.outside, self.captured, self.forms = None, [], []
+        self._mixes_frames = outside.mixes_frames
         for behavior in (settings.params, *settings.behaviors):
             issue_cautions(unused_methods(type(behavior)))
+
+    def check_own_frame(self) -> None:
+        """Warn, once, if its methods are wrong for particles with coordinates of their own."""
+        place, self._mixes_frames = self._mixes_frames, None
+        if place is not None:
+            issue_cautions([(MIXED_FRAMES, place)])
 
     def _find_needs(self) -> _Needs:
         step, birth = self._source("step").graph, self._source(AT_ONCE).graph

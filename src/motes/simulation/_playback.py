@@ -165,6 +165,13 @@ class Playback(Strict):
         for live in self._live():
             live.place(self._state.placement)
             self._player.registry.scenes.update(live)
+        self._check_frame()
+
+    def _check_frame(self) -> None:
+        state = self._state
+        if not state.scale == state.flip == state.mirror == 1:
+            for live in self._members():
+                live.kernels.check_own_frame()
 
     @property
     def time_scale(self) -> float:
@@ -264,6 +271,7 @@ class Player:
             values["heading"] += turn
         playback = Playback(self, emitters, state, on_finished)
         self._begin(playback)
+        playback._check_frame()
         return playback
 
     def _begin(self, playback: Playback) -> None:
