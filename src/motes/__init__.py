@@ -23,6 +23,7 @@ _NAMES_BY_PACKAGE = {
         Drive Weave
         Flock
         MaxSpeed Seek SpeedOverLife
+        Muted
         SubEmitter
         Wrap
     """,

@@ -15,6 +15,7 @@ from motes import (
     Range,
     World,
 )
+from motes.params import EASES
 
 
 class Probe(Particle):
@@ -102,6 +103,18 @@ MANY = np.random.default_rng(0).uniform(-9, 9, 37)
         (Curve(0, 1, ease="in"), T**2),
         (Curve(0, 1, ease="out_cubic"), 1 - (1 - T) ** 3),
         (Curve(0, 1, ease="smooth"), 3 * T**2 - 2 * T**3),
+        (
+            Curve({0: 0, 0.51: 1, 1: 3}, ease=["in", "out_cubic"]),
+            np.where(T < 0.51, (T / 0.51) ** 2, 3 - 2 * ((1 - T) / 0.49) ** 3),
+        ),
+        (
+            Curve({0: 2, 0.33: 4, 0.77: 0}, ease=["step", "linear"]),
+            np.where(T < 0.33, 2, np.interp(T, [0.33, 0.77], [4, 0])),
+        ),
+        (
+            Curve(*range(13), ease=["smooth"] + ["linear"] * 11),
+            np.where(T < 1 / 12, 3 * (12 * T) ** 2 - 2 * (12 * T) ** 3, 12 * T),
+        ),
         (Mix(10, 20, Curve(0, 1)), 10 + 10 * T),
         (5 - Curve(0, 1) * 200 / 2, np.maximum(5 - 100 * T, -50)),
     ],
@@ -133,6 +146,13 @@ def test_a_gradient_with_many_stops(engine):
     assert emitter.particles.color.tolist() == [[25, 230, 100, 99]]
 
 
+@pytest.mark.parametrize("ease", EASES)
+def test_an_ease_is_the_same_among_others_as_alone(ease):
+    mixed, alone = Curve(0, 1, 0, 0, ease=[ease, "in", "out"]), Curve({0: 0, 1 / 3: 1}, ease=ease)
+    assert [mixed(t) for t in T / 3] == pytest.approx([alone(t) for t in T / 3])
+    assert Curve({0: 0, 0.5: 1, 1: 0}, ease=[ease, ease]).ease == ease
+
+
 def test_curves_can_be_called():
     assert Curve(0, 10, 0)(0.25) == 5
     assert Gradient("black", "#ff8000")(0.5) == (127.5, 64, 0, 255)
@@ -145,6 +165,8 @@ def test_curves_can_be_called():
         (lambda: Curve({2: 1}), "share of the life"),
         (lambda: Curve(0, 1, seconds=0), "seconds must be"),
         (lambda: Curve(0, 1, ease="smoth"), "did you mean 'smooth'"),
+        (lambda: Curve(0, 1, 0, ease=["in", "ot"]), "did you mean 'out'"),
+        (lambda: Curve(0, 1, 0, ease=["in"]), "list of 2, one for each segment"),
         (lambda: Gradient("red", "bleu"), "did you mean 'blue'"),
         (lambda: Choice(1, 2, weights=[1]), "weights must be 2"),
         (lambda: Emitter(size=Range(1, float("nan"))), "size must be a finite"),

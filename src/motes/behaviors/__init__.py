@@ -4,6 +4,7 @@ from motes.behaviors._births import Displace, Fan, FramesInTurn
 from motes.behaviors._collisions import Bounce, Kill, Sensor
 from motes.behaviors._flocking import Flock
 from motes.behaviors._forces import Attractor, FlowField, Orbit, RadialForce, Turbulence, Vortex
+from motes.behaviors._muting import Muted
 from motes.behaviors._orientation import AlignToVelocity, Stretch
 from motes.behaviors._paths import Drive, Weave
 from motes.behaviors._speed import MaxSpeed, Seek, SpeedOverLife
@@ -22,6 +23,7 @@ __all__ = [
     "FramesInTurn",
     "Kill",
     "MaxSpeed",
+    "Muted",
     "Orbit",
     "RadialForce",
     "Seek",

@@ -34,6 +34,19 @@ EASES: dict[str, Callable[[float], float]] = {
     "out_cubic": lambda t: 1 - (1 - t) * (1 - t) * (1 - t),
 }
 
+_CUBICS = {
+    "linear": (1, 0, 0),
+    "step": (0, 0, 0),
+    "smooth": (0, 3, -2),
+    "in": (0, 1, 0),
+    "out": (2, -1, 0),
+    "in_cubic": (0, 0, 1),
+    "out_cubic": (3, -3, 1),
+}
+"""Each ease as the factors of t, t^2 and t^3. Where segments differ, their eases are such numbers,
+so that one kernel serves every mixture."""
+_MIXED = "mixed"
+
 CURVE_OPTIONS = {"seconds": None, "speed": None, "repeat": False, "ease": "linear"}
 """The keywords of a curve, and their defaults."""
 
@@ -52,7 +65,8 @@ class Curve(Value):
     seconds: span this long from birth instead of the life.
     speed: span speeds from 0 to this many px/s instead of time.
     repeat: start again at the end of the span.
-    ease: the shape between stops: linear, step, smooth, in, out, in_cubic or out_cubic.
+    ease: the shape between stops: linear, step, smooth, in, out, in_cubic or out_cubic. A list
+        gives one for each segment, which is one fewer than the stops.
     """
 
     times: tuple[float, ...]
@@ -60,7 +74,7 @@ class Curve(Value):
     seconds: float | None
     speed: float | None
     repeat: bool
-    ease: str
+    ease: str | tuple[str, ...]
     _changes = True
 
     def __init__(
@@ -69,11 +83,14 @@ class Curve(Value):
         seconds: float | None = None,
         speed: float | None = None,
         repeat: bool = False,
-        ease: str = "linear",
+        ease: str | Sequence[str] = "linear",
     ) -> None:
         kind = type(self).__name__
-        if ease not in EASES:
-            raise ValueError(f"ease cannot be {ease!r}{suggest(str(ease), EASES)}")
+        eases = tuple(ease) if isinstance(ease, list | tuple) else (ease,)
+        for each in eases:
+            if not isinstance(each, str) or each not in EASES:
+                raise ValueError(f"ease cannot be {each!r}{suggest(str(each), EASES)}")
+        shape = eases if len(set(eases)) > 1 else (*eases, "linear")[0]
         if seconds is not None and speed is not None:
             raise ValueError(f"a {kind} spans seconds or speed, not both")
         spans = {"seconds": seconds, "speed": speed}
@@ -91,12 +108,17 @@ class Curve(Value):
                 if len(stops) == 1 and isinstance(stops[0], list | np.ndarray)
                 else stops
             )
-            times = even_times(len(values), ease)
+            times = even_times(len(values), shape)
         is_plain = not any(values_within(values)) and not any(map(is_transparent, values))
         limit = MAX_STOPS if is_plain else MAX_VARYING_STOPS
         if not 1 <= len(values) <= limit:
             raise ValueError(f"a {kind} like this has 1 to {limit:,} stops, not {len(values):,}")
-        vars(self).update(spans, times=times, values=values, repeat=bool(repeat), ease=ease)
+        if not isinstance(ease, str) and len(eases) != len(values) - 1:
+            raise ValueError(
+                f"a {kind} of {len(values)} stops takes one ease, or a list of "
+                f"{len(values) - 1}, one for each segment, not of {len(eases)}"
+            )
+        vars(self).update(spans, times=times, values=values, repeat=bool(repeat), ease=shape)
 
     def __repr__(self) -> str:
         arguments = list(map(describe, self.values))
@@ -115,7 +137,14 @@ class Curve(Value):
             raise TypeError(f"{self!r} has no single value, as its stops vary")
         values = self._checked(Domain(infer_type(self)), "a stop").values
         t = t - floor(t) if self.repeat else t
-        return _follow(t, self.times, _slopes(self.times), values, self.ease)
+        return _follow(t, self.times, _slopes(self.times), values, *self._easing)
+
+    @property
+    def _easing(self) -> tuple[str, list[float]]:
+        """The ease as structure, and if the segments differ, three factors for each."""
+        if isinstance(self.ease, str):
+            return self.ease, []
+        return _MIXED, [float(factor) for ease in self.ease for factor in _CUBICS[ease]]
 
     @property
     def _parts(self) -> tuple[Any, ...]:
@@ -128,7 +157,8 @@ class Curve(Value):
 
     def _pack(self, domain: Domain) -> Packed:
         driver = "age" if self.seconds else "speed" if self.speed else "progress"
-        style = driver, self.repeat, self.ease
+        ease, factors = self._easing
+        style = driver, self.repeat, ease
         span, slopes, follows_life = (
             self.seconds or self.speed or 1,
             _slopes(self.times),
@@ -137,11 +167,12 @@ class Curve(Value):
         clear = transparent_among(self.values)
         if len(self.values) < _SEARCH_FROM or clear or any(values_within(self.values)):
             parts = [domain.pack(value) for value in self.values]
-            floats = [span, *self.times, *slopes]
+            floats = [span, *self.times, *slopes, *factors]
             return pack(
                 _read_stops, (*style, clear), floats=floats, parts=parts, follows_life=follows_life
             )
-        rows = np.column_stack([self.times, [*slopes, 0], self.values]).astype(np.float32)
+        cubics = [np.reshape([*factors, 0, 0, 0], (-1, 3))] if factors else []
+        rows = np.column_stack([self.times, [*slopes, 0], self.values, *cubics]).astype(np.float32)
         detail = (*style, domain.type, *rows.shape)
         table = rows.reshape(-1)
         return pack(_read_table, detail, floats=[span], tables=(table,), follows_life=follows_life)
@@ -159,7 +190,7 @@ class Gradient(Curve):
         seconds: float | None = None,
         speed: float | None = None,
         repeat: bool = False,
-        ease: str = "linear",
+        ease: str | Sequence[str] = "linear",
     ) -> None:
         super().__init__(*stops, seconds=seconds, speed=speed, repeat=repeat, ease=ease)
         vars(self)["values"] = self._checked(Domain(Color), "a Gradient's stop").values
@@ -171,7 +202,7 @@ def curve_options(curve: Curve) -> dict[str, Any]:
     return {name: value for name, value in options.items() if value != CURVE_OPTIONS[name]}
 
 
-def even_times(count: int, ease: str) -> tuple[float, ...]:
+def even_times(count: int, ease: str | Sequence[str]) -> tuple[float, ...]:
     """Stepped stops each get an equal share, or the last would never be seen."""
     gaps = max(count if ease == "step" else count - 1, 1)
     return tuple(index / gaps for index in range(count))
@@ -182,20 +213,29 @@ def _slopes(times: Sequence[float]) -> list[float]:
 
 
 def _between(t: float, segment: tuple[Any, ...], ease: str) -> Any:
-    start, end, slope, a, b = segment
+    start, end, slope, a, b, *cubic = segment
     if ease == "step":
         return where(t >= end, b, a)
     share = minimum(1.0, maximum(0.0, (t - start) * slope))  # in this order, NaN gives 0
+    if ease == _MIXED:
+        eased = share * (cubic[0] + share * (cubic[1] + share * cubic[2]))
+        return lerp(a, b, where(t >= end, 1.0, eased))
     return lerp(a, b, EASES[ease](share))
 
 
 def _follow(
-    t: float, times: Sequence[float], slopes: Sequence[float], values: Sequence[Any], ease: str
+    t: float,
+    times: Sequence[float],
+    slopes: Sequence[float],
+    values: Sequence[Any],
+    ease: str,
+    factors: Sequence[float],
 ) -> Any:
     if not slopes:
         return values[0]
     starts, ends = zip(*starmap(blendable, pairwise(values)), strict=True)
-    segment, *later = zip(times, times[1:], slopes, starts, ends, strict=False)
+    cubics = [factors[power::3] for power in range(3) if factors]
+    segment, *later = zip(times, times[1:], slopes, starts, ends, *cubics, strict=False)
     for candidate in later:
         segment = where(t >= candidate[0], candidate, segment)
     return _between(t, segment, ease)
@@ -211,23 +251,28 @@ def _position(reading: Reading) -> float:
 
 def _read_stops(reading: Reading) -> Any:
     values = parts_with_transparent(reading, reading.detail[3])
-    numbers = [reading.number(index) for index in range(1, 2 * len(values))]
-    times, slopes = numbers[: len(values)], numbers[len(values) :]
-    return _follow(_position(reading), times, slopes, values, reading.detail[2])
+    ease, stops = reading.detail[2], len(values)
+    numbers = [reading.number(index) for index in range(1, 2 * stops)]
+    factors = [reading.number(2 * stops + i) for i in range(3 * (stops - 1)) if ease == _MIXED]
+    return _follow(_position(reading), numbers[:stops], numbers[stops:], values, ease, factors)
 
 
 def _read_table(reading: Reading) -> Any:
     *_, ease, kind, stops, width = reading.detail
+    cubic_at = width - 3 if ease == _MIXED else width
 
     def cell(stop: int, column: int) -> Any:
         return reading.source.read(reading.table, stop * width + column, "float")
 
     def value(stop: int) -> Any:
-        return cell(stop, 2) if kind is float else kind(*(cell(stop, c) for c in range(2, width)))
+        return (
+            cell(stop, 2) if kind is float else kind(*(cell(stop, c) for c in range(2, cubic_at)))
+        )
 
     t, stop = _position(reading), 0
     for bit in reversed(range((stops - 2).bit_length())):
         ahead = stop + (1 << bit)
         stop = where((ahead < stops - 1) & (t >= cell(ahead, 0)), ahead, stop)
     segment = cell(stop, 0), cell(stop + 1, 0), cell(stop, 1), value(stop), value(stop + 1)
-    return _between(t, segment, ease)
+    cubic = [cell(stop, column) for column in range(cubic_at, width)]
+    return _between(t, (*segment, *cubic), ease)
