@@ -16,6 +16,7 @@ from motes.behaviors import FlowField as FlowField
 from motes.behaviors import FramesInTurn as FramesInTurn
 from motes.behaviors import Kill as Kill
 from motes.behaviors import MaxSpeed as MaxSpeed
+from motes.behaviors import Muted as Muted
 from motes.behaviors import Orbit as Orbit
 from motes.behaviors import RadialForce as RadialForce
 from motes.behaviors import Seek as Seek

@@ -52,11 +52,12 @@ class OutputFormat(NamedTuple):
             return itertools.islice(_pictures.sequence_files(path, length), length)
         return _pictures.sheet_files(path) if self.name == "sheet" else [path]
 
-    def check_size(self, length: int, size: tuple[int, int]) -> None:
+    def check_size(self, length: int, size: tuple[int, int], columns: int | None = None) -> None:
         width, height = size
         if max(size) > MAX_SIDE:
             raise ValueError(f"the size is {width}x{height}, but the limit is {MAX_SIDE} a side")
-        if self.name == "sheet" and max(_pictures.sheet_layout(length, size)[1]) > MAX_SHEET_SIDE:
+        sheet = _pictures.sheet_layout(length, size, columns)[1]
+        if self.name == "sheet" and max(sheet) > MAX_SHEET_SIDE:
             raise ValueError(
                 f"{length} frames of {width}x{height} do not fit a sheet of {MAX_SHEET_SIDE} "
                 "pixels a side: lower the size, the seconds or the fps"

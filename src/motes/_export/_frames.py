@@ -28,6 +28,7 @@ class Frames:
     progress: Progress | None
     pivot: tuple[float, float] = (0.5, 0.5)  # the origin, as shares of the size from the top left
     passes: int = 1  # that the writer makes over them
+    columns: int | None = None  # of a sheet
     _done: int = 0
 
     def __iter__(self) -> Iterator[Frame]:

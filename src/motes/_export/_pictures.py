@@ -108,17 +108,19 @@ def sheet_files(path: Path) -> tuple[Path, Path]:
     return picture, path.with_suffix(".json")
 
 
-def sheet_layout(length: int, size: tuple[int, int]) -> tuple[int, tuple[int, int]]:
-    """The columns and the size of a sheet that is about square."""
+def sheet_layout(
+    length: int, size: tuple[int, int], columns: int | None = None
+) -> tuple[int, tuple[int, int]]:
+    """The columns and the size of a sheet. Unless the columns are given, it is about square."""
     across, down = size[0] + GUTTER, size[1] + GUTTER
-    columns = min(math.ceil(math.sqrt(length * down / across)), length)
+    columns = min(columns or math.ceil(math.sqrt(length * down / across)), length)
     return columns, (columns * across - GUTTER, math.ceil(length / columns) * down - GUTTER)
 
 
 def write_sheet(frames: Frames, path: Path) -> None:
     """A PNG, and beside it an atlas in TexturePacker's "JSON (hash)" layout."""
     width, height = frames.size
-    columns, size = sheet_layout(frames.length, frames.size)
+    columns, size = sheet_layout(frames.length, frames.size, frames.columns)
     picture, atlas_path = sheet_files(path)
     with replacing(atlas_path) as atlas_file, replacing(picture) as picture_file:
         sheet, cells, delays = Image.new("RGBA", size), {}, frames.delays(1000)

@@ -21,6 +21,7 @@ from motes.cli._options import (
     load_options,
     open_effect,
     parse_color,
+    parse_crop,
     parse_point,
     parse_size,
 )
@@ -59,6 +60,13 @@ def render(
     center: Annotated[
         str | None, typer.Option(metavar="X,Y", help="The point to put in the middle.")
     ] = None,
+    crop: Annotated[
+        str | None, typer.Option(metavar="X,Y,W,H", help="The part of the effect to show.")
+    ] = None,
+    frames: Annotated[
+        int | None, typer.Option(metavar="N", help="So many, spread over the length.")
+    ] = None,
+    columns: Annotated[int | None, typer.Option(metavar="N", help="Of a sprite sheet.")] = None,
     format: Format = None,
     kinds: Kinds = None,
     image: Image = None,
@@ -83,6 +91,9 @@ def render(
             start=start,
             zoom=zoom,
             center=middle,
+            crop=parse_crop(crop),
+            frames=frames,
+            columns=columns,
             format=format,
             progress=progress,
         )

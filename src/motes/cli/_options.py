@@ -103,6 +103,18 @@ def parse_point(text: str | None) -> tuple[float, float] | None:
     return x, y
 
 
+def parse_crop(text: str | None) -> tuple[float, float, float, float] | None:
+    if text is None:
+        return None
+    try:
+        x, y, width, height = map(float, text.split(","))
+    except ValueError:
+        raise ValueError(
+            f"--crop is X,Y,W,H in pixels, such as -32,-32,64,64, not {text!r}"
+        ) from None
+    return x, y, width, height
+
+
 def parse_color(text: str | None) -> ColorLike | None:
     """Beyond what any colour may be: R,G,B, and hex without the # that a shell would eat."""
     if text is None:
