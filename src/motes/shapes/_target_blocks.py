@@ -83,7 +83,7 @@ def block_of(
     if materials is not None:
         rows[MATERIAL:] = materials
     halves = _swept_halves(rows)
-    if compiled and (indexer := compiled_indexer()) is not None:
+    if compiled and (indexer := compiled_indexer(now, was)) is not None:
         scratch = np.empty(4 * count, np.float32)
         indexer(address_of(block), address_of(halves), address_of(scratch))
     else:

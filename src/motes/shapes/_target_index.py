@@ -12,6 +12,7 @@ from typing import Any
 
 from motes.lowlevel import FLOAT, I32, POINTER, Expr, Function, StagedCode, Urgency, staged_code
 from motes.shapes import _target_table as layout
+from motes.shapes._shape import Floats
 from motes.shapes._target_table import BINS
 from motes.shapes._things import RADIUS
 
@@ -23,10 +24,10 @@ def indexer_code() -> StagedCode:
     return code
 
 
-def compiled_indexer() -> Any:
-    """The function; or None, while it is being compiled in the background."""
+def compiled_indexer(now: Floats, was: Floats) -> Any:
+    """The function; or None, until things have moved and it has been compiled in the background."""
     code = indexer_code()
-    if code.function is None and code.recall() is None:
+    if code.function is None and (now != was).any() and code.recall() is None:
         code.start_final(Urgency.LATER)
     return code.function
 
