@@ -48,7 +48,7 @@ class World(Strict):
     max_steps: the most steps that one `update` runs; by default 0.25 s worth.
     y_up: whether y points up, as in pyglet and arcade.
     engine: "native" (machine code), "numpy", "python" (for debugging), or "auto" for the fastest.
-    threads: the most that the CPU rasteriser may use; None chooses. The pixels do not change.
+    threads: the most that stepping and drawing may use; None chooses. No result depends on it.
     """
 
     paused: bool = False
@@ -273,14 +273,18 @@ class World(Strict):
         ours, theirs = ((*world.emitters, *world.playbacks) for world in (self, twin))
         for original, copied in zip(ours, theirs, strict=True):
             memo.setdefault(id(original), copied)
-        vars(twin).update(copy.deepcopy(_unsaved_attributes(self), memo))
+        World.__setstate__(twin, copy.deepcopy(_unsaved_attributes(self), memo))
         return twin
+
+    def __setstate__(self, attributes: dict[str, Any]) -> None:
+        vars(self).update(attributes)
+        self._simulation.registry.limit_threads(self._threads)
 
     # Drawing
 
     @property
     def threads(self) -> int | None:
-        """How many threads the CPU rasteriser may use; None chooses."""
+        """How many threads stepping and drawing may use; None chooses."""
         return self._threads
 
     @threads.setter
@@ -290,6 +294,7 @@ class World(Strict):
                 f"threads must be None or a whole number from 1 to 256, not {threads!r}"
             )
         self._threads = threads
+        self._simulation.registry.limit_threads(threads)
 
     def draw(
         self,

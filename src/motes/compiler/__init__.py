@@ -29,7 +29,7 @@ from motes.compiler._functions import (
     sqrt32,
     unit_interval,
 )
-from motes.compiler._graph import Graph, GraphBuilder, Loop, Node
+from motes.compiler._graph import Event, Graph, GraphBuilder, Loop, Node
 from motes.compiler._numbers import (
     Number,
     Traced,
@@ -44,6 +44,7 @@ from motes.compiler._numbers import (
 from motes.compiler._operations import INT_MAX, INT_MIN, OPERATIONS, STORED_AS, Layout, Type
 from motes.compiler._tracer import RANDOM, Tracer, record, trace
 from motes.compiler._visit import (
+    SUM,
     Body,
     State,
     Visit,
@@ -61,7 +62,9 @@ __all__ = [
     "RANDOM",
     "SINE",
     "STORED_AS",
+    "SUM",
     "Body",
+    "Event",
     "FollowedNumber",
     "Graph",
     "GraphBuilder",

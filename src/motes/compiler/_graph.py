@@ -55,6 +55,7 @@ class Event:
 
     when: Any
     words: tuple[Any, ...]
+    is_sum: bool = False  # whether it came from `Visit.accumulate`
 
 
 _ORDER = attrgetter("order")

@@ -63,7 +63,7 @@ def record(body: Body, tracer: Tracer) -> Graph:
     node = tracer.node_of
     stores = {column: node(value) for column, value in tracer.stores.items()}
     changed = {c: n for c, n in stores.items() if (n.op, n.detail) != ("load", c)}
-    events = [Event(node(e.when), tuple(map(node, e.words))) for e in tracer.events]
+    events = [Event(node(e.when), tuple(map(node, e.words)), e.is_sum) for e in tracer.events]
     return Graph(changed, node(tracer.keep), node(tracer.flag), events)
 
 
@@ -310,10 +310,14 @@ def _merge_effects(condition: Traced, yes: _Effects, no: _Effects) -> _Effects:
         for name, value in yes[0].items()
     }
     events = []
-    for a, b in zip_longest(yes[1], no[1]):
-        a, b = a or Event(False, b.words), b or Event(False, a.words)
-        words = [select(condition, *pair) for pair in zip_longest(a.words, b.words, fillvalue=0)]
-        events.append(Event(select(condition, a.when, b.when), tuple(words)))
+    for is_sum in (False, True) if yes[1] or no[1] else ():  # a site has one sort of event
+        for a, b in zip_longest(
+            *([e for e in side[1] if e.is_sum is is_sum] for side in (yes, no))
+        ):
+            a, b = a or Event(False, b.words), b or Event(False, a.words)
+            pairs = zip_longest(a.words, b.words, fillvalue=0)
+            words = tuple([select(condition, *pair) for pair in pairs])
+            events.append(Event(select(condition, a.when, b.when), words, is_sum))
     return state, events
 
 

@@ -9,6 +9,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from contextvars import ContextVar
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from numpy.typing import NDArray
@@ -16,9 +17,12 @@ from numpy.typing import NDArray
 from motes.compiler._errors import Place, located
 from motes.compiler._graph import Event
 from motes.compiler._numbers import apply, convert, type_of
-from motes.compiler._operations import Type
+from motes.compiler._operations import INT_MIN, Type
 
 State = TypeVar("State")
+
+SUM = INT_MIN
+"""The first word of the events that `Visit.accumulate` outputs."""
 
 
 class Visit(ABC):
@@ -84,6 +88,15 @@ class Visit(ABC):
             for value in values
         ]
         self.events.append(Event(convert(when, "bool"), tuple(words)))
+
+    def accumulate(self, when: Any, key: Any, index: Any, amount: Any) -> None:
+        """Ask for a float to be added at an index of the array that `key` stands for.
+
+        It is an event, so the caller of the kernel does the adding, in the order of the rows. Every
+        row may have some, so an engine can give them a quicker way out: see `Output.sums`.
+        """
+        self.output(when, SUM, convert(key, "int"), convert(index, "int"), convert(amount, "float"))
+        self.events[-1] = replace(self.events[-1], is_sum=True)
 
 
 Body = Callable[[Visit], None]

@@ -15,6 +15,7 @@ from motes.engines._storage import (
     RecordTable,
     address_of,
 )
+from motes.lowlevel import Sharing
 
 __all__ = [
     "COUNT",
@@ -32,6 +33,7 @@ __all__ = [
     "KernelSource",
     "Output",
     "RecordTable",
+    "Sharing",
     "address_of",
     "batch_of",
     "choose_engine",

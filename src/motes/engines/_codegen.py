@@ -10,6 +10,9 @@ moves its start past them instead of moving all the others.
 
 Updates visit aligned vectors: the first may start before a store's first row, and the last may run
 into the padding. Such lanes are not `active`, and count as removed.
+
+A record whose `pending` is negative stands for a part of a store, which a thread has to itself:
+`~pending` is the ordinal of its first row, and no row may move out of it.
 """
 
 from __future__ import annotations
@@ -33,21 +36,34 @@ _ALL = 2**LANES - 1
 def kernel_function(graph: Graph, layout: Layout, appends: bool) -> Function:
     """`kernel(records, slots, slot_count, events, event_capacity)`.
 
-    It returns twice the number of events, plus one if any record was flagged.
+    It returns twice the number of events, plus one if any record was flagged. If the graph
+    accumulates, a last argument is the buffer that `_SumWriter` describes.
     """
-    code = Function(SIZE, POINTER, POINTER, I32, POINTER, I32)
-    records, slots, slot_count, *room_for_events = code.arguments
-    events, flagged = _EventWriter(graph, *room_for_events), code.variable(SIZE)
+    accumulates = any(event.is_sum for event in graph.events)
+    code = Function(SIZE, POINTER, POINTER, I32, POINTER, I32, *[POINTER] * accumulates)
+    records, slots, slot_count, *buffers = code.arguments
+    events, flagged = _EventWriter(graph, *buffers[:2]), code.variable(SIZE)
+    sums = _SumWriter(buffers[2]) if accumulates else None
+
+    def output(slot: Expr, sites: list[list[Expr]]) -> None:
+        kinds = list(zip(graph.events, sites, strict=True))
+        events.write(slot, [site for event, site in kinds if not event.is_sum])
+        if sums is not None:
+            sums.write(slot, [site for event, site in kinds if event.is_sum])
+
+    stay = not appends and (graph.keep.op, graph.keep.detail) == ("constant", True)
     with code.loop(0, slot_count) as number:
         slot = slots.at(number, I32).load(I32)
         record = records.at(slot.to(SIZE) * RECORD_WORDS, I32)
-        rows = _RowCursor(record, layout, appends)
+        rows = _RowCursor(record, layout, appends, stay)
         with code.when(rows.count > 0):
-            flags = _visit_rows(graph, record, rows, functools.partial(events.write, slot))
+            flags = _visit_rows(graph, record, rows, functools.partial(output, slot))
             rows.close()
             with code.when((flags < 0).as_bits() != 0, rarely=True):
                 RECORD.write(record, flag=1)
                 flagged.set(1)
+    if sums is not None:
+        sums.close()
     code.leave(events.count.get().to(SIZE) << 1 | flagged.get())
     return code
 
@@ -72,7 +88,7 @@ def _visit_rows(
             if node.op == "load":
                 values[node] = from_words(rows.load(node.detail), node.type)
             elif node.op == "index":
-                values[node] = index.get() ^ INT_MIN
+                values[node] = (index.get() ^ INT_MIN) + rows.ordinal
             elif node.varies:
                 lowering.lower([node], active)
         index.add(LANES)
@@ -88,9 +104,10 @@ def _visit_rows(
 class _RowCursor:
     """A position in one store. Rows are read at `source`, and kept ones written at `_target`."""
 
-    def __init__(self, record: Expr, layout: Layout, appends: bool) -> None:
+    def __init__(self, record: Expr, layout: Layout, appends: bool, stay: bool) -> None:
+        """`stay` says that no row is ever removed, so that each is written where it is."""
         code = self._code = record.code
-        self._record, self._layout, self._appends = record, layout, appends
+        self._record, self._layout, self._appends, self._stay = record, layout, appends, stay
         start, count, pending, self._stride = (
             word.to(SIZE) for word in RECORD.read(record, "start", "count", "pending", "stride")
         )
@@ -98,10 +115,12 @@ class _RowCursor:
         if appends:
             self.zero, self.count = start + count, pending.min(free)
             source, target, first = self.zero, self.zero, start
+            self.ordinal = code.constant(I32, 0)
         else:
             self.zero, self.count, source = start, count, start & -LANES
             # Once most of the spare room is in front, this pass also moves the rows back.
-            self._slides = (count >= _SLIDE_FROM) & (start <= free * 3)
+            self._slides = (count >= _SLIDE_FROM) & (start <= free * 3) | (pending < 0)
+            self.ordinal = (-1 - pending).max(0).to(I32)  # of the first row
             target = first = code.select(self._slides, source, 0)
         self.source, self._target, self._first = map(Variable, (source, target, first))
 
@@ -114,7 +133,8 @@ class _RowCursor:
 
     def store(self, changed: dict[str, Expr], kept: Expr) -> None:
         """Write the lanes whose bits are set in `kept`, and go on to the next vector."""
-        code, source, target = self._code, self.source.get(), self._target.get()
+        code, source = self._code, self.source.get()
+        target = source if self._stay else self._target.get()
 
         def write(columns: Layout | dict[str, Expr], order: Expr | None = None) -> None:
             for name in columns:
@@ -122,7 +142,9 @@ class _RowCursor:
                 words = words if order is None else words.permute(order)
                 self._columns[name].at(target, I32).store(words)
 
-        if self._appends:  # too few rows to be worth more than one way of storing them
+        if self._stay:
+            write(changed)
+        elif self._appends:  # too few rows to be worth more than one way of storing them
             write(self._layout, kept.set_bits().to(I32, signed=False))
         else:
             kept = self._slide(kept)
@@ -153,7 +175,7 @@ class _RowCursor:
         if self._appends:
             serial = RECORD.get(record, "serial") + self.count.to(I32)
             RECORD.write(record, count=count, serial=serial, pending=0)
-        else:
+        elif not self._stay:
             RECORD.write(record, count=count, start=code.select(count == 0, 0, first.to(I32)))
 
 
@@ -186,3 +208,37 @@ class _EventWriter:
                     with code.loop(1, width) as word:
                         event.at(word, I32).store(words.at(word, WORDS).load(I32))
                     count.add(1)
+
+
+class _SumWriter:
+    """The code that appends what rows accumulate to a buffer, as rows of `Output.sums`.
+
+    The buffer's first row holds their number, and it needs one to spare at the end. Most rows are
+    expected to have some, so each lane is written without a test, and then kept or not.
+    """
+
+    def __init__(self, buffer: Expr) -> None:
+        self._buffer, self._end = buffer, buffer.code.variable(SIZE, 4)  # in words
+
+    def write(self, slot: Expr, sites: list[list[Expr]]) -> None:
+        firing = functools.reduce(operator.or_, (site[0] for site in sites))
+        with slot.code.when((firing < 0).as_bits() != 0):
+            ready = [
+                ((when < 0).as_bits(), _zipped(slot.spread(), key), _zipped(index, amount))
+                for when, _, key, index, amount in sites
+            ]
+            for lane in range(LANES):
+                half, at = divmod(2 * lane, LANES)
+                for bits, heads, tails in ready:
+                    row = heads[half].pick((at, at + 1, at + LANES, at + LANES + 1), tails[half])
+                    self._buffer.at(self._end.get(), I32).store(row)
+                    self._end.add((bits >> lane & 1) << 2)
+
+    def close(self) -> None:
+        self._buffer.store((self._end.get() >> 2).to(I32) - 1)
+
+
+def _zipped(a: Expr, b: Expr) -> list[Expr]:
+    """Their lanes in turn, as two vectors."""
+    lanes = [n for lane in range(LANES) for n in (lane, lane + LANES)]
+    return [a.pick(lanes[:LANES], b), a.pick(lanes[LANES:], b)]

@@ -9,7 +9,8 @@ from __future__ import annotations
 import functools
 import threading
 from hashlib import sha256
-from typing import Any
+from time import perf_counter
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -21,6 +22,8 @@ from motes.engines._interpreter import BLOCK, interpreter
 from motes.engines._kernel import Batch, Kernel, Output
 from motes.engines._storage import COUNT, PENDING, RecordTable, address_of
 from motes.lowlevel import (
+    HAS_THREADS,
+    WORTH_SHARING,
     StagedCode,
     Urgency,
     hold_background,
@@ -29,6 +32,9 @@ from motes.lowlevel import (
     noted_bytes,
     staged_code,
 )
+
+if TYPE_CHECKING:
+    from motes.engines._shared import SharedRuns
 
 # Work is instructions times rows. A million take the interpreter about half a millisecond.
 _WORTH_COMPILING = 4_000_000  # in all of a kernel's runs
@@ -51,10 +57,12 @@ class NativeKernel(Kernel):
         else:
             program = noted_bytes(f"{source.fingerprint} program {layout} {appends}", write_program)
         self.appends, self._program, self._work = appends, program, 0
-        self._length, self._sites, self._event_words = (
+        self._length, self._sites, self._event_words, self._sums = (
             header_field(program, name)
-            for name in ("instruction_count", "site_count", "event_words")
+            for name in ("instruction_count", "site_count", "event_words", "sum_count")
         )
+        self._is_slow = False  # whether its last run took long enough for threads to pay
+        self._shared: SharedRuns | None = None
         self._code = staged_code(f"kernel {sha256(program).hexdigest()}")
         self._code.write_with(
             lambda: kernel_function(source.graph.storing(layout), layout, appends)
@@ -69,19 +77,53 @@ class NativeKernel(Kernel):
             self._code.start_final(Urgency.NOW)
 
     def run(self, records: RecordTable, batch: Batch) -> Output | None:
-        function = self._code.function or self._stand_in(records, batch)
-        if not self._sites:
-            flagged = function(records.address, batch.address, len(batch.slots), None, 0)
-            return Output(np.empty((0, 1), np.int32), True) if flagged else None
-        capacity = min(self._rows(records, batch) * self._sites, INT_MAX)
-        if not capacity:
+        if self._is_slow and self._can_share(records):
+            return self._share(records, batch)
+        function, began = self._code.function or self._stand_in(records, batch), perf_counter()
+        if self._sites:
+            visit = records.address, batch.address, len(batch.slots), self._rows(records, batch)
+            output = self._call(function, *visit)
+        elif function(records.address, batch.address, len(batch.slots), None, 0):
+            output = Output(np.empty((0, 1), np.int32), True)
+        else:
+            output = None
+        self._is_slow = perf_counter() - began > WORTH_SHARING
+        return output
+
+    def _call(
+        self, function: Any, records: int, slots: int, slot_count: int, rows: int
+    ) -> Output | None:
+        """Visit so many rows, of the records and slots at these addresses."""
+        if not rows:
             return None
         # Room for the worst case costs little: pages that are never written are never mapped.
+        capacity = min(rows * self._sites, INT_MAX)
         events = np.empty((capacity, self._event_words), np.int32)
-        result = function(
-            records.address, batch.address, len(batch.slots), address_of(events), capacity
-        )
-        return Output(events[: result >> 1].copy(), bool(result & 1)) if result else None
+        arguments = records, slots, slot_count, address_of(events), capacity
+        sums: tuple[Any, ...] = ()
+        if self._sums and function is self._code.function:
+            buffer = np.empty((rows * self._sums + 2, 4), np.int32)
+            result = function(*arguments, address_of(buffer))
+            sums = (buffer[1 : 1 + count],) if (count := buffer[0, 0]) else ()
+        else:
+            result = function(*arguments)
+        if result or sums:
+            return Output(events[: result >> 1].copy(), bool(result & 1), sums)
+        return None
+
+    def _can_share(self, records: RecordTable) -> bool:
+        usable = self._code.function is not None and HAS_THREADS
+        return usable and not self.appends and records.threads != 1
+
+    def _share(self, records: RecordTable, batch: Batch) -> Output | None:
+        if self._shared is None:
+            from motes.engines._shared import SharedRuns
+
+            self._shared = SharedRuns()
+        call = functools.partial(self._call, self._code.function)
+        output, seconds = self._shared.run(call, records, batch)
+        self._is_slow = seconds > WORTH_SHARING
+        return output
 
     def _rows(self, records: RecordTable, batch: Batch) -> int:
         counts = records.ints[PENDING if self.appends else COUNT :: records.words.shape[1]]

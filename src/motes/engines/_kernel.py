@@ -45,6 +45,9 @@ class Output(NamedTuple):
 
     events: NDArray[np.int32]  # a row each, by store and then by row: its slot, then words
     flagged: bool  # whether it set the FLAG word of any record
+    # What `Visit.accumulate` asked for, unless it is among the events: arrays whose rows, taken
+    # together, are in that same order. Each row has a slot, a key, an index and an amount.
+    sums: tuple[NDArray[np.int32], ...] = ()
 
 
 class Kernel(ABC):
@@ -117,9 +120,11 @@ def joined_outputs(outputs: Sequence[Output | None]) -> Output | None:
     present = [output for output in outputs if output is not None]
     if len(present) < 2:
         return present[0] if present else None
-    width = max(events.shape[1] for events, _ in present)
-    table, row = np.zeros((sum(len(events) for events, _ in present), width), np.int32), 0
-    for events, _ in present:
+    parts = [output.events for output in present]
+    table = np.zeros((sum(map(len, parts)), max(events.shape[1] for events in parts)), np.int32)
+    row = 0
+    for events in parts:
         table[row : row + len(events), : events.shape[1]] = events
         row += len(events)
-    return Output(table, any(flagged for _, flagged in present))
+    sums = tuple(each for output in present for each in output.sums)
+    return Output(table, any(output.flagged for output in present), sums)

@@ -26,7 +26,7 @@ HEADER = [
     ("stride", ctypes.c_int32),  # row i of column c is word c * stride + start + i
     ("start", ctypes.c_int32),
     ("count", ctypes.c_int32),
-    ("pending", ctypes.c_int32),  # the rows that an appending kernel is to add
+    ("pending", ctypes.c_int32),  # the rows that an appending kernel is to add; see also `_shared`
     ("serial", ctypes.c_int32),  # how many it has ever been asked for
     ("flag", ctypes.c_int32),
 ]
@@ -193,6 +193,7 @@ class RecordTable:
 
     def __init__(self, type: type[ctypes.Structure] = Header) -> None:
         self.type = type
+        self.threads: int | None = None  # the most that a kernel may use on them; None chooses
         self.stores: list[ColumnStore | None] = []
         self._vacant: list[int] = []
         self.words: NDArray[np.int32] = np.zeros((0, RECORD_WORDS), np.int32)

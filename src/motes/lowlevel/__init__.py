@@ -28,10 +28,12 @@ from motes.lowlevel._ir import (
 )
 from motes.lowlevel._jit import host, native_obstacle
 from motes.lowlevel._staged import StagedCode, staged_code
+from motes.lowlevel._threads import HAS_THREADS, WORTH_SHARING, Bands, Sharing, ThreadChooser
 
 __all__ = [
     "BOOL",
     "FLOAT",
+    "HAS_THREADS",
     "I8",
     "I16",
     "I32",
@@ -40,12 +42,16 @@ __all__ = [
     "POINTER",
     "SIZE",
     "VOID",
+    "WORTH_SHARING",
+    "Bands",
     "Expr",
     "ExprType",
     "Function",
     "Job",
+    "Sharing",
     "StagedCode",
     "Struct",
+    "ThreadChooser",
     "Urgency",
     "Variable",
     "finish_background",

@@ -73,6 +73,7 @@ class Registry:
         self.calling_back = False  # whether game code is running between two steps
         self._keys = random.Random(str(seed))  # as text, since ints lose their sign
         self._added = 0
+        self._threads: int | None = None
         self._start_empty()
 
     def _start_empty(self) -> None:
@@ -85,6 +86,10 @@ class Registry:
         self.kinship = Kinship()
         self.stepper = Stepper(engine, self._find_child, self._widen, self._retrace)
         self.scenes = Scenes(self.stepper.records, self.y_up, engine)
+        self.limit_threads(self._threads)
+
+    def limit_threads(self, most: int | None) -> None:
+        self._threads = self.stepper.records.threads = most
 
     # Coming
 
@@ -202,6 +207,7 @@ class Registry:
         ]
         try:
             with self.stepper.apart(chosen) as stepper:
+                stepper.records.threads = self._threads
                 for _ in range(steps):
                     stepper.step()
                     stepper.reports.clear()

@@ -10,13 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motes.engines import address_of
+from motes.lowlevel import Bands, ThreadChooser
 from motes.render._passes import View
 from motes.render._pixels import PixelFormat, Pixels
 from motes.render._scene_cache import SceneCache
 from motes.render.compiled._draw_list import DrawList, draw_lists, painting_head
 from motes.render.compiled._lazy_kernel import run
 from motes.render.compiled._memory import BAND, new_workspace
-from motes.render.compiled._threads import Bands, ThreadChooser
 from motes.scene import Scene
 
 _NARROWEST = 16  # pixels; the kernels work on this many side by side

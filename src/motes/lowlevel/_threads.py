@@ -1,4 +1,8 @@
-"""Share a drawing between threads, as bands of rows. The pixels do not depend on the split."""
+"""Share work between threads, as bands of rows: of pixels, of particles or of a grid's cells.
+
+No result may depend on the split, which follows the clock. The work must be machine code, which
+runs without Python's lock.
+"""
 
 from __future__ import annotations
 
@@ -10,18 +14,18 @@ import sys
 import threading
 import time
 from collections.abc import Callable
-from queue import SimpleQueue
 from typing import NamedTuple
 
 MOST_THREADS = 64
-_AUTOMATIC_THREADS = 4  # each thread visits every particle, so many more gain little
-_WORTH_SHARING = 300e-6  # seconds; waking a thread takes a good part of this
-_REPEATED = 1.3  # the work of a shared drawing, over that of one done alone
-_TRIAL, _PAUSE = 20, 240  # drawings
+WORTH_SHARING = 300e-6  # seconds; waking a thread takes a good part of this
+_AUTOMATIC_THREADS = 4  # in a drawing each visits every particle, so many more gain little
+_REPEATED = 1.3  # the work of a shared run, over that of one done alone
+_TRIAL, _PAUSE = 20, 240  # runs
 _EASING = 0.2
 
-# Windows counts a thread's time in ticks that are longer than a drawing.
-_working_time = time.perf_counter if sys.platform == "win32" else time.thread_time
+HAS_THREADS = sys.platform not in ("emscripten", "wasi")
+# Windows counts a thread's time in ticks that are longer than a run.
+_working_time = time.thread_time if HAS_THREADS and sys.platform != "win32" else time.perf_counter
 
 
 @functools.cache
@@ -30,14 +34,16 @@ def _cores() -> int:
 
 
 class _Pool:
-    """Daemon threads that help to draw. `ThreadPoolExecutor` adds some 40 µs to each drawing."""
+    """Daemon threads that help the caller. `ThreadPoolExecutor` adds some 40 µs to each run."""
 
     def __init__(self) -> None:
+        from queue import SimpleQueue
+
         self._tasks: SimpleQueue[Callable[[], None]] = SimpleQueue()
         self._size = 0
 
-    def share(self, draw: Callable[[int], None], count: int) -> None:
-        """Draw each band once, on whichever thread reaches it first. The caller's is one."""
+    def share(self, work: Callable[[int], None], count: int) -> None:
+        """Do each band once, on whichever thread reaches it first. The caller's is one."""
         waiting, errors = list(range(count)), []
         numbers, locks = iter(waiting), [threading.Lock() for _ in range(count - 1)]
 
@@ -45,7 +51,7 @@ class _Pool:
             with busy:
                 try:
                     for number in numbers:
-                        draw(number)
+                        work(number)
                 except Exception as error:
                     errors.append(error)
 
@@ -54,9 +60,9 @@ class _Pool:
             for lock in locks[: self._size]:
                 self._tasks.put(functools.partial(assist, lock))
             for number in numbers:
-                draw(number)
+                work(number)
         finally:
-            waiting.clear()  # even after an interrupt, nothing may draw once this has returned
+            waiting.clear()  # even after an interrupt, nothing may run once this has returned
             for lock in locks:
                 with lock:
                     pass
@@ -66,7 +72,7 @@ class _Pool:
     def _grow(self, size: int) -> None:
         with contextlib.suppress(RuntimeError):  # no threads to be had: the caller does the work
             while self._size < size:
-                threading.Thread(target=self._serve, name="motes-draw", daemon=True).start()
+                threading.Thread(target=self._serve, name="motes helper", daemon=True).start()
                 self._size += 1
 
     def _serve(self) -> None:
@@ -81,7 +87,7 @@ def _pool(process: int) -> _Pool:
 
 
 class Cost(NamedTuple):
-    """The cost of one drawing."""
+    """The cost of one run."""
 
     threads: int
     seconds: float
@@ -89,15 +95,15 @@ class Cost(NamedTuple):
 
 
 class Bands:
-    """The split of one target, which follows the time that each band took in the last drawings."""
+    """The split of some rows, which follows the time that each band took in the last runs."""
 
     def __init__(self) -> None:
         self._count = 1
-        self._shares: list[float] = []  # kept through drawings that have one band
+        self._shares: list[float] = []  # kept through runs that have one band
 
     def split(self, rows: int, threads: int) -> list[int]:
         """The edges of the bands, from 0 to `rows`."""
-        self._count = count = min(threads, rows, MOST_THREADS)
+        self._count = count = max(min(threads, rows, MOST_THREADS), 1)
         if count == 1:
             return [0, rows]
         if count != len(self._shares):
@@ -105,11 +111,11 @@ class Bands:
         inner = itertools.accumulate(self._shares[:-1])
         return [0, *(round(share * rows) for share in inner), rows]
 
-    def run(self, draw: Callable[[int], None]) -> Cost:
-        """Call `draw` with the number of each band of the last split, and wait for them all."""
+    def run(self, do: Callable[[int], None]) -> Cost:
+        """Call `do` with the number of each band of the last split, and wait for them all."""
         count, began = self._count, time.perf_counter()
         if count == 1:
-            draw(0)
+            do(0)
             seconds = time.perf_counter() - began
             return Cost(1, seconds, seconds)
 
@@ -117,7 +123,7 @@ class Bands:
 
         def timed(number: int) -> None:
             start = _working_time()
-            draw(number)
+            do(number)
             work[number], finishes[number] = _working_time() - start, time.perf_counter() - began
 
         _pool(os.getpid()).share(timed, count)
@@ -135,22 +141,22 @@ class Bands:
 
 
 class ThreadChooser:
-    """The choice of how many threads draw: one if the work is small, or other cores are busy."""
+    """The choice of how many threads work: one if the work is small, or other cores are busy."""
 
     def __init__(self, most: int | None) -> None:
-        self._most = most or min(_cores(), _AUTOMATIC_THREADS)
-        self._work = 3 * _WORTH_SHARING if most else 0.0  # seconds that one thread would take
+        self._most = (most or min(_cores(), _AUTOMATIC_THREADS)) if HAS_THREADS else 1
+        self._work = 3 * WORTH_SHARING if most else 0.0  # seconds that one thread would take
         self._gains: list[bool] = []
         self._pause = 0
 
     @property
     def threads(self) -> int:
-        return self._most if self._work > _WORTH_SHARING and self._pause <= 0 else 1
+        return self._most if self._work > WORTH_SHARING and self._pause <= 0 else 1
 
     def learn(self, cost: Cost) -> None:
         alone = cost.work if cost.threads == 1 else cost.work / _REPEATED
-        # One slow drawing, such as the one that compiles, should not start threads by itself.
-        self._work += (min(alone, 3 * _WORTH_SHARING) - self._work) * _EASING
+        # One slow run, such as the one that compiles, should not start threads by itself.
+        self._work += (min(alone, 3 * WORTH_SHARING) - self._work) * _EASING
         self._pause -= 1
         if cost.threads > 1:
             self._gains.append(cost.seconds < 0.9 * cost.work)
@@ -158,3 +164,38 @@ class ThreadChooser:
             if sum(self._gains) < _TRIAL / 4:
                 self._pause = _PAUSE
             self._gains.clear()
+
+
+class Sharing:
+    """A job that is done again and again, on as many threads as have lately paid."""
+
+    def __init__(self) -> None:
+        self._bands, self._most, self._chooser = Bands(), 0, ThreadChooser(None)
+
+    def split(self, rows: int, most: int | None) -> list[int]:
+        """The edges of the bands, from 0 to `rows`. `most` is a world's `threads`."""
+        if (most or 0) != self._most:
+            self._most, self._chooser = most or 0, ThreadChooser(most)
+        return self._bands.split(rows, self._chooser.threads)
+
+    def run_bands(self, do: Callable[[int], None], join: Callable[[], object] = tuple) -> Cost:
+        """Call `do` with the number of each band of the last split, and wait for them all.
+
+        `join` is called last, come what may. Its time counts against the use of threads.
+        """
+        began = time.perf_counter()
+        try:
+            cost = self._bands.run(do)
+        finally:
+            join()
+        self._chooser.learn(cost._replace(seconds=time.perf_counter() - began))
+        return cost
+
+    def run(self, rows: int, most: int | None, do: Callable[[int, int], object]) -> None:
+        """Call `do(first, end)` for bands that make up the rows. Some may be empty."""
+        edges = self.split(rows, most)
+
+        def band(number: int) -> None:
+            do(edges[number], edges[number + 1])
+
+        self.run_bands(band)

@@ -1,6 +1,6 @@
 """How many threads draw, given what the last drawings cost."""
 
-from motes.render.compiled._threads import Bands, Cost, ThreadChooser
+from motes.lowlevel._threads import Bands, Cost, ThreadChooser
 
 
 def choices(chooser, alone, shared, count):
