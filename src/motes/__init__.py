@@ -33,7 +33,10 @@ _NAMES_BY_PACKAGE = {
     "filters": "Bloom Distort Liquid Pixelate",
     "formats": "EffectError EffectWarning load save watch",
     "params": "Choice Curve Gradient Mix Normal Param PerCycle Range Table Value",
-    "particles": "Behavior Burst Events Field Flipbook Glow Mote Particle StandardParticle Trail",
+    "particles": """
+        Behavior Burst Events Field Flipbook Glow Mote Particle StandardParticle Trail
+        step_pass
+    """,
     "render": "Camera Canvas",
     "shapes": "Circle Line Mask Polygon Polyline Rect Ring Shape Targets",
     "simulation": "Effect Emitter Playback Snapshot",

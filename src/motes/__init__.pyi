@@ -63,6 +63,7 @@ from motes.particles import Mote as Mote
 from motes.particles import Particle as Particle
 from motes.particles import StandardParticle as StandardParticle
 from motes.particles import Trail as Trail
+from motes.particles import step_pass as step_pass
 from motes.render import Camera as Camera
 from motes.render import Canvas as Canvas
 from motes.shapes import Circle as Circle

@@ -31,7 +31,7 @@ def names_in(state):
 STORAGE = "columns inputs tables stride start count limit"
 FROM_SETTINGS = "key step_seconds steps_per_second placement trail_every goal"
 FROM_THE_FLOW = "slack interval"
-SET_BEFORE_EACH_USE = "pending flag emit_pose lead"
+SET_BEFORE_EACH_USE = "pending flag emit_pose lead substeps substep repeat"
 
 # For each state: its entries; what is saved by code of its own; what is worked out on loading.
 STATES = {

@@ -13,7 +13,7 @@ from motes.behaviors._sensing import sense_shape, sense_targets
 from motes.behaviors._surfaces import Material, Surface, TargetsSurface
 from motes.math import exp, floor, maximum, where
 from motes.params import NumberValue, Param, built_in, derived, values_of
-from motes.particles import Behavior, Collider, Field, Mote, state_of, touch, without_fields
+from motes.particles import Behavior, Collider, Field, Mote, state_of, strike, without_fields
 from motes.shapes import TINY, Shape, Targets, is_constant, only_if, turned_by, view_of
 from motes.vector import Vec2
 
@@ -113,29 +113,47 @@ class _ShapeCollider(Collider):
     def _surface(self, p: Mote) -> Surface | TargetsSurface:
         """The shape as it is now, noting where that is for the next step."""
         shape, state = self._values["shape"], state_of(p)
-        turn: float | None = None
-        if "relative" in self._switches:
+        is_known, is_relative = p._was_of == self._identity, "relative" in self._switches
+        anchor = shape._anchor
+        if is_relative:
             scale, offset, heading = Vec2(1, 1), -state.origin, state.heading
-            anchor, before = shape._anchor.rotate(heading), state.pose("from_pose")
-            moved = anchor - p._was_at + (state.origin - before[0])
-            pivot, turn = state.origin + anchor, heading - before[1]
+            anchor = anchor.rotate(heading)
         else:
-            (scale, offset), anchor = state.placement, without_fields(p).from_world(shape._anchor)
-            moved, heading, pivot = anchor - p._was_at, None, anchor
-        if (bearing := shape._bearing) is not None:
+            (scale, offset), heading = state.placement, None
+            anchor = without_fields(p).from_world(anchor)
+        bearing, own_turn = shape._bearing, None
+        if bearing is not None:
             own_turn = bearing - p._was_facing
             own_turn -= floor(own_turn / 180 + 0.5) * 180  # half a turn leaves a line as it was
+        if (part := state.part) is not None:  # the shape has come only part of its way
+            left = where(is_known, (1 - part.end) / (1 - part.start), 0.0)
+            behind = (anchor - p._was_at) * left
+            anchor, offset = anchor - behind, offset + behind * scale
+            if bearing is not None and own_turn is not None:
+                unturned = own_turn * left
+                bearing, own_turn = bearing - unturned, own_turn - unturned
+                pivot = shape._anchor if heading is None else shape._anchor.rotate(heading)
+                offset += turned_by(pivot, -unturned)
+                heading = -unturned if heading is None else heading - unturned
+        moved, pivot, turn = anchor - p._was_at, anchor, None
+        if is_relative:
+            before = state.pose("from_pose")
+            moved += state.origin - before[0]
+            pivot, turn = state.origin + anchor, state.heading - before[1]
+        if own_turn is not None:
             own_turn *= where(scale.x * scale.y < 0, -1.0, 1.0)
             turn, p._was_facing = own_turn if turn is None else turn + own_turn, bearing
         if turn is not None:
             moved = _with_turn(moved, state.previous_position - pivot, turn)
-        moved = where(p._was_of == self._identity, moved, Vec2())
+        moved = where(is_known, moved, Vec2())
         p._was_at, p._was_of = anchor, self._identity
         inside = "inside" in self._switches
         surface = Surface(shape, inside, self._material, scale, offset, moved, heading)
         if isinstance(shape, Targets):
             start, is_newborn = state.previous_position, not state.loaded
-            return TargetsSurface(surface, view_of(shape), start, state.share, is_newborn)
+            return TargetsSurface(
+                surface, view_of(shape).during(part), start, state.share, is_newborn
+            )
         return surface
 
 
@@ -161,7 +179,7 @@ def _resolve(p: Mote, surfaces: list[Surface | TargetsSurface], dt: float) -> No
     move = solver.solve(p.previous_position, p.position, p.velocity, p.alive, touches)
     p.position, p.velocity = move.end, move.velocity
     for index, each in enumerate(move.touches):
-        touch(state, move.touched > index, *each)
+        strike(state, move.touched > index, *each, is_fatal=move.dead)
     p.kill(move.dead)
 
 

@@ -6,7 +6,15 @@ from typing import Any
 
 from motes.behaviors._surfaces import Surface, TargetsSurface
 from motes.math import maximum, where
-from motes.particles import Contact, Mote, note_contact, report_contact, state_of, without_fields
+from motes.particles import (
+    Contact,
+    Mote,
+    note_contact,
+    report_contact,
+    state_of,
+    touch,
+    without_fields,
+)
 from motes.shapes import (
     NEVER,
     NO_ENTRY,
@@ -39,7 +47,7 @@ def sense_shape(own: Mote, surface: Surface, active: Any) -> None:
     near = wider.is_near(start, end, Vec2())
     entry, crosses, is_in = only_if(near, look, (NO_ENTRY, False, False))
     contact = _contact(p, entry.point, entry.normal)
-    p.touch(*contact, when=active & (crosses | is_in) & negate(own._was_in))
+    touch(state_of(p), active & (crosses | is_in) & negate(own._was_in), contact)
     own._was_in = is_in
 
 

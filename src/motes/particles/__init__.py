@@ -7,6 +7,7 @@ from motes.particles._columns import (
     BASICS,
     CHANNELS,
     OPTIONAL,
+    WORKING,
     Columns,
     drop_unsound,
     former_labels,
@@ -17,6 +18,7 @@ from motes.particles._contact import (
     note_contact,
     report_contact,
     reported_fields,
+    strike,
     touch,
 )
 from motes.particles._events import CALL, CONTACT, DEATH, REQUEST, by_name
@@ -36,6 +38,7 @@ from motes.particles._looks import Flipbook, Glow, Trail, as_image, sprite_of
 from motes.particles._mote import Mote, state_of, without_fields
 from motes.particles._nearest import nearest
 from motes.particles._neighbors import MAX_LIMIT, Neighbor
+from motes.particles._passes import PassOptions, PassPlan, PassTask, plan_for, step_pass
 from motes.particles._record import (
     FIRST_PARAM_TABLE,
     RECORD_FIELDS,
@@ -97,6 +100,7 @@ __all__ = [
     "TINT",
     "TREE_TABLE",
     "WITH_VALUES",
+    "WORKING",
     "Behavior",
     "BehaviorList",
     "BirthMode",
@@ -115,6 +119,9 @@ __all__ = [
     "Mote",
     "Neighbor",
     "Particle",
+    "PassOptions",
+    "PassPlan",
+    "PassTask",
     "Passed",
     "Record",
     "Reports",
@@ -142,12 +149,15 @@ __all__ = [
     "nearest",
     "note_contact",
     "oldest_first",
+    "plan_for",
     "report_contact",
     "reported_fields",
     "reports_of",
     "signal",
     "sprite_of",
     "state_of",
+    "step_pass",
+    "strike",
     "targets_in",
     "touch",
     "with_directory",

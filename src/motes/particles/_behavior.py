@@ -11,6 +11,7 @@ from motes.params import BUILT_IN_GROUPS, Declared, Param, labels
 from motes.particles._columns import FieldOwner
 from motes.particles._field import Field
 from motes.particles._mote import Mote
+from motes.particles._passes import PassOptions, declared_passes
 
 METHODS = ("spawn", "update", "collide", "on_contact", "on_death")
 
@@ -23,6 +24,7 @@ class Behavior(Declared):
     """
 
     _fields: ClassVar[dict[str, Field]] = {}
+    _step_passes: ClassVar[dict[str, PassOptions]] = {}
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
@@ -35,6 +37,7 @@ class Behavior(Declared):
         for name in METHODS:
             if isinstance(getattr(cls, name), Param | Field):
                 raise TypeError(f"{cls.__name__}.{name} is a method, so it cannot be declared")
+        cls._step_passes = declared_passes(cls, METHODS)
         if not is_motes(cls.__module__):
             note_definition(cls)
 
@@ -89,6 +92,6 @@ def fields_of(behavior: type[Behavior]) -> dict[str, Field]:
 def field_owners(kind: type[Behavior], *behaviors: type[Behavior]) -> list[FieldOwner]:
     """What `Columns` needs to know of an emitter's kind and behaviours."""
     return [
-        FieldOwner(label, cls.__name__, cls._fields, cls in BUILT_IN_GROUPS)
+        FieldOwner(label, cls.__name__, cls._fields, cls in BUILT_IN_GROUPS, bool(cls._step_passes))
         for label, cls in zip(("kind", *labels(behaviors)), (kind, *behaviors), strict=True)
     ]

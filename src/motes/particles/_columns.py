@@ -29,6 +29,18 @@ INTERPOLATED = ("x", "y", "size", "rotation", "alpha", "color", "height", "stret
 
 DEFAULTS = dict.fromkeys(BASICS, 0.0) | OPTIONAL | dict.fromkeys(CHANNELS, 255.0)
 
+CONTACT_STATE = ("contact_x", "contact_y", "normal_x", "normal_y", "contact_speed")
+
+WORKING: dict[str, Type] = {
+    **dict.fromkeys(("start_x", "start_y", "start_vx", "start_vy"), "float"),  # of the sub-step
+    **dict.fromkeys(("carried_x", "carried_y"), "float"),  # that start, once carried
+    **dict.fromkeys(("first_vx", "first_vy"), "float"),  # at the start of the step
+    **dict.fromkeys(("force_x", "force_y", "shift_x", "shift_y", *CONTACT_STATE), "float"),
+    **dict.fromkeys(("alive", "touched"), "bool"),
+    **dict.fromkeys(("target", "struck"), "int"),
+}
+"""What the kernels of a step with passes hand on to one another. It means nothing between steps."""
+
 
 class FieldOwner(NamedTuple):
     """A kind or a behaviour, as far as storage is concerned."""
@@ -37,6 +49,7 @@ class FieldOwner(NamedTuple):
     class_name: str
     fields: dict[str, Field]
     is_built_in: bool
+    has_passes: bool = False
 
 
 Scope = dict[str, StoredField]
@@ -84,6 +97,9 @@ class Columns:
         self.extras = {name: default for name, default in possible.items() if name in extras}
         self.defaults |= self.extras
         self.layout |= {name: "int" if name == "tint" else "float" for name in self.extras}
+        self.working = WORKING if any(owner.has_passes for owner in owners) else {}
+        self.defaults |= dict.fromkeys(self.working, 0)
+        self.layout |= self.working
 
     @cached_property
     def starts(self) -> dict[str, Type]:

@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 
 from motes.compiler import convert, map_leaves
 from motes.math import where
-from motes.particles._columns import CHANNELS, Columns, Scope
+from motes.particles._columns import CHANNELS, CONTACT_STATE, Columns, Scope
 from motes.particles._events import CONTACT, DEATH
-from motes.particles._state import CONTACT_STATE, ParticleState, pack_color
+from motes.particles._state import ParticleState, pack_color
 from motes.shapes import Probe
 from motes.vector import Vec2
 
@@ -38,6 +38,21 @@ def reported_fields(columns: Columns) -> Scope:
 def touch(state: ParticleState, when: Any, contact: Contact, target: int = 0) -> None:
     report_contact(state, when, contact, target)
     note_contact(state, when, contact, target)
+
+
+def strike(
+    state: ParticleState, when: Any, contact: Contact, target: int = 0, is_fatal: Any = False
+) -> None:
+    """`touch`, unless an earlier sub-step had a contact from the same of eight directions.
+
+    A particle that is pressed on a surface meets it in every sub-step, which is one contact.
+    """
+    if state.struck_earlier is not None:
+        x, y = contact.normal.rotate(22.5)  # so that floors and walls lie mid-way in their eighths
+        bit = 1 << (where(x < 0, 1, 0) + where(y < 0, 2, 0) + where(abs(x) < abs(y), 4, 0))
+        when = convert(when, "bool") & ((state.struck_earlier & bit == 0) | is_fatal)
+        state.set(struck=state.values["struck"] | where(when, bit, 0))
+    touch(state, when, contact, target)
 
 
 def note_contact(state: ParticleState, when: Any, contact: Contact, target: int) -> None:

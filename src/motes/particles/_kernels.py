@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, Literal, NamedTuple
 
@@ -15,16 +15,18 @@ from motes.particles._columns import CHANNELS, INTERPOLATED, OPTIONAL, Columns
 from motes.particles._kinds import curved_names, params_to_give
 from motes.particles._mistakes import unused_methods
 from motes.particles._mote import Mote
+from motes.particles._passes import PassTask, blocks_of
 from motes.particles._record import FIRST_PARAM_TABLE, TREE_TABLE
 from motes.particles._requests import FIRST_FORM_CHANNEL, RequestForm
 from motes.particles._settings import Settings, acting_behaviors
 from motes.particles._starts import AT_ONCE, BirthMode, given_params
 from motes.particles._step import StepRules
+from motes.particles._substeps import SubstepRules
 from motes.particles._variants import KernelVariants
 from motes.shapes import TARGETS_TABLE, Targets, on_capture
 from motes.vector import Vec2
 
-Task = BirthMode | Literal["step", "cull"]
+Task = BirthMode | PassTask | Literal["step", "substep", "close", "cull"]
 """What a kernel is for."""
 
 Kept = frozenset[str]
@@ -65,6 +67,11 @@ class KernelSet:
         self.calls = CallSites(engine.traces)
         self.engine, self.form = engine, packed(settings).form
         self.columns = columns_of(settings, kept)
+        self.passes = blocks_of((settings.params, *acting_behaviors(settings)))
+        self.step_tasks: list[Task] = ["step"]  # all that a step runs
+        if self.passes:
+            self.step_tasks += [task for block in self.passes for task in block.tasks]
+            self.step_tasks += ["substep", "close"]
         self.kept, self._child_for = kept, child_for
         self.captured: list[Any] = []  # emitters that methods refer to without a Param
         self.captured_targets: dict[Targets, None] = {}  # likewise
@@ -98,8 +105,8 @@ class KernelSet:
             outside.close()
             self.reads_tables = True
         else:  # the methods will see the game itself, but must not hide what tracing would tell
-            outside.rehearse(self._source("step").body)
-            outside.rehearse(self._source(AT_ONCE).body)
+            for task in (*self.step_tasks, AT_ONCE):
+                outside.rehearse(self._source(task).body)
             self.outside, self.captured, self.forms = None, [], []
         self._mixes_frames = outside.mixes_frames
         for behavior in (settings.params, *settings.behaviors):
@@ -112,10 +119,11 @@ class KernelSet:
             issue_cautions([(MIXED_FRAMES, place)])
 
     def _find_needs(self) -> _Needs:
-        step, birth = self._source("step").graph, self._source(AT_ONCE).graph
+        steps = [self._source(task).graph for task in self.step_tasks]
+        birth = self._source(AT_ONCE).graph
         return _Needs(
-            list(_needed_columns(self.columns, step, birth, self.kept)),
-            [table for table in step.tables if isinstance(table, int)],
+            list(_needed_columns(self.columns, steps, birth, self.kept)),
+            [table for step in steps for table in step.tables if isinstance(table, int)],
             [table for table in birth.tables if isinstance(table, int)],
             leaves_more=bool(self.captured or self.captured_targets or self.forms),
         )
@@ -145,11 +153,16 @@ class KernelSet:
 
         def apply_rules(visit: Visit) -> None:
             new = isinstance(task, BirthMode)
-            rules = StepRules(visit, self.form, self.columns, self._channel, new)
+            rules = (SubstepRules if self.passes else StepRules)(
+                visit, self.form, self.columns, self._channel, new
+            )
             rules.state.words_of_call = partial(self.calls.words_of, visit, rules.behaviors)
             adopt(visit, rules.behaviors)
             if isinstance(task, BirthMode):
                 rules.birth(task)
+            elif isinstance(task, PassTask):
+                assert isinstance(rules, SubstepRules)
+                rules.run_pass(task)
             else:
                 getattr(rules, task)()
 
@@ -199,15 +212,20 @@ def columns_of(settings: Settings, kept: Kept = frozenset()) -> Columns:
     return Columns(owners, settings.trail.segments if settings.trail else 0, params, extras)
 
 
-def _needed_columns(columns: Columns, step: Graph, birth: Graph, kept: Kept) -> Layout:
-    unused = {f"previous_{name}" for name in INTERPOLATED[2:] if name not in step.stores}
+def _needed_columns(columns: Columns, steps: Sequence[Graph], birth: Graph, kept: Kept) -> Layout:
+    changed = {name for step in steps for name in step.stores}
+    unused = {f"previous_{name}" for name in INTERPOLATED[2:] if name not in changed}
     for name, default in OPTIONAL.items():
         node = birth.stores[name]
-        if name not in step.stores and (node.op, node.detail) == ("constant", default):
+        if name not in changed and (node.op, node.detail) == ("constant", default):
             unused.add(name)
-    unused = (unused | set(CHANNELS)) - kept
-    loaded = step.storing(columns.layout.keys() - unused).loads
-    unused -= loaded | (set(CHANNELS) if loaded.intersection(CHANNELS) else set())
+    unused = (unused | set(CHANNELS) | columns.working.keys()) - kept
+    while True:  # a column that one kernel needs may be made from others, by another
+        stored = columns.layout.keys() - unused
+        loaded = {name for step in steps for name in step.storing(stored).loads}
+        if not (needed := unused & loaded):
+            break
+        unused -= needed | (set(CHANNELS) if needed.intersection(CHANNELS) else set())
     return {name: type for name, type in columns.layout.items() if name not in unused}
 
 

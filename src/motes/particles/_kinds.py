@@ -7,7 +7,6 @@ from typing import Any
 
 from motes.color import Color
 from motes.images import Sprite, SpriteSource, check_blend
-from motes.math import exp, where
 from motes.params import (
     BUILT_IN_GROUPS,
     ColorValue,
@@ -31,6 +30,7 @@ from motes.particles._columns import BASICS
 from motes.particles._looks import Flipbook, as_image, sprite_of
 from motes.particles._mote import Mote, state_of, without_fields
 from motes.particles._starts import GivenParam, given_params
+from motes.particles._state import drag_integrals
 from motes.vector import Vec2
 
 EMITTER_NAMES = frozenset(
@@ -208,14 +208,7 @@ class StandardParticle(Particle):
 
     def update(self, p: Mote, dt: float) -> None:
         p = without_fields(p)
-        rate = self._built_in_drag() * dt
-        decay = exp(-rate)
-        # The first and second integrals of the decay over the step. Their closed forms cancel
-        # badly when the rate is small, so a series takes over.
-        series = 1 / 2 - rate * (1 / 6 - rate * (1 / 24 - rate * (1 / 120 - rate * (1 / 720))))
-        first = where(rate < 0.25, 1 - rate * series, (1 - decay) / rate)
-        second = where(rate < 0.25, series, (1 - first) / rate)
-        state_of(p).coast(self._motion("gravity"), decay, first * dt, second * dt * dt)
+        state_of(p).coast(self._motion("gravity"), *drag_integrals(self._built_in_drag(), dt))
         p.rotation += self._motion("spin") * dt
 
 

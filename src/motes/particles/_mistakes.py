@@ -25,10 +25,11 @@ def unused_methods(cls: type[Behavior]) -> Iterator[tuple[str, Place]]:
     }
     named = {name for method in methods.values() for name in names_in(method.__code__)}
     built_in = {name for base in cls.__mro__ if is_motes(base.__module__) for name in vars(base)}
+    built_in.update(cls._step_passes)
     for name, method in methods.items():
         code = method.__code__
         place = code.co_filename, code.co_firstlineno
-        if name in METHODS and _only_starts(method):
+        if (name in METHODS or name in cls._step_passes) and _only_starts(method):
             text = (
                 f"{name} never runs, as it has a yield or is async. Make it a plain method; to do "
                 "things in turn, use `if p.at(seconds):` or keep the stage in a Field"

@@ -11,14 +11,14 @@ from motes.color import Color, ColorLike, as_color
 from motes.compiler import Number, convert, located, type_of
 from motes.math import where
 from motes.params import Linkable
-from motes.particles._columns import CHANNELS, Scope
-from motes.particles._contact import Contact, touch
+from motes.particles._columns import CHANNELS, CONTACT_STATE, Scope
+from motes.particles._contact import Contact, strike
 from motes.particles._events import CALL
 from motes.particles._field import StoredField
 from motes.particles._nearest import Nearest, nearest
 from motes.particles._neighbors import Neighbors
 from motes.particles._requests import OWN_EMITTER, request
-from motes.particles._state import CONTACT_STATE, ParticleState
+from motes.particles._state import ParticleState
 from motes.shapes import Targets
 from motes.vector import Vec2, _Pair
 
@@ -257,7 +257,7 @@ class Mote:
 
     def touch(self, point: _Pair, normal: _Pair, speed: float, when: object = True) -> None:
         """From `collide`, report a contact to `on_contact` methods and callbacks."""
-        touch(self._state, when, Contact(Vec2(*point), Vec2(*normal), convert(speed, "float")))
+        strike(self._state, when, Contact(Vec2(*point), Vec2(*normal), convert(speed, "float")))
 
     def nearest(self, targets: Targets) -> Nearest:
         """The thing whose middle is closest: `found`, `position`, `distance` and `index`."""

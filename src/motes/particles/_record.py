@@ -47,6 +47,10 @@ _FIELDS: list[tuple[str, Any]] = [
     ("cycle_step", c_int32),
     ("cycle_age", c_float),  # at the end of that step
     ("cycle_seconds", c_float),
+    # How far a step with passes has got.
+    ("substeps", c_int32),
+    ("substep", c_int32),
+    ("repeat", c_int32),
 ]
 RECORD_FIELDS = dict(_FIELDS)
 

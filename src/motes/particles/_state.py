@@ -3,21 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 from motes.clock import TOLERANCE
 from motes.color import Color
 from motes.compiler import Visit, apply, common_type, convert, mix_bits, unit_interval
-from motes.math import clamp, floor, maximum, where
-from motes.particles._columns import CHANNELS, Columns
+from motes.math import clamp, exp, floor, maximum, where
+from motes.particles._columns import CHANNELS, CONTACT_STATE, Columns
 from motes.particles._record import signal
 from motes.vector import Vec2
 
-CONTACT_STATE = ("contact_x", "contact_y", "normal_x", "normal_y", "contact_speed")
 _TRANSIENT: dict[str, Any] = {
     "alive": True,
     "touched": False,
     "target": 0,  # the key of the thing that the first contact was with
+    "struck": 0,  # in a step with passes, a bit for each direction that it has been struck from
     "draws": 0,
     "jumped": False,  # whether it has teleported in this step
     **dict.fromkeys(("landed_x", "landed_y"), 0.0),  # and if so, where to
@@ -36,6 +36,24 @@ def pack_color(color: Color) -> Any:
 
 def unpack_color(word: Any) -> Color:
     return Color(*((word >> shift & 255) * 1.0 for shift in (0, 8, 16, 24)))
+
+
+def drag_integrals(drag: float, dt: float) -> tuple[float, float, float]:
+    """What is left of a velocity after `dt` seconds, and that decay's first two integrals."""
+    rate = drag * dt
+    decay = exp(-rate)
+    # The closed forms cancel badly when the rate is small, so a series takes over.
+    series = 1 / 2 - rate * (1 / 6 - rate * (1 / 24 - rate * (1 / 120 - rate * (1 / 720))))
+    first = where(rate < 0.25, 1 - rate * series, (1 - decay) / rate)
+    second = where(rate < 0.25, series, (1 - first) / rate)
+    return decay, first * dt, second * dt * dt
+
+
+class Part(NamedTuple):
+    """A sub-step: the shares of the step that have passed at its start and at its end."""
+
+    start: float
+    end: float
 
 
 class Cycle:
@@ -64,6 +82,10 @@ class ParticleState:
         self.values |= {name: convert(stored[name], type) for name, type in columns.types.items()}
         self.loaded: dict[str, Any] = {}  # the values as they were stored; none for a newborn
         self.step = signal(visit, "step")
+        self.part: Part | None = None  # the sub-step under way, to which poses and times refer
+        self.in_pass = False
+        self.turn = 0  # tells apart the sub-steps and repeats of a step, for random numbers
+        self.struck_earlier: int | None = None  # "struck", before this sub-step
         self.origin, self.heading = self.pose("to_pose")
         self.rest = 0.0  # while it is being born, the seconds of the step that are still to come
         self.reports_contacts = self.local = False
@@ -84,6 +106,10 @@ class ParticleState:
         self.set(jumped=False)
         self.previous_velocity = self.vector("vx", "vy")
         self.set(reach=self.dt, sweep=self.dt * self.dt * 0.5, gained_x=0.0, gained_y=0.0)
+
+    def resume(self, stood_at: Vec2, carried_to: Vec2, velocity: Vec2) -> None:
+        """Take up a move that an earlier kernel began."""
+        self._stood_at, self._carried_to, self.previous_velocity = stood_at, carried_to, velocity
 
     @property
     def previous_position(self) -> Vec2:
@@ -131,6 +157,10 @@ class ParticleState:
 
     def pose(self, name: str) -> tuple[Vec2, float]:
         x, y, heading = signal(self.visit, name)
+        if self.part is not None:
+            left = 1 - (self.part.start if name == "from_pose" else self.part.end)
+            ends = zip(signal(self.visit, "from_pose"), signal(self.visit, "to_pose"), strict=True)
+            x, y, heading = (end - (end - start) * left for start, end in ends)
         return Vec2(x, y), heading
 
     def vector(self, x: str, y: str) -> Vec2:
@@ -154,7 +184,8 @@ class ParticleState:
 
     @property
     def time(self) -> float:
-        seconds: float = self.step / signal(self.visit, "steps_per_second")
+        steps = self.step if self.part is None else self.step - (1 - self.part.end)
+        seconds: float = steps / signal(self.visit, "steps_per_second")
         return seconds
 
     @property
@@ -165,7 +196,9 @@ class ParticleState:
 
     @property
     def share(self) -> float:
-        """Of the step, that the particle lives through."""
+        """Of the step or sub-step, that the particle lives through."""
+        if self.part is not None:
+            return 1.0
         share: float = self.dt / signal(self.visit, "step_seconds")
         return share
 
@@ -187,7 +220,7 @@ class ParticleState:
         """The next random number of this step, in the method that `site` stands for."""
         ordinal = self.values["draws"]
         self.set(draws=ordinal + 1)
-        return self.draw(mix_bits(self.step + mix_bits(ordinal + site)))
+        return self.draw(mix_bits(self.step + mix_bits(ordinal + site + (self.turn << 12))))
 
     def accelerate(self, acceleration: Vec2) -> None:
         """Over this step, a unit of acceleration adds `reach` of velocity and `sweep` of travel."""

@@ -12,7 +12,7 @@ from typing import Any
 
 from motes.clock import TOLERANCE
 from motes.color import WHITE, Color
-from motes.compiler import Visit
+from motes.compiler import Visit, convert
 from motes.math import clamp, lerp, where
 from motes.params import Form, Reading, adjust, derive_key
 from motes.particles._behavior import Behavior, Collider
@@ -60,7 +60,16 @@ class StepRules:
         self.scale: float | None = None  # like `tint`, it multiplies what is fed to the particle
 
     def step(self) -> None:
-        visit, state, before = self.visit, self.state, dict(self.values)
+        before = dict(self.values)
+        carried, trusted = self._open_step()
+        self._advance()
+        self._settle(trusted, ages=True)
+        self._store_changes(before)
+        self._store_past(carried)
+
+    def _open_step(self) -> tuple[dict[str, Any], dict[str, Any]]:
+        """All that comes before `update`. Returns what was carried, and what is known sound."""
+        state, before = self.state, dict(self.values)
         state.begin(self._stored_age(), self.step_seconds, self._stored_age(steps_ago=1))
         self._load_extras()
         if state.local:
@@ -68,18 +77,19 @@ class StepRules:
         # Being carried is no part of what drawing interpolates, or it would lag the emitter.
         carried = {name: self.values[name] for name in ("x", "y", "rotation") if state.local}
         self._follow_curves()
-        trusted = before | {name: self.values[name] for name in ("alpha", *CHANNELS)}  # in limits
-        self._advance()
-        self._settle(trusted, ages=True)
+        return carried, before | {name: self.values[name] for name in ("alpha", *CHANNELS)}
+
+    def _store_changes(self, before: dict[str, Any]) -> None:
         changed = {name: v for name, v in self.values.items() if v is not before[name]}
-        visit.stores = {
-            name: value for name, value in changed.items() if name in self.columns.types
-        }
+        self.visit.stores |= {name: v for name, v in changed.items() if name in self.columns.types}
         if not changed.keys().isdisjoint(CHANNELS):
-            visit.stores["color"] = pack_color(state.color)
+            self.visit.stores["color"] = pack_color(self.state.color)
+
+    def _store_past(self, carried: dict[str, Any]) -> None:
+        """What drawing needs of the steps before this one."""
         for name in INTERPOLATED:
-            stored = visit.load(name, self.columns.layout[name])
-            visit.stores[f"previous_{name}"] = carried.get(name, stored)
+            stored = self.visit.load(name, self.columns.layout[name])
+            self.visit.stores[f"previous_{name}"] = carried.get(name, stored)
         self._extend_trail()
         self._forget_path()
 
@@ -124,6 +134,7 @@ class StepRules:
             visit.stores |= {x: at_birth["x"], y: at_birth["y"]}
         self._forget_path()
         visit.stores |= {name: starts.get(name, value) for name, value in columns.extras.items()}
+        visit.stores |= {name: convert(0, type) for name, type in columns.working.items()}
         if "tint" in columns.extras:
             visit.stores["tint"] = pack_color(self.tint or WHITE)
 
@@ -277,15 +288,7 @@ class StepRules:
         slow every step by a tenth. Only a colour, which may not be stored, is dealt with here.
         """
         visit, state, values = self.visit, self.state, self.values
-
-        def finite(names: tuple[str, ...]) -> Any:
-            total = _sum([values[n] for n in names if values[n] is not trusted.get(n)] or [0.0])
-            return total - total == 0
-
-        storable = finite(CHANNELS)
-        if values["lifetime"] is not trusted.get("lifetime"):
-            storable &= values["lifetime"] == values["lifetime"]
-        alive, sound = values["alive"], storable & finite(MUST_BE_FINITE)
+        alive, (storable, sound) = values["alive"], self._soundness(trusted)
         if ages:
             alive &= state.age < values["lifetime"] - self.step_seconds * TOLERANCE
         visit.keep, visit.flag = alive & storable, where(sound, False, True)
@@ -294,6 +297,19 @@ class StepRules:
         if "on_death" in self.switches:
             report_death(state, dying)
         values.update(last_values)  # nothing that is written to the dead needs storing
+
+    def _soundness(self, trusted: dict[str, Any]) -> tuple[Any, Any]:
+        """Whether its colour and lifetime can be stored, and whether all its values can."""
+        values = self.values
+
+        def finite(names: tuple[str, ...]) -> Any:
+            total = _sum([values[n] for n in names if values[n] is not trusted.get(n)] or [0.0])
+            return total - total == 0
+
+        storable = finite(CHANNELS)
+        if values["lifetime"] is not trusted.get("lifetime"):
+            storable &= values["lifetime"] == values["lifetime"]
+        return storable, storable & finite(MUST_BE_FINITE)
 
     def _extend_trail(self) -> None:
         visit, trail = self.visit, self.columns.trail

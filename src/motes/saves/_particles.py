@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from motes._spelling import brief
 from motes.compiler import STORED_AS, Layout, Type
 from motes.engines import ColumnStore
-from motes.particles import OPTIONAL, Columns, Kept, Settings, columns_of
+from motes.particles import OPTIONAL, WORKING, Columns, Kept, Settings, columns_of
 from motes.saves._document import JsonObject
 from motes.saves._game_things import GameThings
 
@@ -47,7 +47,7 @@ def _by_name(columns: Iterable[str]) -> dict[str, list[str]]:
 
 def write_columns(layout: Layout, words: NDArray[np.int32]) -> Arrays:
     rows, arrays = dict(zip(layout, words, strict=True)), {}
-    for name, columns in _by_name(layout).items():
+    for name, columns in _by_name(c for c in layout if c not in WORKING).items():
         type = layout[columns[0]]
         array = np.stack([rows[c] for c in columns], axis=1) if columns[1:] else rows[columns[0]]
         if name in _COLORS:

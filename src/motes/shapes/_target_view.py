@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Callable
 from typing import Any, NamedTuple, Protocol, TypeVar
 
@@ -57,6 +58,13 @@ class TargetView:
         self._tables, self.forms, self.has_materials = tables, forms, has_materials
         self.block, self.store = self.read(number * 2, "int"), self.read(number * 2 + 1, "int")
         self.count: int = self.read(self.block + layout.COUNT, "int")
+        self.part: tuple[float, float] | None = None
+
+    def during(self, part: tuple[float, float] | None) -> TargetView:
+        """The same things as they move between two shares of the step; None is all of it."""
+        view = copy.copy(self)
+        view.part = part
+        return view
 
     def read(self, address: Any, type: Type = "float") -> Any:
         return self._tables.read(layout.TARGETS_TABLE, address, type)
@@ -180,11 +188,22 @@ class Thing(NamedTuple):
     def middle(self) -> Vec2:
         return Vec2(self._row(layout.NOW), self._row(layout.NOW + 1))
 
-    def box(self, when: int = layout.NOW) -> RoundedBox:
-        return RoundedBox(*(self._row(when + row) for row in range(len(RoundedBox._fields))))
+    def box(self) -> RoundedBox:
+        part = self.view.part
+        return self._stored_box(layout.NOW) if part is None else self._box_at(part[1])
 
     def former_box(self) -> RoundedBox:
-        return self.box(layout.WAS)
+        part, was = self.view.part, self._stored_box(layout.WAS)
+        return was if part is None else where(part[0] > 0, self._box_at(part[0]), was)
+
+    def _stored_box(self, when: int) -> RoundedBox:
+        return RoundedBox(*(self._row(when + row) for row in range(len(RoundedBox._fields))))
+
+    def _box_at(self, share: float) -> RoundedBox:
+        """Part of the way through the step. It moves and turns smoothly, but grows at once."""
+        now, was, left = self._stored_box(layout.NOW), self._stored_box(layout.WAS), 1 - share
+        x, y = now.x - (now.x - was.x) * left, now.y - (now.y - was.y) * left
+        return now._replace(x=x, y=y, angle=now.angle - _turn_between(was, now) * left)
 
     @property
     def is_known(self) -> Any:
@@ -199,8 +218,7 @@ class Thing(NamedTuple):
     def carry(self, point: Vec2) -> Vec2:
         """How far this step's move would have taken a point that was fixed to it."""
         now, was = self.box(), self.former_box()
-        turn = now.angle - was.angle
-        turn -= floor(turn / 180 + 0.5) * 180  # half a turn leaves a box as it was
+        turn = _turn_between(was, now)
         return Vec2(now.x - was.x, now.y - was.y) + turned_by(point - (was.x, was.y), turn)
 
     def sweep(self, path: Path, box: RoundedBox) -> Hit:
@@ -237,6 +255,11 @@ class Thing(NamedTuple):
         shape: Shape = Reading(form, source, None).value()  # type: ignore[arg-type]
         hit = shape._sweep(path._replace(start=path.start + shift, end=path.end + shift))
         return hit._replace(point=hit.point - shift)
+
+
+def _turn_between(was: RoundedBox, now: RoundedBox) -> float:
+    turn = now.angle - was.angle
+    return turn - floor(turn / 180 + 0.5) * 180  # half a turn leaves a box as it was
 
 
 def _sweep_box(path: Path, box: RoundedBox) -> Hit:

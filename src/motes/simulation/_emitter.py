@@ -46,6 +46,7 @@ from motes.particles import (
     Particle,
     Settings,
     StandardParticle,
+    Task,
     columns_of,
     default_angle,
     fields_of,
@@ -504,7 +505,12 @@ class Emitter(Linkable, TypedEmitter):
     def graph(self) -> str:
         """The operations that its behaviours compile to, as text to print."""
         kernels = KernelSet(choose_engine("numpy"), self._settings)
-        return f"# At birth\n{kernels.graph(AT_ONCE)}\n\n# At each step\n{kernels.graph('step')}"
+        titles: dict[Task, str] = {AT_ONCE: "At birth", "step": "At each step"}
+        if kernels.passes:
+            passes = [task for block in kernels.passes for task in block.tasks]
+            titles |= {task: f"In the pass {task.name}" for task in passes}
+            titles |= {"substep": "After each sub-step's passes", "close": "At the end of a step"}
+        return "\n\n".join(f"# {title}\n{kernels.graph(task)}" for task, title in titles.items())
 
 
 for _name, _member in list(vars(Emitter).items()):

@@ -34,12 +34,14 @@ from motes.particles import (
     BirthMode,
     KernelCache,
     KernelSet,
+    PassPlan,
     Settings,
     Task,
     acting_behaviors,
     array_writer,
     former_labels,
     look_of,
+    plan_for,
     targets_in,
     with_directory,
 )
@@ -270,6 +272,15 @@ class LiveEmitter:
 
     def index_neighbors(self) -> None:
         self._set_tables(TREE_TABLE, *tree_tables(self.store))
+
+    @property
+    def peers(self) -> Sequence[LiveEmitter]:
+        """The other emitters whose particles its methods read."""
+        return ()
+
+    def plan_passes(self) -> PassPlan:
+        behaviors = self.values["params"], *self._behaviors
+        return plan_for(self.kernels.passes, behaviors, self.step_seconds)
 
     # Motion
 

@@ -124,7 +124,7 @@ def _tasks(live: LiveEmitter, role: _Role) -> list[Task]:
     flows = settings.rate != 0 or settings.per_pixel != 0
     timed = settings.bursts or settings.delay != 0 or settings.duration is not None
     needed: dict[Task, object] = {
-        "step": True,
+        **dict.fromkeys(live.kernels.step_tasks, True),
         "cull": reachable and live.kernels.reacts_to_death,
         AT_ONCE: reachable or settings.burst != 0,
         WITH_VALUES: reachable or role.forms,

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from motes.engines import Engine
 from motes.simulation._live import LiveEmitter
 from motes.simulation._nursery import ChildFinder, Nursery, Widener
+from motes.simulation._passes import step_in_passes
 from motes.simulation._roster import Retracer, Roster
 from motes.simulation._tracking import show_targets
 from motes.simulation._travel import advance
@@ -105,8 +106,11 @@ class Stepper(Roster):
                     live.index_neighbors()
 
     def _update_particles(self) -> None:
+        if passing := [cohort for cohort in self.cohorts.values() if cohort.kernels.passes]:
+            step_in_passes(self, passing)  # first, so that they see the rest as yet unmoved
         for cohort in self.cohorts.values():
-            self.collect(cohort.run("step", self.records))
+            if not cohort.kernels.passes:
+                self.collect(cohort.run("step", self.records))
 
     def _give_births(self) -> None:
         self.births.give_steady()

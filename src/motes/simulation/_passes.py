@@ -1,0 +1,127 @@
+"""Runs the step of emitters that have passes: see `particles._substeps` for what each kernel does.
+
+Emitters that read one another go in lockstep: they take the same number of sub-steps, and a pass
+that they share is done for all of them before the next. Such groups that are alike, as the copies
+of an effect are, make one `_Party`, which needs one call for each kernel.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from motes.engines import Batch
+from motes.particles import KernelSet, PassOptions, PassPlan, Task
+from motes.simulation._live import LiveEmitter
+from motes.simulation._roster import Cohort, Roster
+
+_Role = tuple[KernelSet, PassPlan]
+"""All that decides which kernels an emitter runs, and how often."""
+
+
+class _Run(NamedTuple):
+    """One call of a kernel."""
+
+    kernels: KernelSet
+    task: Task
+    members: Sequence[LiveEmitter]
+    batch: Batch
+    repeats: int = 1
+
+
+class _Loop(NamedTuple):
+    """Passes that are repeated together. For each, the calls that do it for a whole party."""
+
+    options: tuple[PassOptions, ...]
+    runs: tuple[list[_Run], ...]
+
+
+def step_in_passes(roster: Roster, cohorts: Sequence[Cohort]) -> None:
+    """Take these cohorts through a step."""
+    plans = {live: live.plan_passes() for cohort in cohorts for live in cohort.members.values()}
+    parties: dict[tuple[_Role, ...], dict[_Role, list[LiveEmitter]]] = {}
+    for group in _lockstep_groups(plans):
+        roles = [(live.kernels, plans[live]) for live in group]
+        party = parties.setdefault(tuple(roles), {})
+        for role, live in zip(roles, group, strict=True):
+            party.setdefault(role, []).append(live)
+    for members in parties.values():
+        _Party(roster, members).step()
+
+
+def _lockstep_groups(emitters: dict[LiveEmitter, PassPlan]) -> Iterator[list[LiveEmitter]]:
+    """Those that read one another, directly or not; each group in the order of adding."""
+    ties: dict[LiveEmitter, list[LiveEmitter]] = {live: [] for live in emitters}
+    for live in emitters:
+        for peer in filter(ties.__contains__, live.peers):
+            ties[live].append(peer)
+            ties[peer].append(live)
+    placed: set[LiveEmitter] = set()
+    for first in sorted(emitters, key=lambda live: live.identity):
+        if first not in placed:
+            group = [first]
+            placed.add(first)
+            for live in group:
+                group += (new := [peer for peer in dict.fromkeys(ties[live]) if peer not in placed])
+                placed.update(new)
+            yield sorted(group, key=lambda live: live.identity) if ties[first] else group
+
+
+class _Party:
+    """Emitters that go through their sub-steps and passes side by side."""
+
+    def __init__(self, roster: Roster, members: dict[_Role, list[LiveEmitter]]) -> None:
+        self._roster, self._substeps = roster, max(plan.substeps for _, plan in members)
+        self._firsts: list[_Run] = []
+        self._loops: list[_Loop] = []
+        for (kernels, plan), emitters in members.items():
+            batch = Batch(live.store.slot for live in emitters)
+            self._firsts.append(_Run(kernels, "step", emitters, batch))
+            self._add_passes(self._firsts[-1], plan)
+
+    def _add_passes(self, first: _Run, plan: PassPlan) -> None:
+        """Each goes with the same pass of other emitters, as far as its own order allows."""
+        position = 0
+        for block, repeats in zip(first.kernels.passes, plan.repeats, strict=True):
+            ahead = [loop.options for loop in self._loops[position:]]
+            if block.options in ahead:
+                position += ahead.index(block.options)
+            else:
+                self._loops.insert(position, _Loop(block.options, tuple([] for _ in block.tasks)))
+            for runs, task in zip(self._loops[position].runs, block.tasks, strict=True):
+                runs.append(first._replace(task=task, repeats=repeats))
+            position += 1
+
+    def step(self) -> None:
+        fields, last = self._roster.fields, self._substeps - 1
+        # These are written for every emitter, as that is quickest; no other party is under way.
+        fields.substeps[:], fields.substep[:], fields.repeat[:] = self._substeps, 0, 0
+        moves = [run._replace(task="substep") for run in self._firsts]
+        self._run(self._firsts)
+        for substep in range(self._substeps):
+            fields.substep[:] = substep
+            is_due = {"each": True, "first": substep == 0, "last": substep == last}
+            for loop in self._loops:
+                self._run_loop(loop, is_due)
+            self._run(moves)
+        self._run([run._replace(task="close") for run in self._firsts])
+
+    def _run_loop(self, loop: _Loop, is_due: dict[str, bool]) -> None:
+        repeats = max([run.repeats for run in loop.runs[0]])
+        for repeat in range(repeats):
+            if repeat:
+                self._roster.fields.repeat[:] = repeat
+            for options, runs in zip(loop.options, loop.runs, strict=True):
+                if is_due[options.substep]:
+                    self._run([run for run in runs if repeat < run.repeats])
+        if repeats > 1:
+            self._roster.fields.repeat[:] = 0
+
+    def _run(self, runs: Sequence[_Run]) -> None:
+        """All look at the others before any of them changes."""
+        for run in runs:
+            if run.task != "step" and run.kernels.searches:
+                for live in run.members:
+                    live.index_neighbors()
+        for run in runs:
+            self._roster.collect(run.kernels.kernel(run.task).run(self._roster.records, run.batch))
