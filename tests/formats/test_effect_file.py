@@ -76,6 +76,15 @@ def test_frozen_behaviours_mean_what_they_did():
     assert repr(walls.behaviors[0].shape) == "Rect(x=-20, y=-15, w=40, h=30)"
 
 
+def test_frozen_filters_mean_what_they_did(tmp_path):
+    liquid, _, bloom, pixelate = load_frozen("filters.toml").filters
+    assert (liquid.edge, bloom.radius) == (motes.Color(255, 255, 255), 12)
+    assert pixelate.palette == (motes.Color(0, 0, 0), motes.Color(255, 136, 0))
+    for text, cause in (("", "a type is needed"), ('type = "Blom"', "did you mean 'Bloom'")):
+        with pytest.raises(motes.EffectError, match=cause):
+            motes.load(written(tmp_path, f"format = 1\n[[emitter]]\n[[filter]]\n{text}"))
+
+
 def test_a_users_names_win_and_the_built_in_ones_stay_in_reach():
     (moth,) = load_frozen("own_kind.toml").emitters
     assert (moth.kind, moth.delay, moth.settings.delay, moth.label) == (Moth, 7, 0.1, None)
@@ -85,8 +94,9 @@ def test_a_users_names_win_and_the_built_in_ones_stay_in_reach():
 def test_the_frozen_files_use_every_built_in_parameter():
     used = set()
     for path in FROZEN.glob("*.toml"):
-        for emitter in load_frozen(path.name).emitters:
-            for part in walk(emitter._settings):
+        effect = load_frozen(path.name)
+        for owner in (*(emitter._settings for emitter in effect.emitters), *effect.filters):
+            for part in walk(owner):
                 used |= {
                     (traits_of(params_of(part)[name]).owner, name) for name in changed_values(part)
                 }
@@ -109,6 +119,7 @@ def test_saving_and_loading_gives_the_same_effect_and_particles(tmp_path, name):
     again = reloaded(effect, tmp_path, kinds=[Moth, Gust])
     assert Recipe.of(Recipe.of(effect).build()) == Recipe.of(effect)
     assert [repr(e) for e in again.emitters] == [repr(e) for e in effect.emitters]
+    assert repr(again.filters) == repr(effect.filters) == repr(effect.copy().filters)
     before = played(effect, 12)
     assert sum(map(len, before)) and fingerprint(played(again, 12)) == fingerprint(before)
 

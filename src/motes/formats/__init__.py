@@ -3,9 +3,10 @@
 from motes.formats._files import load, readable_suffixes, save
 from motes.formats._watch import watch
 from motes.formats.common._errors import EffectError, EffectWarning
-from motes.formats.common._recipe import Recipe, implied_params
+from motes.formats.common._recipe import FILTERS, Recipe, implied_params
 
 __all__ = [
+    "FILTERS",
     "EffectError",
     "EffectWarning",
     "Recipe",

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any
 
 from motes._spelling import suggest
+from motes.filters import Filter, as_filters
 from motes.params import clone, family
 from motes.simulation._access import settings_of
 from motes.simulation._emitter import Emitter
@@ -15,11 +17,14 @@ class Effect:
 
     `y_up` is the convention that its numbers are written in. In a world of the other convention
     it plays mirrored, and so looks the same. `effect["name"]` finds an emitter by its name.
+    `filters` are kept with it for exports and the editor; a game passes them to `draw`.
     """
 
-    __slots__ = ("__weakref__", "_listed", "y_up")
+    __slots__ = ("__weakref__", "_filters", "_listed", "y_up")
 
-    def __init__(self, *emitters: Emitter, y_up: bool = False) -> None:
+    def __init__(
+        self, *emitters: Emitter, y_up: bool = False, filters: Iterable[Filter] = ()
+    ) -> None:
         for emitter in emitters:
             if not isinstance(emitter, Emitter):
                 raise TypeError(
@@ -28,6 +33,16 @@ class Effect:
         if not isinstance(y_up, bool):
             raise TypeError(f"y_up must be True or False, not {y_up!r}")
         self._listed, self.y_up = emitters, y_up
+        self.filters = filters
+
+    @property
+    def filters(self) -> tuple[Filter, ...]:
+        """Those that it is meant to be seen through, in order."""
+        return getattr(self, "_filters", ())  # which the first release's pickles lack
+
+    @filters.setter
+    def filters(self, filters: Iterable[Filter]) -> None:
+        self._filters = as_filters(filters)
 
     @property
     def emitters(self) -> tuple[Emitter, ...]:
@@ -38,12 +53,14 @@ class Effect:
         return named(self.emitters, name)
 
     def copy(self) -> Effect:
-        """An effect with copies of the emitters."""
+        """An effect with copies of the emitters and filters."""
         memo: dict[int, Any] = {}
-        return Effect(*[clone(emitter, memo) for emitter in self._listed], y_up=self.y_up)
+        emitters = [clone(emitter, memo) for emitter in self._listed]
+        return Effect(*emitters, y_up=self.y_up, filters=[clone(f, memo) for f in self.filters])
 
     def __repr__(self) -> str:
         options = ["y_up=True"] if self.y_up else []
+        options += [f"filters={list(self.filters)}"] if self.filters else []
         return f"Effect({', '.join([*map(repr, self._listed), *options])})"
 
 

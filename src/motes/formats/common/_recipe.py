@@ -7,9 +7,13 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from motes.filters import Filter, as_filters
 from motes.params import Address, Frozen, family, freeze, mapped, replaced, thaw
 from motes.particles import default_angle
 from motes.simulation import Effect, Emitter, hold, loaded_from, set_loaded_from, settings_of
+
+FILTERS = "filters"
+"""What an address starts with, in place of an emitter's key, to lead to a filter."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,34 +24,40 @@ class Recipe:
     y_up: bool = False
     loaded_from: frozenset[Path] = frozenset()
     """Its effect file, and the files that this names. No part of its value."""
+    filters: tuple[Frozen, ...] = ()
 
     @classmethod
     def of(cls, effect: Effect) -> Recipe:
         keys = {emitter: key for key, emitter in enumerate(effect.emitters)}
         emitters = {key: freeze(settings_of(emitter), keys) for emitter, key in keys.items()}
-        return cls(emitters, effect.y_up, frozenset().union(*map(loaded_from, keys)))
+        files = frozenset().union(*map(loaded_from, keys))
+        return cls(emitters, effect.y_up, files, freeze(effect.filters, {}))
 
     def __eq__(self, other: object) -> bool:
         return (
             isinstance(other, Recipe)
             and self.y_up == other.y_up
+            and self.filters == other.filters
             and list(self.emitters.items()) == list(other.emitters.items())
         )
 
     def __getitem__(self, address: Address) -> Any:
-        value: Any = self.emitters
+        value: Any = {FILTERS: self.filters} if address[:1] == (FILTERS,) else self.emitters
         for step in address:
             value = value[step]
         return value
 
     def with_value(self, address: Address, value: Any) -> Recipe:
         key = address[0]
+        if key == FILTERS:
+            return replace(self, filters=replaced(self.filters, address[1:], value))
         node = replaced(self.emitters[key], address[1:], value)
         return replace(self, emitters={**self.emitters, key: node})
 
     def mapped(self, change: Callable[[Any], Any]) -> Recipe:
         """With every value and node, from the inside out, passed through `change`."""
-        return replace(self, emitters={k: mapped(n, change) for k, n in self.emitters.items()})
+        emitters = {key: mapped(node, change) for key, node in self.emitters.items()}
+        return replace(self, emitters=emitters, filters=mapped(self.filters, change))
 
     def title(self, key: int) -> str:
         name: str = self.emitters[key]["name"]
@@ -76,8 +86,11 @@ class Recipe:
         family(emitters.values(), {emitters[key]: self.title(key) for key in emitters})
         return emitters
 
+    def build_filters(self) -> tuple[Filter, ...]:
+        return as_filters(thaw(self.filters, {}))
+
     def build(self) -> Effect:
-        return Effect(*self.build_emitters().values(), y_up=self.y_up)
+        return Effect(*self.build_emitters().values(), y_up=self.y_up, filters=self.build_filters())
 
 
 def implied_params(kind: type[Any], along_normal: object) -> dict[str, Any]:

@@ -20,7 +20,7 @@ from motes.formats.toml._outline import Statement, TomlSection, comments_in, out
 Data = dict[str, Any]
 
 _LINE_WIDTH = 100
-_SECTIONS = (("emitter",), ("emitter", "behaviors"))
+_SECTIONS = (("emitter",), ("emitter", "behaviors"), ("filter",))
 
 
 def text_of(data: Data, earlier: str = "") -> str:

@@ -11,6 +11,7 @@ import numpy as np
 
 import motes.behaviors  # noqa: F401  (which registers them)
 from motes._spelling import suggest
+from motes.filters import Filter, as_filters
 from motes.formats.common._errors import (
     MAX_BEHAVIORS,
     MAX_EMITTERS,
@@ -83,7 +84,7 @@ def effect_from(data: Data, source: SourceFile) -> Effect:
             f"the file is in format {version}, which is newer than this version of motes can "
             f"read (format {FORMAT}); upgrade motes"
         )
-    known = ("format", "y_up", "emitter")
+    known = ("format", "y_up", "emitter", "filter")
     for name in data:
         if name not in known:
             hint = "; it belongs under [[emitter]]"
@@ -101,8 +102,10 @@ def effect_from(data: Data, source: SourceFile) -> Effect:
         labels[emitter] = reader.names[index] or f"emitter[{index + 1}]"
     with _blaming(()):
         family(reader.emitters, labels)
+    with _blaming(("filter",)):
+        filters = reader.filters(data.get("filter", []))
     with _blaming(("y_up",)):
-        return Effect(*reader.emitters, y_up=data.get("y_up", False))
+        return Effect(*reader.emitters, y_up=data.get("y_up", False), filters=filters)
 
 
 class _TomlReader:
@@ -147,6 +150,12 @@ class _TomlReader:
             params["image"] = self.source.image
         with _blaming(place):
             return Settings(construct(kind, params), **own)
+
+    def filters(self, tables: Any) -> tuple[Filter, ...]:
+        if not isinstance(tables, list):
+            raise TypeError("each filter starts with a line [[filter]]")
+        placed = [(table, ("filter", index)) for index, table in enumerate(tables)]
+        return as_filters([self.object(Filter, _table(*each), each[1]) for each in placed])
 
     def values(
         self, owner: type, data: Any, place: Place, params: Mapping[str, Param[Any, Any]]
@@ -201,8 +210,8 @@ class _TomlReader:
     def object(self, cls: type[Declared], table: Data, place: Place) -> Declared:
         if "type" in table:
             cls = self.class_named(table.pop("type"), cls, (*place, "type"))
-        elif cls in (Behavior, Shape):
-            example = "Circle" if cls is Shape else "Bounce"
+        elif cls in (Behavior, Shape, Filter):
+            example = "Circle" if cls is Shape else "Bloom" if cls is Filter else "Bounce"
             raise PlacedError(f'a type is needed, such as type = "{example}"', place)
         values = self.values(cls, table.pop("params", {}), (*place, "params"), params_of(cls))
         values |= self.values(cls, table, place, params_of(cls))

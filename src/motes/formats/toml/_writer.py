@@ -48,7 +48,8 @@ def write(recipe: Recipe, path: Path, origins: Iterable[Path]) -> None:
     earlier = _earlier_text(path)
     new = {file: held for file, held in printer.companions.items() if not _holds(file, held)}
     refuse_replacing(new if earlier is not None else [path, *new], origins)
-    content = text_of({**data, "emitter": emitters}, earlier or "").encode()
+    filters = {"filter": list(map(printer.filter, recipe.filters))} if recipe.filters else {}
+    content = text_of({**data, "emitter": emitters, **filters}, earlier or "").encode()
     if len(content) > MAX_BYTES:
         raise EffectError(f"a file holds at most {MAX_BYTES >> 20} MB")
     with ExitStack() as files:  # which finishes the effect's own file last
@@ -107,6 +108,9 @@ class _TomlPrinter:
             first["kind"] = self.class_name(kind.cls)
         last = {"behaviors": own.pop("behaviors")} if "behaviors" in own else {}
         return first | own | params | last
+
+    def filter(self, node: Frozen) -> Data:
+        return {"type": self.class_name(node.cls)} | self.values(node.cls, node.given())
 
     def class_name(self, cls: type) -> str:
         name = cls.__name__
