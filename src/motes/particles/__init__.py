@@ -33,6 +33,7 @@ from motes.particles._kinds import (
     follow_normal,
     launches_by_angle,
     launches_by_speed,
+    start_of,
 )
 from motes.particles._looks import Flipbook, Glow, Trail, as_image, sprite_of
 from motes.particles._mote import Mote, state_of, without_fields
@@ -155,6 +156,7 @@ __all__ = [
     "reports_of",
     "signal",
     "sprite_of",
+    "start_of",
     "state_of",
     "step_pass",
     "strike",

@@ -217,6 +217,11 @@ def curved_names(kind: Particle) -> list[str]:
     return kind._curves.split()
 
 
+def start_of(kind: Particle, name: str) -> Any:
+    """What a built-in value is set to, which for a parameter of None may follow from the image."""
+    return kind._start_of(name)
+
+
 def params_to_give(kind: type[Particle]) -> dict[str, GivenParam]:
     """The parameters that `emit` takes, other than those that merely start a built-in value."""
     params = {
