@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable
 from typing import Any, NamedTuple, TypeAlias
 
+from motes._css import channels_of
 from motes.compiler import Number, plainly, type_of
 from motes.math import lerp, where
 
@@ -53,7 +53,6 @@ class _PerhapsTransparent(Color):
 TRANSPARENT = _Transparent(0.0, 0.0, 0.0, 0.0)
 """The word "transparent". It has no colour of its own, so a fade to it does not darken."""
 WHITE = Color(255.0, 255.0, 255.0)
-_HEX = re.compile("#([0-9a-fA-F]{2}){3,4}")
 
 
 def as_color(value: Any, name: str = "color") -> Color:
@@ -61,7 +60,7 @@ def as_color(value: Any, name: str = "color") -> Color:
     if is_transparent(value):
         return TRANSPARENT
     if isinstance(value, str):
-        return Color(*map(float, _parse(value, name)))
+        return Color(*map(float, channels_of(value, name)))
     channels: list[Any] = list(value) if hasattr(value, "__len__") else []
     if len(channels) not in (3, 4) or not all(map(type_of, channels)):
         raise TypeError(
@@ -111,21 +110,3 @@ def choose(condition: Any, a: Any, b: Any) -> Any:
     chosen = _PerhapsTransparent(*where(condition, Color(*a), Color(*b)))
     chosen.is_clear = where(condition, _is_clear(a), _is_clear(b))
     return chosen
-
-
-def _parse(text: str, name: str) -> tuple[int, ...]:
-    if _HEX.fullmatch(text):  # importing Pillow would take longer than a frame
-        return tuple(bytes.fromhex(text[1:]))
-    from PIL import ImageColor
-
-    from motes._spelling import suggest
-
-    try:
-        channels = ImageColor.getrgb(text.strip())
-    except ValueError:
-        hint = suggest(text.lower(), [*ImageColor.colormap, "transparent"])
-        hint = hint if hint.endswith("?") else '; use a CSS name, "#rrggbb" or (r, g, b)'
-        raise ValueError(f"{name}: {text!r} is not a colour{hint}") from None
-    if max(channels) > 255:
-        raise ValueError(f"{name} must have channels from 0 to 255, not {text!r}")
-    return channels

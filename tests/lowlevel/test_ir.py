@@ -1,4 +1,4 @@
-"""The IR's control flow and stand-in operations, and that one file alone speaks LLVM."""
+"""The IR's control flow and stand-in operations, and that only the printers know a target."""
 
 import ast
 import itertools
@@ -89,15 +89,22 @@ def test_one_tree_prints_for_pointers_of_either_width():
 
 SPEAKS_LLVM = re.compile(
     r"llvm\.\w|getelementptr|shufflevector|\b[if]cmp\b|\balloca\b|\bctpop\b|\bfabs\b|\.sat\b"
-    r"|label %|\bi(8|16|32|64)\b|x86\.|aarch64\."
+    r"|label %|x86\.|aarch64\."
 )
+NAMES_A_TYPE = re.compile(r"\b(i8|i16|i32|i64|v128|i8x16|i16x8|i32x4|f32x4)\b")
 
 
-def test_only_the_printer_holds_llvm_text():
+def files_that_say(pattern):
     source, speakers = Path(motes.__file__).parent, set()
     for path in source.rglob("*.py"):
         nodes = ast.walk(ast.parse(path.read_text("utf-8")))
         constants = (node.value for node in nodes if isinstance(node, ast.Constant))
-        if any(isinstance(text, str) and SPEAKS_LLVM.search(text) for text in constants):
+        if any(isinstance(text, str) and pattern.search(text) for text in constants):
             speakers.add(path.relative_to(source).as_posix())
-    assert speakers == {"lowlevel/_llvm.py"}
+    return speakers
+
+
+def test_only_the_printers_hold_their_targets_text():
+    assert files_that_say(SPEAKS_LLVM) == {"lowlevel/_llvm.py"}
+    outside_wasm = {f for f in files_that_say(NAMES_A_TYPE) if not f.startswith("lowlevel/wasm/")}
+    assert outside_wasm == {"lowlevel/_llvm.py"}

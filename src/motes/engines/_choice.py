@@ -10,8 +10,9 @@ from motes.engines._compiled import NativeEngine
 from motes.engines._engine import Engine
 from motes.engines._numpy import NumpyEngine
 from motes.engines._python import PythonEngine
+from motes.engines._wasm import WasmEngine
 
-ENGINES: tuple[Engine, ...] = (NativeEngine(), NumpyEngine(), PythonEngine())
+ENGINES: tuple[Engine, ...] = (NativeEngine(), WasmEngine(), NumpyEngine(), PythonEngine())
 """Fastest first."""
 
 
@@ -20,11 +21,9 @@ def _fastest() -> Engine:
     usable = next(engine for engine in ENGINES if engine.obstacle() is None)
     for engine in ENGINES[: ENGINES.index(usable)]:
         obstacle = engine.obstacle()
-        if not (isinstance(obstacle, ModuleNotFoundError) and obstacle.name == engine.library):
-            warn(
-                f"{engine.library} is installed but cannot run code here ({obstacle}); "
-                f"motes is using its slower {usable.name} engine"
-            )
+        absent = isinstance(obstacle, ModuleNotFoundError) and obstacle.name == engine.library
+        if obstacle is not None and not absent:
+            warn(f"{engine.complaint(obstacle)}; motes is using its slower {usable.name} engine")
     return usable
 
 
@@ -37,8 +36,5 @@ def choose_engine(name: str) -> Engine:
         raise ValueError(f"engine cannot be {name!r}{suggest(str(name), ['auto', *names])}")
     engine = ENGINES[names.index(name)]
     if (obstacle := engine.obstacle()) is not None:
-        raise RuntimeError(
-            f"the {name} engine needs a working {engine.library} ({obstacle}); "
-            'install it, or use engine="auto"'
-        ) from obstacle
+        raise RuntimeError(engine.refusal(obstacle)) from obstacle
     return engine

@@ -12,7 +12,7 @@ from motes.engines._kernel import Kernel
 from motes.engines._storage import ColumnStore, RecordTable
 from motes.lowlevel import noted
 
-EngineName = Literal["native", "numpy", "python"]
+EngineName = Literal["native", "wasm", "numpy", "python"]
 
 
 class KernelSource:
@@ -47,6 +47,17 @@ class Engine(ABC):
     def obstacle(self) -> Exception | None:
         """What keeps it from running here: a `ModuleNotFoundError` if a library is just absent."""
         return None
+
+    def complaint(self, obstacle: Exception) -> str:
+        """The start of the warning for when "auto" has to pass it over."""
+        return f"{self.library} is installed but cannot run code here ({obstacle})"
+
+    def refusal(self, obstacle: Exception) -> str:
+        """The error for when it is asked for by name."""
+        return (
+            f"the {self.name} engine needs a working {self.library} ({obstacle}); "
+            'install it, or use engine="auto"'
+        )
 
     def prepare(self) -> None:  # noqa: B027 (most engines need nothing)
         """Get ready whatever every kernel needs, as a world is made."""

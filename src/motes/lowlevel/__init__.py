@@ -8,6 +8,7 @@ from motes.lowlevel._background import (
     in_background,
     no_fork,
 )
+from motes.lowlevel._browser import javascript_view, wasm_obstacle
 from motes.lowlevel._cache import noted, noted_bytes
 from motes.lowlevel._ir import (
     BOOL,
@@ -58,9 +59,11 @@ __all__ = [
     "hold_background",
     "host",
     "in_background",
+    "javascript_view",
     "native_obstacle",
     "no_fork",
     "noted",
     "noted_bytes",
     "staged_code",
+    "wasm_obstacle",
 ]

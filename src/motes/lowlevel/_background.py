@@ -8,12 +8,16 @@ from __future__ import annotations
 
 import atexit
 import os
+import sys
 import threading
 import time
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from enum import IntEnum
+
+IN_BROWSER = sys.platform == "emscripten"
+"""Whether this Python is itself WebAssembly, as in Pyodide and pygbag. It has no threads."""
 
 _PAUSE = 0.05
 """Seconds of quiet before a job begins. A frame that is meeting an effect for the first time needs
@@ -30,8 +34,8 @@ class Urgency(IntEnum):
 
 
 def in_background() -> bool:
-    """False if `MOTES_BACKGROUND=0` asks for everything to be compiled in full, when needed."""
-    return os.environ.get("MOTES_BACKGROUND") != "0"
+    """False in a browser, or with `MOTES_BACKGROUND=0`: all is compiled in full, when needed."""
+    return not IN_BROWSER and os.environ.get("MOTES_BACKGROUND") != "0"
 
 
 class Job:

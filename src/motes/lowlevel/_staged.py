@@ -3,7 +3,7 @@
     nothing  ->  a draft, quickly compiled  ->  the final code
 
 Every stage gives the same bits, so it never matters which one a frame happened to get. Each is
-taken from the cache if it is there.
+taken from the cache if it is there. In a browser the code is WebAssembly, and comes in one stage.
 """
 
 from __future__ import annotations
@@ -16,7 +16,7 @@ from enum import IntEnum
 from typing import Any
 
 from motes.lowlevel import _cache
-from motes.lowlevel._background import Job, Urgency, in_background, no_fork
+from motes.lowlevel._background import IN_BROWSER, Job, Urgency, in_background, no_fork
 from motes.lowlevel._ir import Function
 from motes.lowlevel._jit import Listing, compiler_identity, load
 
@@ -41,13 +41,14 @@ class StagedCode:
         self.stage = Stage.NONE
         self.function: Any = None
         self.cell = ctypes.c_void_p()  # its address, for other machine code to call it through
-        self._work = f"{compiler_identity()} {work}"
+        self._work = work if IN_BROWSER else f"{compiler_identity()} {work}"
         self._write = write
         self._listing: Listing | None = None
         self._earlier: list[Any] = []  # kept, as another thread may still be running them
         self._recall = Job(self._load_noted)
         self._draft = Job(functools.partial(self._compile, Stage.DRAFT))
-        self._final = Job(functools.partial(self._compile, Stage.FINAL))
+        final = functools.partial(self._compile, Stage.FINAL)
+        self._final = Job(self._compile_for_browser if IN_BROWSER else final)
 
     def write_with(self, write: Callable[[], Function]) -> None:
         """Say how to make the function, if that was not given. Any thread may call `write`."""
@@ -102,6 +103,12 @@ class StagedCode:
                 _cache.write_note(self._work, f"{stage.name} {listing.entry_name(draft)}".encode())
         if self.stage < Stage.FINAL:
             self._final.start(Urgency.LATER)
+
+    def _compile_for_browser(self) -> None:
+        from motes.lowlevel.wasm._runtime import wasm_code
+
+        assert self._write is not None
+        self._install(wasm_code(self._write()), Stage.FINAL)
 
     def _install(self, function: Any, stage: Stage) -> None:
         with no_fork(), _installing:

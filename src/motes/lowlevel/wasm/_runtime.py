@@ -1,0 +1,147 @@
+"""Turn a function of the IR into a WebAssembly function that Python can call.
+
+All that motes takes from the page's Python is here: its memory and its table of functions. Neither
+Pyodide nor pygbag promises those, so `page_obstacle` tries them before anything relies on them.
+"""
+
+from __future__ import annotations
+
+import ctypes
+import functools
+import os
+import sys
+import weakref
+from importlib import import_module
+from typing import Any, Protocol
+
+from motes.lowlevel._ir import I16, I32, POINTER, SIZE, VOID, Function
+from motes.lowlevel.wasm._assembler import StaticMemory
+from motes.lowlevel.wasm._encoding import ENTRY
+from motes.lowlevel.wasm._printer import wasm_module
+
+_C_TYPES: Any = {VOID: None, I32: ctypes.c_int32, SIZE: ctypes.c_ssize_t, POINTER: ctypes.c_void_p}
+
+
+class Page(Protocol):
+    """The JavaScript that Python runs in. Bytes go to it as an address and a length."""
+
+    def accepts(self, address: int, size: int) -> bool:
+        """Whether this browser can run the module that lies there."""
+
+    def install(self, address: int, size: int) -> int:
+        """Compile it, and put its function in a new slot of the table. That is its address."""
+
+    def remove(self, slot: int) -> None: ...
+
+    def view(self, address: int, size: int) -> Any:
+        """Those bytes as a `Uint8ClampedArray`, with no copy. It is empty once memory has grown."""
+
+
+class PyodidePage(Page):
+    """A page, a worker or Node.js that runs Pyodide. No text is evaluated, so any policy suits."""
+
+    def __init__(self) -> None:
+        self._js = import_module("js")
+        emscripten = import_module("pyodide_js")._module
+        self._memory, self._table = emscripten.memory, emscripten.wasmTable
+        self._imports = self._js.Object.new()
+        env = self._imports.env = self._js.Object.new()
+        env.memory, env.table = self._memory, self._table
+
+    def view(self, address: int, size: int) -> Any:
+        return self._js.Uint8ClampedArray.new(self._memory.buffer, address, size)
+
+    def accepts(self, address: int, size: int) -> bool:
+        return bool(self._js.WebAssembly.validate(self.view(address, size)))
+
+    def install(self, address: int, size: int) -> int:
+        compiled = self._js.WebAssembly.Module.new(self.view(address, size))
+        instance = self._js.WebAssembly.Instance.new(compiled, self._imports)
+        slot: int = self._table.grow(1)
+        self._table.set(slot, getattr(instance.exports, ENTRY))
+        return slot
+
+    def remove(self, slot: int) -> None:
+        self._table.set(slot, import_module("pyodide.ffi").jsnull)
+
+
+class PygbagPage(Page):
+    """A page of pygbag's, whose memory and table are globals. Only numbers go in its scripts."""
+
+    def __init__(self) -> None:
+        self._evaluate = import_module("platform").window.eval
+
+    def _bytes(self, address: int, size: int) -> str:
+        return f"new Uint8ClampedArray(wasmMemory.buffer, {address:d}, {size:d})"
+
+    def view(self, address: int, size: int) -> Any:
+        return self._evaluate(self._bytes(address, size))
+
+    def accepts(self, address: int, size: int) -> bool:
+        return bool(self._evaluate(f"+WebAssembly.validate({self._bytes(address, size)})"))
+
+    def install(self, address: int, size: int) -> int:
+        script = f"""(() => {{
+            const module = new WebAssembly.Module({self._bytes(address, size)});
+            const env = {{memory: wasmMemory, table: wasmTable}};
+            const kernel = new WebAssembly.Instance(module, {{env}}).exports.{ENTRY};
+            const slot = wasmTable.grow(1);
+            wasmTable.set(slot, kernel);
+            return slot;
+        }})()"""
+        return int(self._evaluate(script))
+
+    def remove(self, slot: int) -> None:
+        self._evaluate(f"wasmTable.set({slot:d}, null)")
+
+
+@functools.cache
+def page() -> Page:
+    """The page that this Python runs in."""
+    return PygbagPage() if hasattr(sys.modules.get("platform"), "window") else PyodidePage()
+
+
+def _where(module: bytes) -> tuple[int, int]:
+    return ctypes.cast(module, ctypes.c_void_p).value or 0, len(module)  # type: ignore[arg-type]
+
+
+def _probe() -> Function:
+    """It squares sixteen fractions in place."""
+    code = Function(VOID, POINTER)
+    (numbers,) = code.arguments
+    fractions = numbers.load(I16.times(16))
+    numbers.store(fractions.scale(fractions))
+    return code
+
+
+@functools.cache
+def has_relaxed_simd() -> bool:
+    """False if the browser lacks it, or `MOTES_CPU=baseline` is set."""
+    module = wasm_module(_probe(), StaticMemory(), relaxed=True)
+    return os.environ.get("MOTES_CPU") != "baseline" and page().accepts(*_where(module))
+
+
+def wasm_code(function: Function) -> Any:
+    """The function as one of ctypes, which owns its code."""
+    memory = StaticMemory()
+    module = wasm_module(function, memory, has_relaxed_simd())
+    slot = page().install(*_where(module))
+    types = [function.result, *(argument.type for argument in function.arguments)]
+    compiled: Any = ctypes.CFUNCTYPE(*[_C_TYPES[type] for type in types])(slot)
+    compiled.memory = memory
+    # The slot is not used again, as Emscripten remembers what each has held.
+    weakref.finalize(memory, page().remove, slot).atexit = False
+    return compiled
+
+
+@functools.cache
+def page_obstacle() -> Exception | None:
+    """What keeps WebAssembly of motes' own from running in this page."""
+    try:
+        halves = (ctypes.c_int16 * 16)(*[16384] * 16)
+        wasm_code(_probe())(ctypes.addressof(halves))
+        if list(halves) != [8192] * 16:
+            raise RuntimeError("the memory that the page shows is not Python's")
+    except Exception as error:  # a private name has gone, the browser has no SIMD, ...
+        return error
+    return None
