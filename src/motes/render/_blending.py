@@ -15,6 +15,7 @@ from motes.render._passes import Lanes, confine
 from motes.render._pixels import PixelFormat
 
 LIGHTS = ("add", "screen")
+_BRIGHTEST = 65504  # as in OpenGL's half floats; some pairs of factors would grow without end
 
 
 def blend_pixels(
@@ -48,6 +49,19 @@ def blend_pixels(
     return np.where(alpha_byte == 0, words, straight | alpha_byte << 8 * format.order[3])
 
 
+def blend_floats(
+    blend: str, behind: Sequence[Lanes], source: Sequence[Lanes], alpha: Lanes, coverage: Lanes
+) -> list[Lanes]:
+    """As `blend_pixels`, for premultiplied floats, in which light may go beyond white."""
+    *color, under = behind
+    if "/" in blend:
+        color, opacity = _by_factors(blend, source, alpha, coverage, color, under, _BRIGHTEST)
+        return [*(np.fmax(channel, 0) for channel in color), opacity]
+    weight = alpha * coverage
+    color, opacity = _by_name(blend, [channel * weight for channel in source], color, under)
+    return [*color, opacity]
+
+
 def _by_name(
     blend: str, source: list[Lanes], behind: list[Lanes], under: Lanes
 ) -> tuple[list[Lanes], Lanes]:
@@ -72,6 +86,7 @@ def _by_factors(
     coverage: Lanes,
     behind: list[Lanes],
     under: Lanes,
+    brightest: float = 1,
 ) -> tuple[list[Lanes], Lanes]:
     first, second = blend.split("/")
     alpha = source[3] * alpha
@@ -83,7 +98,7 @@ def _by_factors(
         return known.get(name, 1.0)
 
     def mixed(new: Lanes, old: Lanes) -> Lanes:
-        full = np.fmin(new * factor(first, new, old) + old * factor(second, new, old), 1)
+        full = np.fmin(new * factor(first, new, old) + old * factor(second, new, old), brightest)
         return old + (full - old) * coverage
 
     hidden = (1 - factor(second, alpha, 1.0)) * coverage

@@ -16,7 +16,7 @@ from motes.render.compiled._blocks import PaintMode
 from motes.render.compiled._coverage import walker
 from motes.render.compiled._lazy_data import LazyData
 from motes.render.compiled._lazy_kernel import LazyKernel, kernel
-from motes.render.compiled._sampler import sampled_texels, sampler
+from motes.render.compiled._sampler import float_sampler, sampled_texels, sampler
 from motes.render.compiled._separable import texel_planes
 from motes.render.compiled._upright_painters import small_painter, upright_painter
 
@@ -46,8 +46,8 @@ def painters_for(
         format = format._replace(alpha="premultiplied")
     mode = PaintMode(drawing.blend, format, texture.white)
     painters = {
-        "walk": kernel(walker, drawing.ribbons, smooth, drawing.fades_out),
-        "sample": kernel(sampler, mode),
+        "walk": kernel(walker, drawing.ribbons, smooth, drawing.fades_out and not format.floats),
+        "sample": kernel(float_sampler if format.floats else sampler, mode),
     }
     narrowest, stamps = math.inf, NO_STAMPS
     if quads and texture.texels.size // 4 <= _MOST_PLANAR_TEXELS:
@@ -55,7 +55,7 @@ def painters_for(
         painters["small"] = kernel(small_painter, mode) if smooth else painters["upright"]
         narrowest = 0 if smooth else sprite.width * 0.51
     # A size that changes fits a stamp only in passing, which is not worth cutting it for.
-    if quads and drawing.fades_out and not sizes_change:
+    if quads and drawing.fades_out and not sizes_change and not format.floats:
         order = RGBA if texture.white else format.order
         if order not in forms.stamps:
             forms.stamps[order] = StampDirectory(texture, format.channels)

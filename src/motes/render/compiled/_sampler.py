@@ -7,7 +7,7 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from motes.lowlevel import I8, I16, I32, I64, POINTER, SIZE, VOID, Expr, ExprType, Function
+from motes.lowlevel import FLOAT, I8, I16, I32, I64, POINTER, SIZE, VOID, Expr, ExprType, Function
 from motes.render._texture import Texture
 from motes.render.compiled._blocks import (
     ONE,
@@ -21,7 +21,8 @@ from motes.render.compiled._blocks import (
     store_block,
     tint_of,
 )
-from motes.render.compiled._memory import BLOCK, PASS, QUEUE
+from motes.render.compiled._float_blocks import float_tint, paint_floats
+from motes.render.compiled._memory import BAND, BLOCK, PASS, QUEUE, SCRATCH
 
 
 def sampled_texels(texture: Texture) -> NDArray[np.uint8]:
@@ -50,6 +51,21 @@ def sampler(mode: PaintMode) -> Function:
             alpha, weight = BLOCK.read(block, "alpha", "weight")
             strength = Strength((alpha * ONE).to(I16).spread(16), doubled(weight))
         store_block(blend_block(pixels, colors, tint, mode, strength), upper, lower)
+    return code
+
+
+def float_sampler(mode: PaintMode) -> Function:
+    """As `sampler`, for float pixels. A block's weight must be its coverage alone."""
+    code = Function(VOID, POINTER, POINTER, POINTER)
+    band, drawing, end = code.arguments
+    texels, per_row = PASS.read(drawing, "texels", "texels_per_row")
+    run = BAND.get(band, "pitch") >> 2
+    with code.loop(band.at(QUEUE), end, BLOCK.size) as block:
+        upper, lower, color, alpha = BLOCK.read(block, "upper", "lower", "color", "alpha")
+        rows = [(upper, run), (lower, code.select(lower == band.at(SCRATCH), 0, run))]
+        coverage = BLOCK.get(block, "weight").to(FLOAT) * (1 / ONE)
+        halves = _sample(texels, per_row, block, False, mode)
+        paint_floats(rows, halves, float_tint(color.spread()), alpha.spread(), coverage, mode)
     return code
 
 

@@ -16,7 +16,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from motes.lowlevel import I8, I16, I32, LANES, SIZE, Expr
+from motes.lowlevel import FLOAT, I8, I16, I32, LANES, SIZE, Expr
+from motes.render._blending import LIGHTS
 from motes.render.compiled._blocks import (
     ONE,
     PaintMode,
@@ -26,6 +27,7 @@ from motes.render.compiled._blocks import (
     scale,
     tint_of,
 )
+from motes.render.compiled._float_blocks import float_tint, paint_floats
 from motes.render.compiled._memory import BAND, PASS, Prepared
 from motes.render.geometry._quads import QuadShape
 from motes.render.geometry._shapes import Box
@@ -78,8 +80,11 @@ class TilePainter:
 
     def kept(self, left: Expr, top: Expr, shape: QuadShape) -> dict[str, Expr]:
         """What `begin` needs to have been kept, for quads whose first tiles are here."""
+        offset = top * self.pitch.to(I32) + left * 4
+        if self._mode.format.floats:
+            return {"offset": offset, "color": shape.color, "alpha": shape.alpha}
         even, odd = (half.view(I32) for half in tint_of(shape.color, self._mode))
-        kept = {"offset": top * self.pitch.to(I32) + left * 4, "even_tint": even, "odd_tint": odd}
+        kept = {"offset": offset, "even_tint": even, "odd_tint": odd}
         if self._mode.by_factors:
             kept["alpha"] = doubled((shape.alpha * ONE).to(I32)).view(I32)
         return kept
@@ -88,7 +93,10 @@ class TilePainter:
         """While it is painted, the pixels are fetched for the one so many quads ahead."""
         self._ahead = (quad.later(ahead)["offset"] - quad["offset"]).to(SIZE)
         self._quad = quad
-        self._tint = [quad[name].spread().view(I16) for name in ("even_tint", "odd_tint")]
+        if self._mode.format.floats:
+            self._tint = float_tint(quad["color"].spread())
+        else:
+            self._tint = [quad[name].spread().view(I16) for name in ("even_tint", "odd_tint")]
 
     def set_rows(
         self, first: Expr | int, offsets: Expr, upper: Expr, lower: Expr, coverage: Expr
@@ -114,12 +122,23 @@ class TilePainter:
             ]
             halves = [_sums(*(products * 4)[half:4:2]) for half in (0, 1)]
             block = place.get()
-            block.store(blend_block(block.load(I8.times(32)), halves, self._tint, mode, strength))
-            for byte in (0, 31):
-                block.at(self._ahead).at(byte).prefetch()
+            if mode.format.floats:
+                self._paint_floats(block, halves, strength)
+            else:
+                old = block.load(I8.times(32))
+                block.store(blend_block(old, halves, self._tint, mode, strength))
+                for byte in (0, 31):
+                    block.at(self._ahead).at(byte).prefetch()
             if len(columns.starts) > 1:  # a wide quad, which the last fetches may not have covered
                 block.at(96).prefetch()
             place.set(block.at(self.pitch))
+
+    def _paint_floats(self, block: Expr, halves: list[Expr], strength: Strength | None) -> None:
+        run, alpha = self.pitch >> 2, self._quad["alpha"].spread()
+        coverage = (strength.coverage.view(I32) >> 16).to(FLOAT) * (1 / ONE) if strength else 1.0
+        paint_floats([(block, run)], halves, self._tint, alpha, coverage, self._mode)
+        for channel in range(3 if self._mode.blend in LIGHTS else 4):
+            block.at(self._ahead).at(run * channel).at(16).prefetch()
 
     def _products(self, texels: Expr, weights: list[Expr], columns: ColumnTaps) -> Expr:
         """For each pixel, what the texels on its left and on its right contribute."""

@@ -148,7 +148,8 @@ class _SmallLevels:
 def _strength(shape: QuadShape, mode: PaintMode) -> Expr:
     """What a row's coverage is multiplied by."""
     alpha: Expr = shape.alpha
-    return alpha.code.constant(alpha.type, ONE) if mode.by_factors else alpha * ONE
+    is_apart = mode.by_factors or mode.format.floats  # 15 bits would round a faint alpha away
+    return alpha.code.constant(alpha.type, ONE) if is_apart else alpha * ONE
 
 
 def _first_offset(pixel: Expr, centre: Expr) -> Expr:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from motes.render._canvas import Canvas, pixels_of
+from motes.render._canvas import Canvas, target_pixels
 from motes.render._painters import Painter, PixelPainter
-from motes.render._pixels import CANVAS, Pixels
+from motes.render._pixels import Pixels
 
 
 def painter_for(target: object) -> Painter | None:
@@ -20,4 +20,4 @@ class CanvasPainter(PixelPainter):
         return canvas.height
 
     def edit_pixels(self, canvas: Canvas, edit: Callable[[Pixels], None]) -> None:
-        edit(Pixels(pixels_of(canvas), CANVAS))
+        edit(target_pixels(canvas))

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from motes.render._blending import blend_pixels
+from motes.render._blending import blend_floats, blend_pixels
 from motes.render._passes import Lanes, Pass
 from motes.render._pixels import Pixels
 from motes.render._texture import Texture, texture_of
@@ -56,8 +56,9 @@ def _draw_one(shape: Patch, box: Box, drawing: Pass, texture: Texture, pixels: P
         y = np.arange(top, min(top + step, box.bottom), dtype=np.float32)[:, None] + 0.5
         coverage, u, v = sample_point(shape, x, y, drawing.smooth)
         source = shade(texture, shape.frame, u, v, shape.color)
-        words = pixels.words[top - pixels.top :, box.left - pixels.left :][: len(y), : len(x)]
-        words[:] = blend_pixels(drawing.blend, pixels.format, words, source, shape.alpha, coverage)
+        row, column = top - pixels.top, box.left - pixels.left
+        at = slice(row, row + len(y)), slice(column, column + len(x))
+        _blend(drawing.blend, pixels, at, source, shape.alpha, coverage)
 
 
 def _draw_many(shapes: Patch, boxes: Box, drawing: Pass, texture: Texture, pixels: Pixels) -> None:
@@ -78,9 +79,18 @@ def _draw_many(shapes: Patch, boxes: Box, drawing: Pass, texture: Texture, pixel
     alpha, coverage = shapes.alpha[order], coverage[order]
     for now in map(slice, [0, *ends], ends):
         at, colors = (row[now], column[now]), [channel[now] for channel in source]
-        pixels.words[at] = blend_pixels(
-            drawing.blend, pixels.format, pixels.words[at], colors, alpha[now], coverage[now]
-        )
+        _blend(drawing.blend, pixels, at, colors, alpha[now], coverage[now])
+
+
+def _blend(
+    blend: str, pixels: Pixels, at: Lanes, source: list[Lanes], alpha: Lanes, coverage: Lanes
+) -> None:
+    if pixels.format.floats:
+        planes = pixels.planes
+        planes[:, *at] = blend_floats(blend, planes[:, *at], source, alpha, coverage)
+    else:
+        words = pixels.words
+        words[at] = blend_pixels(blend, pixels.format, words[at], source, alpha, coverage)
 
 
 def _rounds(pixel: NDArray[np.int64]) -> tuple[NDArray[np.intp], list[int]]:
