@@ -178,7 +178,7 @@ def test_survivors_of_deaths_still_skip_themselves():
         (lambda p: p.neighbors((1, 2), 4), TraceError, "radius"),
         (lambda p: len(p.neighbors(10, 4)), TypeError, r"\.count"),
         (lambda p: p.neighbors(10, 4).sum(lambda other: None), TraceError, "adds numbers"),
-        (lambda p: [other.age for other in p.neighbors(10, 4)], AttributeError, "not 'age'"),
+        (lambda p: [o.aeg for o in p.neighbors(10, 4)], AttributeError, "no field 'aeg'.*age"),
         (lambda p: [setattr(o, "vx", 0) for o in p.neighbors(10, 4)], TraceError, "only p"),
     ],
 )

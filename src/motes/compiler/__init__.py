@@ -41,7 +41,7 @@ from motes.compiler._numbers import (
     select,
     type_of,
 )
-from motes.compiler._operations import INT_MAX, INT_MIN, OPERATIONS, STORED_AS, Layout, Type
+from motes.compiler._operations import INT_MAX, INT_MIN, OPERATIONS, STORED_AS, Layout, Type, narrow
 from motes.compiler._tracer import RANDOM, Tracer, record, trace
 from motes.compiler._visit import (
     SUM,
@@ -96,6 +96,7 @@ __all__ = [
     "log32",
     "map_leaves",
     "mix_bits",
+    "narrow",
     "place_of_error",
     "plainly",
     "power",

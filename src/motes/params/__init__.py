@@ -20,7 +20,7 @@ from motes.params._access import (
 from motes.params._built_in import BUILT_IN_GROUPS, built_in, typed_keywords
 from motes.params._curves import EASES, MAX_STOPS, Curve, Gradient, curve_options, even_times
 from motes.params._cycles import PerCycle
-from motes.params._declared import Declared, adjust, arguments_of, changed_values, derived
+from motes.params._declared import TOGETHER, Declared, adjust, arguments_of, changed_values, derived
 from motes.params._domain import (
     LARGEST,
     Domain,
@@ -35,9 +35,9 @@ from motes.params._domain import (
 )
 from motes.params._draws import MAX_OPTIONS, Choice, Normal, Range
 from motes.params._fingerprint import fingerprint
-from motes.params._links import Link, Linkable, family, youngest_first
+from motes.params._links import Link, Linkable, Peer, family, youngest_first
 from motes.params._mixes import Mix, Product, Sum
-from motes.params._objects import held_object, holds_objects
+from motes.params._objects import held_object, holder_of, holds_objects, peers_in
 from motes.params._packing import Form, Packed, Reading, derive_key, evaluate, pack
 from motes.params._param import (
     Affects,
@@ -71,6 +71,7 @@ __all__ = [
     "MAX_DEPTH",
     "MAX_OPTIONS",
     "MAX_STOPS",
+    "TOGETHER",
     "TOO_DEEP",
     "WORDS",
     "Address",
@@ -90,6 +91,7 @@ __all__ = [
     "NumberValue",
     "Packed",
     "Param",
+    "Peer",
     "PerCycle",
     "Place",
     "PlacedError",
@@ -127,6 +129,7 @@ __all__ = [
     "finite",
     "freeze",
     "held_object",
+    "holder_of",
     "holds_objects",
     "is_drawn_once",
     "labels",
@@ -138,6 +141,7 @@ __all__ = [
     "packed",
     "packed_part",
     "params_of",
+    "peers_in",
     "placeholder",
     "point_numbers",
     "read_quantity",

@@ -11,6 +11,7 @@ from motes._spelling import suggest
 from motes.compiler import current_visit, located, refuse_in_body
 from motes.params._domain import Value, describe
 from motes.params._links import Linkable
+from motes.params._objects import peers_in
 from motes.params._packing import Packed, Reading, pack
 from motes.params._param import Param, pack_value
 from motes.params._table import Table
@@ -19,6 +20,9 @@ from motes.params._writers import WORDS, Sink, Writer, writer_for
 T = TypeVar("T")
 
 _NO_ITEMS = ()
+
+TOGETHER = 0
+"""In a memo, the key of the emitters that are being copied together. Other peers are shared."""
 
 
 class Derived(Generic[T]):
@@ -339,11 +343,14 @@ class Declared:
         for name in self._nesting:
             if (value := values.get(name)) is None or value is _NO_ITEMS:
                 continue
-            if value.__class__ is tuple:
+            if self._params[name]._traits.peers:
+                together = memo.get(TOGETHER, ())
+                values[name] = tuple(p._clone(memo) if p in together else p for p in value)
+            elif value.__class__ is tuple:
                 values[name] = tuple([self._adopt(item, memo) for item in value])
             else:
                 values[name] = self._adopt(value, memo)
-            if name in self._parts and self._parts[name].links:
+            if (part := self._parts.get(name)) and (part.links or (part.tables and peers_in(part))):
                 del self._parts[name]
                 vars(self)["_packed"] = None
 

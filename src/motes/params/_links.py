@@ -20,6 +20,10 @@ class Linkable:
         """Those that it links to."""
         raise NotImplementedError
 
+    def _columns(self) -> Any:
+        """What is stored for each of its particles."""
+        raise NotImplementedError
+
     def _link_label(self) -> str:
         """What to call it in a message."""
         raise NotImplementedError
@@ -29,6 +33,12 @@ class Link(NamedTuple):
     """A `Linkable` parameter, as it reads inside a behaviour."""
 
     number: int
+
+
+class Peer(NamedTuple):
+    """An emitter that is only looked at, and is no child, as it reads inside a behaviour."""
+
+    table: int  # which holds it
 
 
 Linked = TypeVar("Linked", bound=Linkable)

@@ -5,8 +5,10 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from motes.compiler import current_visit
+from motes.params._links import Linkable, Peer
 from motes.params._packing import Packed, Reading, pack
 
 
@@ -16,11 +18,29 @@ class _ObjectTable(np.ndarray[Any, Any]):
     held: Any
 
 
-def pack_object(value: Any) -> Packed:
-    """Every object has the same form: what methods read from it is looked up at each step."""
+def holder_of(value: Any) -> NDArray[Any]:
     holder = np.zeros(1, np.int32).view(_ObjectTable)
     holder.held = value
-    return pack(_read_object, tables=(holder,))
+    return holder
+
+
+def pack_object(value: Any) -> Packed:
+    """Every object has the same form: what methods read from it is looked up at each step."""
+    return pack(_read_object, tables=(holder_of(value),))
+
+
+def pack_peer(emitter: Linkable) -> Packed:
+    return pack(_read_peer, tables=(holder_of(emitter),))
+
+
+def peers_in(packed: Packed) -> list[int]:
+    """The numbers of the tables that hold peers."""
+    held = [getattr(table, "held", None) for table in packed.tables]
+    return [number for number, value in enumerate(held) if isinstance(value, Linkable)]
+
+
+def _read_peer(reading: Reading) -> Peer:
+    return Peer(reading.table)
 
 
 def holds_objects(packed: Packed) -> bool:

@@ -25,7 +25,7 @@ from motes.color import Color
 from motes.compiler import type_of
 from motes.params._domain import Domain, Value, changes, describe, finite
 from motes.params._links import Link, Linkable
-from motes.params._objects import pack_object
+from motes.params._objects import pack_object, pack_peer
 from motes.params._packing import Packed, Reading, pack
 from motes.params._table import Table
 from motes.vector import Vec2, _Pair
@@ -67,6 +67,7 @@ class Traits(NamedTuple):
     hint: str = ""  # added to an out-of-range error
     convert: Callable[[Any], Any] | None = None  # replaces the type's own check
     nests: bool = False  # `convert` may give a `Declared` object, whatever the type says
+    peers: bool = False  # its emitters are only looked at: they are no children, and may name it
     late: bool = False  # added to a released class: keyword-only, and a subclass may own the name
     owner: type[Any] | None = None  # the class that first declared it
 
@@ -233,9 +234,8 @@ class Param(Generic[Read, Write]):
 
     def _pack(self, value: Any) -> Packed:
         if self._traits.many and value is not None:
-            return pack(
-                _read_many, labels(map(type, value)), parts=[pack_value(item) for item in value]
-            )
+            parts = list(map(pack_peer if self._traits.peers else pack_value, value))
+            return pack(_read_many, labels(map(type, value)), parts=parts)
         if self.type in (float, Vec2, Color) and isinstance(value, float | tuple | Value):
             return self._domain.pack(value)
         if self._traits.convert is None and _is_outside(value, self.type):

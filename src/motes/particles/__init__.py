@@ -38,13 +38,14 @@ from motes.particles._kinds import (
 from motes.particles._looks import Flipbook, Glow, Trail, as_image, sprite_of
 from motes.particles._mote import Mote, state_of, without_fields
 from motes.particles._nearest import nearest
-from motes.particles._neighbors import MAX_LIMIT, Neighbor
+from motes.particles._neighbors import MAX_LIMIT, VARYING_RADIUS
+from motes.particles._other import Neighbor
 from motes.particles._passes import PassOptions, PassPlan, PassTask, plan_for, step_pass
 from motes.particles._record import (
     FIRST_PARAM_TABLE,
+    LOOKOUT_TABLE,
     RECORD_FIELDS,
     STARTS_TABLE,
-    TREE_TABLE,
     Record,
     array_writer,
     signal,
@@ -61,6 +62,7 @@ from motes.particles._settings import (
     look_of,
     targets_in,
 )
+from motes.particles._sights import Column, Query, Reference, value_of
 from motes.particles._starts import (
     AT_ONCE,
     FROM_PARENTS,
@@ -86,6 +88,7 @@ __all__ = [
     "FIRST_PARAM_TABLE",
     "FROM_PARENTS",
     "FROM_PARENTS_WITH_VALUES",
+    "LOOKOUT_TABLE",
     "MAX_COUNT",
     "MAX_LIMIT",
     "MAX_SECONDS",
@@ -99,7 +102,7 @@ __all__ = [
     "STEADY",
     "TIMED",
     "TINT",
-    "TREE_TABLE",
+    "VARYING_RADIUS",
     "WITH_VALUES",
     "WORKING",
     "Behavior",
@@ -108,6 +111,7 @@ __all__ = [
     "Burst",
     "Call",
     "Collider",
+    "Column",
     "Columns",
     "Contact",
     "Events",
@@ -124,7 +128,9 @@ __all__ = [
     "PassPlan",
     "PassTask",
     "Passed",
+    "Query",
     "Record",
+    "Reference",
     "Reports",
     "RequestForm",
     "Settings",
@@ -162,6 +168,7 @@ __all__ = [
     "strike",
     "targets_in",
     "touch",
+    "value_of",
     "with_directory",
     "without_fields",
 ]

@@ -16,9 +16,10 @@ from motes.particles._kinds import curved_names, params_to_give
 from motes.particles._mistakes import unused_methods
 from motes.particles._mote import Mote
 from motes.particles._passes import PassTask, blocks_of
-from motes.particles._record import FIRST_PARAM_TABLE, TREE_TABLE
+from motes.particles._record import FIRST_PARAM_TABLE
 from motes.particles._requests import FIRST_FORM_CHANNEL, RequestForm
 from motes.particles._settings import Settings, acting_behaviors
+from motes.particles._sight_plans import Need, SightPlans
 from motes.particles._starts import AT_ONCE, BirthMode, given_params
 from motes.particles._step import StepRules
 from motes.particles._substeps import SubstepRules
@@ -45,6 +46,7 @@ class _Needs(NamedTuple):
     columns: list[str]
     step_tables: list[int]
     birth_tables: list[int]
+    searches: bool  # whether any of them reads other particles
     leaves_more: bool  # whether tracing also fills in the set, so that it cannot be skipped
 
 
@@ -80,6 +82,7 @@ class KernelSet:
         self._mixes_frames: Place | None = None
         self._sources: dict[Task, KernelSource] = {}
         self._kernels: dict[Task, Kernel] = {}
+        self.sights = SightPlans(packed(settings))
         self.layout: Layout = self.columns.layout
         self.reads_targets = self.spawn_reads_targets = True
         self.searches = self.reads_tables = True  # with no graph to look at, they might
@@ -93,7 +96,9 @@ class KernelSet:
                     source.fingerprint = None
                 self._find_needs()
             self.layout = {name: self.layout[name] for name in needs.columns}
-            self.searches = TREE_TABLE in needs.step_tables + needs.birth_tables
+            self.searches = needs.searches
+            for task in (*self.step_tasks, AT_ONCE) if needs.searches else ():
+                self.sights_for(task)
             self.spawn_reads_targets = TARGETS_TABLE in needs.birth_tables
             self.reads_targets = self.spawn_reads_targets or TARGETS_TABLE in needs.step_tables
             self.reads_tables = self.searches or self.reads_targets or self.form.size[1] > 0
@@ -121,10 +126,16 @@ class KernelSet:
     def _find_needs(self) -> _Needs:
         steps = [self._source(task).graph for task in self.step_tasks]
         birth = self._source(AT_ONCE).graph
+        sights = [need for task in (*self.step_tasks, AT_ONCE) for need in self.sights_for(task)]
+        copied = {
+            column.name for need in sights for _, columns in need.copies for column in columns
+        }
+        kept = self.kept | (copied & self.columns.working.keys())
         return _Needs(
-            list(_needed_columns(self.columns, steps, birth, self.kept)),
+            list(_needed_columns(self.columns, steps, birth, kept)),
             [table for step in steps for table in step.tables if isinstance(table, int)],
             [table for table in birth.tables if isinstance(table, int)],
+            searches=bool(sights),
             leaves_more=bool(self.captured or self.captured_targets or self.forms),
         )
 
@@ -134,6 +145,18 @@ class KernelSet:
                 self._source(task), self.layout, appends=isinstance(task, BirthMode)
             )
         return kernel
+
+    def sights_for(self, task: Task) -> tuple[Need, ...]:
+        """What a traced kernel must be shown of other particles."""
+        if (needs := self.sights.needs.get(task)) is None:
+            needs = self.sights.settle(task, self._source(task))
+        return needs
+
+    def looks_in(self, task: Task) -> bool:
+        """Whether a kernel may read other particles. Users' may on a path that is traced late."""
+        if not self.engine.traces:
+            return True
+        return (self.searches or self.outside is not None) and bool(self.sights_for(task))
 
     def graph(self, task: Task) -> Graph:
         return self._source(task).graph.storing(self.layout)
@@ -157,6 +180,7 @@ class KernelSet:
                 visit, self.form, self.columns, self._channel, new
             )
             rules.state.words_of_call = partial(self.calls.words_of, visit, rules.behaviors)
+            rules.state.sights = self.sights.for_visit(visit, task)
             adopt(visit, rules.behaviors)
             if isinstance(task, BirthMode):
                 rules.birth(task)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from enum import Enum
 from typing import Any, Generic, NoReturn, TypeVar, overload
 
@@ -16,7 +16,7 @@ from motes.particles._contact import Contact, strike
 from motes.particles._events import CALL
 from motes.particles._field import StoredField
 from motes.particles._nearest import Nearest, nearest
-from motes.particles._neighbors import Neighbors
+from motes.particles._neighbors import Neighbors, nearby_others, nearest_others, touching_others
 from motes.particles._requests import OWN_EMITTER, request
 from motes.particles._state import ParticleState
 from motes.shapes import Targets
@@ -263,9 +263,23 @@ class Mote:
         """The thing whose middle is closest: `found`, `position`, `distance` and `index`."""
         return nearest(self._state, targets, self._state.vector("x", "y"))
 
-    def neighbors(self, radius: float, limit: int) -> Neighbors:
-        """Up to `limit` others of this emitter within `radius`, as at the start of the step."""
-        return Neighbors(self._state, radius, limit)
+    def neighbors(self, radius: float, limit: int, of: Linkable | None = None) -> Neighbors:
+        """The `limit` nearest within `radius`, nearest first: of this emitter, or `of` another."""
+        return nearest_others(self._state, self._scope, radius, limit, of)
+
+    def nearby(self, radius: float, limit: int = 64, of: Linkable | None = None) -> Neighbors:
+        """All within `radius`, in no order, or a sample if over `limit`. Faster than `neighbors`.
+
+        The radius must be the same for all particles. In the step of its birth it finds none.
+        """
+        return nearby_others(self._state, self._scope, radius, limit, of)
+
+    def touching(self, limit: int = 64, others: Sequence[Linkable] = ()) -> Neighbors:
+        """As `nearby`, those that overlap it as discs `size` across.
+
+        They are of this emitter, of `others`, and of emitters that have this one among theirs.
+        """
+        return touching_others(self._state, self._scope, limit, others)
 
     def to_world(self, point: _Pair) -> Vec2:
         """A point in the world's coordinates, which differ in a scaled or mirrored effect."""

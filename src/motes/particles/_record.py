@@ -76,5 +76,5 @@ def signal(visit: Visit, name: str) -> Any:
 
 
 STARTS_TABLE = 0  # per-birth starting values, a column after another
-TREE_TABLE = 1  # the first of the two that hold the tree of neighbours
+LOOKOUT_TABLE = 1  # on the `python` engine, holds what shows it other particles
 FIRST_PARAM_TABLE = TARGETS_TABLE + 1

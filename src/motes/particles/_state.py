@@ -11,6 +11,7 @@ from motes.compiler import Visit, apply, common_type, convert, mix_bits, unit_in
 from motes.math import clamp, exp, floor, maximum, where
 from motes.particles._columns import CHANNELS, CONTACT_STATE, Columns
 from motes.particles._record import signal
+from motes.particles._sights import Sights
 from motes.vector import Vec2
 
 _TRANSIENT: dict[str, Any] = {
@@ -90,6 +91,7 @@ class ParticleState:
         self.rest = 0.0  # while it is being born, the seconds of the step that are still to come
         self.reports_contacts = self.local = False
         self.drag: Callable[[], float | None]  # the kind's, if it has any
+        self.sights: Sights
         self.channel_of: Callable[[Any], int]
         self.words_of_call: Callable[[tuple[Any, ...]], list[Any]]  # a function and its arguments
         self._identity = mix_bits(id + signal(visit, "key"))

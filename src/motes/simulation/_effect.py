@@ -7,7 +7,7 @@ from typing import Any
 
 from motes._spelling import suggest
 from motes.filters import Filter, as_filters
-from motes.params import clone, family
+from motes.params import TOGETHER, clone, family
 from motes.simulation._access import settings_of
 from motes.simulation._emitter import Emitter
 
@@ -54,7 +54,7 @@ class Effect:
 
     def copy(self) -> Effect:
         """An effect with copies of the emitters and filters."""
-        memo: dict[int, Any] = {}
+        memo: dict[int, Any] = {TOGETHER: self.emitters}
         emitters = [clone(emitter, memo) for emitter in self._listed]
         return Effect(*emitters, y_up=self.y_up, filters=[clone(f, memo) for f in self.filters])
 

@@ -7,7 +7,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Flag
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -29,7 +29,6 @@ from motes.particles import (
     FIRST_PARAM_TABLE,
     OPTIONAL,
     STARTS_TABLE,
-    TREE_TABLE,
     Behavior,
     BirthMode,
     KernelCache,
@@ -47,9 +46,9 @@ from motes.particles import (
 )
 from motes.scene import Layer, Look, Placement
 from motes.shapes import TARGETS_TABLE
+from motes.simulation._lookout import Lookout
 from motes.simulation._schedule import BirthRun, CycleTime, Schedule, ScheduleState, slack
 from motes.simulation._travel import AT_REST, Pose, carry, carry_between
-from motes.spatial import tree_tables
 from motes.vector import Vec2
 
 _NO_TABLE = np.zeros(1, np.int32)
@@ -270,13 +269,24 @@ class LiveEmitter:
         if self._tables[TARGETS_TABLE] is not table:
             self._set_tables(TARGETS_TABLE, table)
 
-    def index_neighbors(self) -> None:
-        self._set_tables(TREE_TABLE, *tree_tables(self.store))
+    def use_tables(self, tables: dict[int, NDArray[Any]]) -> None:
+        """Give its kernels these, by number."""
+        own, changed = self._tables, False
+        for number, table in tables.items():
+            own += [_NO_TABLE] * (number + 1 - len(own))
+            if own[number] is not table:
+                own[number], changed = table, True
+        if changed:
+            self.store.set_tables(own)
+
+    @cached_property
+    def lookout(self) -> Lookout:
+        return Lookout(self)
 
     @property
     def peers(self) -> Sequence[LiveEmitter]:
         """The other emitters whose particles its methods read."""
-        return ()
+        return self.lookout.peers if self.kernels.searches else ()
 
     def plan_passes(self) -> PassPlan:
         behaviors = self.values["params"], *self._behaviors
@@ -489,8 +499,6 @@ class LiveEmitter:
         if not self.kernels.reacts_to_death:
             self.store.retain(~marked)
             return None
-        if self.kernels.searches:
-            self.index_neighbors()
         return self._run("cull", marked.astype(np.int32))
 
     # Snapshots

@@ -18,6 +18,7 @@ from motes.particles import (
     TIMED,
     WITH_VALUES,
     BirthMode,
+    Task,
     array_writer,
 )
 from motes.simulation._births import child_starts, timed_starts
@@ -52,6 +53,21 @@ class Nursery:
         other.errors, other.homes = self.errors, self.homes
         return other
 
+    def find(self, emitter: Any) -> LiveEmitter | None:
+        """An emitter's running part in this world. In a copy of its world, that of its copy."""
+        live: LiveEmitter | None = emitter._live_emitter()
+        if live is None or live.store.records in self.homes:
+            return live
+        everyone = (each for home in self.homes.values() for each in home.roster.cohort_of)
+        return next((each for each in everyone if each.identity == live.identity), None)
+
+    def show_others(self, live: LiveEmitter, task: Task) -> None:
+        """Show the particles that it reads to a kernel that gives birth, or kills."""
+        if live.kernels.looks_in(task):
+            if not (self.roster.steps_left and live.kernels.searches):
+                live.lookout.meet(self.find)
+            live.lookout.look_back(task)
+
     # In a step
 
     def give_steady(self) -> None:
@@ -70,6 +86,8 @@ class Nursery:
                 fields.lead[slot] -= allowed.start
         fields.pending[:] = births
         for cohort in flowing:
+            for slot in cohort.flowing if cohort.kernels.looks_in(STEADY) else ():
+                self.show_others(cohort.members[slot], STEADY)
             self.roster.collect(cohort.run(STEADY, self.roster.records))
 
     def give_timed(self) -> None:
@@ -155,8 +173,7 @@ class Nursery:
     ) -> None:
         if not self.roster.steps_left:
             self.roster.feed(live)
-        if live.kernels.searches and not self.roster.steps_left:
-            live.index_neighbors()
+        self.show_others(live, mode)
         if live.kernels.spawn_reads_targets or (mode.in_step and live.kernels.reads_targets):
             self.roster.show_targets(live)
         self.roster.collect(live.give_birth(mode, count, starts, names))

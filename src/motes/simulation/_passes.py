@@ -120,8 +120,8 @@ class _Party:
     def _run(self, runs: Sequence[_Run]) -> None:
         """All look at the others before any of them changes."""
         for run in runs:
-            if run.task != "step" and run.kernels.searches:
+            if run.task != "step" and run.kernels.looks_in(run.task):
                 for live in run.members:
-                    live.index_neighbors()
+                    live.lookout.look(run.task)
         for run in runs:
             self._roster.collect(run.kernels.kernel(run.task).run(self._roster.records, run.batch))

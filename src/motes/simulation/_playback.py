@@ -9,7 +9,17 @@ from typing import Any, Never
 
 from motes._spelling import Strict
 from motes.compiler import type_of
-from motes.params import Domain, as_point, assign, clone, family, finite, point_numbers, values_of
+from motes.params import (
+    TOGETHER,
+    Domain,
+    as_point,
+    assign,
+    clone,
+    family,
+    finite,
+    point_numbers,
+    values_of,
+)
 from motes.particles import MAX_SECONDS
 from motes.scene import Placement
 from motes.simulation._access import membership_of, settings_of
@@ -261,8 +271,8 @@ class Player:
         step = self.registry.step_seconds * TIME_SCALES.number(time_scale, "time_scale")
         state = PlaybackState(mirror, position, anchor, rotation, scale, flip, step, self.now())
         turn = rotation * mirror * flip
-        memo: dict[int, Any] = {}
-        copies = [clone(emitter, memo) for emitter in effect.emitters]
+        memo: dict[int, Any] = {TOGETHER: (originals := effect.emitters)}
+        copies = [clone(emitter, memo) for emitter in originals]
         emitters = tuple(copies or [Emitter()])  # even nothing must finish
         for emitter in emitters:  # not yet in a world, so nothing needs to be told
             values = values_of(settings_of(emitter))

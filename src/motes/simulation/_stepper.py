@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from motes.engines import Engine
 from motes.simulation._live import LiveEmitter
+from motes.simulation._lookout import introduce
 from motes.simulation._nursery import ChildFinder, Nursery, Widener
 from motes.simulation._passes import step_in_passes
 from motes.simulation._roster import Retracer, Roster
@@ -99,11 +100,12 @@ class Stepper(Roster):
                 self.births.timed.append((live, runs))
             self.note_flow(live)
 
-    def _index_neighbors(self) -> None:
-        for cohort in self.cohorts.values():
-            if cohort.kernels.searches:
-                for live in cohort.members.values():
-                    live.index_neighbors()
+    def _look_at_others(self) -> None:
+        if cohorts := [cohort for cohort in self.cohorts.values() if cohort.kernels.searches]:
+            looking = [live for cohort in cohorts for live in cohort.members.values()]
+            introduce(looking, self.births.find)
+            for live in looking:
+                live.lookout.look("step")
 
     def _update_particles(self) -> None:
         if passing := [cohort for cohort in self.cohorts.values() if cohort.kernels.passes]:
@@ -122,7 +124,7 @@ class Stepper(Roster):
         _read_targets,
         _travel,
         _run_schedules,
-        _index_neighbors,
+        _look_at_others,
         _update_particles,
         _give_births,
     )
@@ -133,6 +135,8 @@ class Stepper(Roster):
         self.feed(live)
         if live.kernels.reads_targets and live.kernels.reacts_to_death:
             self.show_targets(live)
+        if live.kernels.reacts_to_death:
+            self.births.show_others(live, "cull")
         self.collect(live.kill(marked))
         self.births.give_requested()
         self.births.raise_errors()

@@ -7,44 +7,76 @@ the halves of node n are 2n and 2n + 1, and every cell is at the same depth.
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from motes.compiler import Type, Visit, apply
-from motes.engines import ColumnStore
+from motes.engines import address_of
 from motes.math import MAX_LOOP, loop, maximum, minimum, where
+from motes.spatial._code import compiled
+from motes.spatial._tree_code import CELL_BITS, JOB, NODE_WORDS, SCRATCH_ROWS, tree_builder
 from motes.vector import Vec2
 
-COLUMNS = ("x", "y", "vx", "vy", "size", "id")
 NOBODY = 2**31 - 1
 """The key of a neighbour that is not there, which sorts after any other."""
 
-_CELL_BITS = 4  # a cell has 2**4 slots, more than half of them in use
-_NODE_WORDS = 5  # left, top, right, bottom, where it is split; node 0 has the depth and cell size
+_COLUMNS = ("x", "y", "id")
 _NAN = np.float32(np.nan).view(np.int32)
 
 
-def tree_tables(store: ColumnStore) -> list[NDArray[Any]]:
-    """The nodes; and each of `COLUMNS` by slot, followed by the slot of each row."""
-    count = store.count
-    if not count:
-        return [np.zeros(1, np.int32)] * 2
-    depth = max((count - 1).bit_length() - _CELL_BITS, 0)
-    cells = 1 << depth
-    per_cell = -(-count // cells)
-    columns = np.empty((len(COLUMNS), cells * per_cell), np.int32)
-    columns[:, :count] = store.live[[store.index[name] for name in COLUMNS]]
-    columns[:, count:] = columns[:, : cells * per_cell - count]  # stand-ins, to fill the cells
-    nodes, members = _halve(columns[:2], depth)
-    nodes[0].view(np.int32)[:2] = depth, per_cell
-    columns[0, count:] = _NAN  # which is near to nothing
-    occupants = np.zeros((cells, 1 << _CELL_BITS), np.intp)
-    occupants[:, :per_cell] = members
-    slots = np.empty(members.size, np.int32)
-    slots[members] = np.arange(occupants.size).reshape(cells, -1)[:, :per_cell]
-    return [nodes.ravel(), np.concatenate([columns.take(occupants, axis=1), slots], axis=None)]
+class Tree:
+    """The tables that a `Search` reads, and the `order`: the row of the particle in each slot.
+
+    The first table has the nodes. The second has each of `_COLUMNS` by slot, and then the slot of
+    each row. Cells are filled up with stand-ins: copies of the first rows, near to nothing.
+    """
+
+    def __init__(self, is_compiled: bool) -> None:
+        self._is_compiled = is_compiled
+        self._clear()
+
+    def _clear(self) -> None:
+        self.tables: tuple[NDArray[Any], ...] = (np.zeros(1, np.int32),) * 2
+        self.order: NDArray[np.int32] = np.zeros(0, np.int32)
+
+    def build(self, x: NDArray[Any], y: NDArray[Any], ids: NDArray[np.int32] | None) -> None:
+        """Without `ids` the searchers are other particles, and none finds itself here."""
+        if not (count := len(x)):
+            return self._clear()
+        depth = max((count - 1).bit_length() - CELL_BITS, 0)
+        columns = x, y, np.full(count, -1, np.int32) if ids is None else ids
+        build = self._build_by_code if self._is_compiled else self._build_by_numpy
+        return build(columns, depth, -(-count // (1 << depth)))
+
+    def _build_by_code(self, columns: Sequence[NDArray[Any]], depth: int, per_cell: int) -> None:
+        slots, points = 1 << depth + CELL_BITS, per_cell << depth
+        arrays = dict(zip(_COLUMNS, columns, strict=True)) | {
+            "nodes": np.zeros((2 << depth) * NODE_WORDS, np.int32),
+            "slots": np.zeros(len(_COLUMNS) * slots + points, np.int32),
+            "order": np.zeros(slots, np.int32),
+            "scratch": np.empty(SCRATCH_ROWS * points, np.int32),
+        }
+        addresses = {name: address_of(array) for name, array in arrays.items()}
+        job = JOB.pack(count=len(columns[0]), depth=depth, per_cell=per_cell, **addresses)
+        compiled(tree_builder)(job)
+        self.tables, self.order = (arrays["nodes"], arrays["slots"]), arrays["order"]
+
+    def _build_by_numpy(self, columns: Sequence[NDArray[Any]], depth: int, per_cell: int) -> None:
+        count, cells = len(columns[0]), 1 << depth
+        rows = np.arange(cells * per_cell, dtype=np.int32) % count
+        words = np.array([column.view(np.int32) for column in columns]).take(rows, axis=1)
+        nodes, members = _halve(words[:2], depth)
+        nodes[0].view(np.int32)[:2] = depth, per_cell
+        words[0, count:] = _NAN
+        occupants = np.zeros((cells, 1 << CELL_BITS), np.intp)
+        occupants[:, :per_cell] = members
+        slots = np.empty(members.size, np.int32)
+        slots[members] = np.arange(occupants.size).reshape(cells, -1)[:, :per_cell]
+        by_slot = np.concatenate([words.take(occupants, axis=1), slots], axis=None)
+        self.tables, self.order = (nodes.ravel(), by_slot), rows.take(occupants).ravel()
 
 
 def _halve(bits: NDArray[np.int32], depth: int) -> tuple[NDArray[np.float32], NDArray[Any]]:
@@ -61,7 +93,7 @@ def _halve(bits: NDArray[np.int32], depth: int) -> tuple[NDArray[np.float32], ND
     rank_of = np.empty(2 * count, np.int32)
     rank_of[places] = np.arange(2 * count)
     on_other_axis = rank_of.take(places + count, mode="wrap")
-    nodes = np.zeros((2 << depth, _NODE_WORDS), np.float32)
+    nodes = np.zeros((2 << depth, NODE_WORDS), np.float32)
     ranks: NDArray[np.int32] = np.arange(count, dtype=np.int32)
     for level in range(depth + 1):
         ranks = ranks.reshape(1 << level, -1)
@@ -99,19 +131,24 @@ class Search:
     its slot. The slot is XORed with the searcher's own, so that ties favour no direction.
     """
 
-    def __init__(self, visit: Visit, table: int, id: int, position: Vec2, radius: float) -> None:
-        """`table` is the number of the first of the `tree_tables`."""
+    def __init__(
+        self, visit: Visit, tables: Sequence[Any], id: int, position: Vec2, radius: float
+    ) -> None:
+        """`tables` are those of a `Tree`, as the visit reads them."""
         self._visit, self._position = visit, position
-        self._node_table, self._slot_table = table, table + 1
+        self._node_table, self._slot_table = tables
         self._reach = radius * abs(radius)
         self._depth, self._per_cell = (visit.read(self._node_table, word, "int") for word in (0, 1))
-        self._slots = 1 << self._depth + _CELL_BITS
-        self._home = visit.read(self._slot_table, len(COLUMNS) * self._slots + visit.index(), "int")
+        self._slots = 1 << self._depth + CELL_BITS
+        self._home = visit.read(
+            self._slot_table, len(_COLUMNS) * self._slots + visit.index(), "int"
+        )
         # A newborn is not in the tables, and only borrows a slot.
         self._own_slot = where(self._read("id", self._home) == id, self._home, -1)
 
-    def value(self, column: str, key: int) -> Any:
-        return self._read(column, (key & self._slots - 1) ^ self._home)
+    def slot(self, key: int) -> int:
+        slot: int = (key & self._slots - 1) ^ self._home
+        return slot
 
     def nearest(self, count: int, after: int) -> _Keys:
         """The lowest keys above `after`, in order, filled up with `NOBODY`."""
@@ -122,7 +159,7 @@ class Search:
 
         # Starting from its own cell rules out most of the rest at once.
         listed, wanted = self._own_slot >= 0, after != NOBODY
-        cell = self._slots + self._home >> _CELL_BITS
+        cell = self._slots + self._home >> CELL_BITS
         keys = self._scan(where(listed & wanted, cell, 0), (NOBODY,) * count, after)
 
         def note(height: int, untried: int) -> int:
@@ -136,7 +173,7 @@ class Search:
 
     def _read(self, column: str, slot: int) -> Any:
         type: Type = "int" if column == "id" else "float"
-        return self._visit.read(self._slot_table, COLUMNS.index(column) * self._slots + slot, type)
+        return self._visit.read(self._slot_table, _COLUMNS.index(column) * self._slots + slot, type)
 
     def _key(self, offset: Vec2, rank: int) -> int:
         square = offset.length_squared()
@@ -147,20 +184,20 @@ class Search:
         """Merge a cell's particles into the sorted keys. Node 0 has none."""
 
         def insert(place: int, keys: _Keys) -> _Keys:
-            slot = (cell << _CELL_BITS) - self._slots + place
+            slot = (cell << CELL_BITS) - self._slots + place
             offset = Vec2(self._read("x", slot), self._read("y", slot)) - self._position
             key = self._key(offset, slot ^ self._home)
             key = where((key > after) & (slot != self._own_slot), key, NOBODY)
             return tuple(map(minimum, keys, [key, *(maximum(key, held) for held in keys)]))
 
-        return loop(insert, keys, cap=1 << _CELL_BITS, count=where(cell == 0, 0, self._per_cell))
+        return loop(insert, keys, cap=1 << CELL_BITS, count=where(cell == 0, 0, self._per_cell))
 
     def _look_at(self, node: int, height: int) -> tuple[int, int]:
         """The lowest key that a node could hold, and which of its halves is the nearer."""
-        (x, y), span = self._position, height + _CELL_BITS
+        (x, y), span = self._position, height + CELL_BITS
         left, top, right, bottom, split = (
-            self._visit.read(self._node_table, node * _NODE_WORDS + word, "float")
-            for word in range(_NODE_WORDS)
+            self._visit.read(self._node_table, node * NODE_WORDS + word, "float")
+            for word in range(NODE_WORDS)
         )
         gap = Vec2(_gap(x, left, right), _gap(y, top, bottom))
         lowest_rank = (node << span ^ self._slots ^ self._home) >> span << span

@@ -1,0 +1,65 @@
+"""The columns of one or more emitters, as another emitter's kernels are to read them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from motes.compiler import STORED_AS
+from motes.engines import ColumnStore
+from motes.particles import Column
+from motes.scene import Placement
+
+_ACROSS, _DOWN = ("x", "vx"), ("y", "vy")
+
+
+class Crowd:
+    """One emitter's particles at some moment."""
+
+    __slots__ = ("_frames", "_index", "_record", "_words", "count")
+
+    def __init__(
+        self, store: ColumnStore, frame: Placement, seen_from: Placement, lasting: bool
+    ) -> None:
+        """Unless it is `lasting`, it is good only until the next kernel runs."""
+        self._words = store.live.copy() if lasting else store.live
+        self._index, self._record, self.count = store.index, store.record, store.count
+        self._frames = None if frame == seen_from else (frame, seen_from)
+
+    def column(self, column: Column) -> NDArray[Any]:
+        name, type, default = column
+        if name not in self._index:
+            name = name.removeprefix("start_")  # an emitter that takes no sub-steps
+        if name in self._index:
+            values = self._words[self._index[name]].view(STORED_AS[type])
+            return values if self._frames is None else _reframed(name, values, *self._frames)
+        if name == "age":
+            steps = np.int32(self._record.step) - self._words[self._index["born"]]
+            offset = self._words[self._index["offset"]].view(np.float32)
+            seconds = steps.astype(np.float32) / np.float32(self._record.steps_per_second)
+            return np.asarray(seconds + offset)
+        return np.full(self.count, default, STORED_AS[type])
+
+
+def joined_column(crowds: Sequence[Crowd], column: Column) -> NDArray[Any]:
+    if len(crowds) == 1:
+        return crowds[0].column(column)
+    nobody = np.zeros(0, STORED_AS[column.type])
+    return np.concatenate([nobody, *(crowd.column(column) for crowd in crowds)])
+
+
+def _reframed(name: str, values: Any, frame: Placement, seen_from: Placement) -> NDArray[Any]:
+    """From the frame of one playing effect to that of another, or of the world."""
+    name = name.removeprefix("start_")
+    if name in (*_ACROSS, *_DOWN):
+        axis = name in _DOWN
+        shift = frame[2 + axis] - seen_from[2 + axis] if name in ("x", "y") else 0.0
+        values = values * np.float32(frame[axis]) + np.float32(shift)
+        values /= np.float32(seen_from[axis])
+    elif name == "size":
+        values = values * np.float32(abs(frame.scale_x / seen_from.scale_x))
+    result: NDArray[Any] = values
+    return result

@@ -1,0 +1,197 @@
+"""Shows an emitter's kernels the other particles that they read; see `particles/_sights.py`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from motes.compiler import located
+from motes.params import holder_of
+from motes.particles import (
+    LOOKOUT_TABLE,
+    VARYING_RADIUS,
+    Column,
+    Columns,
+    KernelSet,
+    Query,
+    Reference,
+    Task,
+    value_of,
+)
+from motes.simulation._crowds import Crowd, joined_column
+from motes.spatial import CompiledLists, Copy, Discs, NumpyLists, Tree
+
+if TYPE_CHECKING:
+    from motes.simulation._live import LiveEmitter
+
+Finder = Callable[[Any], "LiveEmitter | None"]
+"""Gives an emitter's running part, if it is in this world."""
+
+_X, _Y, _SIZE = (Column(name, "float", 0.0) for name in ("x", "y", "size"))
+_ID = Column("id", "int", 0)
+_MOST_RADII = 16  # in one kernel on the `python` engine, which cannot tell if a radius varies
+
+
+class _Index:
+    """One query's tree or lists. They are built again only once what they depend on has changed."""
+
+    def __init__(self, query: Query, is_compiled: bool) -> None:
+        self._query, self._built_from = query, object()
+        self._tree = Tree(is_compiled)
+        self._lists = CompiledLists() if is_compiled else NumpyLists()
+        self.order: NDArray[np.int32] | None = None
+        self.tables: Sequence[NDArray[Any]] = ()
+
+    def update(self, own: Crowd, crowds: Sequence[Crowd], radius: float) -> None:
+        way, is_own = self._query.way, bool(crowds) and crowds[0] is own
+        if way == "rows":
+            return
+        third = {"tree": [_ID], "touching": [_SIZE], "nearby": []}[way]
+        points = [joined_column(crowds, column) for column in (_X, _Y, *third)]
+        askers = [] if is_own or way == "tree" else [own.column(_X), own.column(_Y)]
+        state = radius, is_own, own.count, *(column.tobytes() for column in points + askers)
+        if state == self._built_from:
+            return
+        built: Any = self._tree if way == "tree" else self._lists
+        self._built_from = None
+        if way == "tree":
+            self._tree.build(points[0], points[1], points[2] if is_own else None)
+        else:
+            searchers = own.count if is_own else Discs(*askers)
+            self._lists.build(Discs(*points), searchers, radius, self._query.limit)
+        self.order, self.tables, self._built_from = built.order, built.tables, state
+
+
+class Lookout:
+    """The keeper of the indexes and copies that one emitter's kernels read."""
+
+    def __init__(self, live: LiveEmitter) -> None:
+        self._live = live
+        self._is_compiled = live.kernels.engine.compiles_drawing
+        self._find: Finder = lambda emitter: None
+        self.named: dict[Reference, LiveEmitter | None] = {}  # those that its kernels refer to
+        self.touched_by: list[LiveEmitter] = []  # those that name it in `p.touching`
+        self._indexes: dict[Query, _Index] = {}
+        self._copies: dict[tuple[Task, int], Copy] = {}
+        self._crowds: dict[LiveEmitter, Crowd] = {}
+        self._at_start: dict[LiveEmitter, Crowd] = {}  # of the step, for the newborns at its end
+        self._asked: dict[Query, _AskedSight] = {}
+
+    @property
+    def _kernels(self) -> KernelSet:
+        return self._live.kernels
+
+    @property
+    def peers(self) -> list[LiveEmitter]:
+        """The other emitters whose particles it reads."""
+        return [*filter(None, self.named.values()), *self.touched_by]
+
+    def meet(self, find: Finder) -> None:
+        """Find the emitters that it refers to."""
+        self._find, self.touched_by, self._at_start = find, [], {}
+        self.named = {each: find(self._emitter(each)) for each in self._kernels.sights.references}
+
+    def _emitter(self, reference: Reference) -> Any:
+        way, key = reference
+        if way == "peer":
+            holder: Any = self._live.store.tables[key]
+            return holder.held
+        return self._live.links[key] if way == "link" else key
+
+    def look(self, task: Task) -> None:
+        """Show a kernel the particles as they are now."""
+        self._crowds = {}
+        kernels = self._kernels
+        lasts = not kernels.engine.traces or (task == "step" and kernels.sights.reach_births)
+        for live in (self._live, *self.peers) if lasts else ():
+            self._crowd(live, lasting=True)
+        if task == "step":
+            self._at_start = dict(self._crowds)
+        self._show(task)
+
+    def look_back(self, task: Task) -> None:
+        """Show a kernel the particles as they were at the start of the step, if one has begun."""
+        self._crowds = dict(self._at_start)
+        self._show(task)
+
+    def _crowd(self, live: LiveEmitter, lasting: bool = False) -> Crowd:
+        if (crowd := self._crowds.get(live)) is None:
+            crowd = Crowd(live.store, live.placement, self._live.placement, lasting)
+            self._crowds[live] = crowd
+        return crowd
+
+    def _show(self, task: Task) -> None:
+        if not self._kernels.engine.traces:
+            self._asked, self._indexes = {}, {}
+            self._live.use_tables({LOOKOUT_TABLE: holder_of(self)})
+            return
+        tables: dict[int, NDArray[Any]] = {}
+        for query, numbers, copies in self._kernels.sights_for(task):
+            index, crowds = self._index(query)
+            tables.update(zip(numbers, index.tables, strict=True))
+            for number, columns in copies:
+                if (copy := self._copies.get((task, number))) is None:
+                    copy = self._copies[task, number] = Copy(self._is_compiled)
+                copy.fill([joined_column(crowds, column) for column in columns], index.order)
+                tables[number] = copy.table
+        self._live.use_tables(tables)
+
+    def _index(self, query: Query) -> tuple[_Index, list[Crowd]]:
+        """A query's index, up to date, and the particles in it."""
+        for reference in query.of:
+            if reference not in self.named:
+                self.named[reference] = self._find(self._emitter(reference))
+        sources = [self.named[reference] for reference in query.of]
+        if query.way == "touching":
+            sources = [self._live, *sources, *self.touched_by]
+        crowds = [self._crowd(live) for live in dict.fromkeys(sources or [self._live]) if live]
+        if (index := self._indexes.get(query)) is None:
+            index = self._indexes[query] = _Index(query, self._is_compiled)
+        radius = query.radius
+        if isinstance(radius, tuple):
+            radius = value_of(radius, self._live.store)
+        index.update(self._crowd(self._live), crowds, radius)
+        return index, crowds
+
+    # On the `python` engine, it is the kernel's `Sights`.
+
+    def sight(self, query: Query) -> _AskedSight:
+        if query not in self._asked:
+            if len(self._asked) >= _MOST_RADII and query.way == "nearby":
+                raise located(VARYING_RADIUS)
+            self._kernels.sights.note(query)
+            self._asked[query] = _AskedSight(*self._index(query))
+        return self._asked[query]
+
+    def columns_of(self, reference: Reference) -> Columns:
+        columns: Columns = self._emitter(reference)._columns()
+        return columns
+
+
+class _AskedSight:
+    """A sight that copies each column as it is first read."""
+
+    def __init__(self, index: _Index, crowds: Sequence[Crowd]) -> None:
+        self.tables, self._order, self._crowds = index.tables, index.order, crowds
+        self._copies: dict[Column, Copy] = {}
+
+    def place_of(self, column: Column) -> tuple[NDArray[Any], int]:
+        if column not in self._copies:
+            self._copies[column] = Copy(is_compiled=False)
+            self._copies[column].fill([joined_column(self._crowds, column)], self._order)
+        return self._copies[column].table, 0
+
+
+def introduce(emitters: Iterable[LiveEmitter], find: Finder) -> None:
+    """Before a step, have emitters find those that they read. Touching works both ways."""
+    lookouts = {live: live.lookout for live in emitters}
+    for lookout in lookouts.values():
+        lookout.meet(find)
+    naming = [live for live, lookout in lookouts.items() if lookout.named]
+    for live in sorted(naming, key=lambda live: live.identity):
+        for reference, other in live.lookout.named.items():
+            if other in lookouts and live.kernels.sights.references[reference]:
+                lookouts[other].touched_by.append(live)

@@ -1,0 +1,21 @@
+"""Machine code for the indexes, compiled when it is first needed."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+from motes.lowlevel import Function, StagedCode
+
+
+@functools.cache
+def _staged(write: Callable[..., Function], *structure: Any) -> StagedCode:
+    work = f"{write.__module__}.{write.__qualname__}{structure}"
+    return StagedCode(work, lambda: write(*structure))
+
+
+def compiled(write: Callable[..., Function], *structure: Any) -> Any:
+    """What `write(*structure)` makes, as Python can call it, with as little waiting as possible."""
+    code = _staged(write, *structure)
+    return code.function or code.draft()

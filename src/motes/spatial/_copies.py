@@ -1,0 +1,55 @@
+"""Columns copied into the order of an index, four side by side.
+
+A kernel then finds four values of a neighbour with one load, and close neighbours in one cache
+line. It is also free to overwrite the columns themselves.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from motes.engines import address_of
+from motes.lowlevel import I32, POINTER, SIZE, VOID, Function
+from motes.spatial._code import compiled
+
+WIDTH = 4
+"""The words for each particle in a copy."""
+
+_SPARE_ROWS = 32  # which lanes that have run out of neighbours may read
+
+
+class Copy:
+    """Up to four columns, in a table that is used again while it is large enough."""
+
+    def __init__(self, is_compiled: bool) -> None:
+        self._is_compiled = is_compiled
+        self.table: NDArray[np.int32] = np.zeros(0, np.int32)
+
+    def fill(self, columns: Sequence[NDArray[Any]], order: NDArray[np.int32] | None) -> None:
+        """`order` has the row for each slot. Without it, they are the same."""
+        count = len(columns[0] if order is None else order)
+        if len(self.table) < (count + _SPARE_ROWS) * WIDTH:
+            self.table = np.zeros((count + count // 4 + _SPARE_ROWS) * WIDTH, np.int32)
+            self._address = address_of(self.table)
+        if self._is_compiled:
+            copy = compiled(_copier, len(columns), order is not None)
+            rows = None if order is None else address_of(order)
+            copy(self._address, count, rows, *map(address_of, columns))
+            return
+        for word, column in enumerate(columns):
+            ordered = column if order is None else column.take(order)
+            self.table[word : count * WIDTH : WIDTH] = ordered.view(np.int32)
+
+
+def _copier(width: int, reorders: bool) -> Function:
+    code = Function(VOID, POINTER, SIZE, POINTER, *[POINTER] * width)
+    table, count, order, *columns = code.arguments
+    with code.loop(0, count) as slot:
+        row = order.at(slot, I32).load(I32).to(SIZE) if reorders else slot
+        for word, column in enumerate(columns):
+            table.at(slot * WIDTH + word, I32).store(column.at(row, I32).load(I32))
+    return code
