@@ -31,6 +31,7 @@ from motes.simulation import (
 from motes.vector import _Pair
 
 if TYPE_CHECKING:
+    from motes.filters import Filters
     from motes.render import Camera, Renderer
     from motes.saves import GameThings
 
@@ -156,15 +157,18 @@ class World(Strict):
         """Remove every particle and playing effect, without deaths. Added emitters stay."""
         self._simulation.clear()
 
-    def warm_up(self, *effects: Effect | Emitter, target: Any = None) -> None:
+    def warm_up(
+        self, *effects: Effect | Emitter, target: Any = None, filters: Filters = ()
+    ) -> None:
         """Compile what these effects need, at a loading screen, so that nothing is compiled later.
 
         With no effects it takes the emitters that are in the world. Give the target that they
-        will be drawn on, if it exists. Nothing in the world changes.
+        will be drawn on, if it exists, and any filters that they will be drawn through. Nothing in
+        the world changes.
         """
         scene = rehearse(self._simulation.registry, effects or self.emitters)
         with no_fork():  # as this imports modules
-            self._renderer.warm_up(scene, target)
+            self._renderer.warm_up(scene, target, filters)
         if scene.compiled:
             finish_background()
 
@@ -301,19 +305,25 @@ class World(Strict):
         target: Any = None,
         camera: Camera | None = None,
         layers: int | Iterable[int] | None = None,
+        *,
+        filters: Filters = (),
     ) -> None:
         """Draw every visible emitter on `target`, or on its own target if it has one.
 
         A target is a `Canvas`, a pygame Surface, a pyglet or arcade window, or a ModernGL context
         or framebuffer. After `update` this draws between the last two steps; after `step`, the
         newest state. With `layers`, it draws only the emitters whose `layer` is among them.
+
+        With `filters`, the particles are drawn on a picture of their own, which is passed through
+        each in turn and then laid over the target.
         """
         registry = self._simulation.registry
         registry.catch_up()
-        registry.draw_scenes(registry.scenes.by_target(as_layers(layers)), target, camera)
+        registry.draw_scenes(registry.scenes.by_target(as_layers(layers)), target, camera, filters)
 
-    def _draw_scene(self, scene: Scene, target: Any, camera: Camera | None) -> None:
-        self._renderer.draw(scene, target, self._simulation.fraction, camera, self._threads)
+    def _draw_scene(self, scene: Scene, target: Any, camera: Camera | None, filters: Any) -> None:
+        fraction = self._simulation.fraction
+        self._renderer.draw(scene, target, fraction, camera, self._threads, filters)
 
     @functools.cached_property
     def _renderer(self) -> Renderer:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Iterable, Sequence
+from typing import Any, TypeAlias
 
 from motes._spelling import brief
 from motes.color import Color, ColorLike
@@ -89,6 +89,7 @@ class Distort(Filter):
     opacity: Param[float, float] = _number(0, 0, 1, "How much of the particles themselves shows.")
 
 
+Filters: TypeAlias = Filter | Sequence[Filter] | None
 _KINDS = Bloom, Pixelate, Liquid, Distort
 
 

@@ -27,18 +27,42 @@ def blend_pixels(
     coverage: Lanes,
 ) -> Lanes:
     """New pixel words. `source` is the tinted texel as premultiplied RGBA, from 0 to 1."""
-    *stored, under = ((words >> 8 * byte & 255).astype(np.float32) for byte in format.order)
-    under = 1.0 if format.alpha == "opaque" else under * (1 / 255)
-    gain = under * (1 / 255) if format.alpha == "straight" else 1 / 255
-    behind = [channel * gain for channel in stored]
-
+    *behind, under = unpack_pixels(format, [words])
     if "/" in blend:
         color, opacity = _by_factors(blend, source, alpha, coverage, behind, under)
     else:
         weight = alpha * coverage
         color, opacity = _by_name(blend, [channel * weight for channel in source], behind, under)
-    color = [confine(channel, 0, 1) for channel in color]
+    return pack_pixels(format, [words], [*color, opacity])[0]
 
+
+def lay_over(format: PixelFormat, words: list[Lanes], picture: Sequence[Lanes]) -> list[Lanes]:
+    """The words of pixels with premultiplied RGBA over them. Colour with no alpha is light."""
+    *behind, under = unpack_pixels(format, words)
+    color, opacity = _by_name("alpha", list(picture), behind, under)
+    new = pack_pixels(format, words, [*color, opacity])
+    if format.alpha == "straight":  # which does not survive being premultiplied
+        return [np.where(picture[0] + picture[1] + picture[2] + picture[3] > 0, new[0], words[0])]
+    return new
+
+
+def unpack_pixels(format: PixelFormat, words: list[Lanes]) -> list[Lanes]:
+    """Premultiplied RGBA, with 1 for white, from as many words as a pixel has."""
+    if format.floats:
+        return words
+    *stored, alpha = ((words[0] >> 8 * byte & 255).astype(np.float32) for byte in format.order)
+    alpha = 1.0 if format.alpha == "opaque" else alpha * (1 / 255)
+    gain = alpha * (1 / 255) if format.alpha == "straight" else 1 / 255
+    return [*(channel * gain for channel in stored), alpha]
+
+
+def pack_pixels(format: PixelFormat, old: list[Lanes], rgba: Sequence[Lanes]) -> list[Lanes]:
+    """The reverse of `unpack_pixels`. The old words give the bits that mean nothing."""
+    return list(rgba) if format.floats else [_word_of(format, old[0], rgba)]
+
+
+def _word_of(format: PixelFormat, words: Lanes, rgba: Sequence[Lanes]) -> Lanes:
+    color, opacity = [confine(channel, 0, 1) for channel in rgba[:3]], rgba[3]
     if format.alpha == "opaque":
         return _pack(color, 255, format) | words & _byte_mask(format.order[3])
     if format.alpha == "premultiplied":

@@ -5,12 +5,12 @@ from __future__ import annotations
 import abc
 import functools
 import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, Protocol
 from weakref import WeakKeyDictionary
 
 from motes.render._camera import Camera
-from motes.render._passes import Pass, view_of
+from motes.render._passes import Pass, View, view_of
 from motes.render._pixels import Pixels
 from motes.render.geometry._instances import PassRun, concatenate, runs_of
 from motes.render.geometry._shapes import Instance
@@ -18,7 +18,9 @@ from motes.render.reference._rasterizer import rasterize
 from motes.scene import Scene
 
 if TYPE_CHECKING:
+    from motes.filters import Filter
     from motes.render.compiled._rasterizer import CompiledRasterizer
+    from motes.render.filtering._drawing import CompiledFiltering
 
 
 class Painter(Protocol):
@@ -31,6 +33,20 @@ class Painter(Protocol):
 
     def warm_up(self, scene: Scene, target: Any) -> None:
         """Compile and upload all that drawing the scene will need."""
+
+    def draw_filtered(
+        self,
+        scene: Scene,
+        target: Any,
+        fraction: float,
+        camera: Camera | None,
+        threads: int | None,
+        filters: Sequence[Filter],
+    ) -> None:
+        """As `draw`, through one filter or more."""
+
+    def warm_up_filtered(self, scene: Scene, target: Any, filters: Sequence[Filter]) -> None:
+        """As `warm_up`, for `draw_filtered`."""
 
 
 class PixelPainter(Painter):
@@ -59,14 +75,19 @@ class PixelPainter(Painter):
         if scene.compiled:
             self.edit_pixels(target, functools.partial(self.rasterizer.draw, scene, view, threads))
             return
+        for instances, drawing in self._passes_in(scene, view, self.snaps):
+            self.paint(instances, drawing, target)
+
+    def _passes_in(
+        self, scene: Scene, view: View, snap: bool = False
+    ) -> Iterator[tuple[Instance, Pass]]:
         version, runs = self._runs.get(scene, (-1, []))
         if version != scene.version:
             _, runs = self._runs[scene] = scene.version, runs_of(scene.layers)
         shown = (run for run in runs if not run.is_empty())
         for _, alike in itertools.groupby(shown, lambda run: run.drawing.appearance):
             group = list(alike)
-            instances = concatenate([run.instances(view, self.snaps) for run in group])
-            self.paint(instances, group[0].drawing, target)
+            yield concatenate([run.instances(view, snap) for run in group]), group[0].drawing
 
     @functools.cached_property
     def _runs(self) -> WeakKeyDictionary[Scene, tuple[int, list[PassRun]]]:
@@ -80,3 +101,32 @@ class PixelPainter(Painter):
     def warm_up(self, scene: Scene, target: Any) -> None:
         if scene.compiled:
             self.edit_pixels(target, lambda pixels: self.rasterizer.warm_up(scene, pixels.format))
+
+    @functools.cached_property
+    def filtering(self) -> CompiledFiltering:
+        from motes.render.filtering._drawing import CompiledFiltering
+
+        return CompiledFiltering(self.rasterizer)
+
+    def draw_filtered(
+        self,
+        scene: Scene,
+        target: Any,
+        fraction: float,
+        camera: Camera | None,
+        threads: int | None,
+        filters: Sequence[Filter],
+    ) -> None:
+        view = view_of(scene.y_up, self.height_of(target), fraction, camera)
+        if scene.compiled:
+            edit = functools.partial(self.filtering.draw, scene, view, threads, filters)
+        else:
+            from motes.render.filtering._drawing import draw_with_numpy
+
+            passes_in = functools.partial(self._passes_in, scene)
+            edit = functools.partial(draw_with_numpy, passes_in, view, filters)
+        self.edit_pixels(target, edit)
+
+    def warm_up_filtered(self, scene: Scene, target: Any, filters: Sequence[Filter]) -> None:
+        if scene.compiled:
+            self.edit_pixels(target, functools.partial(self.filtering.warm_up, scene, filters))

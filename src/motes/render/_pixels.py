@@ -27,6 +27,11 @@ class PixelFormat(NamedTuple):
         """The inverse of `order`: the channel in each byte."""
         return [self.order.index(byte) for byte in range(4)]
 
+    @property
+    def words(self) -> int:
+        """To a pixel."""
+        return 4 if self.floats else 1
+
 
 RGBA = (0, 1, 2, 3)
 CANVAS = PixelFormat(RGBA, "premultiplied")

@@ -87,7 +87,7 @@ class Owner(Protocol):
     def sinks(self, emitter: Emitter, owner: Declared, name: str) -> list[Sink] | None: ...
     def follows(self, emitter: Emitter) -> None: ...
     def catch_up(self, emitter: Emitter) -> None: ...
-    def draw(self, emitter: Emitter, target: Any, camera: Any) -> None: ...
+    def draw(self, emitter: Emitter, target: Any, camera: Any, filters: Any) -> None: ...
 
 
 class Membership(NamedTuple):
@@ -492,15 +492,15 @@ class Emitter(Linkable, TypedEmitter):
         others = with_radius(circles_of(Particles(other)), other_radius, "other_radius")
         return pairs(circles, others)
 
-    def draw(self, target: Any = None, camera: Any = None) -> None:
-        """Draw this emitter alone, on `target` or else on its own."""
+    def draw(self, target: Any = None, camera: Any = None, *, filters: Any = ()) -> None:
+        """Draw this emitter alone, on `target` or else on its own, through any `filters`."""
         owner, target = (
             self._membership_for_change().owner,
             self._settings.target if target is None else target,
         )
         if target is None:
             raise TypeError("draw needs a target, as this emitter has none of its own")
-        owner.draw(self, target, camera)
+        owner.draw(self, target, camera, filters)
 
     def graph(self) -> str:
         """The operations that its behaviours compile to, as text to print."""

@@ -218,11 +218,14 @@ class Playback(Strict):
         """Whether nothing is scheduled or alive. The world forgets it at the end of that step."""
         return is_idle(*self._emitters)
 
-    def draw(self, target: Any = None, camera: Any = None) -> None:
-        """Draw this effect alone, on `target`, or each emitter on its own if it has one."""
+    def draw(self, target: Any = None, camera: Any = None, *, filters: Any = ()) -> None:
+        """Draw this effect alone, on `target`, or each emitter on its own if it has one.
+
+        `filters` are as for `World.draw`.
+        """
         registry = self._player.registry
         registry.catch_up(self._emitters[0])
-        registry.draw_scenes(registry.scenes.select(self, self._members()), target, camera)
+        registry.draw_scenes(registry.scenes.select(self, self._members()), target, camera, filters)
 
     def _members(self) -> Iterator[LiveEmitter]:
         """Its emitters, and the sub-emitters that have joined it since it began."""

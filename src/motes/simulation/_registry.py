@@ -42,7 +42,7 @@ from motes.simulation._stepper import Stepper
 from motes.simulation._sub_emitters import Kinship, KinshipState
 from motes.vector import Vec2
 
-Draw = Callable[[Scene, Any, Any], None]
+Draw = Callable[[Scene, Any, Any, Any], None]  # on a target, with a camera and filters
 """Draws a scene on a target, through a camera."""
 
 _write_point, _GOAL = Struct("2d").pack_into, Record.goal.offset
@@ -307,17 +307,19 @@ class Registry:
                 if follower is not None and follower in self.followers:
                     follower.position = self.followers[follower].point()
 
-    def draw(self, emitter: Emitter, target: Any, camera: Any) -> None:
+    def draw(self, emitter: Emitter, target: Any, camera: Any, filters: Any) -> None:
         self.catch_up(emitter)
-        self._draw(self.scenes.alone(self.live[emitter]), target, camera)
+        self._draw(self.scenes.alone(self.live[emitter]), target, camera, filters)
 
-    def draw_scenes(self, scenes: list[tuple[Any, Scene]], target: Any, camera: Any) -> None:
+    def draw_scenes(
+        self, scenes: list[tuple[Any, Scene]], target: Any, camera: Any, filters: Any
+    ) -> None:
         """Draw each scene on its own target, or else on this one."""
         if target is None and any(own is None and scene.layers for own, scene in scenes):
             raise TypeError("draw needs a target, as not every emitter has one of its own")
         for own, scene in scenes:
             if own is not None or target is not None:
-                self._draw(scene, target if own is None else own, camera)
+                self._draw(scene, target if own is None else own, camera, filters)
 
     # Sub-emitters
 

@@ -70,17 +70,24 @@ class SurfacePainter(PixelPainter):
     def draw(
         self, scene: Scene, target: Any, fraction: float, camera: Camera | None, threads: int | None
     ) -> None:
-        if not self._has_warned and _is_opengl_window(target.get_abs_parent()):
-            self._has_warned = True  # it is no error, as a game may upload it as a texture
-            warn(
-                "pygame does not show what is drawn on the Surface of an OPENGL window. Draw on"
-                " moderngl.create_context() instead, or open the window without pygame.OPENGL"
-            )
+        self._check_shown(target)
         if not self._has_drawn:  # the display may have been opened after the world was made
             self._has_drawn = True
             if scene.compiled and in_background():
                 prepare()
         super().draw(scene, target, fraction, camera, threads)
+
+    def draw_filtered(self, scene: Scene, target: Any, *arguments: Any) -> None:
+        self._check_shown(target)
+        super().draw_filtered(scene, target, *arguments)
+
+    def _check_shown(self, surface: Any) -> None:
+        if not self._has_warned and _is_opengl_window(surface.get_abs_parent()):
+            self._has_warned = True  # it is no error, as a game may upload it as a texture
+            warn(
+                "pygame does not show what is drawn on the Surface of an OPENGL window. Draw on"
+                " moderngl.create_context() instead, or open the window without pygame.OPENGL"
+            )
 
     def height_of(self, surface: Any) -> int:
         return int(surface.get_height())

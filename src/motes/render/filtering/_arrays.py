@@ -1,0 +1,190 @@
+"""The workbench for pixels in memory, in NumPy: the reference for the compiled one."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from motes.render._blending import lay_over, pack_pixels, unpack_pixels
+from motes.render._passes import Lanes
+from motes.render._pixels import FLOATS, Pixels, new_float_rows
+from motes.render.filtering._distort import bent, is_shifted
+from motes.render.filtering._footprint import Boxes, Footprint, LayerPlace
+from motes.render.filtering._steps import FloatImage, Step, Texel, mix
+from motes.render.filtering._workbench import ImageStore, Stores, Workbench
+from motes.render.geometry._shapes import Box
+
+_BEFORE, _AFTER = 16, 32  # texels of zeros round an image; the last vector of a row reads furthest
+_STRIP = 1 << 15  # texels at a time, so that their arrays stay in the cache
+
+
+class ArrayStore(ImageStore):
+    """An image in memory, laid out as float pixels are."""
+
+    def __init__(self, width: int, height: int, channels: int) -> None:
+        super().__init__(width, height)
+        self.rows = new_float_rows(_BEFORE + width + _AFTER, _BEFORE + height + _BEFORE, channels)
+        self.address: int = self.rows[_BEFORE, 0, _BEFORE:].ctypes.data
+        self.pitch, self.run, _ = self.rows.strides
+
+    def area(self, left: int, top: int, right: int, bottom: int) -> NDArray[np.float32]:
+        """A view: (channels, rows, columns)."""
+        rows = self.rows[_BEFORE + top : _BEFORE + bottom, :, _BEFORE + left : _BEFORE + right]
+        return rows.transpose(1, 0, 2)
+
+    def pixels(self, width: int, height: int) -> Pixels:
+        return Pixels(self.area(0, 0, width, height)[0], FLOATS)
+
+
+class ArrayWorkbench(Workbench):
+    """A workbench that runs rules on NumPy arrays."""
+
+    def __init__(
+        self, stores: Stores, place: LayerPlace, footprint: Footprint, target: Pixels
+    ) -> None:
+        super().__init__(stores, place, footprint, clip_of(target))
+        self._target = target
+
+    def table(self, entries: Sequence[Sequence[Lanes]]) -> FloatImage:
+        store = ArrayStore(len(entries), 1, len(entries[0]))
+        store.area(0, 0, len(entries), 1)[:, 0] = np.transpose(entries)
+        return FloatImage(store, len(entries[0]), 1, 0)
+
+    def _new_store(self, width: int, height: int, channels: int, old: Any) -> ArrayStore:
+        if old is not None:  # a tall target and a wide one may take turns
+            width, height = max(width, old.width), max(height, old.height)
+        return ArrayStore(width, height, channels)
+
+    def _clear(self, store: ArrayStore, boxes: Boxes) -> None:
+        for box in boxes.tolist():
+            store.area(*box).fill(0)
+
+    def _write(self, step: Step, boxes: Boxes, store: ArrayStore) -> None:
+        for box in _strips(boxes):
+            for plane, channel in zip(store.area(*box), _run(step, box), strict=True):
+                plane[:] = channel
+
+    def _lay(self, step: Step, boxes: Boxes) -> None:
+        format = self._target.format
+        for box in _strips(self._within_clip(boxes)):
+            old = self._in_target(self._stored(), box)
+            old[:] = lay_over(format, list(old), _run(step, box))
+
+    def _bend(self, step: Step, boxes: Boxes, read: Boxes) -> None:
+        format, before = self._target.format, self._copy_target(read)
+
+        def behind(x: Lanes, y: Lanes) -> Texel:
+            row, column = y.astype(np.int32) - self.clip.top, x.astype(np.int32) - self.clip.left
+            return unpack_pixels(format, list(before[:, row, column]))
+
+        for box in _strips(self._within_clip(boxes)):
+            shift, old = _run(step, box), self._in_target(self._stored(), box)
+            new = pack_pixels(format, list(old), bent(_ArraySite(box), shift, self.clip, behind))
+            old[:] = np.where(is_shifted(shift), new, old)
+
+    def _stored(self) -> NDArray[Any]:
+        """The target's words: (1 or 4, rows, columns)."""
+        return self._target.planes if self._target.format.floats else self._target.words[None]
+
+    def _copy_target(self, boxes: Boxes) -> NDArray[Any]:
+        """Only the pixels in the boxes are copied; the system finds no memory for the rest."""
+        stored = self._stored()
+        copy = np.empty(stored.shape, stored.dtype)
+        for box in self._within_clip(boxes).tolist():
+            self._in_target(copy, box)[:] = self._in_target(stored, box)
+        return copy
+
+    def _within_clip(self, boxes: Boxes) -> Boxes:
+        left, top, right, bottom = self.clip
+        return boxes.clip((left, top) * 2, (right, bottom) * 2)
+
+    def _in_target(self, planes: NDArray[Any], box: Sequence[int]) -> NDArray[Any]:
+        (left, top, right, bottom), (x, y) = box, self.clip[:2]
+        return planes[:, top - y : bottom - y, left - x : right - x]
+
+
+def clip_of(pixels: Pixels) -> Box:
+    height, width = pixels.words.shape
+    return Box(pixels.left, pixels.top, pixels.left + width, pixels.top + height)
+
+
+def _strips(boxes: Boxes) -> list[Box]:
+    strips = []
+    for left, top, right, bottom in boxes.tolist():
+        rows = max(_STRIP // (right - left), 1)
+        strips += [Box(left, y, right, min(y + rows, bottom)) for y in range(top, bottom, rows)]
+    return strips
+
+
+def _run(step: Step, box: Box) -> Texel:
+    readers = (_ArrayReader(image.store, box, step.factor) for image in step.images)
+    return step.rule(_ArraySite(box), *readers, *np.array(step.numbers, np.float32))
+
+
+class _ArraySite:
+    """A `Site` that is all the texels of a box."""
+
+    def __init__(self, box: Box) -> None:
+        self.x = np.arange(box.left, box.right, dtype=np.float32)
+        self.y = np.arange(box.top, box.bottom, dtype=np.float32)[:, None]
+
+    def fold(
+        self,
+        count: Lanes,
+        state: Texel,
+        step: Callable[[Lanes, Texel], Texel],
+        needed: Lanes = None,
+    ) -> Texel:
+        if needed is None or needed.any():
+            for index in np.arange(count, dtype=np.float32):
+                state = step(index, state)
+        return state
+
+
+class _ArrayReader:
+    """The `Reader` of an `_ArraySite`."""
+
+    def __init__(self, store: ArrayStore, box: Box, factor: int) -> None:
+        self._store, self._box, self._factor = store, box, factor
+
+    def near(self, across: Lanes = 0, down: Lanes = 0) -> Texel:
+        (left, top, right, bottom), x, y = self._box, int(across), int(down)
+        return list(self._store.area(left + x, top + y, right + x, bottom + y))
+
+    def mean(self, change: Callable[[Texel], Texel]) -> Texel:
+        factor, means = self._factor, []
+        for fine in change(list(self._store.area(*(side * factor for side in self._box)))):
+            total = fine[::factor]
+            for row in range(1, factor):
+                total = total + fine[row::factor]
+            for _ in range(factor // 2):
+                total = total[:, 0::2] + total[:, 1::2]
+            means.append(total * (1 / factor**2))
+        return means
+
+    def enlarged(self) -> Texel:
+        if self._factor == 1:
+            return self.near()
+        site = _ArraySite(self._box)
+        x, y = ((axis + 0.5) * (1 / self._factor) - 0.5 for axis in (site.x, site.y))
+        left, top = np.floor(x), np.floor(y)
+        area, column, row = self._around(left, top)
+        lines = mix(area[:, row], area[:, row + 1], y - top)
+        return list(mix(lines.take(column, 2), lines.take(column + 1, 2), x - left))
+
+    def cell(self, size: Lanes) -> Texel:
+        site = _ArraySite(self._box)
+        area, column, row = self._around(site.x // size, site.y // size)
+        return list(area[:, row].take(column, 2))
+
+    def entry(self, index: Lanes) -> Texel:
+        return list(self._store.area(int(index), 0, int(index) + 1, 1)[:, 0, 0])
+
+    def _around(self, x: Lanes, y: Lanes) -> tuple[NDArray[np.float32], Lanes, Lanes]:
+        """The area that has some rising columns and rows and one more, and their places in it."""
+        columns, rows = x.astype(np.int32), y[:, 0].astype(np.int32)
+        area = self._store.area(columns[0], rows[0], columns[-1] + 2, rows[-1] + 2)
+        return area, columns - columns[0], rows - rows[0]
