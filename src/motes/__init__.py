@@ -34,11 +34,12 @@ _NAMES_BY_PACKAGE = {
     "formats": "EffectError EffectWarning load save watch",
     "params": "Choice Curve Gradient Mix Normal Param PerCycle Range Table Value",
     "particles": """
-        Behavior Burst Events Field Flipbook Glow Mote Particle StandardParticle Trail
+        Behavior Burst Events Field Mote Particle StandardParticle
+        EmitterPath Erosion Flipbook Glow Ribbon Trail
         step_pass
     """,
     "render": "Camera Canvas",
-    "shapes": "Circle Line Mask Polygon Polyline Rect Ring Shape Targets",
+    "shapes": "Arc Circle Line Mask Polygon Polyline Rect Ring Shape Targets",
     "simulation": "Effect Emitter Playback Snapshot",
     "sketch": "Sketch",
     "vector": "Vec2",

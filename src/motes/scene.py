@@ -9,6 +9,8 @@ r | g << 8 | b << 16 | a << 24, whose a multiplies `alpha`). It may also have:
 - `frame`: a float; its floor, modulo the number of frames, picks the frame. Never interpolated.
 - `previous_size`, `previous_rotation`, `previous_color`, `previous_alpha`, `previous_height`,
   `previous_stretch`: the value one step ago; absent means that it does not change.
+- `erosion`, `previous_erosion`: from 0 to 1, if it has an `ErosionLook`.
+- `id`: an int that counts births, if it has a `RibbonLook`.
 - `trail_x0`, `trail_y0` ... up to and including `TrailLook.segments`: see `TrailLook`.
 
 Rows are oldest first.
@@ -86,6 +88,27 @@ class GlowLook(NamedTuple):
 
     size: float  # a multiple of the particle's
     alpha: float  # a multiple of the particle's
+    sprite: Sprite | None = None  # one frame for all, or one for each; by default "glow"
+
+
+PROFILE, STRETCHED = 0.0, -1.0
+"""The `tile` of a ribbon whose image does not repeat."""
+
+
+class RibbonLook(NamedTuple):
+    """A strip through the particles, oldest first, drawn under them."""
+
+    tile: float  # the length of one image; or `PROFILE`, or `STRETCHED`
+    scroll: float  # tiles in each step
+    points: int  # it breaks before each id that is a multiple of this
+    gap: float  # and between particles that are further apart than this
+
+
+class ErosionLook(NamedTuple):
+    """Where the `erosion` column eats the sprite away."""
+
+    map: Sprite  # of the sprite's shape; a texel goes as the erosion rises to its alpha
+    softness: float
 
 
 class Look(NamedTuple):
@@ -97,6 +120,10 @@ class Look(NamedTuple):
     newest_first: bool = False
     trail: TrailLook | None = None
     glow: GlowLook | None = None
+    pivot: tuple[float, float] = (0.5, 0.5)  # the point of the sprite that is on the particle
+    ribbon: RibbonLook | None = None
+    erosion: ErosionLook | None = None
+    heads: bool = True  # whether the sprite is drawn at each particle
 
 
 @dataclass(eq=False, slots=True, weakref_slot=True)

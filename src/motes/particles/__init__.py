@@ -21,6 +21,7 @@ from motes.particles._contact import (
     strike,
     touch,
 )
+from motes.particles._emitter_path import EmitterPath
 from motes.particles._events import CALL, CONTACT, DEATH, REQUEST, by_name
 from motes.particles._field import Field
 from motes.particles._kernels import Kept, KernelCache, KernelSet, Task, columns_of
@@ -35,7 +36,7 @@ from motes.particles._kinds import (
     launches_by_speed,
     start_of,
 )
-from motes.particles._looks import Flipbook, Glow, Trail, as_image, sprite_of
+from motes.particles._looks import Erosion, Flipbook, Glow, Ribbon, Trail, as_image, sprite_of
 from motes.particles._mote import Mote, state_of, without_fields
 from motes.particles._nearest import nearest
 from motes.particles._neighbors import MAX_LIMIT, VARYING_RADIUS
@@ -114,6 +115,8 @@ __all__ = [
     "Column",
     "Columns",
     "Contact",
+    "EmitterPath",
+    "Erosion",
     "Events",
     "Field",
     "Flipbook",
@@ -133,6 +136,7 @@ __all__ = [
     "Reference",
     "Reports",
     "RequestForm",
+    "Ribbon",
     "Settings",
     "StandardParticle",
     "Task",

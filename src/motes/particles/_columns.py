@@ -65,6 +65,7 @@ class Columns:
         trail: int = 0,
         params: Mapping[str, GivenParam] | None = None,
         extras: Collection[str] = (),
+        further: Collection[str] = (),
     ) -> None:
         """`extras` are wanted as well: `tint`, `scale`, or the rows of `params` that last."""
         self.labels = [owner.label for owner in owners]
@@ -82,6 +83,8 @@ class Columns:
         self.layout |= self.types | {"color": "int"}
         self.layout |= {f"previous_{name}": self.layout[name] for name in INTERPOLATED}
         self.layout |= {column: "float" for pair in self.trail for column in pair}
+        self.layout |= dict.fromkeys(further, "float")  # which the step's own rules keep
+        self.defaults |= dict.fromkeys(further, 0.0)
         self.users_fields = tuple(
             dict.fromkeys(
                 column

@@ -12,6 +12,7 @@ from motes.outside import MIXED_FRAMES, CallSites, OutsideState, adopt, note_use
 from motes.params import Form, Link, Linkable, fingerprint, packed, walk
 from motes.particles._behavior import field_owners
 from motes.particles._columns import CHANNELS, INTERPOLATED, OPTIONAL, Columns
+from motes.particles._emitter_path import PATH_COLUMNS
 from motes.particles._kinds import curved_names, params_to_give
 from motes.particles._mistakes import unused_methods
 from motes.particles._mote import Mote
@@ -233,7 +234,10 @@ def columns_of(settings: Settings, kept: Kept = frozenset()) -> Columns:
     inherits = settings.inherit_color or getattr(settings.shape, "_gives_color", False)
     extras = kept | {"tint"} if inherits and "color" in curved_names(kind) else kept
     params = _EMITTERS_PARAMS | params_to_give(type(kind))
-    return Columns(owners, settings.trail.segments if settings.trail else 0, params, extras)
+    segments = settings.trail.segments if settings.trail else 0
+    further = ["erosion", "previous_erosion"] if settings.erosion else []
+    further += PATH_COLUMNS if settings.path and settings.space == "local" else ()
+    return Columns(owners, segments, params, extras, further)
 
 
 def _needed_columns(columns: Columns, steps: Sequence[Graph], birth: Graph, kept: Kept) -> Layout:

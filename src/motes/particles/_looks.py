@@ -1,15 +1,29 @@
-"""Flipbooks, trails and glow: settings that add to how particles are drawn."""
+"""Flipbooks, trails, ribbons, glow and erosion: settings that add to how particles are drawn."""
 
 from __future__ import annotations
 
 import functools
+import math
 from typing import Any
 
 import numpy as np
 
+from motes.color import Color
 from motes.images import Sprite, SpriteSource, as_sprite
-from motes.params import Curve, Declared, Param, Range, Value, built_in, with_traits
-from motes.scene import GlowLook, TrailLook
+from motes.params import (
+    ColorValue,
+    Curve,
+    Declared,
+    NumberValue,
+    Param,
+    Range,
+    Value,
+    built_in,
+    with_traits,
+)
+from motes.scene import PROFILE, STRETCHED, ErosionLook, GlowLook, RibbonLook, TrailLook
+
+MAX_STRAND = 1 << 30
 
 
 @built_in(group="Looks")
@@ -89,6 +103,11 @@ def _share(default: float, description: str, most: float = 1) -> Param[float, fl
     return with_traits(param, affects="look")
 
 
+def _look_param(default: Any, description: str, late: bool = False, **options: Any) -> Any:
+    param = Param(default, description=description, **options)
+    return with_traits(param, affects="look", late=late)
+
+
 @built_in(group="Looks")
 class Trail(Declared):
     """A ribbon along each particle's recent path, in its colour, that tapers and fades."""
@@ -104,6 +123,7 @@ class Trail(Declared):
     end_width: Param[float, float] = _share(0, "At the tail, as a multiple of the head's.", 16)
     alpha: Param[float, float] = _share(1, "At the head, as a multiple of the particle's.")
     end_alpha: Param[float, float] = _share(0, "At the tail, as a multiple of the head's.")
+    head: Param[bool, bool] = _look_param(True, "Draw the particle's sprite too.", late=True)
 
     def _look(self, step: float) -> TrailLook:
         """Segments last whole steps, so a short trail uses fewer of them."""
@@ -119,6 +139,86 @@ class Glow(Declared):
 
     size: Param[float, float] = _share(3, "As a multiple of the particle's size.", 64)
     alpha: Param[float, float] = _share(0.3, "As a multiple of the particle's alpha.")
+    outline: Param[bool, bool] = _look_param(
+        False, "Follow the sprite's outline; a size of about 1.5 suits it.", late=True
+    )
+    color: Param[Color | None, ColorValue | None] = _look_param(
+        None, "Multiplies the particle's.", late=True, type=Color, constant=True
+    )
 
-    def _look(self) -> GlowLook:
-        return GlowLook(self.size, self.alpha)
+    def _look(self, sprite: Sprite) -> GlowLook:
+        outline, color, size = self._values["outline"], self._values["color"], self.size
+        if outline is not True and not isinstance(color, Color):  # a subclass may own the names
+            return GlowLook(size, self.alpha)
+        from motes.particles._look_images import halo_of, tinted
+
+        halo = as_sprite("glow")
+        if outline:  # each size needs an image, so a size that pulses must come back to a few
+            size = 1 + 2 ** (round(math.log2(max(size - 1, 0.05)) * 8) / 8)
+            halo = halo_of(sprite, size)
+        return GlowLook(size, self.alpha, halo if color is None else tinted(halo, color))
+
+
+@built_in(group="Looks")
+class Ribbon(Declared):
+    """A strip through an emitter's particles in order of birth, with their sizes and colours."""
+
+    fit: Param[str, str] = _look_param(
+        "profile",
+        "The image's middle column as the cross-section, with round ends; "
+        "the image stretched from end to end; or the image repeated.",
+        choices=("profile", "stretch", "tile"),
+    )
+    tile: Param[float, float] = _look_param(
+        64, "The length of each repeat.", min=0.01, max=1e6, unit="px", constant=True
+    )
+    scroll: Param[float, float] = _look_param(
+        0, "Repeats slide toward the newest end.", min=-1e6, max=1e6, unit="px/s", constant=True
+    )
+    points: Param[int | None, int | None] = _look_param(
+        None, "Start another strip after every so many births.", type=int, min=2, max=1_000_000
+    )
+    gap: Param[float | None, float | None] = _look_param(
+        None, "Break where two particles are further apart.", min=0, unit="px", constant=True
+    )
+    sprites: Param[bool, bool] = _look_param(False, "Draw each particle's sprite too.")
+
+    def _look(self, step: float) -> RibbonLook:
+        tile = {"profile": PROFILE, "stretch": STRETCHED, "tile": self.tile}[self.fit]
+        gap = math.inf if self.gap is None else self.gap
+        return RibbonLook(tile, self.scroll * step / self.tile, self.points or MAX_STRAND, gap)
+
+
+@built_in(group="Looks")
+class Erosion(Declared):
+    """A sprite's dissolving: it is eaten away, while what is left keeps its opacity."""
+
+    amount: Param[float, NumberValue] = Param(
+        Curve(0, 1), min=0, max=1, description="How much has gone."
+    )
+    softness: Param[float, float] = _look_param(
+        0.1, "The share of `amount` over which a texel fades.", min=0.001, max=1, constant=True
+    )
+    grain: Param[float, float] = _look_param(
+        0.25, "The size of the holes, as a share of the width.", min=0.001, max=1, constant=True
+    )
+    noise: Param[float, float] = _share(0.5, "0 takes the faintest texels first; 1 is all holes.")
+    map: Param[Sprite | None, SpriteSource | None] = with_traits(
+        Param(
+            None,
+            type=Sprite,
+            description="In place of those: an image whose dark or clear texels go first.",
+        ),
+        convert=as_sprite,
+        affects="look",
+    )
+    solid: Param[bool, bool] = _look_param(
+        False, "Make what is left opaque, which cuts a soft image into a crisp shape."
+    )
+
+    def _look(self, sprite: Sprite) -> tuple[Sprite, ErosionLook]:
+        from motes.particles._look_images import erosion_images
+
+        floor = None if self.solid else self.softness
+        sprite, map = erosion_images(sprite, self.map, self.noise, self.grain, floor)
+        return sprite, ErosionLook(map, self.softness)

@@ -22,8 +22,9 @@ from motes.params import (
     with_traits,
 )
 from motes.particles._behavior import Behavior
+from motes.particles._emitter_path import EmitterPath
 from motes.particles._kinds import Particle, follow_normal
-from motes.particles._looks import Glow, Trail
+from motes.particles._looks import Erosion, Glow, Ribbon, Trail
 from motes.particles._merging import Merged, merge
 from motes.particles._reports import Events
 from motes.scene import Look
@@ -38,6 +39,11 @@ MAX_SECONDS = 3600
 def _setting(affects: Affects, default: Any, description: str, **options: Any) -> Param[Any, Any]:
     """A parameter that kernels do not read."""
     return with_traits(Param(default, description=description, **options), affects=affects)
+
+
+def _late(affects: Affects, default: Any, description: str, **options: Any) -> Param[Any, Any]:
+    """One that was added since the release, whose name a subclass of `Emitter` may be using."""
+    return with_traits(_setting(affects, default, description, **options), late=True)
 
 
 def _callback(affects: Affects, name: str, description: str) -> Param[Any, Any]:
@@ -96,6 +102,9 @@ class Settings(Declared):
         "Turns the shape, and each launch and sprite at birth.",
         unit="deg",
         constant=True,
+    )
+    path: Param[EmitterPath | None, EmitterPath | None] = _late(
+        "inputs", None, "A way to go in each cycle, from `position`.", type=EmitterPath
     )
     shape: Param[Shape | None, Any] = Param(
         None, type=Shape, description="Spreads births over a shape, placed relative to `position`."
@@ -191,10 +200,24 @@ class Settings(Declared):
         "look", True, "False takes the nearest pixel, for pixel art."
     )
     trail: Param[Trail | None, Trail | None] = Param(
-        None, type=Trail, description="A ribbon behind each particle."
+        None, type=Trail, description="A streak behind each particle."
     )
     glow: Param[Glow | None, Glow | None] = _setting(
         "look", None, "A halo under each one.", type=Glow
+    )
+    pivot: Param[Vec2, _Pair] = _late(
+        "look",
+        (0.5, 0.5),
+        "The point of the image that is on the particle; (0, 0) is its top left corner.",
+        min=-64,
+        max=64,
+        constant=True,
+    )
+    ribbon: Param[Ribbon | None, Ribbon | None] = _late(
+        "look", None, "A strip through the particles.", type=Ribbon
+    )
+    erosion: Param[Erosion | None, Erosion | None] = _late(
+        "inputs", None, "Dissolves the sprite.", type=Erosion
     )
     target: Param[Any, Any] = _setting(
         "scene", None, "Drawn on this instead of the world's.", type=object
@@ -253,7 +276,9 @@ class Settings(Declared):
                 "or call emit(n, at=points)"
             )
         if values["rate"].__class__ is not float:
-            self._validate_rate()
+            self._validate_timing("rate", values["rate"], "; use per_pixel")
+        if values["path"] is not None:
+            self._validate_timing("a path's progress", values["path"].progress)
         if values_of(values["params"])["lifetime"] is None and self._pack().follows_life:
             owner, name = next(life_curves(self))
             if name == "_image_frame" or (isinstance(owner, Particle) and name == "image"):
@@ -263,12 +288,12 @@ class Settings(Declared):
                 "give it seconds=, as in Curve(1, 0, seconds=2)"
             )
 
-    def _validate_rate(self) -> None:
-        for value in values_within(self.rate):
+    def _validate_timing(self, name: str, timed: Any, hint: str = "") -> None:
+        for value in values_within(timed):
             if isinstance(value, Curve) and value.speed:
-                raise ValueError("rate cannot follow speed; use per_pixel")
+                raise ValueError(f"{name} cannot follow speed{hint}")
             if isinstance(value, Curve) and not value.seconds and self.duration is None:
-                raise ValueError("a curve in rate needs a duration to span, or its own seconds=")
+                raise ValueError(f"a curve in {name} needs a duration to span, or its own seconds=")
 
 
 OWN_PARAMS = {name: param for name, param in params_of(Settings).items() if name != "params"}
@@ -291,11 +316,17 @@ def look_of(settings: Settings, step: float) -> Look:
     """How an emitter's particles are drawn, in a world whose steps last so many seconds."""
     values = values_of(settings)
     kind, trail, glow = values["params"], values["trail"], values["glow"]
+    image, ribbon, erosion = kind._sprite, values["ribbon"], values["erosion"]
+    sprite, eroding = (image, None) if erosion is None else erosion._look(image)
     return Look(
-        kind._sprite,
+        sprite,
         values_of(kind)["blend"],
         values["smooth"],
         values["order"] == "newest_first",
         trail and trail._look(step),
-        glow and glow._look(),
+        glow and glow._look(image),
+        values["pivot"],
+        ribbon and ribbon._look(step),
+        eroding,
+        (ribbon is None or ribbon.sprites) and (trail is None or bool(values_of(trail)["head"])),
     )

@@ -18,6 +18,7 @@ from motes.params import Form, Reading, adjust, derive_key
 from motes.particles._behavior import Behavior, Collider
 from motes.particles._columns import CHANNELS, INTERPOLATED, MUST_BE_FINITE, Columns
 from motes.particles._contact import report_death
+from motes.particles._emitter_path import PATH_COLUMNS, EmitterPath, Waypoint
 from motes.particles._mote import Mote
 from motes.particles._record import FIRST_PARAM_TABLE, STARTS_TABLE, signal
 from motes.particles._settings import Settings
@@ -48,7 +49,7 @@ class StepRules:
             self.state.loaded = dict(self.state.values)
         self.values = self.state.values
         self.settings: Settings = Reading(form, visit, self.state, table=FIRST_PARAM_TABLE).value()
-        self.kind = self.settings.params
+        self.kind, self.path = self.settings.params, self.settings.path
         self.behaviors: tuple[Behavior, ...] = (self.kind, *self.settings.behaviors)
         self.switches = self.settings._switches.split()
         self.state.drag = self.kind._built_in_drag
@@ -73,9 +74,11 @@ class StepRules:
         state.begin(self._stored_age(), self.step_seconds, self._stored_age(steps_ago=1))
         self._load_extras()
         if state.local:
-            self._follow_emitter()
+            self._carry(state.pose("from_pose"), state.pose("to_pose"))
         # Being carried is no part of what drawing interpolates, or it would lag the emitter.
         carried = {name: self.values[name] for name in ("x", "y", "rotation") if state.local}
+        if self.path is not None:
+            self._follow_path(self.path, carries=state.local)
         self._follow_curves()
         return carried, before | {name: self.values[name] for name in ("alpha", *CHANNELS)}
 
@@ -90,6 +93,9 @@ class StepRules:
         for name in INTERPOLATED:
             stored = self.visit.load(name, self.columns.layout[name])
             self.visit.stores[f"previous_{name}"] = carried.get(name, stored)
+        if (erosion := self.settings.erosion) is not None:
+            self.visit.stores["erosion"] = convert(erosion.amount, "float")
+            self.visit.stores["previous_erosion"] = self.visit.load("erosion", "float")
         self._extend_trail()
         self._forget_path()
 
@@ -124,12 +130,19 @@ class StepRules:
         offset = age + rest if "age" in starts else rest
         if mode.in_step:
             state.origin, state.heading = state.pose("to_pose")
+            if self.path is not None:
+                self._follow_path(self.path, carries=False)
             state.begin(offset, rest, age)
             self._follow_curves()
             self._advance()
         self._settle({}, ages=mode.in_step)
         visit.stores = self._storable() | {"id": state.id, "born": state.step, "offset": offset}
         visit.stores |= {f"previous_{name}": at_birth[name] for name in INTERPOLATED}
+        if (erosion := self.settings.erosion) is not None:
+            amount = convert(erosion.amount, "float")
+            visit.stores |= {"erosion": amount, "previous_erosion": amount}
+        if self.path is not None and state.local:
+            self._store_waypoint(self.path._waypoint())
         for x, y in self.columns.trail:
             visit.stores |= {x: at_birth["x"], y: at_birth["y"]}
         self._forget_path()
@@ -195,6 +208,8 @@ class StepRules:
             state.heading = where(heading == heading, heading, state.heading)
         push = (end[0] - start[0]) * per_second * signal(self.visit, "pace") * (not state.local)
         push = Vec2(*map(starts.get, ("push_x", "push_y"), push))
+        if self.path is not None:
+            push += self._start_on_path(self.path)
         if "parent_color" in starts and "inherit_color" in self.switches:
             self.tint = unpack_color(starts.get("parent_color", -1))
         (vx, vy), turn = push * settings.inherit_velocity, state.heading
@@ -244,9 +259,36 @@ class StepRules:
         for name in self.kind._curves.split():
             self._feed(name)
 
-    def _follow_emitter(self) -> None:
-        state = self.state
-        (start, was), (end, now) = state.pose("from_pose"), state.pose("to_pose")
+    def _follow_path(self, path: EmitterPath, carries: bool) -> None:
+        """Put the emitter where its path has got to at the end of the step.
+
+        Local particles remember their own last waypoint, as a new cycle forgets the old one.
+        """
+        state, pose, waypoint = self.state, self.state.pose("to_pose"), path._waypoint()
+        state.origin, state.heading = waypoint.placed(*pose)
+        if carries:
+            x, y, turn = (self.visit.load(column, "float") for column in PATH_COLUMNS)
+            self._carry(Waypoint(Vec2(x, y), turn).placed(*pose), (state.origin, state.heading))
+            self._store_waypoint(waypoint)
+
+    def _store_waypoint(self, waypoint: Waypoint) -> None:
+        self.visit.stores |= zip(PATH_COLUMNS, (*waypoint.point, waypoint.turn), strict=True)
+
+    def _start_on_path(self, path: EmitterPath) -> Vec2:
+        """Move a newborn's origin along the path. Returns the velocity that this adds."""
+        state, rest, moment = self.state, self.state.rest, self.step_seconds * 0.25
+        if state.local:  # like its emitter's own move, the rest of the step has been done
+            state.rest = 0.0
+        heading, progress = state.heading, path.progress
+        state.origin, state.heading = path._waypoint().placed(state.origin, heading)
+        state.rest = rest - moment
+        speed = path._distance(progress, path.progress) / moment * (not state.local)
+        state.rest = rest
+        return Vec2.from_angle(heading + path._place(progress)[1], speed)
+
+    def _carry(self, before: tuple[Vec2, float], after: tuple[Vec2, float]) -> None:
+        """Take a local particle from one pose of its emitter to another."""
+        state, (start, was), (end, now) = self.state, before, after
         position = state.vector("x", "y")
         arm = position - start
         x, y = position + ((end - start) + (arm.rotate(now - was) - arm))

@@ -1,4 +1,4 @@
-"""Split a layer into passes (glow, trails, sprites), and place them on a target."""
+"""Split a layer into passes (glow, ribbon, trails, sprites), and place them on a target."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from motes.images import BLENDS, Sprite, as_sprite
 from motes.render._camera import Camera
-from motes.scene import Carry, Layer
+from motes.scene import PROFILE, Carry, ErosionLook, Layer
 
 Lanes: TypeAlias = Any
 """One float32 or int32 for each of many particles or pixels.
@@ -58,6 +58,13 @@ class Style(NamedTuple):
     end_alpha: Lanes = 1
     segments: Lanes = 0
     every: Lanes = 1
+    off_center_x: Lanes = 0  # from the particle to the quad's centre, in widths and heights
+    off_center_y: Lanes = 0
+    softness: Lanes = 0  # of erosion; with 0, erosion only fades
+    tile: Lanes = PROFILE  # these four are a `RibbonLook`
+    scroll: Lanes = 0
+    points: Lanes = 1
+    gap: Lanes = 0
 
 
 class Pass(NamedTuple):
@@ -67,13 +74,19 @@ class Pass(NamedTuple):
     blend: str
     smooth: bool
     newest_first: bool
-    ribbons: bool  # whether it draws trail segments, not quads
+    ribbons: bool  # whether it draws pieces of trails or of a ribbon, not quads
     style: Style
+    spans: bool = False  # whether those pieces go from particle to particle
+    erosion: ErosionLook | None = None
 
     @property
-    def appearance(self) -> tuple[Sprite, str, bool, bool]:
+    def pivots(self) -> bool:
+        return bool(self.style.off_center_x or self.style.off_center_y)
+
+    @property
+    def appearance(self) -> tuple[object, ...]:
         """Passes that agree in this can be painted as one."""
-        return self.sprite, self.blend, self.smooth, self.ribbons
+        return self.sprite, self.blend, self.smooth, self.ribbons, self.spans, self.erosion
 
     @property
     def fades_out(self) -> bool:
@@ -82,15 +95,27 @@ class Pass(NamedTuple):
 
 
 def passes_of(layer: Layer) -> list[Pass]:
-    """From back to front: all the halos, then all the trails, then all the sprites."""
-    sprite, blend, smooth, newest_first, trail, glow = layer.look
+    """From back to front: all the halos, the ribbon, all the trails, then all the sprites."""
+    sprite, blend, smooth, newest_first, trail, glow, pivot, ribbon, erosion, heads = layer.look
     style = Style(*layer.placement, sprite.height / sprite.width, len(sprite.frames))
+    across, down = 0.5 - pivot[0], 0.5 - pivot[1]
     passes = []
+    if ribbon is not None:
+        style = style._replace(**ribbon._asdict())
     if glow is not None:
-        halo = style._replace(frames=1, size=glow.size, alpha=glow.alpha)
-        passes.append(Pass(as_sprite("glow"), "add", True, newest_first, False, halo))
+        light = glow.sprite or as_sprite("glow")
+        halo = style._replace(frames=len(light.frames), size=glow.size, alpha=glow.alpha)
+        if ribbon is not None:
+            passes.append(Pass(light, "add", True, False, True, halo._replace(tile=PROFILE), True))
+        if ribbon is None or heads:
+            if glow.size and (across or down):
+                halo = halo._replace(off_center_x=across / glow.size, off_center_y=down / glow.size)
+            passes.append(Pass(light, "add", True, newest_first, False, halo))
+    eroded = style if erosion is None else style._replace(softness=erosion.softness)
+    if ribbon is not None:
+        passes.append(Pass(sprite, blend, True, False, True, eroded, True, erosion))
     if trail is not None:
-        ribbon = style._replace(
+        streak = style._replace(
             size=trail.width,
             alpha=trail.alpha,
             end_width=trail.end_width,
@@ -98,8 +123,12 @@ def passes_of(layer: Layer) -> list[Pass]:
             segments=trail.segments,
             every=trail.every,
         )
-        passes.append(Pass(sprite, blend, True, newest_first, True, ribbon))
-    return [*passes, Pass(sprite, blend, smooth, newest_first, False, style)]
+        passes.append(Pass(sprite, blend, True, newest_first, True, streak))
+    if heads:
+        if across or down:
+            eroded = eroded._replace(off_center_x=across, off_center_y=down)
+        passes.append(Pass(sprite, blend, smooth, newest_first, False, eroded, False, erosion))
+    return passes
 
 
 class Transform(NamedTuple):

@@ -64,6 +64,15 @@ def texture_of(sprite: Sprite, smooth: bool) -> Texture:
     return texture
 
 
+def alpha_squares(texture: Texture) -> NDArray[np.uint8]:
+    """In place of each texel's channels, the alphas of the 2x2 square that starts at it."""
+    alpha, squares = texture.texels[..., 3], np.zeros(texture.texels.shape, np.uint8)
+    _, rows, columns = alpha.shape
+    for byte, (x, y) in enumerate(((0, 0), (1, 0), (0, 1), (1, 1))):
+        squares[:, :-1, :-1, byte] = alpha[:, y : rows - 1 + y, x : columns - 1 + x]
+    return squares
+
+
 def _build(sprite: Sprite, digest: str, smooth: bool) -> Texture:
     count, height, width, _ = sprite.frames.shape
     ladder = (_SPARSE_LADDER if count * height * width > _LARGE else _LADDER) if smooth else ()

@@ -1,5 +1,6 @@
 """Shapes, for spawning, bouncing, killing and queries."""
 
+from motes.shapes._arc import Arc
 from motes.shapes._entries import NO_ENTRY, Entry, Probe, entry_of, fold_entries
 from motes.shapes._lines import Line, Polygon, Polyline
 from motes.shapes._mask import Mask
@@ -44,6 +45,7 @@ __all__ = [
     "ROUNDING",
     "TARGETS_TABLE",
     "TINY",
+    "Arc",
     "Circle",
     "Entry",
     "Floats",

@@ -172,7 +172,7 @@ def sweep_corners(path: Path, corners: list[Vec2], skin: float, found: Hit) -> H
     return loop(visit, found, cap=len(corners), count=count)._replace(glides=False)
 
 
-class _Chord(NamedTuple):
+class Chord(NamedTuple):
     """A path as seen from the centre of a circle."""
 
     arm: Vec2
@@ -182,7 +182,7 @@ class _Chord(NamedTuple):
     half: float  # from there to the circle
 
     @classmethod
-    def through(cls, path: Path, center: Vec2, radius: float) -> _Chord:
+    def through(cls, path: Path, center: Vec2, radius: float) -> Chord:
         arm, length = path.start - center, path.move.length()
         heading = path.move / maximum(length, TINY)
         offset = arm.cross(heading)
@@ -195,7 +195,7 @@ class _Chord(NamedTuple):
 
 def sweep_disc(path: Path, center: Vec2, radius: float, skin: float) -> Hit:
     """Against a circle that the particle's centre must stay out of."""
-    chord = _Chord.through(path, center, radius + skin)
+    chord = Chord.through(path, center, radius + skin)
     entry = chord.middle - chord.half
     buried = chord.arm.length() < radius - skin * 0.25
     hits = (chord.middle > 0) & (chord.at(chord.middle).length() < radius + skin * 0.5)
@@ -207,7 +207,7 @@ def sweep_disc(path: Path, center: Vec2, radius: float, skin: float) -> Hit:
 def sweep_hollow(path: Path, center: Vec2, radius: float, skin: float) -> Hit:
     """Against a circle that the particle's centre must stay in."""
     radius = maximum(radius, skin * 2)
-    chord = _Chord.through(path, center, radius - skin)
+    chord = Chord.through(path, center, radius - skin)
     leave, last = chord.middle + chord.half, path.end - center
     buried = chord.arm.length() > radius + skin * 0.25
     hits = last.length() > radius - skin * 0.5

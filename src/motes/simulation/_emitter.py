@@ -30,6 +30,7 @@ from motes.params import (
     finite,
     packed,
     params_of,
+    traits_of,
     values_of,
     writers_of,
     youngest_first,
@@ -72,6 +73,7 @@ UNPLACED = Placement()
 _DEEPEST_REPR = 6  # children that are linked twice would double its length at each level
 _SHORT_CHAIN = 16
 _repr_depth = ContextVar("repr_depth", default=0)
+_LATE = frozenset(name for name, param in OWN_PARAMS.items() if traits_of(param).late)
 _COUNTS = Domain(float, 0, MAX_COUNT)
 
 
@@ -144,7 +146,7 @@ class Emitter(Linkable, TypedEmitter):
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
         for name in sorted(vars(cls).keys() & {*OWN_PARAMS, *params_of(StandardParticle)}):
-            if not hasattr(vars(cls)[name], "__get__"):
+            if not hasattr(vars(cls)[name], "__get__") and name not in _LATE:
                 raise TypeError(
                     f"{cls.__name__}.{name} would hide the parameter, not set it: "
                     f"pass {name}=... to super().__init__"
@@ -205,6 +207,8 @@ class Emitter(Linkable, TypedEmitter):
             member.__set__(self, value)
             if member is getattr(Emitter, name, None) and self._placement is UNPLACED:
                 self._quick_writers[name] = writers_of(self._settings)
+        elif name in _LATE and self._keeps_for_itself(name, value):
+            object.__setattr__(self, name, value)
         elif name in OWN_PARAMS:
             setattr(self._settings, name, value)
             self._quick_writers[name] = writers_of(self._settings)
@@ -212,6 +216,14 @@ class Emitter(Linkable, TypedEmitter):
             object.__setattr__(self, name, value)
         else:
             raise AttributeError(_unknown(type(self._kind), name))
+
+    def _keeps_for_itself(self, name: str, value: Any) -> bool:
+        """A subclass may have had an attribute of this name before there was such a parameter."""
+        if type(self) is Emitter or not hasattr(self, "__dict__"):
+            return False
+        is_unused = values_of(self._settings)[name] == OWN_PARAMS[name].default
+        is_meant = isinstance(value, OWN_PARAMS[name].type) and isinstance(value, Declared)
+        return name in vars(self) or hasattr(type(self), name) or (is_unused and not is_meant)
 
     def __dir__(self) -> list[str]:
         return sorted({*super().__dir__(), *OWN_PARAMS, *params_of(self._kind)})

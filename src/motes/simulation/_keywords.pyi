@@ -8,10 +8,13 @@ from motes.params import ColorValue, NumberValue, VectorValue
 from motes.particles import (
     Behavior,
     Burst,
+    EmitterPath,
+    Erosion,
     Events,
     Flipbook,
     Glow,
     Particle,
+    Ribbon,
     StandardParticle,
     Trail,
 )
@@ -21,6 +24,7 @@ class TypedEmitter:
     """The built-in keywords and attributes of `Emitter`."""
 
     name: str
+    path: EmitterPath | None
     shape: Any
     emit_from: Literal["area", "edge"]
     along_normal: bool
@@ -46,6 +50,9 @@ class TypedEmitter:
     smooth: bool
     trail: Trail | None
     glow: Glow | None
+    pivot: _Pair
+    ribbon: Ribbon | None
+    erosion: Erosion | None
     target: Any
     on_finished: Callable[[Any], object] | None
     on_contact: Callable[[Events], object] | None
@@ -73,6 +80,7 @@ class TypedEmitter:
         name: str = ...,
         position: _Pair = ...,
         heading: float = ...,
+        path: EmitterPath | None = ...,
         shape: Any = ...,
         emit_from: Literal["area", "edge"] = ...,
         along_normal: bool = ...,
@@ -98,6 +106,9 @@ class TypedEmitter:
         smooth: bool = ...,
         trail: Trail | None = ...,
         glow: Glow | None = ...,
+        pivot: _Pair = ...,
+        ribbon: Ribbon | None = ...,
+        erosion: Erosion | None = ...,
         target: Any = ...,
         on_finished: Callable[[Any], object] | None = ...,
         on_contact: Callable[[Events], object] | None = ...,

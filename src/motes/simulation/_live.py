@@ -254,7 +254,7 @@ class LiveEmitter:
         self.placement = placement
         _write_placement(self.store.ints, _PLACEMENT, *placement)
         if placement.scale_x < 0:
-            look = look._replace(sprite=mirrored(look.sprite))
+            look = mirrored(look)
         record.trail_every = look.trail.every if look.trail else 1
         self.layer: Layer = Layer(self.store, look, placement)
 
@@ -403,6 +403,7 @@ class LiveEmitter:
         if self.values["per_pixel"]:
             distance = math.hypot(*record.moved)
             travels = distance > 0 or tuple(record.pose) != self.goal()
+            travels |= schedule.running and self.values["path"] is not None
         self.progress.stepped = True
         schedule.owed = record.owed
         flow, runs = schedule.advance(now, distance)
@@ -524,8 +525,19 @@ class LiveEmitter:
         self._update_limit()
 
 
+def mirrored(look: Look) -> Look:
+    """The same look, facing the other way."""
+    (x, y), glow, erosion = look.pivot, look.glow, look.erosion
+    return look._replace(
+        sprite=_mirror_image(look.sprite),
+        pivot=(1 - x, y),
+        glow=glow and glow._replace(sprite=glow.sprite and _mirror_image(glow.sprite)),
+        erosion=erosion and erosion._replace(map=_mirror_image(erosion.map)),
+    )
+
+
 @lru_cache(maxsize=64)
-def mirrored(sprite: Sprite) -> Sprite:
+def _mirror_image(sprite: Sprite) -> Sprite:
     """The same frames, facing the other way. A symmetrical sprite is its own mirror image."""
     frames = sprite.frames[:, :, ::-1]
     return sprite if np.array_equal(frames, sprite.frames) else Sprite(np.ascontiguousarray(frames))

@@ -140,11 +140,24 @@ class Schedule:
         )
         return number
 
-    def _per_step(self, time: float) -> float:
+    def _go_to(self, time: float) -> None:
         moment = self._moment
         moment.age = (time - self._begin) * self._step
         moment.progress = (time - self._begin) / max(self._end - self._begin, 1e-9)
+
+    def _per_step(self, time: float) -> float:
+        self._go_to(time)
         return self._read(self._settings, "rate") * self._step
+
+    def _along_path(self, start: float, stop: float) -> float:
+        """The pixels that the emitter's path takes it in a step, between two times."""
+        if (path := self._values["path"]) is None:
+            return 0.0
+        shares = []
+        for time in (start, stop):
+            self._go_to(time)
+            shares.append(self._read(path, "progress"))
+        return float(abs(path._distance(*shares)) / (stop - start))
 
     def _occasions(self, burst: Burst, time: float) -> int:
         """How many times in this cycle a burst falls due, up to `time`."""
@@ -210,7 +223,8 @@ class Schedule:
             start, stop = max(now - 1, self._begin), min(now, self._end)
             if stop > start:
                 self.tops_up = settings.minimum > 0
-                per_step = self._per_step((start + stop) / 2) + settings.per_pixel * distance
+                way = distance + self._along_path(start, stop) if settings.per_pixel else 0.0
+                per_step = self._per_step((start + stop) / 2) + settings.per_pixel * way
                 if stop - start == 1 and not runs and settings.limit is None:
                     flow = per_step
                 elif per_step > 0:

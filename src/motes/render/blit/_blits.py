@@ -21,6 +21,7 @@ from motes.render.geometry._instances import select
 from motes.render.geometry._quads import Quad
 from motes.render.geometry._ribbons import Segment
 from motes.render.geometry._shapes import Instance
+from motes.render.geometry._spans import Span
 from motes.shapes import runs
 
 _MOST_BYTES = 64 << 20
@@ -51,6 +52,8 @@ class Blitter:
         # pygame's blits are only rough on straight alpha, and on a palette.
         direct = is_opaque and surface.get_bytesize() > 1
         if not drawing.fades_out or (not direct and drawing.blend == "multiply"):
+            return False
+        if isinstance(instances, Span) or drawing.erosion is not None:
             return False
         clip = surface.get_clip()
         if isinstance(instances, Segment):

@@ -1,4 +1,4 @@
-"""The first half of painting any quad or segment: find its blocks of pixels, and queue them.
+"""The first half of painting any instance: find its blocks of pixels, and queue them.
 
 The sampler then works through the queue. Two short loops keep a processor busier than one long
 one, and give the target's pixels time to arrive in the cache.
@@ -23,9 +23,9 @@ from motes.render.compiled._memory import (
     Chunk,
     instance_arrays,
 )
-from motes.render.geometry._quads import Levels, Quad
-from motes.render.geometry._ribbons import Segment
-from motes.render.geometry._shapes import Box, Patch, box_of, sample_point, shape_of
+from motes.render.geometry._erosion import remnant
+from motes.render.geometry._quads import Levels
+from motes.render.geometry._shapes import Box, Patch, box_of, instance_type, sample_point, shape_of
 
 _COLUMNS, _ROWS = [0.5, 1.5, 2.5, 3.5] * 2, [0.5] * 4 + [1.5] * 4
 
@@ -62,11 +62,11 @@ def _span(strips: _Strips, box: Box, x: Lanes, dy: Lanes) -> tuple[Expr, Expr]:
     return confine(start, box.left, box.right).to(I32), confine(stop, box.left, box.right).to(I32)
 
 
-def walker(ribbons: bool, smooth: bool, fades_out: bool) -> Function:
-    """`kernel(band, pass, count, sampler)` paints a chunk of quads or segments."""
+def walker(ribbons: bool, smooth: bool, fades_out: bool, spans: bool, erodes: bool) -> Function:
+    """`kernel(band, pass, count, sampler)` paints a chunk of quads, segments or spans."""
     code = Function(VOID, POINTER, POINTER, SIZE, POINTER)
     band, drawing, count, sampler = code.arguments
-    kind = Segment if ribbons else Quad
+    kind = instance_type(ribbons, spans)
     instances = instance_arrays(band, kind._fields)
     chunk = Chunk(band, count)
     with chunk.prepare() as index:
@@ -101,7 +101,10 @@ def walker(ribbons: bool, smooth: bool, fades_out: bool) -> Function:
                 # A block that would overhang the band moves left, and skips the pixels done.
                 left = column.min(right - 4)
                 x = columns.get().min(last_left) + code.constant(FLOAT, _COLUMNS)
-                coverage, u, v = sample_point(wide, x, y, smooth, sharp)
+                coverage, u, v, colors = sample_point(wide, x, y, smooth, sharp)
+                if erodes:
+                    heights, softness = PASS.read(drawing, "heights", "softness")
+                    coverage *= remnant(heights, first_texel, per_row, u, v, colors, softness)
                 weight = code.select(x > columns.get(), coverage * strength, 0).to(I32)
                 columns.add(4)
                 u, v = (u * 32768).to(I32), (v * 32768).to(I32)
@@ -114,20 +117,22 @@ def walker(ribbons: bool, smooth: bool, fades_out: bool) -> Function:
                     block,
                     upper=upper,
                     lower=lower,
-                    color=shape.color,
+                    color=shape.color & 0xFFFFFF if erodes else shape.color,
                     alpha=shape.alpha,
                     index=(v >> 15) * per_row + (u >> 15) + first_texel,
                     across=u,
                     down=v,
                     weight=weight,
                 )
+                if spans:
+                    BLOCK.write(block, colors=colors & 0xFFFFFF)
                 queued.set(block.at(BLOCK.size))
                 with code.when(queued.get() == band.at(QUEUE_END), rarely=True):
                     flush()
 
     with chunk.each_shown() as kept:
         one, box, strips = kept.unpack(type(shape)), kept.unpack(Box), kept.unpack(_Strips)
-        if ribbons:  # a branch for each block of pixels would cost a tenth more
+        if ribbons and not spans:  # a branch for each block of pixels would cost a tenth more
             with code.when(one.turns_sharply(), rarely=True):
                 walk(one, box, strips, sharp=True)
             with code.otherwise():

@@ -18,6 +18,8 @@ from motes.render.compiled._painter_choices import painters_for
 from motes.render.compiled._producers import column_numbers, quad_producer, ribbon_producer
 from motes.render.geometry._instances import columns_read
 from motes.render.geometry._ribbons import EXTRA_SEGMENTS
+from motes.render.geometry._shapes import instance_type
+from motes.render.geometry._spans import SPANS_PER_ROW
 from motes.scene import Layer, Look
 
 
@@ -40,13 +42,11 @@ def pack_head(
 
     `owner` holds any memory that the arrays point to.
     """
-    names = columns_read(layout, drawing.ribbons)
-    write = ribbon_producer if drawing.ribbons else quad_producer
-    produce = kernel(write, names, drawing.fades_out, drawing.newest_first)
-    produce.stand_in = kernel(write, None, drawing.fades_out, drawing.newest_first)
-    kernels = {**painters, "produce": produce}
+    kernels = {**painters, "produce": _producer_for(drawing, layout)}
     per_chunk, numbers = CHUNK, column_numbers(layout)
-    if drawing.ribbons:
+    if drawing.spans:
+        per_chunk //= SPANS_PER_ROW
+    elif drawing.ribbons:
         segments = drawing.style.segments
         per_chunk //= segments + EXTRA_SEGMENTS
         if not per_chunk:
@@ -59,8 +59,23 @@ def pack_head(
         **(fields | {name: address_of(array) for name, array in arrays.items()}),
         newest_first=drawing.newest_first,
         rows_per_chunk=per_chunk,
+        instance_words=len(instance_type(drawing.ribbons, drawing.spans)._fields),
     )
     return PassHead(record[: PASS.offset("slot")], list(kernels.values()), (arrays, owner))
+
+
+def _producer_for(drawing: Pass, layout: dict[str, int]) -> LazyKernel:
+    names = columns_read(layout, drawing.ribbons, drawing.spans)
+    if drawing.spans:
+        from motes.render.compiled._span_producer import span_producer
+
+        return kernel(span_producer, names)
+    write = ribbon_producer if drawing.ribbons else quad_producer
+    structure = drawing.fades_out, drawing.newest_first, *([True] if drawing.pivots else [])
+    produce = kernel(write, names, *structure)
+    if "erosion" not in names:
+        produce.stand_in = kernel(write, None, *structure)
+    return produce
 
 
 def painting_head(format: PixelFormat, drawing: Pass, layout: dict[str, int]) -> PassHead:

@@ -9,13 +9,12 @@ from motes.render.compiled._draw_list import PassHead, draw_lists, pack_head
 from motes.render.compiled._instances import SPILL, measurer, recorder, tallier
 from motes.render.compiled._lazy_kernel import kernel, run
 from motes.render.compiled._memory import BAND, new_workspace
-from motes.render.geometry._quads import Quad
-from motes.render.geometry._ribbons import Segment
+from motes.render.geometry._shapes import instance_type
 from motes.scene import Scene
 
 
 def _recording_head(drawing: Pass, layout: dict[str, int]) -> PassHead:
-    record = kernel(recorder, (Segment if drawing.ribbons else Quad)._fields)
+    record = kernel(recorder, instance_type(drawing.ribbons, drawing.spans)._fields)
     return pack_head(drawing, layout, {"walk": record, "sample": record})
 
 

@@ -1,7 +1,7 @@
 """The kernels that write a scene's quads and segments into one buffer, for a GPU to draw.
 
-Passes come in the order of `passes_of`, layer after layer. An instance is the fields of a `Quad`
-or a `Segment` in order: int32 if in `INTEGER_FIELDS`, and otherwise float32.
+Passes come in the order of `passes_of`, layer after layer. An instance is the fields of a `Quad`,
+a `Segment` or a `Span` in order: int32 if in `INTEGER_FIELDS`, and otherwise float32.
 """
 
 from __future__ import annotations
@@ -12,8 +12,6 @@ from contextlib import contextmanager
 from motes.engines import RECORD, RECORD_WORDS
 from motes.lowlevel import FLOAT, I32, LANES, POINTER, SIZE, VOID, Expr, Function
 from motes.render.compiled._memory import BAND, CHUNK, PASS, instance_arrays
-from motes.render.geometry._quads import Quad
-from motes.render.geometry._ribbons import Segment
 
 SPILL = 2 * LANES  # the words past the last instance that a recorder may write on
 
@@ -64,9 +62,7 @@ def _each_pass(band: Expr) -> Iterator[tuple[Expr, Expr, Expr]]:
     passes, pass_count = BAND.read(band, "passes", "pass_count")
     with code.loop(0, pass_count) as number:
         drawing = passes.at(number * PASS.size)
-        quads = PASS.get(drawing, "rows_per_chunk") == CHUNK
-        quad_words = code.constant(I32, len(Quad._fields))
-        yield number, drawing, code.select(quads, quad_words, len(Segment._fields))
+        yield number, drawing, PASS.get(drawing, "instance_words")
 
 
 def measurer() -> Function:

@@ -43,15 +43,17 @@ PASS = Struct(
     texels=POINTER,
     across=POINTER,
     down=POINTER,
+    heights=POINTER,  # of erosion
     frame_texels=I32,
     texels_per_row=I32,
     sprite_width=FLOAT,
     sprite_height=FLOAT,
     widest_stamp=FLOAT,
     narrowest_upright=FLOAT,  # that the upright painters can draw
-    paints_quads=I32,  # 0 if it has segments, or records its instances
+    paints_quads=I32,  # 0 if it has no quads, erodes them, or records its instances
     newest_first=I32,
     rows_per_chunk=I32,
+    instance_words=I32,
     recorded=I32,  # counts instances when they go to a buffer instead of a target
     slot=I32,  # of the layer's record in the table of records
     **dict.fromkeys(Style._fields, FLOAT),
@@ -87,6 +89,7 @@ BLOCK = Struct(
     across=I32.times(LANES),  # the bilinear fractions, in the lowest 15 bits
     down=I32.times(LANES),
     weight=I32.times(LANES),  # coverage, times alpha if the blend fades out
+    colors=I32.times(LANES),  # in place of `color`, for spans
 )
 """Eight pixels that are waiting to be sampled and blended."""
 
@@ -100,9 +103,11 @@ _LOOK_AHEAD = 16  # instances; painting this many small ones takes as long as a 
 
 _ARRAY = CHUNK + 16  # words; the odd cache line keeps the arrays out of each other's cache sets
 _SHOWN_ORDER = 128  # a byte for each instance that shows: its index
-_INSTANCES = _SHOWN_ORDER + CHUNK + 64
-_PREPARED = _INSTANCES + 16 * _ARRAY * 4
-QUEUE = _PREPARED + 32 * _ARRAY * 4
+DISTANCES = _SHOWN_ORDER + CHUNK + 48
+"""Four floats that the producer of spans keeps from one chunk to the next."""
+_INSTANCES = DISTANCES + 16
+_PREPARED = _INSTANCES + 18 * _ARRAY * 4
+QUEUE = _PREPARED + 34 * _ARRAY * 4
 QUEUE_END = QUEUE + 48 * BLOCK.size
 SCRATCH = QUEUE_END + 128  # its first row may begin a little early
 """Pixels that stand in for those outside the band."""

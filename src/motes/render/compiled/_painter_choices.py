@@ -19,6 +19,7 @@ from motes.render.compiled._lazy_kernel import LazyKernel, kernel
 from motes.render.compiled._sampler import float_sampler, sampled_texels, sampler
 from motes.render.compiled._separable import texel_planes
 from motes.render.compiled._upright_painters import small_painter, upright_painter
+from motes.render.geometry._erosion import heights_of
 
 _MOST_PLANAR_TEXELS = 1 << 21  # a second copy of a larger texture would cost more than it saves
 
@@ -39,15 +40,17 @@ def painters_for(
     drawing: Pass, format: PixelFormat, sizes_change: bool
 ) -> tuple[dict[str, LazyKernel], object, dict[str, Any]]:
     """The kernels of a `PASS`, the owner of the memory that they read, and its other fields."""
-    sprite, smooth, quads = drawing.sprite, drawing.smooth, not drawing.ribbons
+    sprite, smooth, erodes = drawing.sprite, drawing.smooth, drawing.erosion is not None
+    quads = not (drawing.ribbons or erodes)  # only the walker erodes
     texture = texture_of(sprite, smooth)
     forms = _forms.get(texture) or _forms.setdefault(texture, _TextureForms(texture))
     if format.alpha == "opaque" and drawing.blend != "multiply":  # the same code serves both
         format = format._replace(alpha="premultiplied")
     mode = PaintMode(drawing.blend, format, texture.white)
+    weighs_alpha = drawing.fades_out and not format.floats
     painters = {
-        "walk": kernel(walker, drawing.ribbons, smooth, drawing.fades_out and not format.floats),
-        "sample": kernel(float_sampler if format.floats else sampler, mode),
+        "walk": kernel(walker, drawing.ribbons, smooth, weighs_alpha, drawing.spans, erodes),
+        "sample": kernel(float_sampler if format.floats else sampler, mode, drawing.spans),
     }
     narrowest, stamps = math.inf, NO_STAMPS
     if quads and texture.texels.size // 4 <= _MOST_PLANAR_TEXELS:
@@ -76,4 +79,6 @@ def painters_for(
         "sprite_width": sprite.width,
         "sprite_height": sprite.height,
     }
+    if drawing.erosion is not None:
+        fields["heights"] = heights_of(texture_of(drawing.erosion.map, smooth))
     return painters, forms, fields

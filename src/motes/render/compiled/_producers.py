@@ -8,18 +8,19 @@ from motes.engines import RECORD
 from motes.lowlevel import FLOAT, I32, LANES, POINTER, SIZE, Expr, Function, Variable
 from motes.render._passes import Lanes, Style, View, transform_of
 from motes.render.compiled._memory import BAND, PASS, Arrays, instance_arrays
-from motes.render.geometry._instances import columns_read
-from motes.render.geometry._quads import COLUMNS, Quad, quad_of
+from motes.render.geometry._instances import columns_read, is_integer
+from motes.render.geometry._quads import COLUMNS, RARE_COLUMNS, Quad, quad_of
 from motes.render.geometry._ribbons import Segment, State, emit_ribbon
 from motes.scene import CARRY, STEP, Carry
 
 Names = tuple[str, ...] | None
+_NUMBERED = (*COLUMNS, *RARE_COLUMNS)
 _WHEN_ABSENT = {"height": -1.0, "stretch": 1.0, "frame": 0.0}
 
 
 def column_numbers(layout: dict[str, int]) -> list[int]:
-    """Where each of `COLUMNS` is, or -1. What does not change is its own previous value."""
-    return [layout.get(name, layout.get(name.removeprefix("previous_"), -1)) for name in COLUMNS]
+    """Where each column is, or -1. What does not change is its own previous value."""
+    return [layout.get(name, layout.get(name.removeprefix("previous_"), -1)) for name in _NUMBERED]
 
 
 def quads_after(count: Expr, band: Expr) -> Arrays:
@@ -31,12 +32,12 @@ def row_in(record: Expr, row: Expr | int) -> Expr:
     return RECORD.get(record, "columns").at(RECORD.get(record, "start") + row, I32)
 
 
-class _Producer:
+class Producer:
     """The start of `kernel(band, pass, record, first, count, waiting, coming)`.
 
     It returns how many instances it made, after the `waiting` ones that are there already. `coming`
     is the first row of the chunk that will follow. `names` are the columns that the layers have;
-    with None it serves any layer, a little more slowly.
+    with None it serves any layer that does not erode, a little more slowly.
     """
 
     def __init__(self, names: Names, lanes: int) -> None:
@@ -53,7 +54,7 @@ class _Producer:
         self._stride = RECORD.get(self.record, "stride").to(SIZE)
         self._words, self._coming = row_in(self.record, first), coming
         self._is_general, read = names is None, names or columns_read(COLUMNS, ribbons=not lanes)
-        self._offsets = {name: self._offset(COLUMNS.index(name)) for name in read}
+        self._offsets = {name: self._offset(_NUMBERED.index(name)) for name in read}
 
     def _number(self, position: Expr | int) -> Expr:
         return self._numbers.at(position, I32).load(I32)
@@ -71,28 +72,34 @@ class _Producer:
         for offset in self._offsets.values():
             self._coming.at(row, I32).at(offset, I32).prefetch()
 
-    def quad(self, row: Expr, fades_out: bool) -> Quad:
+    def columns(self, row: Expr) -> dict[str, Expr]:
         words = self._words.at(row, I32)
         columns = {
-            name: words.at(offset, I32).load((I32 if "color" in name else FLOAT).times(self._lanes))
+            name: words.at(offset, I32).load(
+                (I32 if is_integer(name) else FLOAT).times(self._lanes)
+            )
             for name, offset in self._offsets.items()
         }
         for name in columns if self._is_general else ():
             if (default := _WHEN_ABSENT.get(name.removeprefix("previous_"))) is not None:
                 present = self._number(COLUMNS.index(name)) >= 0
                 columns[name] = self.code.select(present, columns[name], default)
-        return quad_of(columns, self.style, self.transform, self.view.lag, fades_out)
+        return columns
+
+    def quad(self, row: Expr, fades_out: bool, pivots: bool = False) -> Quad:
+        columns = self.columns(row)
+        return quad_of(columns, self.style, self.transform, self.view.lag, fades_out, pivots)
 
 
-def quad_producer(names: Names, fades_out: bool, backward: bool) -> Function:
+def quad_producer(names: Names, fades_out: bool, backward: bool, pivots: bool = False) -> Function:
     """It makes whole vectors of quads, in which those past the last row have no width."""
-    producer = _Producer(names, LANES)
+    producer = Producer(names, LANES)
     code, count = producer.code, producer.count
     quads = quads_after(producer.waiting, producer.band)
     made = count + (LANES - 1) & -LANES
     with code.loop(0, count, LANES) as row:
         producer.prefetch(row)
-        fields = producer.quad(row, fades_out)._asdict()
+        fields = producer.quad(row, fades_out, pivots)._asdict()
         real = code.constant(I32, range(LANES)) < (count - row).to(I32)
         fields["width"] = code.select(real, fields["width"], 0)
         if backward:
@@ -107,7 +114,7 @@ def quad_producer(names: Names, fades_out: bool, backward: bool) -> Function:
 class _ColumnHistory:
     """One particle's `History`, read from its columns by machine code."""
 
-    def __init__(self, producer: _Producer, first_column: int, row: Expr, made: Variable) -> None:
+    def __init__(self, producer: Producer, first_column: int, row: Expr, made: Variable) -> None:
         self._producer, self._first_column = producer, first_column
         self._row, self._made = row, made
 
@@ -131,7 +138,7 @@ class _ColumnHistory:
 
 def ribbon_producer(names: Names, fades_out: bool, backward: bool) -> Function:
     """It goes a particle at a time, which keeps each ribbon's segments together."""
-    producer = _Producer(names, 0)
+    producer = Producer(names, 0)
     code, count = producer.code, producer.count
     step = producer.record.at(STEP, I32).load(I32)
     made = code.variable(SIZE)
@@ -139,7 +146,7 @@ def ribbon_producer(names: Names, fades_out: bool, backward: bool) -> Function:
         row = count - 1 - index if backward else index
         head = producer.quad(row, fades_out)
         with code.when(head.width > 0):
-            history = _ColumnHistory(producer, len(COLUMNS), row, made)
+            history = _ColumnHistory(producer, len(_NUMBERED), row, made)
             emit_ribbon(head, history, producer.style, producer.transform, producer.view.lag, step)
     code.leave(made.get())
     return code

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motes.lowlevel import FLOAT, I8, I16, I32, I64, POINTER, SIZE, VOID, Expr, ExprType, Function
-from motes.render._texture import Texture
+from motes.render._texture import Texture, alpha_squares
 from motes.render.compiled._blocks import (
     ONE,
     PaintMode,
@@ -27,24 +27,19 @@ from motes.render.compiled._memory import BAND, BLOCK, PASS, QUEUE, SCRATCH
 
 def sampled_texels(texture: Texture) -> NDArray[np.uint8]:
     """Texels as the painter reads them. A white one holds the alphas of a whole 2x2 square."""
-    texels = texture.texels
-    if not texture.white:
-        return texels
-    alpha, squares = texels[..., 3], np.zeros(texels.shape, np.uint8)
-    for byte, (x, y) in enumerate(((0, 0), (1, 0), (0, 1), (1, 1))):
-        squares[:, :-1, :-1, byte] = alpha[
-            :, y : alpha.shape[1] - 1 + y, x : alpha.shape[2] - 1 + x
-        ]
-    return squares
+    return alpha_squares(texture) if texture.white else texture.texels
 
 
-def sampler(mode: PaintMode) -> Function:
-    """`kernel(band, pass, end)` paints the queue up to the address `end`."""
+def sampler(mode: PaintMode, graded: bool) -> Function:
+    """`kernel(band, pass, end)` paints the queue up to the address `end`.
+
+    If `graded`, each pixel has a colour of its own.
+    """
     code = Function(VOID, POINTER, POINTER, POINTER)
     band, drawing, end = code.arguments
     texels, per_row = PASS.read(drawing, "texels", "texels_per_row")
     with code.loop(band.at(QUEUE), end, BLOCK.size) as block:
-        upper, lower, color = BLOCK.read(block, "upper", "lower", "color")
+        upper, lower, color = BLOCK.read(block, "upper", "lower", "colors" if graded else "color")
         pixels, tint = load_block(upper, lower), tint_of(color.spread(), mode)
         colors, strength = _sample(texels, per_row, block, not mode.by_factors, mode), None
         if mode.by_factors:
@@ -54,14 +49,15 @@ def sampler(mode: PaintMode) -> Function:
     return code
 
 
-def float_sampler(mode: PaintMode) -> Function:
+def float_sampler(mode: PaintMode, graded: bool) -> Function:
     """As `sampler`, for float pixels. A block's weight must be its coverage alone."""
     code = Function(VOID, POINTER, POINTER, POINTER)
     band, drawing, end = code.arguments
     texels, per_row = PASS.read(drawing, "texels", "texels_per_row")
     run = BAND.get(band, "pitch") >> 2
     with code.loop(band.at(QUEUE), end, BLOCK.size) as block:
-        upper, lower, color, alpha = BLOCK.read(block, "upper", "lower", "color", "alpha")
+        upper, lower, alpha = BLOCK.read(block, "upper", "lower", "alpha")
+        color = BLOCK.get(block, "colors" if graded else "color")
         rows = [(upper, run), (lower, code.select(lower == band.at(SCRATCH), 0, run))]
         coverage = BLOCK.get(block, "weight").to(FLOAT) * (1 / ONE)
         halves = _sample(texels, per_row, block, False, mode)

@@ -12,17 +12,15 @@ from motes.render.compiled._draw_list import PassHead, draw_lists, pack_head
 from motes.render.compiled._lazy_kernel import kernel, run
 from motes.render.compiled._memory import BAND, Chunk, instance_arrays, new_workspace
 from motes.render.filtering._footprint import LayerPlace, tiles_under
-from motes.render.geometry._quads import Quad
-from motes.render.geometry._ribbons import Segment
-from motes.render.geometry._shapes import Box
+from motes.render.geometry._shapes import Box, instance_type
 from motes.scene import Scene
 
 
-def marker(ribbons: bool) -> Function:
+def marker(ribbons: bool, spans: bool) -> Function:
     """A painter whose pixels are the marks of tiles, a byte each. The band's right is in texels."""
     code = Function(VOID, POINTER, POINTER, SIZE, POINTER)
     band, _, count, _ = code.arguments
-    kind = Segment if ribbons else Quad
+    kind = instance_type(ribbons, spans)
     instances, chunk = instance_arrays(band, kind._fields), Chunk(band, count)
     marks, pitch = BAND.read(band, "pixels", "pitch")
     clip = Box(*(side.to(FLOAT).spread() for side in BAND.read(band, *Box._fields)))
@@ -51,7 +49,7 @@ def marker(ribbons: bool) -> Function:
 
 
 def _marking_head(drawing: Pass, layout: dict[str, int]) -> PassHead:
-    mark = kernel(marker, drawing.ribbons)
+    mark = kernel(marker, drawing.ribbons, drawing.spans)
     return pack_head(drawing, layout, {"walk": mark, "sample": mark})
 
 

@@ -12,10 +12,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motes.images import Sprite
-from motes.render._passes import Lanes, Pass, Style, View, passes_of, transform_of
-from motes.render.geometry._quads import COLUMNS, Quad, quad_of
+from motes.render._passes import Lanes, Pass, Style, Transform, View, passes_of, transform_of
+from motes.render.geometry._quads import COLUMNS, RARE_COLUMNS, Quad, quad_of
 from motes.render.geometry._ribbons import Segment, State, emit_ribbon
 from motes.render.geometry._shapes import Instance
+from motes.render.geometry._spans import Leg, Span, leg_between, spans_of
 from motes.scene import Carry, Layer, carries_of, words_of
 
 Fields = TypeVar("Fields", bound=tuple[Lanes, ...])
@@ -33,10 +34,15 @@ def concatenate(parts: list[Fields]) -> Fields:
     return type(parts[0])(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-def columns_read(layout: Container[str], ribbons: bool) -> tuple[str, ...]:
-    """Those of `COLUMNS` that a pass reads. A ribbon takes its width from the size alone."""
-    unused = ("height", "stretch") if ribbons else ()
-    return tuple(name for name in COLUMNS if name in layout and not name.endswith(unused))
+def columns_read(layout: Container[str], ribbons: bool, spans: bool = False) -> tuple[str, ...]:
+    """The columns that a pass reads. A ribbon or a trail takes its width from the size alone."""
+    unused = (("height", "stretch") if ribbons else ()) + (() if spans else ("id",))
+    names = (*COLUMNS, *RARE_COLUMNS)
+    return tuple(name for name in names if name in layout and not name.endswith(unused))
+
+
+def is_integer(column: str) -> bool:
+    return "color" in column or column == "id"
 
 
 class _ArrayHistory:
@@ -72,7 +78,8 @@ def runs_of(layers: Iterable[Layer]) -> list[PassRun]:
 
     def kind(pair: tuple[Layer, Pass]) -> object:
         layer, drawing = pair
-        return drawing.appearance, drawing.newest_first, drawing.style.segments, layer.columns
+        structure = drawing.newest_first, drawing.pivots, drawing.style.segments
+        return drawing.appearance, structure, layer.columns
 
     sprites: dict[object, Sprite] = {}  # each emitter that is given an image makes its own copy
 
@@ -112,14 +119,19 @@ class PassRun:
         words = np.concatenate(parts, axis=1) if len(parts) > 1 else parts[0]
 
         def column(name: str) -> Lanes:
-            return words[positions[name]].view(np.int32 if "color" in name else np.float32)
+            return words[positions[name]].view(np.int32 if is_integer(name) else np.float32)
 
-        columns = {name: column(name) for name in columns_read(positions, drawing.ribbons)}
+        names = columns_read(positions, drawing.ribbons, drawing.spans)
+        columns = {name: column(name) for name in names}
         style, view = Style(*_by_row(self._styles, counts)), View(*np.array(view, np.float32))
         transform = transform_of(style, view, Carry(*_by_row(carries_of(layers), counts)))
-        quads: Quad = quad_of(columns, style, transform, view.lag, drawing.fades_out)
+        fades_out = drawing.fades_out and not drawing.spans  # a span may fade toward one end
+        quads: Quad = quad_of(columns, style, transform, view.lag, fades_out, drawing.pivots)
         instances: Instance = quads
-        if drawing.ribbons:
+        if drawing.spans:
+            (step,) = _by_row(np.array([[layer.step] for layer in layers], np.float32), counts)
+            instances = _spans(quads, columns["id"], counts, style, transform, step - view.lag)
+        elif drawing.ribbons:
             history = _ArrayHistory(column)
             (step,) = _by_row(np.array([[layer.step] for layer in layers], np.int32), counts)
             emit_ribbon(quads, history, style, transform, view.lag, step)
@@ -135,6 +147,36 @@ class PassRun:
             instances = quads._replace(x=x, y=y)
         shown = abs(instances.width) > 0
         return instances if shown.all() else select(instances, shown)
+
+
+def _spans(
+    quads: Quad, ids: Lanes, counts: Lanes, style: Style, transform: Transform, steps: Lanes
+) -> Span:
+    """The ribbons of some layers, with so many rows each."""
+    rows, point = np.arange(len(ids)), (quads.x, quads.y, ids)
+    real = rows > (np.cumsum(counts) - counts).repeat(counts)
+    legs = leg_between([each[rows - 1] for each in point], point, real, style, transform.scale)
+    busy = np.flatnonzero(~legs.idle)  # the first is a break, and so ends the last ribbon too
+    legs = select(legs, busy)
+    lengths = np.where(legs.joined, legs.length, 0).astype(np.float64)
+    ribbon = np.cumsum(~legs.joined) - 1
+    totals = np.bincount(ribbon, lengths)
+    remaining = np.cumsum(totals)[ribbon] - np.cumsum(lengths) + lengths
+    shown = np.flatnonzero(legs.joined)
+    near: list[Leg] = [select(legs, (shown + side) % max(len(busy), 1)) for side in (-1, 0, 1)]
+
+    def at_ends(value: Lanes) -> Lanes:
+        return value[busy[shown]] if np.ndim(value) else value
+
+    spans = spans_of(
+        (select(quads, busy[shown] - 1), select(quads, busy[shown])),
+        (near[0], near[1], near[2]),
+        (remaining[shown].astype(np.float32), totals[ribbon[shown]].astype(np.float32)),
+        Style(*map(at_ends, style)),
+        at_ends(transform.scale),
+        at_ends(steps),
+    )
+    return Span(*(np.stack(field, axis=1).ravel() for field in zip(*spans, strict=True)))
 
 
 def _by_row(table: NDArray[Any], counts: NDArray[np.int32]) -> list[Lanes]:

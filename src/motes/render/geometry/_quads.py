@@ -29,7 +29,8 @@ COLUMNS = (
     *("previous_x", "previous_y", "previous_size", "previous_rotation", "previous_color"),
     *("previous_alpha", "previous_height", "previous_stretch", "frame"),
 )
-"""All that drawing reads, but for trails."""
+"""All that drawing usually reads, but for trails."""
+RARE_COLUMNS = ("erosion", "previous_erosion", "id")
 
 HUGE = 1e7
 """Nothing is drawn that is more pixels than this in size, or from the origin."""
@@ -46,23 +47,39 @@ class Quad(NamedTuple):
     height: Lanes
     rotation: Lanes  # degrees, clockwise as seen
     alpha: Lanes  # from 0 to 1, with the colour's own alpha already in it
-    color: Lanes  # an int: r | g << 8 | b << 16
+    color: Lanes  # an int: r | g << 8 | b << 16, and in a pass that erodes, how much << 24
     frame: Lanes  # an int, in range
 
 
-INTEGER_FIELDS = ("color", "frame")
+INTEGER_FIELDS = ("color", "frame", "end_color", "flags")
+
+
+def _value_of(name: str, columns: Mapping[str, Lanes], lag: Lanes) -> Lanes:
+    value, before = columns[name], columns.get(f"previous_{name}")
+    return value if before is None else value - (value - before) * lag
+
+
+def position_of(
+    columns: Mapping[str, Lanes], transform: Transform, lag: Lanes
+) -> tuple[Lanes, Lanes]:
+    """Where some rows are on the target, `lag` steps before their newest state."""
+    return transform.apply(_value_of("x", columns, lag), _value_of("y", columns, lag))
 
 
 def quad_of(
-    columns: Mapping[str, Lanes], style: Style, transform: Transform, lag: Lanes, fades_out: bool
+    columns: Mapping[str, Lanes],
+    style: Style,
+    transform: Transform,
+    lag: Lanes,
+    fades_out: bool,
+    pivots: bool = False,
 ) -> Quad:
     """The quads of some rows, `lag` steps before their newest state."""
 
     def now(name: str) -> Lanes:
-        value, before = columns[name], columns.get(f"previous_{name}")
-        return value if before is None else value - (value - before) * lag
+        return _value_of(name, columns, lag)
 
-    x, y = transform.apply(now("x"), now("y"))
+    x, y = position_of(columns, transform, lag)
     scale = transform.scale * style.size
     width = now("size") * scale
     height = width * style.aspect
@@ -77,27 +94,36 @@ def quad_of(
         turn = rotation - columns["previous_rotation"]
         rotation = rotation - (turn - np.floor(turn * (1 / 360) + 0.5) * 360) * lag
     rotation = (rotation + transform.turn) * transform.turning
+    if pivots:
+        cos, sin = direction(rotation)
+        along, across = width * style.off_center_x, height * style.off_center_y
+        x, y = x + along * cos - across * sin, y + along * sin + across * cos
 
     color = columns["color"]
     opacity = _alpha_byte(color)
     if "previous_color" in columns:
         opacity = opacity - (opacity - _alpha_byte(columns["previous_color"])) * lag
-        color = _mix_colors(color, columns["previous_color"], lag)
+        color = mix_colors(color, columns["previous_color"], lag)
     alpha = np.fmin(confine(now("alpha"), 0, 1) * opacity * (style.alpha / 255), 1)
+    color = color & 0xFFFFFF
+    if "erosion" in columns:
+        gone, erodes = confine(now("erosion"), 0, 1), style.softness > 0
+        color = color | np.where(erodes, gone * 255 + 0.5, 0).astype(np.int32) << 24
+        alpha = np.where(erodes, alpha, alpha * (1 - gone))
 
     extent = abs(x) + abs(y) + abs(width) + height + abs(rotation) * 0.01
     sound = sound & (height > 0) & (extent < HUGE)  # false for NaN too
     if fades_out:
         sound = sound & (alpha > 0)
     frame = _frame(columns["frame"], style.frames) if "frame" in columns else color & 0
-    return Quad(x, y, np.where(sound, width, 0), height, rotation, alpha, color & 0xFFFFFF, frame)
+    return Quad(x, y, np.where(sound, width, 0), height, rotation, alpha, color, frame)
 
 
 def _alpha_byte(color: Lanes) -> Lanes:
     return (color >> 24 & 255).astype(np.float32)
 
 
-def _mix_colors(color: Lanes, other: Lanes, share: Lanes) -> Lanes:
+def mix_colors(color: Lanes, other: Lanes, share: Lanes) -> Lanes:
     weight = (share * 256 + 0.5).astype(np.int32)
 
     def mix(mask: int) -> Lanes:  # red and blue lie far enough apart to go together

@@ -62,6 +62,13 @@ class History(Protocol):
         """Take each particle's next segment."""
 
 
+def mitre_of(cos: Lanes, sin: Lanes, next_cos: Lanes, next_sin: Lanes) -> Lanes:
+    """The tangent of half the turn from one direction to the next."""
+    straightness, turn = 1 + cos * next_cos + sin * next_sin, cos * next_sin - sin * next_cos
+    about_turn = np.where(turn < 0, turn * 0 - _SHARPEST, _SHARPEST)
+    return np.where(straightness > 2 / _SHARPEST**2, turn / straightness, about_turn)
+
+
 def emit_ribbon(
     head: Quad, history: History, style: Style, transform: Transform, lag: Lanes, step: Lanes
 ) -> None:
@@ -119,9 +126,7 @@ def emit_ribbon(
         x, y, end_x, end_y, length, cos, sin, distance, head_mitre = state
         after = point(np.fmin(index + 2, last + 1))
         next_length, next_cos, next_sin = leg((end_x, end_y), after, cos, sin)
-        straightness, turn = 1 + cos * next_cos + sin * next_sin, cos * next_sin - sin * next_cos
-        about_turn = np.where(turn < 0, zero - _SHARPEST, zero + _SHARPEST)
-        mitre = np.where(straightness > 2 / _SHARPEST**2, turn / straightness, about_turn)
+        mitre = mitre_of(cos, sin, next_cos, next_sin)
         (width, opacity), (end_width, end_opacity) = look(distance), look(distance + length)
         shown = length + abs(head_mitre) + abs(mitre) > 0
         history.emit(

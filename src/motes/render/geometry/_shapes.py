@@ -1,4 +1,4 @@
-"""What quads and the segments of ribbons have in common: a turned rectangle of pixels."""
+"""What quads, segments and spans have in common: a turned rectangle of pixels."""
 
 from __future__ import annotations
 
@@ -9,9 +9,15 @@ import numpy as np
 from motes.render._passes import Lanes, confine
 from motes.render.geometry._quads import Levels, Quad, QuadShape, quad_shape
 from motes.render.geometry._ribbons import Segment, SegmentShape, segment_shape
+from motes.render.geometry._spans import Span, SpanShape, span_shape
 
-Instance: TypeAlias = Quad | Segment
-Patch: TypeAlias = QuadShape | SegmentShape
+Instance: TypeAlias = Quad | Segment | Span
+Patch: TypeAlias = QuadShape | SegmentShape | SpanShape
+
+
+def instance_type(ribbons: bool, spans: bool) -> type[Instance]:
+    """What a `Pass` with these two fields draws."""
+    return Span if spans else Segment if ribbons else Quad
 
 
 class Box(NamedTuple):
@@ -26,6 +32,8 @@ class Box(NamedTuple):
 def shape_of(instance: Instance, levels: Levels, smooth: bool) -> Patch:
     if isinstance(instance, Quad):
         return quad_shape(instance, levels, smooth)
+    if isinstance(instance, Span):
+        return span_shape(instance, levels)
     return segment_shape(instance, levels, smooth)
 
 
@@ -49,13 +57,15 @@ def box_around(x: Lanes, y: Lanes, wide: Lanes, high: Lanes, clip: Box) -> Box:
 
 def sample_point(
     shape: Patch, x: Lanes, y: Lanes, smooth: bool, sharp: bool = True
-) -> tuple[Lanes, Lanes, Lanes]:
-    """Coverage and texture position at a point of the target.
+) -> tuple[Lanes, Lanes, Lanes, Lanes]:
+    """Coverage, texture position and colour at a point of the target.
 
     Without `sharp` it is quicker, but wrong for a segment that `turns_sharply`.
     """
     dx, dy = x - shape.x, y - shape.y
     along, across = dx * shape.cos + dy * shape.sin, dy * shape.cos - dx * shape.sin
+    if isinstance(shape, SpanShape):
+        return shape.at(along, across)
     if sharp and isinstance(shape, SegmentShape):
-        return shape.at_any_turn(along, across)
-    return shape.at(along, across, smooth)
+        return *shape.at_any_turn(along, across), shape.color
+    return *shape.at(along, across, smooth), shape.color

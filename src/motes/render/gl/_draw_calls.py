@@ -7,11 +7,13 @@ import ctypes
 import itertools
 import struct
 from typing import NamedTuple, Protocol
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
 from motes.engines import address_of
+from motes.images import Sprite
 from motes.render._passes import Pass, View, passes_of
 from motes.render._texture import texture_of
 from motes.render.geometry._instances import instances_of
@@ -27,7 +29,7 @@ _RECORD = struct.Struct(f"{len(PassRecord._fields)}f")
 class CallState(NamedTuple):
     """The OpenGL state that must stay the same throughout a draw call."""
 
-    variant: str
+    variant: str  # the shaders' switches, separated by spaces
     page: int
     source: int
     destination: int
@@ -92,11 +94,29 @@ def describe_layer(atlas: Atlas, layer: Layer) -> list[tuple[CallState, bytes]]:
     """The state and the `PassRecord` of each pass. It uploads the sprites that are new."""
     passes = []
     for drawing in passes_of(layer):
-        page, _, *place = atlas.place(texture_of(drawing.sprite, drawing.smooth))
+        page, _, *place = atlas.place(texture_of(_with_map(drawing), drawing.smooth))
         blend = blend_of(drawing.blend)
-        record = _RECORD.pack(drawing.ribbons, drawing.smooth, *place, *blend.gain, *blend.keep)
-        passes.append((CallState(blend.variant, page, blend.source, blend.destination), record))
+        kind, style = drawing.ribbons + drawing.spans, drawing.style
+        record = _RECORD.pack(
+            kind, drawing.smooth, *place, *blend.gain, *blend.keep, style.softness, style.frames
+        )
+        variant = blend.variant + " SPANS_AND_EROSION" * bool(drawing.spans or drawing.erosion)
+        passes.append((CallState(variant, page, blend.source, blend.destination), record))
     return passes
+
+
+_with_maps: WeakKeyDictionary[Sprite, WeakKeyDictionary[Sprite, Sprite]] = WeakKeyDictionary()
+
+
+def _with_map(drawing: Pass) -> Sprite:
+    """The sprite's frames and then those of its map of erosion, which must share their page."""
+    if drawing.erosion is None:
+        return drawing.sprite
+    sprite, map = drawing.sprite, drawing.erosion.map
+    known = _with_maps.setdefault(map, WeakKeyDictionary())
+    if sprite not in known:
+        known[sprite] = Sprite(np.concatenate([sprite.frames, map.frames]))
+    return known[sprite]
 
 
 class Collector(Protocol):

@@ -1,4 +1,4 @@
-"""The sampling rules of `_quads.py` and `_ribbons.py`, as one pair of shaders.
+"""The sampling rules of `geometry`, as one pair of shaders.
 
 There are no vertex attributes. Everything is read from one buffer of 32-bit words, so that a
 single call can draw quads and ribbons of many sprites and blends:
@@ -6,7 +6,7 @@ single call can draw quads and ribbons of many sprites and blends:
 1. for each pass, the number of its first instance;
 2. for each pass, where its instances start within the fourth part;
 3. for each pass, a `PassRecord`;
-4. from the next multiple of `LINE` words, the instances, each a `Quad` or a `Segment`.
+4. from the next multiple of `LINE` words, the instances, each a `Quad`, `Segment` or `Span`.
 
 The last pass is an empty one, which starts where the others end.
 
@@ -21,6 +21,7 @@ from typing import NamedTuple
 
 from motes.render.geometry._quads import NUDGE, Quad
 from motes.render.geometry._ribbons import JOINT_NUDGE, JOINT_SHARPNESS, ROUND_MITRE, Segment
+from motes.render.geometry._spans import OPEN_END, OPEN_START, SPAN_SHARPNESS, UPSIDE_DOWN, Span
 from motes.render.gl import _functions as gl
 from motes.render.gl._functions import Functions
 
@@ -32,7 +33,7 @@ LINE = 16  # words; writing is slower where an instance straddles two cache line
 class PassRecord(NamedTuple):
     """The numbers that the instances of a pass have in common, all stored as floats."""
 
-    ribbons: float
+    ribbons: float  # 0 for quads, 1 for segments, 2 for spans
     smooth: float
     left: float  # these seven are an atlas `Place`
     top: float
@@ -48,6 +49,8 @@ class PassRecord(NamedTuple):
     keep: float  # and these three its destination factor
     keep_by_color: float
     keep_by_opacity: float
+    softness: float  # of erosion, or 0 for none
+    frames: float  # from a frame's cell to that of its map of erosion
 
 
 def _offsets(prefix: str, fields: tuple[str, ...]) -> str:
@@ -59,10 +62,13 @@ _CONSTANTS = f"""
 {_offsets("PASS", PassRecord._fields)}
 {_offsets("QUAD", Quad._fields)}
 {_offsets("SEGMENT", Segment._fields)}
+{_offsets("SPAN", Span._fields)}
+const int OPEN_START = {OPEN_START}, OPEN_END = {OPEN_END}, UPSIDE_DOWN = {UPSIDE_DOWN};
+const float SPAN_SHARPNESS = {float(SPAN_SHARPNESS)};
 const float NUDGE = {NUDGE}, JOINT_NUDGE = {JOINT_NUDGE};
 const float JOINT_SHARPNESS = {float(JOINT_SHARPNESS)}, ROUND_MITRE = {ROUND_MITRE};
 const int GROUP = {GROUP}, LINE = {LINE};
-const float BLOCKY_QUAD = 0.0, SMOOTH_QUAD = 1.0, RIBBON = 2.0;
+const float BLOCKY_QUAD = 0.0, SMOOTH_QUAD = 1.0, RIBBON = 2.0, SPAN = 3.0;
 """
 
 _BETWEEN = """
@@ -71,7 +77,12 @@ flat DIRECTION vec4 extent;  // half the length; the width and its slope; the ki
 flat DIRECTION vec4 ribbon;  // the opacity and its slope; the two mitres
 flat DIRECTION vec4 u_map;   // texels to a pixel; the middle; the first and last texel centres
 flat DIRECTION vec4 v_map;   // the same, but with texels to the whole width
-flat DIRECTION vec3 tint;
+flat DIRECTION vec4 tint;    // and the erosion
+#ifdef SPANS_AND_EROSION
+flat DIRECTION vec4 end_tint;
+flat DIRECTION vec3 eroding; // from a texel to its height; the softness
+flat DIRECTION vec2 crisp;   // the sharpness of a span's two ends
+#endif
 flat DIRECTION vec3 gain;    // the blend's factors, as weights of 1, colour and texel alpha
 flat DIRECTION vec3 keep;
 #ifdef TWO_COLORS
@@ -98,6 +109,8 @@ vec2 level_for(float size, float last, vec2 corner, ivec2 axis) {
     return bytes.br + bytes.ag * 256.0;
 }
 
+vec4 bytes_of(int word) { return vec4((ivec4(word) >> ivec4(0, 8, 16, 24)) & 255) / 255.0; }
+
 vec4 level_map(float texels_per_unit, vec2 level) {
     float last = level.x + level.y - 1.0;
     return vec4(texels_per_unit, (level.x + last) * 0.5, level.x, last);
@@ -115,7 +128,7 @@ void main() {
     vec2 corner = pair(record + PASS_LEFT), sprite = pair(record + PASS_SPRITE_WIDTH);
 
     vec2 reach;
-    int look;  // where the alpha, colour and frame are, which both kinds of instance end with
+    int look;  // where the alpha, colour and frame are, which every kind of instance ends with
     if (real(record + PASS_RIBBONS) == 0.0) {
         at += (instance - whole(pass)) * QUAD_WORDS;
         look = at + QUAD_ALPHA;
@@ -130,6 +143,29 @@ void main() {
         vec2 down = level_for(size.y, sprite.y, corner, ivec2(0, 1));
         u_map = level_map(across.y / size.x, across);
         v_map = level_map(down.y, down);
+#ifdef SPANS_AND_EROSION
+    } else if (real(record + PASS_RIBBONS) == 2.0) {
+        // Widths, opacities and `u_map.xy` are a value at the start, and its change.
+        at += (instance - whole(pass)) * SPAN_WORDS;
+        look = at + SPAN_ALPHA;
+        float span = real(at + SPAN_LENGTH);
+        int flags = whole(at + SPAN_FLAGS);
+        vec2 width = pair(at + SPAN_WIDTH), opacity = pair(at + SPAN_OPACITY);
+        vec2 mitres = pair(at + SPAN_START_MITRE), u = pair(at + SPAN_U);
+        frame = vec4(pair(at + SPAN_X), pair(at + SPAN_COS));
+        extent = vec4(span * 0.5, width.x - width.y * 0.5, width.y, SPAN);
+        ribbon = vec4(opacity.x - opacity.y * 0.5, opacity.y, mitres);
+        reach.y = (width.x + abs(width.y)) * 0.5 + 0.5;
+        float mitre = min(max(abs(mitres.x), abs(mitres.y)), ROUND_MITRE);
+        reach.x = span * 0.5 + mitre * reach.y + 0.5 + JOINT_NUDGE;
+        vec2 across = level_for(span / max(abs(u.y), 1e-6), sprite.x, corner, ivec2(1, 0));
+        vec2 down = level_for(width.x, sprite.y, corner, ivec2(0, 1));
+        u_map = vec4(u, level_map(0.0, across).zw);
+        v_map = level_map((flags & UPSIDE_DOWN) != 0 ? -down.y : down.y, down);
+        crisp.x = (flags & OPEN_START) != 0 ? 1.0 : SPAN_SHARPNESS;
+        crisp.y = (flags & OPEN_END) != 0 ? 1.0 : SPAN_SHARPNESS;
+        end_tint = bytes_of(whole(at + SPAN_END_COLOR));
+#endif
     } else {
         at += (instance - whole(pass)) * SEGMENT_WORDS;
         look = at + SEGMENT_ALPHA;
@@ -151,11 +187,16 @@ void main() {
     int cell = whole(look + 2), cells_across = int(real(record + PASS_CELLS_ACROSS));
     vec2 cell_size = pair(record + PASS_CELL_WIDTH);
     vec2 origin = corner + 1.0 + vec2(cell % cells_across, cell / cells_across) * cell_size;
-    u_map.yzw += origin.x;
+    u_map.yzw += origin.x * vec3(extent.w == SPAN ? 0.0 : 1.0, 1.0, 1.0);
     v_map.yzw += origin.y;
+#ifdef SPANS_AND_EROSION
+    cell += int(real(record + PASS_FRAMES));
+    vec2 map = corner + 1.0 + vec2(cell % cells_across, cell / cells_across) * cell_size;
+    eroding = vec3(map - origin, real(record + PASS_SOFTNESS));
+#endif
 
     float alpha = real(look);
-    tint = vec3((ivec3(whole(look + 1)) >> ivec3(0, 8, 16)) & 255) / 255.0;
+    tint = bytes_of(whole(look + 1));
     gain = triple(record + PASS_GAIN) * vec3(1.0, 1.0, alpha);
     gain.x += real(record + PASS_GAIN_BY_ALPHA) * alpha;
     keep = triple(record + PASS_KEEP) * vec3(1.0, 1.0, alpha);
@@ -197,23 +238,44 @@ void main() {
 
     vec2 inside = vec2(extent.x - abs(along), width * 0.5 - abs(across));
     float coverage = clamp(inside.y + 0.5, 0.0, min(width, 1.0));
+    vec4 hue = tint;
     if (extent.w == SMOOTH_QUAD) {
         coverage *= clamp(inside.x + 0.5, 0.0, min(extent.x * 2.0, 1.0));
     } else if (extent.w == RIBBON) {
         vec2 ends = extent.x + (along - JOINT_NUDGE) * vec2(1.0, -1.0) - cuts;
         ends = clamp(ends * JOINT_SHARPNESS, -0.5, 0.5);
         coverage = clamp((ends.x + ends.y) * coverage * (ribbon.x + ribbon.y * place), 0.0, 1.0);
+#ifdef SPANS_AND_EROSION
+    } else if (extent.w == SPAN) {
+        vec2 ends = extent.x + (along - JOINT_NUDGE) * vec2(1.0, -1.0) - cuts;
+        float share = clamp(ends.x / max(ends.x + ends.y, 1e-9), 0.0, 1.0);
+        ends = clamp(ends * crisp, -0.5, 0.5);
+        width = max(extent.y + extent.z * share, 1e-6);
+        coverage = clamp(width * 0.5 + 0.5 - abs(across), 0.0, min(width, 1.0));
+        coverage = clamp((ends.x + ends.y) * coverage * (ribbon.x + ribbon.y * share), 0.0, 1.0);
+        texel.x = fract(u_map.x + u_map.y * share) * (u_map.w - u_map.z + 1.0) - 0.5 + u_map.z;
+        texel.y = across * v_map.x / width + v_map.y;
+        texel = clamp(texel, vec2(u_map.z, v_map.z), vec2(u_map.w, v_map.w));
+        hue = mix(tint, end_tint, share);
+#endif
     } else {
         coverage = float(min(inside.x, inside.y) > 0.0);
         texel = floor(texel + 0.5);
     }
+    vec2 atlas_size = vec2(textureSize(atlas, 0));
+#ifdef SPANS_AND_EROSION
+    if (eroding.z > 0.0) {
+        float height = textureLod(atlas, (texel + eroding.xy + 0.5) / atlas_size, 0.0).a;
+        coverage *= clamp((height - hue.a) / eroding.z, 0.0, 1.0);
+    }
+#endif
 #ifdef HARD_EDGES
     if (coverage < 0.5) discard;
     coverage = 1.0;
 #endif
 
-    vec4 color = textureLod(atlas, (texel + 0.5) / vec2(textureSize(atlas, 0)), 0.0);
-    color.rgb *= tint;
+    vec4 color = textureLod(atlas, (texel + 0.5) / atlas_size, 0.0);
+    color.rgb *= hue.rgb;
     float hidden = 1.0 - keep.x - keep.z * color.a;
 #ifdef TWO_COLORS
     kept = vec4(1.0 - (hidden - keep.y * color.rgb) * coverage, 1.0);
@@ -225,12 +287,13 @@ void main() {
 
 
 def _source(variant: str, direction: str, body: str) -> bytes:
-    head = f"#version 330 core\n#define {variant}\n{_CONSTANTS}"
+    switches = "".join(f"#define {switch}\n" for switch in variant.split())
+    head = f"#version 330 core\n{switches}{_CONSTANTS}"
     return (head + _BETWEEN.replace("DIRECTION", direction) + body).encode()
 
 
 class ShaderProgram:
-    """The shaders, linked for one `Blend.variant`. Making it leaves it in use."""
+    """The shaders, linked for one `CallState.variant`. Making it leaves it in use."""
 
     def __init__(self, call: Functions, variant: str) -> None:
         self.name: int = call.CreateProgram()

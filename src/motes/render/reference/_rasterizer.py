@@ -15,6 +15,7 @@ from motes.render._blending import blend_floats, blend_pixels
 from motes.render._passes import Lanes, Pass
 from motes.render._pixels import Pixels
 from motes.render._texture import Texture, texture_of
+from motes.render.geometry._erosion import heights_of, remnant
 from motes.render.geometry._instances import select
 from motes.render.geometry._quads import Levels
 from motes.render.geometry._shapes import Box, Instance, Patch, box_of, sample_point, shape_of
@@ -49,13 +50,24 @@ def _batches(areas: NDArray[np.int64]) -> Iterator[NDArray[np.intp]]:
         yield from np.split(shown, np.flatnonzero(cuts) + 1)
 
 
+def _sample(shape: Patch, x: Lanes, y: Lanes, drawing: Pass) -> tuple[Lanes, Lanes, Lanes, Lanes]:
+    coverage, u, v, color = sample_point(shape, x, y, drawing.smooth)
+    if drawing.erosion is not None:
+        heights = heights_of(texture_of(drawing.erosion.map, drawing.smooth))
+        first, per_row = shape.frame * heights[0].size, heights.shape[2]
+        coverage = coverage * remnant(
+            heights, first, per_row, u, v, color, drawing.erosion.softness
+        )
+    return coverage, u, v, color
+
+
 def _draw_one(shape: Patch, box: Box, drawing: Pass, texture: Texture, pixels: Pixels) -> None:
     x = np.arange(box.left, box.right, dtype=np.float32) + 0.5
     step = max(_BATCH // len(x), 1)
     for top in range(box.top, box.bottom, step):
         y = np.arange(top, min(top + step, box.bottom), dtype=np.float32)[:, None] + 0.5
-        coverage, u, v = sample_point(shape, x, y, drawing.smooth)
-        source = shade(texture, shape.frame, u, v, shape.color)
+        coverage, u, v, color = _sample(shape, x, y, drawing)
+        source = shade(texture, shape.frame, u, v, color)
         row, column = top - pixels.top, box.left - pixels.left
         at = slice(row, row + len(y)), slice(column, column + len(x))
         _blend(drawing.blend, pixels, at, source, shape.alpha, coverage)
@@ -69,12 +81,12 @@ def _draw_many(shapes: Patch, boxes: Box, drawing: Pass, texture: Texture, pixel
     row, column = row + boxes.top[owner], column + boxes.left[owner]
     x, y = column.astype(np.float32) + 0.5, row.astype(np.float32) + 0.5
     shapes = select(shapes, owner)
-    coverage, u, v = sample_point(shapes, x, y, drawing.smooth)
+    coverage, u, v, color = _sample(shapes, x, y, drawing)
 
     covered = np.flatnonzero(coverage > 0)
     order, ends = _rounds(row[covered] << 32 | column[covered])
     order = covered[order]
-    source = shade(texture, shapes.frame[order], u[order], v[order], shapes.color[order])
+    source = shade(texture, shapes.frame[order], u[order], v[order], color[order])
     row, column = row[order] - pixels.top, column[order] - pixels.left
     alpha, coverage = shapes.alpha[order], coverage[order]
     for now in map(slice, [0, *ends], ends):
