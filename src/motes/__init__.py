@@ -32,6 +32,7 @@ _NAMES_BY_PACKAGE = {
     "compiler": "TraceError TraceWarning",
     "filters": "Bloom Distort Liquid Pixelate",
     "formats": "EffectError EffectWarning load save watch",
+    "grids": "Grid",
     "params": "Choice Curve Gradient Mix Normal Param PerCycle Range Table Value",
     "particles": """
         Behavior Burst Events Field Mote Particle StandardParticle

@@ -43,6 +43,7 @@ from motes.formats import EffectWarning as EffectWarning
 from motes.formats import load as load
 from motes.formats import save as save
 from motes.formats import watch as watch
+from motes.grids import Grid as Grid
 from motes.params import Choice as Choice
 from motes.params import Curve as Curve
 from motes.params import Gradient as Gradient

@@ -7,7 +7,7 @@ import functools
 import random
 import sys
 from collections.abc import Callable, Iterable, Mapping
-from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, Self, TypeGuard, TypeVar, cast
 
 from motes._spelling import Strict
 from motes.clock import Clock, FixedStep, check_seconds
@@ -26,16 +26,18 @@ from motes.simulation import (
     as_layers,
     named,
     rehearse,
+    settings_of,
     state_in,
 )
 from motes.vector import _Pair
 
 if TYPE_CHECKING:
     from motes.filters import Filters
+    from motes.grids import Grid
     from motes.render import Camera, Renderer
     from motes.saves import GameThings
 
-AnyEmitter = TypeVar("AnyEmitter", bound=Emitter)
+Added = TypeVar("Added", bound="Emitter | Grid")
 AnyWorld = TypeVar("AnyWorld", bound="World")
 
 _LONG_FRAMES = 3
@@ -113,21 +115,33 @@ class World(Strict):
         """The effects that are playing, oldest first."""
         return self._simulation.player.playbacks
 
-    def __getitem__(self, name: str) -> Emitter:
-        """The first emitter of that name: one that was added, or else one of a playing effect."""
+    @property
+    def grids(self) -> tuple[Grid, ...]:
+        """All that are in the world, in the order of coming; those that emitters brought too."""
+        grids = self._simulation.registry.grids
+        return () if grids is None else tuple(grids.members)
+
+    def __getitem__(self, name: str) -> Any:
+        """The first emitter of that name, an added one before a playing effect's; else a grid."""
         playing = self._simulation.registry.playing
+        for grid in self.grids:
+            if grid.name == name and all(settings_of(e).name != name for e in self.emitters):
+                return grid
         return named(tuple(sorted(self.emitters, key=playing.__contains__)), name)
 
     __iter__ = None  # or Python would try world[0], world[1] and so on
 
-    def add(self, emitter: AnyEmitter) -> AnyEmitter:
-        """Add an emitter and its sub-emitters, and start it. It stays until it is removed."""
-        if not isinstance(emitter, Emitter):
+    def add(self, emitter: Added) -> Added:
+        """Add a grid, or an emitter and its sub-emitters, and start it. It stays until removed."""
+        if isinstance(emitter, Emitter):
+            self._simulation.registry.add(emitter)
+        elif _is_grid(emitter):
+            self._simulation.registry.own_grids().add(emitter)
+        else:
             hint = (
                 "; start an Effect with world.play(effect)" if isinstance(emitter, Effect) else ""
             )
-            raise TypeError(f"add takes an Emitter, not {type(emitter).__name__}{hint}")
-        self._simulation.registry.add(emitter)
+            raise TypeError(f"add takes an Emitter or a Grid, not {type(emitter).__name__}{hint}")
         return emitter
 
     def play(
@@ -149,12 +163,15 @@ class World(Strict):
             effect, at, rotation, scale, on_finished, flip_x, time_scale
         )
 
-    def remove(self, emitter: Emitter | Playback) -> None:
-        """Take out an emitter, or a playing effect, with its particles, at once."""
-        self._simulation.remove(emitter)
+    def remove(self, emitter: Emitter | Playback | Grid) -> None:
+        """Take out a grid, or an emitter or a playing effect with its particles, at once."""
+        if isinstance(emitter, Emitter | Playback) or not _is_grid(emitter):
+            self._simulation.remove(cast("Emitter | Playback", emitter))
+        else:
+            self._simulation.registry.own_grids().remove(emitter)
 
     def clear(self) -> None:
-        """Remove every particle and playing effect, without deaths. Added emitters stay."""
+        """Remove every particle and playing effect, without deaths. Emitters and grids stay."""
         self._simulation.clear()
 
     def warm_up(
@@ -274,7 +291,7 @@ class World(Strict):
 
         things = GameThings(share=True)
         twin = memo[id(self)] = _read(type(self), _write(self, things), things, self.engine)
-        ours, theirs = ((*world.emitters, *world.playbacks) for world in (self, twin))
+        ours, theirs = ((*world.emitters, *world.playbacks, *world.grids) for world in (self, twin))
         for original, copied in zip(ours, theirs, strict=True):
             memo.setdefault(id(original), copied)
         World.__setstate__(twin, copy.deepcopy(_unsaved_attributes(self), memo))
@@ -330,6 +347,12 @@ class World(Strict):
         from motes.render import Renderer  # a program that never draws never pays
 
         return Renderer()
+
+
+def _is_grid(thing: object) -> TypeGuard[Grid]:
+    from motes.grids import Grid
+
+    return isinstance(thing, Grid)
 
 
 def _prepare(engine: Engine) -> None:

@@ -19,7 +19,9 @@ Rows are oldest first.
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -161,6 +163,23 @@ class Layer:
         return self.store.column(name)
 
 
+SHADES = 256
+
+
+class GridLayer(NamedTuple):
+    """A grid's numbers, and how they are drawn."""
+
+    cells: NDArray[np.float32]  # (rows, columns)
+    placement: Placement  # from cells to the world
+    palette: NDArray[np.int32]  # `SHADES` words of premultiplied RGBA, for even steps
+    low: float  # from this number
+    high: float  # to this one
+    blend: str  # one of `BLENDS`
+    smooth: bool
+    wraps: bool
+    layer: int  # it lies under the layers whose ranks start with this number or more
+
+
 @dataclass(eq=False, slots=True, weakref_slot=True)
 class Scene:
     """Layers from back to front, each at its rank.
@@ -174,6 +193,8 @@ class Scene:
     y_up: bool
     compiled: bool  # whether the renderer may generate machine code
     ranks: list[Rank] = field(default_factory=list)  # ascending; by default, any that will do
+    grids: Sequence[GridLayer] = ()  # from back to front; no part of its version
+    sections: dict[int, Scene] = field(default_factory=dict)  # kept by `parts_of`
     _forgotten: int = 0  # changes before those in the list
     _changed: list[Rank] = field(default_factory=list)
 
@@ -225,3 +246,26 @@ def carries_of(layers: list[Layer]) -> NDArray[np.float32]:
 def span_of(first: Rank, last: Rank, ranks: list[Rank]) -> slice:
     """The stretch of an ascending list from one rank to another, whether or not it has them."""
     return slice(bisect_left(ranks, first), bisect_right(ranks, last))
+
+
+def parts_of(scene: Scene) -> list[Scene | GridLayer]:
+    """From back to front: its grids, and scenes of the layers between them.
+
+    If all the grids lie on one side of the layers, that is the scene itself.
+    """
+    cuts = [bisect_left(scene.ranks, (grid.layer,)) for grid in scene.grids]
+    parts: list[Scene | GridLayer] = []
+    for number, (first, end) in enumerate(pairwise([0, *cuts, len(scene.layers)])):
+        if first < end:
+            is_whole = end - first == len(scene.layers)
+            parts.append(scene if is_whole else _section(scene, number, slice(first, end)))
+        parts += scene.grids[number : number + 1]
+    return parts
+
+
+def _section(scene: Scene, number: int, span: slice) -> Scene:
+    """The same scene as before for as long as it has the same layers, which spares painters."""
+    known, layers = scene.sections, scene.layers[span]
+    if number not in known or known[number].layers != layers:
+        known[number] = Scene(layers, scene.records, scene.y_up, scene.compiled, scene.ranks[span])
+    return known[number]

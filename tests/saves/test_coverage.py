@@ -6,10 +6,12 @@ import pytest
 
 from motes import Emitter, FixedStep, World
 from motes.clock import ClockState
+from motes.grids._grid import Lodging
 from motes.particles import RECORD_FIELDS, Reports
 from motes.saves import _live, _simulation, _world
 from motes.shapes._tracker import Course, TrackerState
 from motes.simulation import (
+    GridsState,
     Identity,
     KinshipState,
     LiveState,
@@ -58,9 +60,11 @@ STATES = {
     "registry": (
         RegistryState,
         {},
-        "emitters values kinship playing followers reports targets added keys",
+        "emitters values kinship playing followers reports targets added keys grids",
         "",
     ),
+    "grids": (GridsState, {}, "members numbers values stand_ins", ""),
+    "lodging": (Lodging, {}, "is_added start", "world placement"),
     "simulation": (
         SimulationState,
         _simulation.TIME,

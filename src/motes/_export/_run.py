@@ -39,6 +39,7 @@ class Run:
         self.world = World(seed, STEP, y_up=effect.y_up)
         self.simulation = simulation_of(self.world)
         registry = self.simulation.registry
+        registry.borrows_grids = True
         # A child that a behaviour names as a global may be in the game's world, or another run's.
         copies: dict[int, Any] = {}
 

@@ -28,6 +28,9 @@ SUM = INT_MIN
 class Visit(ABC):
     """A body's view of one row: what it may read, and what it has decided so far."""
 
+    subject: Any = None
+    """What the body says that the row is, for code that it calls and that has only the visit."""
+
     def __init__(self) -> None:
         self.stores: dict[str, Any] = {}
         self.keep: Any = True
@@ -66,6 +69,10 @@ class Visit(ABC):
         self, body: Callable[[State], State], going: Callable[[State], Any], state: State, cap: int
     ) -> State:
         """Replace nested tuples of numbers by `body(state)` while `going(state)`, up to a cap."""
+
+    def has_table(self, table: int) -> bool:
+        """Whether the store has a table of this number. While tracing, any may yet be given."""
+        return True
 
     def outside_object(self, table: int) -> Any:
         """The game's object that travels as one of the store's tables."""

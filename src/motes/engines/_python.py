@@ -59,6 +59,9 @@ class _ScalarVisit(Visit):
         words = (self._store.tables[table] if isinstance(table, int) else table).view(np.int32)
         return _from_word(words[min(max(int(convert(index, "int")), 0), len(words) - 1)], type)
 
+    def has_table(self, table: int) -> bool:
+        return table < len(self._store.tables)
+
     def outside_object(self, table: int) -> Any:
         holder: Any = self._store.tables[table]
         return holder.held

@@ -20,7 +20,15 @@ from motes.params._access import (
 from motes.params._built_in import BUILT_IN_GROUPS, built_in, typed_keywords
 from motes.params._curves import EASES, MAX_STOPS, Curve, Gradient, curve_options, even_times
 from motes.params._cycles import PerCycle
-from motes.params._declared import TOGETHER, Declared, adjust, arguments_of, changed_values, derived
+from motes.params._declared import (
+    PLAYED_AT,
+    TOGETHER,
+    Declared,
+    adjust,
+    arguments_of,
+    changed_values,
+    derived,
+)
 from motes.params._domain import (
     LARGEST,
     Domain,
@@ -37,7 +45,14 @@ from motes.params._draws import MAX_OPTIONS, Choice, Normal, Range
 from motes.params._fingerprint import fingerprint
 from motes.params._links import Link, Linkable, Peer, family, youngest_first
 from motes.params._mixes import Mix, Product, Sum
-from motes.params._objects import held_object, holder_of, holds_objects, peers_in
+from motes.params._objects import (
+    OwnedTable,
+    held_object,
+    holder_of,
+    holds_objects,
+    owners_in,
+    peers_in,
+)
 from motes.params._packing import Form, Packed, Reading, derive_key, evaluate, pack
 from motes.params._param import (
     Affects,
@@ -71,6 +86,7 @@ __all__ = [
     "MAX_DEPTH",
     "MAX_OPTIONS",
     "MAX_STOPS",
+    "PLAYED_AT",
     "TOGETHER",
     "TOO_DEEP",
     "WORDS",
@@ -89,6 +105,7 @@ __all__ = [
     "Mix",
     "Normal",
     "NumberValue",
+    "OwnedTable",
     "Packed",
     "Param",
     "Peer",
@@ -137,6 +154,7 @@ __all__ = [
     "load_values",
     "mapped",
     "operands_of",
+    "owners_in",
     "pack",
     "packed",
     "packed_part",

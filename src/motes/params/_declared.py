@@ -11,7 +11,7 @@ from motes._spelling import suggest
 from motes.compiler import current_visit, located, refuse_in_body
 from motes.params._domain import Value, describe
 from motes.params._links import Linkable
-from motes.params._objects import peers_in
+from motes.params._objects import owners_in, peers_in
 from motes.params._packing import Packed, Reading, pack
 from motes.params._param import Param, pack_value
 from motes.params._table import Table
@@ -23,6 +23,8 @@ _NO_ITEMS = ()
 
 TOGETHER = 0
 """In a memo, the key of the emitters that are being copied together. Other peers are shared."""
+PLAYED_AT = 1
+"""In a memo, the key of the world in which the copies are to play, and of the point there."""
 
 
 class Derived(Generic[T]):
@@ -350,7 +352,9 @@ class Declared:
                 values[name] = tuple([self._adopt(item, memo) for item in value])
             else:
                 values[name] = self._adopt(value, memo)
-            if (part := self._parts.get(name)) and (part.links or (part.tables and peers_in(part))):
+            if (part := self._parts.get(name)) and (
+                part.links or (part.tables and (peers_in(part) or owners_in(part)))
+            ):
                 del self._parts[name]
                 vars(self)["_packed"] = None
 

@@ -18,6 +18,16 @@ class _ObjectTable(np.ndarray[Any, Any]):
     held: Any
 
 
+class OwnedTable(np.ndarray[Any, Any]):
+    """A table that changes as the world runs, so that a copy of its owner has another: a grid's."""
+
+    owner: Any
+
+
+def owners_in(packed: Packed) -> list[Any]:
+    return [table.owner for table in packed.tables if type(table) is OwnedTable]
+
+
 def holder_of(value: Any) -> NDArray[Any]:
     holder = np.zeros(1, np.int32).view(_ObjectTable)
     holder.held = value

@@ -38,6 +38,7 @@ from motes.particles._kinds import (
 )
 from motes.particles._looks import Erosion, Flipbook, Glow, Ribbon, Trail, as_image, sprite_of
 from motes.particles._mote import Mote, state_of, without_fields
+from motes.particles._named_grids import MOST_NAMED_GRIDS, first_grid_table
 from motes.particles._nearest import nearest
 from motes.particles._neighbors import MAX_LIMIT, VARYING_RADIUS
 from motes.particles._other import Neighbor
@@ -93,6 +94,7 @@ __all__ = [
     "MAX_COUNT",
     "MAX_LIMIT",
     "MAX_SECONDS",
+    "MOST_NAMED_GRIDS",
     "OPTIONAL",
     "OWN_EMITTER",
     "OWN_PARAMS",
@@ -152,6 +154,7 @@ __all__ = [
     "drop_unsound",
     "events_of",
     "fields_of",
+    "first_grid_table",
     "follow_normal",
     "former_labels",
     "launches_by_angle",

@@ -9,13 +9,14 @@ from typing import Any, Literal, NamedTuple
 from motes.compiler import Graph, Layout, Place, Visit, is_motes, issue_cautions, located, trace
 from motes.engines import Engine, Kernel, KernelSource
 from motes.outside import MIXED_FRAMES, CallSites, OutsideState, adopt, note_use, real_object
-from motes.params import Form, Link, Linkable, fingerprint, packed, walk
+from motes.params import Form, Link, Linkable, fingerprint, owners_in, packed, walk
 from motes.particles._behavior import field_owners
 from motes.particles._columns import CHANNELS, INTERPOLATED, OPTIONAL, Columns
 from motes.particles._emitter_path import PATH_COLUMNS
 from motes.particles._kinds import curved_names, params_to_give
 from motes.particles._mistakes import unused_methods
 from motes.particles._mote import Mote
+from motes.particles._named_grids import first_grid_table, table_of_named
 from motes.particles._passes import PassTask, blocks_of
 from motes.particles._record import FIRST_PARAM_TABLE
 from motes.particles._requests import FIRST_FORM_CHANNEL, RequestForm
@@ -78,6 +79,7 @@ class KernelSet:
         self.kept, self._child_for = kept, child_for
         self.captured: list[Any] = []  # emitters that methods refer to without a Param
         self.captured_targets: dict[Targets, None] = {}  # likewise
+        self.captured_grids: list[Any] = []  # likewise
         self.forms: list[RequestForm] = []  # of the requests that pass values
         self.warned = False  # of NaN; here, so that each copy of an effect does not warn again
         self._mixes_frames: Place | None = None
@@ -105,6 +107,7 @@ class KernelSet:
             self.reads_tables = self.searches or self.reads_targets or self.form.size[1] > 0
         if self.outside is not None:
             self._finish_following(self.outside, settings)
+        self.uses_grids = bool(self.captured_grids or owners_in(packed(settings)))
 
     def _finish_following(self, outside: OutsideState, settings: Settings) -> None:
         if self.engine.traces:
@@ -182,6 +185,11 @@ class KernelSet:
             )
             rules.state.words_of_call = partial(self.calls.words_of, visit, rules.behaviors)
             rules.state.sights = self.sights.for_visit(visit, task)
+            grids = self.captured_grids, first_grid_table(self.form)
+            visit.subject, rules.state.table_of_grid = (
+                rules.state,
+                partial(table_of_named, *grids, visit),
+            )
             adopt(visit, rules.behaviors)
             if isinstance(task, BirthMode):
                 rules.birth(task)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from enum import Enum
-from typing import Any, Generic, NoReturn, TypeVar, overload
+from typing import TYPE_CHECKING, Any, Generic, NoReturn, TypeVar, overload
 
 from motes._spelling import suggest
 from motes.color import Color, ColorLike, as_color
@@ -21,6 +21,9 @@ from motes.particles._requests import OWN_EMITTER, request
 from motes.particles._state import ParticleState
 from motes.shapes import Targets
 from motes.vector import Vec2, _Pair
+
+if TYPE_CHECKING:
+    from motes.grids import Grid
 
 Read = TypeVar("Read")
 Write = TypeVar("Write")
@@ -280,6 +283,16 @@ class Mote:
         They are of this emitter, of `others`, and of emitters that have this one among theirs.
         """
         return touching_others(self._state, self._scope, limit, others)
+
+    def deposit(self, grid: Grid, amount: float, *, at: _Pair | None = None) -> None:
+        """Add to the cell of a grid that it is in, or that is `at` a point, as the step ends.
+
+        For an amount per second, multiply by `dt`.
+        """
+        from motes.grids import deposit
+
+        state = self._state
+        deposit(state.visit, grid, amount, state.vector("x", "y") if at is None else at)
 
     def to_world(self, point: _Pair) -> Vec2:
         """A point in the world's coordinates, which differ in a scaled or mirrored effect."""

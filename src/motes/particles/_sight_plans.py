@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from motes.compiler import Tracer, Visit
 from motes.engines import KernelSource
 from motes.params import Packed, peers_in
+from motes.particles._named_grids import MOST_NAMED_GRIDS, first_grid_table
 from motes.particles._passes import PassTask
 from motes.particles._record import FIRST_PARAM_TABLE, LOOKOUT_TABLE
 from motes.particles._sights import Column, Query, Reference, Sights
@@ -92,7 +93,7 @@ class SightPlans:
 
     def __init__(self, packed: Packed) -> None:
         """`packed` has the parameters of an emitter with these kernels."""
-        self.first_table = FIRST_PARAM_TABLE + packed.form.size[1] + 1  # after the outside state
+        self.first_table = first_grid_table(packed.form) + MOST_NAMED_GRIDS
         self.needs: dict[Hashable, tuple[Need, ...]] = {}  # by task
         self._plans: dict[Hashable, _Plan] = {}
         # For each, whether it is touched, and so touches back.

@@ -92,6 +92,7 @@ class ParticleState:
         self.reports_contacts = self.local = False
         self.drag: Callable[[], float | None]  # the kind's, if it has any
         self.sights: Sights
+        self.table_of_grid: Callable[[Any], Any]  # of one that is not held in a parameter
         self.channel_of: Callable[[Any], int]
         self.words_of_call: Callable[[tuple[Any, ...]], list[Any]]  # a function and its arguments
         self._identity = mix_bits(id + signal(visit, "key"))

@@ -15,7 +15,7 @@ from motes.render._pixels import Pixels
 from motes.render.geometry._instances import PassRun, concatenate, runs_of
 from motes.render.geometry._shapes import Instance
 from motes.render.reference._rasterizer import rasterize
-from motes.scene import Scene
+from motes.scene import Scene, parts_of
 
 if TYPE_CHECKING:
     from motes.filters import Filter
@@ -75,8 +75,14 @@ class PixelPainter(Painter):
         if scene.compiled:
             self.edit_pixels(target, functools.partial(self.rasterizer.draw, scene, view, threads))
             return
-        for instances, drawing in self._passes_in(scene, view, self.snaps):
-            self.paint(instances, drawing, target)
+        for part in parts_of(scene):
+            if isinstance(part, Scene):
+                for instances, drawing in self._passes_in(part, view, self.snaps):
+                    self.paint(instances, drawing, target)
+            else:
+                from motes.render.grids._painter import rasterize_grid
+
+                self.edit_pixels(target, functools.partial(rasterize_grid, part, view))
 
     def _passes_in(
         self, scene: Scene, view: View, snap: bool = False
@@ -123,8 +129,7 @@ class PixelPainter(Painter):
         else:
             from motes.render.filtering._drawing import draw_with_numpy
 
-            passes_in = functools.partial(self._passes_in, scene)
-            edit = functools.partial(draw_with_numpy, passes_in, view, filters)
+            edit = functools.partial(draw_with_numpy, scene, self._passes_in, view, filters)
         self.edit_pixels(target, edit)
 
     def warm_up_filtered(self, scene: Scene, target: Any, filters: Sequence[Filter]) -> None:

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from motes._spelling import brief
+from motes.grids import Grid, lodging_of
 from motes.images import BUILT_IN_SPRITES, Sprite, as_sprite
 from motes.params import (
     Declared,
@@ -31,6 +32,7 @@ from motes.shapes import Targets, holds_shapes
 from motes.simulation import Emitter, hold, label_of, loaded_from, set_loaded_from, settings_of
 
 _PLAIN = (str, bool, int, float)
+_MOST_CELLS = 2**28
 _NATURAL_WIDTH = SavedNumber("width", low=1e-6)
 
 
@@ -49,6 +51,10 @@ class ParameterWriter:
             self.numbers[emitter] = len(self.emitters)
             self.emitters.append(emitter)
         return self.numbers[emitter]
+
+    def grid(self, grid: Grid) -> dict[str, int]:
+        reference: dict[str, int] = self._value(grid, "a grid")
+        return reference
 
     def emitter(self, emitter: Emitter) -> dict[str, Any]:
         self._label = label_of(emitter)
@@ -109,6 +115,13 @@ class ParameterWriter:
         else:
             noun = "object"
             data = self._things.write_class(type(value)) | {"values": self._values(value)}
+            if isinstance(value, Grid):
+                arrays = {"numbers": value.array, "first_numbers": lodging_of(value).start}
+                data |= {
+                    name: a
+                    for name, a in arrays.items()
+                    if a is not None and a.view(np.int32).any()
+                }
         self.lists[f"{noun}s"].append(data)
         return {noun: len(self.lists[f"{noun}s"]) - 1}
 
@@ -134,6 +147,7 @@ class ParameterReader:
         self._things, saved = things, document.sections("emitters")
         self.emitters: list[Emitter] = [object.__new__(self._class_of(each)) for each in saved]
         self.missing: dict[str, None] = {}  # parameters whose objects were left out
+        self._cells = 0  # of all the grids
         self._lists: dict[str, list[Any]] = {
             "emitter": self.emitters,
             "image": self._shared_or(_image, document.sections("images")),
@@ -168,7 +182,24 @@ class ParameterReader:
             with saved.blamed():
                 shapes = saved.some_of("shapes", self._lists["object"])
                 return construct(cls, {"things": shapes}) if shared is None else shared
-        return self._construct(cls, saved)
+        made = self._construct(cls, saved)
+        if isinstance(made, Grid):
+            self._fill(made, saved)
+        return made
+
+    def _fill(self, grid: Grid, saved: JsonObject) -> None:
+        self._cells += grid.columns * grid.rows
+        if self._cells > _MOST_CELLS:  # empty grids take no room in the data
+            raise saved.error(f"the grids have over {_MOST_CELLS:,} cells in all")
+        if "numbers" in saved:
+            grid.array = _numbers(saved, "numbers", grid)
+        if "first_numbers" in saved:
+            lodging_of(grid).start = _numbers(saved, "first_numbers", grid)
+
+    def grid(self, reference: JsonObject) -> Grid:
+        if not isinstance(grid := self._referent(reference), Grid):
+            raise reference.error("this is no grid")
+        return grid
 
     def _construct(self, cls: type[Any], saved: JsonObject) -> Any:
         values, params, given = saved.section("values"), params_of(cls), {}
@@ -201,6 +232,13 @@ class ParameterReader:
     def _referent(self, reference: JsonObject) -> Any:
         noun = next((noun for noun in self._lists if noun in reference), "object")
         return reference.one_of(noun, self._lists[noun])
+
+
+def _numbers(saved: JsonObject, name: str, grid: Grid) -> Any:
+    numbers = saved.array(name)
+    if numbers.shape != (grid.rows, grid.columns) or numbers.dtype != np.float32:
+        raise saved.error("these are not the numbers of such a grid", name)
+    return numbers
 
 
 def _image(saved: JsonObject) -> Sprite:

@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 
 from motes.clock import part_step_of, set_part_step
+from motes.grids import Grid
 from motes.params import family, save_values
-from motes.particles import KernelSet, Settings, targets_in
+from motes.particles import WITH_VALUES, KernelSet, Settings, targets_in
 from motes.saves._children import LoadedChildren, captured_by
 from motes.saves._document import Entries, JsonObject, SavedNumber, whole, write_entries
 from motes.saves._game_things import GameThings
@@ -20,6 +21,7 @@ from motes.saves._reports import read_courses, read_reports, write_courses, writ
 from motes.shapes import Targets
 from motes.simulation import (
     Emitter,
+    GridsState,
     Identity,
     KinshipState,
     Playback,
@@ -105,7 +107,10 @@ class _SimulationWriter:
             self.things.leave_out("the timers of world.clock")
         playbacks = [self.playback(*item) for item in state.playbacks.items()]
         emitters = [self.emitter(emitter) for emitter in self.parameters.emitters]
+        members = {} if self.registry.grids is None else self.registry.grids.members
+        grids = [self.parameters.grid(grid) | {"added": added} for grid, added in members.items()]
         return {
+            **({"grids": grids} if grids else {}),
             **write_entries(state, TIME),
             _PART_STEP.name: part_step_of(state.fixed_step),
             "clock": write_entries(state.clock.pace, CLOCK),
@@ -126,6 +131,9 @@ class _SimulationWriter:
         live |= self.ties(emitter, label_of(emitter))
         if captured := captured_by(settings, state.kernels, cache):
             live["emits_into"] = list(map(number_of, captured))
+        if state.kernels.captured_grids:
+            named = self.simulation.registry.own_grids().named_by(state.kernels)
+            live["names_grids"] = list(map(self.parameters.grid, named))
         if emitter in registry.kinship.guardians:
             live["came_with"] = number_of(registry.kinship.guardians[emitter])
         if emitter in registry.kinship.leaving:
@@ -165,6 +173,7 @@ class _SimulationReader:
         self.registry = replace(self.empty.registry, kinship=KinshipState({}, frozenset()))
         self.playbacks: dict[Playback, PlaybackState] = {}
         self.callbacks: list[Any] = []
+        self.stand_ins: dict[Grid, Grid] = {}  # for the game's own grids, which methods name
 
     def state(self) -> SimulationState:
         document, empty = self.document, self.empty
@@ -204,7 +213,23 @@ class _SimulationReader:
             kinship=replace(registry.kinship, leaving=leaving),
             added=self.document.read(_ADDED),
             keys=(version, tuple(words.tolist()), spare),
+            grids=self.grids(),
         )
+
+    def grids(self) -> GridsState | None:
+        saved = self.document.sections("grids")
+        members = {self.parameters.grid(each): each.get("added", bool) for each in saved}
+        if not (members or self.stand_ins):
+            return None
+        return GridsState(members, {grid: grid.array for grid in members}, [], self.stand_ins)
+
+    def match_grids(self, kernels: KernelSet, saved: JsonObject) -> None:
+        """Those that methods name are matched by the order in which tracing meets them."""
+        loaded = list(map(self.parameters.grid, saved.sections("names_grids")))
+        if len(loaded) > len(kernels.captured_grids):  # some only `emit` with values leads to
+            kernels.kernel(WITH_VALUES)
+        for named, grid in zip(kernels.captured_grids, loaded, strict=False):
+            self.stand_ins.setdefault(named, grid)
 
     def live(self, emitter: Emitter, saved: JsonObject, playbacks: list[Playback]) -> None:
         registry, settings, things = self.registry, settings_of(emitter), self.things
@@ -222,6 +247,7 @@ class _SimulationReader:
                 f"{label_of(emitter)} cannot run without an object that was left out of the saved "
                 f"game ({error}): pass objects={{{wanted}}} to from_bytes"
             ) from error
+        self.match_grids(state.kernels, saved)
         if "came_with" in saved:
             registry.kinship.guardians[emitter] = saved.one_of("came_with", self.emitters)
         if "playback" in saved:

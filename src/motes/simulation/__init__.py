@@ -11,6 +11,7 @@ from motes.simulation._access import (
 )
 from motes.simulation._effect import Effect, named
 from motes.simulation._emitter import Emitter, has_finished
+from motes.simulation._grids_state import GridsState
 from motes.simulation._live import Identity, LiveEmitter, LiveState, Progress
 from motes.simulation._origins import module_file, origins_of
 from motes.simulation._playback import (
@@ -31,6 +32,7 @@ from motes.simulation._sub_emitters import KinshipState
 __all__ = [
     "Effect",
     "Emitter",
+    "GridsState",
     "Identity",
     "KinshipState",
     "LiveEmitter",

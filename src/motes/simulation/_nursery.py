@@ -174,6 +174,7 @@ class Nursery:
         if not self.roster.steps_left:
             self.roster.feed(live)
         self.show_others(live, mode)
+        self.roster.show_grids(live, mode)
         if live.kernels.spawn_reads_targets or (mode.in_step and live.kernels.reads_targets):
             self.roster.show_targets(live)
         self.roster.collect(live.give_birth(mode, count, starts, names))

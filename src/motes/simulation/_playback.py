@@ -10,6 +10,7 @@ from typing import Any, Never
 from motes._spelling import Strict
 from motes.compiler import type_of
 from motes.params import (
+    PLAYED_AT,
     TOGETHER,
     Domain,
     as_point,
@@ -175,6 +176,7 @@ class Playback(Strict):
         for live in self._live():
             live.place(self._state.placement)
             self._player.registry.scenes.update(live)
+            self._player.registry.note_grids(live)
         self._check_frame()
 
     def _check_frame(self) -> None:
@@ -274,7 +276,10 @@ class Player:
         step = self.registry.step_seconds * TIME_SCALES.number(time_scale, "time_scale")
         state = PlaybackState(mirror, position, anchor, rotation, scale, flip, step, self.now())
         turn = rotation * mirror * flip
-        memo: dict[int, Any] = {TOGETHER: (originals := effect.emitters)}
+        memo: dict[int, Any] = {
+            TOGETHER: (originals := effect.emitters),
+            PLAYED_AT: (self.registry, anchor),
+        }
         copies = [clone(emitter, memo) for emitter in originals]
         emitters = tuple(copies or [Emitter()])  # even nothing must finish
         for emitter in emitters:  # not yet in a world, so nothing needs to be told
@@ -340,6 +345,8 @@ class Player:
     def seek(self, playback: Playback, seconds: float) -> None:
         registry = self.registry
         registry.withdraw(playback.emitters)
+        if registry.grids is not None:
+            registry.grids.rewind(map(settings_of, playback.emitters))
         playback._state.stopped = False
         waiting = {key: list(events) for key, events in registry.stepper.reports.items()}
         self._begin(playback)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
 from struct import Struct
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from motes.compiler import current_visit, refuse_in_body
 from motes.params import (
@@ -36,11 +36,15 @@ from motes.simulation._access import (
 )
 from motes.simulation._emitter import UNPLACED, Emitter, Membership
 from motes.simulation._following import Followed
+from motes.simulation._grids_state import GridsState
 from motes.simulation._live import Change, Identity, LiveEmitter, LiveState
 from motes.simulation._scenes import Scenes
 from motes.simulation._stepper import Stepper
 from motes.simulation._sub_emitters import Kinship, KinshipState
 from motes.vector import Vec2
+
+if TYPE_CHECKING:
+    from motes.simulation._grids import Grids
 
 Draw = Callable[[Scene, Any, Any, Any], None]  # on a target, with a camera and filters
 """Draws a scene on a target, through a camera."""
@@ -61,6 +65,7 @@ class RegistryState:
     targets: PoolState
     added: int
     keys: Any
+    grids: GridsState | None
 
 
 class Registry:
@@ -72,6 +77,7 @@ class Registry:
         self.step_seconds, self.y_up, self.kernels, self._draw = step, y_up, kernels, draw
         self.calling_back = False  # whether game code is running between two steps
         self._keys = random.Random(str(seed))  # as text, since ints lose their sign
+        self.borrows_grids = False  # whether it is a tool's, which must leave the game's alone
         self._added = 0
         self._threads: int | None = None
         self._start_empty()
@@ -84,8 +90,10 @@ class Registry:
         self.followers: dict[Any, Followed] = {}  # emitters and playbacks
         self._restyled: dict[LiveEmitter, object] = {}  # waiting for `restyle`
         self.kinship = Kinship()
+        self.grids: Grids | None = None  # until there is one
         self.stepper = Stepper(engine, self._find_child, self._widen, self._retrace)
         self.scenes = Scenes(self.stepper.records, self.y_up, engine)
+        self.stepper.grids_for = self._grids_for
         self.limit_threads(self._threads)
 
     def limit_threads(self, most: int | None) -> None:
@@ -119,6 +127,9 @@ class Registry:
                     raise ValueError(
                         f"{stranger!r} is in another world: remove it there, or use emitter.copy()"
                     )
+                if kernels.uses_grids:
+                    grids = self.own_grids()
+                    grids.refuse_strangers(grids.used_by(settings_of(emitter), kernels))
         for index, (emitter, kernels) in enumerate(new.items()):
             identity = identities[index] if identities else self._next_identity()
             self.stepper.admit(
@@ -140,6 +151,7 @@ class Registry:
         identity: Identity,
         placement: Placement,
         step_seconds: float,
+        is_new: bool = True,
     ) -> LiveEmitter:
         settings, records = settings_of(emitter), self.stepper.records
         live = LiveEmitter(settings, kernels, identity, placement, records, step_seconds)
@@ -149,6 +161,8 @@ class Registry:
             self.kinship.link(emitter)
         if (followed := followed_by(emitter)) is not None:
             self.followers[emitter] = followed
+        if kernels.uses_grids:
+            self.own_grids().note(live, admits=is_new)
         self.scenes.update(live)
         return live
 
@@ -190,12 +204,15 @@ class Registry:
     def _prewarm(self, steps: dict[Emitter, int]) -> None:
         """Run emitters ahead. They end together, so that a child that they share steps once."""
         for length, shorter in pairwise([*sorted(set(steps.values()), reverse=True), 0]):
-            self.run_apart([each for each in steps if steps[each] >= length], length - shorter)
+            chosen = [each for each in steps if steps[each] >= length]
+            self.run_apart(chosen, length - shorter, with_added_grids=True)
         for emitter in steps:
             self.live[emitter].rest()
 
-    def run_apart(self, parents: Sequence[Emitter], steps: int) -> None:
-        """Step some emitters, and the children that are theirs alone, while the world waits."""
+    def run_apart(
+        self, parents: Sequence[Emitter], steps: int, with_added_grids: bool = False
+    ) -> None:
+        """Step some emitters, with the children and grids that are theirs alone; the rest wait."""
         self.restyle()
         playbacks = {self.playing[parent] for parent in parents if parent in self.playing}
         theirs = {each for parent in parents for each in (parent, *self.kinship.wards_of(parent))}
@@ -205,12 +222,14 @@ class Registry:
             if emitter in self.live
             and (emitter in theirs or self.playing.get(emitter) in playbacks)
         ]
+        grids = self.grids.used_only_by(chosen, with_added_grids) if self.grids else []
         try:
             with self.stepper.apart(chosen) as stepper:
-                stepper.records.threads = self._threads
                 for _ in range(steps):
                     stepper.step()
                     stepper.reports.clear()
+                    if self.grids is not None:
+                        self.grids.step(self._threads, only=grids)
         finally:
             for live in filter(self.emitter_of.__contains__, chosen):  # their records have moved
                 self.scenes.update(live)
@@ -232,15 +251,18 @@ class Registry:
         if Change.KERNELS in change:
             self.stepper.release(live)
             self.stepper.admit(live)
+        self.note_grids(live)
         if change & (Change.LINKS | Change.KERNELS):
             self._let_go(self._adopt_children(emitter))
 
     def _widen(self, live: LiveEmitter, columns: frozenset[str]) -> None:
         live.widen(columns, self.kernels)
+        self.note_grids(live)
         self.scenes.update(live)
 
     def _retrace(self, live: LiveEmitter) -> None:
         if live.retrace(self.kernels):
+            self.note_grids(live)
             self.scenes.update(live)
             self._let_go(self._adopt_children(self.emitter_of[live]))
 
@@ -315,11 +337,32 @@ class Registry:
         self, scenes: list[tuple[Any, Scene]], target: Any, camera: Any, filters: Any
     ) -> None:
         """Draw each scene on its own target, or else on this one."""
-        if target is None and any(own is None and scene.layers for own, scene in scenes):
+        if target is None and any(
+            own is None and (scene.layers or scene.grids) for own, scene in scenes
+        ):
             raise TypeError("draw needs a target, as not every emitter has one of its own")
         for own, scene in scenes:
             if own is not None or target is not None:
                 self._draw(scene, target if own is None else own, camera, filters)
+
+    # Grids
+
+    def own_grids(self) -> Grids:
+        if self.grids is None:
+            from motes.simulation._grids import Grids
+
+            compiled = self.kernels.engine.compiles_drawing
+            self.grids = Grids(self, self.step_seconds, compiled, self.borrows_grids)
+            self.scenes.grid_layers = self.grids.layers
+        return self.grids
+
+    def note_grids(self, live: LiveEmitter) -> None:
+        if self.grids is not None or live.kernels.uses_grids:
+            self.own_grids().note(live)
+
+    def _grids_for(self, live: LiveEmitter) -> Grids:
+        (grids := self.own_grids()).catch_up(live)
+        return grids
 
     # Sub-emitters
 
@@ -382,6 +425,8 @@ class Registry:
         del self.emitter_of[live]
         self.playing.pop(emitter, None)
         self.followers.pop(emitter, None)
+        if self.grids is not None:
+            self.grids.forget(live)
         self.stepper.release(live)
         self.stepper.records.release(live.store.slot)
         return self.kinship.forget(emitter)
@@ -404,20 +449,27 @@ class Registry:
             self.stepper.targets.save(),
             self._added,
             self._keys.getstate(),
+            None if self.grids is None else self.grids.save(),
         )
 
     def load(self, state: RegistryState) -> None:
         if any(map(self._is_elsewhere, state.emitters)):
             raise ValueError("an emitter of this snapshot is now in another world")
+        if state.grids is not None:
+            self.own_grids().refuse_strangers(state.grids.members)
         for emitter in self.live:
             set_membership(emitter, None)
+        if self.grids is not None:
+            self.grids.empty()
         self._start_empty()
         load_values(state.values)
+        if state.grids is not None:
+            self.own_grids().load(state.grids)
         self.followers = dict(state.followers)
         for emitter, saved in state.emitters.items():
             set_followed(emitter, state.followers.get(emitter))
             live = self._bring_to_life(
-                emitter, saved.kernels, saved.identity, saved.placement, saved.step_seconds
+                emitter, saved.kernels, saved.identity, saved.placement, saved.step_seconds, False
             )
             live.load(saved)
             self.stepper.admit(live)

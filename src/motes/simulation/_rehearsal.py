@@ -116,7 +116,10 @@ class _Rehearsal:
         if self._engine.compiles_drawing and any(live.kernels.reads_targets for live, _ in doubles):
             indexer_code().final()
         layers = [live.layer for live, _ in doubles]
-        return Scene(layers, self._records, self._registry.y_up, self._engine.compiles_drawing)
+        scene = Scene(layers, self._records, self._registry.y_up, self._engine.compiles_drawing)
+        if self._registry.grids is not None or any(live.kernels.uses_grids for live, _ in doubles):
+            scene.grids = self._registry.own_grids().warm_up([live for live, _ in doubles])
+        return scene
 
 
 def _tasks(live: LiveEmitter, role: _Role) -> list[Task]:

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable
 from types import SimpleNamespace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from motes.compiler import warn
+from motes.compiler import SUM, warn
 from motes.engines import Batch, Engine, Output, RecordTable
 from motes.particles import (
     CALL,
@@ -29,6 +29,9 @@ from motes.particles import (
 from motes.shapes import TargetPool
 from motes.simulation._live import LiveEmitter
 from motes.simulation._tracking import show_targets
+
+if TYPE_CHECKING:
+    from motes.simulation._grids import Grids
 
 Inbox = dict[tuple[LiveEmitter, int], list[NDArray[Any]]]
 """Events, by the emitter that output them and by channel."""
@@ -65,6 +68,8 @@ class Roster:
         self.requests: Inbox = defaultdict(list)
         self.with_values: dict[tuple[LiveEmitter, RequestForm], list[Any]] = defaultdict(list)
         self.faulty: list[LiveEmitter] = []  # those that have just lost particles to NaN
+        # Gives the world's grids, once they include all that an emitter has been found to use.
+        self.grids_for: Callable[[LiveEmitter], Grids]
         self._retrace = retrace
         self._emitters: dict[int, LiveEmitter] = {}  # by slot
         self.cohort_of: dict[LiveEmitter, Cohort] = {}
@@ -138,6 +143,13 @@ class Roster:
         else:
             show_targets(self.targets, [live], None)
 
+    def show_grids(self, live: LiveEmitter, task: Task) -> None:
+        """A kernel that is traced late may name a grid on a path that no other takes."""
+        if live.kernels.outside is not None:
+            live.kernels.kernel(task)
+            if live.kernels.captured_grids:
+                self.grids_for(live)
+
     # What kernels report
 
     def collect(self, output: Output | None) -> None:
@@ -150,6 +162,8 @@ class Roster:
                 drop_unsound(live.store)
                 self.faulty.append(live)
             flags[:] = 0
+        for sums in output.sums:
+            self._deposit(sums)
         events = output.events
         if not len(events):
             return
@@ -166,6 +180,8 @@ class Roster:
             if channel >= FIRST_FORM_CHANNEL:
                 form = live.kernels.forms[channel - FIRST_FORM_CHANNEL]
                 self.with_values[live, form].append(words[:, : form.width])
+            elif channel == SUM:
+                self._deposit(section.take((0, 2, 3, 4), axis=1))
             elif channel == CALL:
                 calls: Any = calls_in(words, live.kernels.calls, live.settings)
                 self.reports[live, channel].append(calls)
@@ -174,6 +190,14 @@ class Roster:
                 self.reports[live, channel].append(reports)
             else:
                 self.requests[live, channel].append(by_name(words))
+
+    def _deposit(self, sums: NDArray[np.int32]) -> None:
+        """Each emitter's rows lie together."""
+        slots = sums[:, 0]
+        cuts = () if slots[0] == slots[-1] else np.flatnonzero(slots[1:] != slots[:-1]) + 1
+        for section in np.split(sums, cuts) if len(cuts) else [sums]:
+            live = self._emitters[section[0, 0]]
+            self.grids_for(live).take(live, section, at_once=not self.steps_left)
 
     def warn_of_faults(self) -> None:
         while self.faulty:

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Collection, Iterable
 from typing import Any
 from weakref import WeakKeyDictionary
 
 from motes.compiler import type_of
 from motes.engines import Engine, RecordTable
-from motes.scene import Layer, Rank, Scene
+from motes.scene import GridLayer, Layer, Rank, Scene
 from motes.simulation._live import LiveEmitter
 
 Layers = range | frozenset[int] | None
 ByTarget = dict[int, tuple[Any, Scene]]
 """Each target and its scene, by the target's `id`. The first is None, for the world's."""
+GridLayers = Callable[[Layers, Collection[LiveEmitter] | None], list[GridLayer]]
 
 _MOST_SELECTIONS = 1024
 
@@ -28,6 +29,8 @@ class Scenes:
         self._by_owner: WeakKeyDictionary[Any, tuple[int, ByTarget]] = WeakKeyDictionary()
         self._single: WeakKeyDictionary[LiveEmitter, Scene] = WeakKeyDictionary()
         self._changes = 0
+        # Gives the grids to draw: those in some layers, or the own ones of some emitters.
+        self.grid_layers: GridLayers | None = None
 
     def update(self, live: LiveEmitter) -> None:
         """Call this when an emitter comes, or has a new layer, target or visibility."""
@@ -82,6 +85,8 @@ class Scenes:
             chosen = (live for live, (rank, _) in shown if layers is None or rank[0] in layers)
             self._by_layers[layers] = self._sort_out(chosen)
         scenes = list(self._by_layers[layers].values())
+        if self.grid_layers is not None:
+            scenes[0][1].grids = self.grid_layers(layers, None)
         if len(scenes) > 2:  # targets may overlap, as subsurfaces do
             scenes[1:] = sorted(scenes[1:], key=lambda pair: pair[1].ranks[0])
         return scenes
@@ -89,11 +94,14 @@ class Scenes:
     def select(self, owner: Any, emitters: Iterable[LiveEmitter]) -> list[tuple[Any, Scene]]:
         """As `by_target`, for an owner's few emitters. They are gone through after any change."""
         changes, scenes = self._by_owner.get(owner, (-1, {}))
+        emitters = emitters if self.grid_layers is None else list(emitters)
         if changes != self._changes:
             new = self._sort_out(filter(self._shown.__contains__, emitters))
             if _layers_in(new) != _layers_in(scenes):
                 scenes = new
             self._by_owner[owner] = self._changes, scenes
+        if self.grid_layers is not None:
+            scenes[id(None)][1].grids = self.grid_layers(None, list(emitters))
         return list(scenes.values())
 
     def _sort_out(self, emitters: Iterable[LiveEmitter]) -> ByTarget:

@@ -103,6 +103,8 @@ class Simulation:
             registry.stepper.step(steps_left, self._pace)
         else:
             registry.stepper.targets.forget()
+        if registry.grids is not None:
+            registry.grids.step(registry.stepper.records.threads)
         self.steps += 1
         registry.calling_back = True
         try:

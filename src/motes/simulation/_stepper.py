@@ -41,6 +41,7 @@ class Stepper(Roster):
         other = Stepper(self._engine, self._find_child, self._widen, self._retrace)
         other.births, other.faulty = self.births.branch(other), self.faulty
         other.targets, other._is_apart = self.targets, True
+        other.grids_for, other.records.threads = self.grids_for, self.records.threads
         other._take(emitters)
         try:
             yield other
@@ -137,6 +138,7 @@ class Stepper(Roster):
             self.show_targets(live)
         if live.kernels.reacts_to_death:
             self.births.show_others(live, "cull")
+            self.show_grids(live, "cull")
         self.collect(live.kill(marked))
         self.births.give_requested()
         self.births.raise_errors()

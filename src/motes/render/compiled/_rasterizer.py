@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import itertools
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,7 +17,10 @@ from motes.render._scene_cache import SceneCache
 from motes.render.compiled._draw_list import DrawList, draw_lists, painting_head
 from motes.render.compiled._lazy_kernel import run
 from motes.render.compiled._memory import BAND, new_workspace
-from motes.scene import Scene
+from motes.scene import Scene, parts_of
+
+if TYPE_CHECKING:
+    from motes.render.grids._painter import GridRasterizer
 
 _NARROWEST = 16  # pixels; the kernels work on this many side by side
 
@@ -37,13 +40,26 @@ class CompiledRasterizer:
     def warm_up(self, scene: Scene, format: PixelFormat) -> None:
         """Compile every kernel that the scene may come to need."""
         self.lists(format).get(scene).compile()
+        for grid in scene.grids:
+            self._grids.warm_up(grid, format)
+
+    @functools.cached_property
+    def _grids(self) -> GridRasterizer:
+        from motes.render.grids._painter import GridRasterizer
+
+        return GridRasterizer()
 
     def draw(self, scene: Scene, view: View, threads: int | None, pixels: Pixels) -> None:
+        for part in parts_of(scene) if scene.grids else (scene,):
+            draw: Any = self._draw_layers if isinstance(part, Scene) else self._grids.draw
+            draw(part, view, threads, pixels)
+
+    def _draw_layers(self, scene: Scene, view: View, threads: int | None, pixels: Pixels) -> None:
         words, format, left, top = pixels
         (height, width), pitch = words.shape, words.strides[0]
         if width < _NARROWEST:
             wider = np.ascontiguousarray(np.pad(words, ((0, 0), (0, _NARROWEST - width))))
-            self.draw(scene, view, threads, pixels._replace(words=wider))
+            self._draw_layers(scene, view, threads, pixels._replace(words=wider))
             words[:] = wider[:, :width]
             return
         passes = self.lists(format).get(scene)

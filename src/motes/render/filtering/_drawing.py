@@ -4,7 +4,11 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
 
 from motes.filters import Filter, cell_size_of
 from motes.render._passes import Pass, View
@@ -20,8 +24,10 @@ from motes.render.filtering._footprint import (
 )
 from motes.render.filtering._workbench import Stores
 from motes.render.geometry._shapes import Box, Instance
+from motes.render.grids._painter import rasterize_grid
+from motes.render.grids._rules import box_on
 from motes.render.reference._rasterizer import rasterize
-from motes.scene import Scene
+from motes.scene import Scene, parts_of
 
 if TYPE_CHECKING:
     from motes.render.compiled._rasterizer import CompiledRasterizer
@@ -51,21 +57,35 @@ def _place_on(pixels: Pixels, view: View, filters: Sequence[Filter]) -> tuple[La
     return place, _kept.stores if pixels.words.size <= _MOST_KEPT else {}
 
 
+def _mark_grids(scene: Scene, view: View, place: LayerPlace, marks: NDArray[np.uint8]) -> None:
+    for grid in scene.grids:
+        left, top, right, bottom = (max(int(side // place.tile), 0) for side in box_on(grid, view))
+        marks[:, : place.across][top : bottom + 1, left : right + 1] = 1
+
+
 def draw_with_numpy(
-    passes_in: Callable[[View], Iterable[tuple[Instance, Pass]]],
+    scene: Scene,
+    passes_in: Callable[[Scene, View], Iterable[tuple[Instance, Pass]]],
     view: View,
     filters: Sequence[Filter],
     pixels: Pixels,
 ) -> None:
     place, stores = _place_on(pixels, view, filters)
-    passes, marks = list(passes_in(place.view_from(view))), new_marks(place)
-    for instances, _ in passes:
-        mark_tiles(instances, place, marks)
+    layer_view, marks = place.view_from(view), new_marks(place)
+    _mark_grids(scene, layer_view, place, marks)
+    paints: list[Callable[[Pixels], None]] = []
+    for part in parts_of(scene):
+        if isinstance(part, Scene):
+            for instances, drawing in passes_in(part, layer_view):
+                mark_tiles(instances, place, marks)
+                paints.append(partial(rasterize, instances, drawing))
+        else:
+            paints.append(partial(rasterize_grid, part, layer_view))
     if footprint := Footprint(place, marks):
         bench = ArrayWorkbench(stores, place, footprint, pixels)
         layer = bench.blank_layer()
-        for instances, drawing in passes:
-            rasterize(instances, drawing, layer.store.pixels(*place.size_at(place.scale)))
+        for paint in paints:
+            paint(layer.store.pixels(*place.size_at(place.scale)))
         apply_filters(bench, layer, filters, view.zoom_x)
 
 
@@ -90,6 +110,7 @@ class CompiledFiltering:
         place, stores = _place_on(pixels, view, filters)
         layer_view, marks = place.view_from(view), new_marks(place)
         self._marker.mark(scene, layer_view, place, marks)
+        _mark_grids(scene, layer_view, place, marks)
         if footprint := Footprint(place, marks):
             bench = self._workbench(stores, place, footprint, pixels)
             layer = bench.blank_layer()

@@ -5,6 +5,8 @@ from __future__ import annotations
 import ctypes
 import math
 import weakref
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 import numpy as np
@@ -106,16 +108,11 @@ class Atlas:
             )
         block = _block(texture, across, width, height)
         call = self._call
-        buffer = call.integer(gl.PIXEL_UNPACK_BUFFER_BINDING)
-        before = {name: call.integer(name) for name in _TIGHT_ROWS}
-        self._set_uploads(0, _TIGHT_ROWS)
-        try:
+        with tight_uploads(call):
             page, (left, top) = self._room_for(width, height)
             call.BindTexture(gl.TEXTURE_2D, page.name)
             area = left, top, width, height
             call.TexSubImage2D(gl.TEXTURE_2D, 0, *area, gl.RGBA, gl.UNSIGNED_BYTE, block.ctypes)
-        finally:
-            self._set_uploads(buffer, before)
         self._claimed += width * height
         return Place(page.name, width * height, left, top, columns, rows, across, *sprite)
 
@@ -134,10 +131,23 @@ class Atlas:
         page.claim(width, height)
         return page, (0, 0)
 
-    def _set_uploads(self, buffer: int, settings: dict[int, int]) -> None:
-        self._call.BindBuffer(gl.PIXEL_UNPACK_BUFFER, buffer)
+
+@contextmanager
+def tight_uploads(call: Functions) -> Iterator[None]:
+    """Have textures read from plain arrays for a while, whatever the host has set."""
+
+    def use(buffer: int, settings: dict[int, int]) -> None:
+        call.BindBuffer(gl.PIXEL_UNPACK_BUFFER, buffer)
         for name, value in settings.items():
-            self._call.PixelStorei(name, value)
+            call.PixelStorei(name, value)
+
+    buffer = call.integer(gl.PIXEL_UNPACK_BUFFER_BINDING)
+    before = {name: call.integer(name) for name in _TIGHT_ROWS}
+    use(0, _TIGHT_ROWS)
+    try:
+        yield
+    finally:
+        use(buffer, before)
 
 
 def _block(texture: Texture, across: int, width: int, height: int) -> NDArray[np.int32]:

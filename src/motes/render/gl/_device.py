@@ -5,9 +5,11 @@ from __future__ import annotations
 import ctypes
 import functools
 import itertools
+from typing import TYPE_CHECKING
 
 import numpy as np
 
+from motes.render._passes import View
 from motes.render._scene_cache import SceneCache
 from motes.render.gl import _functions as gl
 from motes.render.gl._atlas import Atlas
@@ -15,7 +17,10 @@ from motes.render.gl._draw_calls import Collector, DrawCall, DrawCalls, describe
 from motes.render.gl._framing import Framing
 from motes.render.gl._functions import Functions, Loader
 from motes.render.gl._shaders import ATLAS_UNIT, GROUP, WORDS_UNIT, ShaderProgram
-from motes.scene import Scene
+from motes.scene import GridLayer, Scene
+
+if TYPE_CHECKING:
+    from motes.render.gl._grids import GridProgram
 
 _SWITCHES = {
     gl.BLEND: 1,
@@ -49,6 +54,7 @@ class Device:
         self._atlas = Atlas(call)
         self._scenes = SceneCache(functools.partial(describe_layer, self._atlas), DrawCalls)
         self._programs: dict[str, ShaderProgram] = {}
+        self._grids: GridProgram | None = None
         self._vertex_array = call.new(call.GenVertexArrays)
         self._buffer, self._buffer_texture = call.new(call.GenBuffers), call.new(call.GenTextures)
         self._indices, self._mark = call.new(call.GenBuffers), next(_marks)
@@ -80,6 +86,8 @@ class Device:
         """The textures, buffers and programs, which outlive a context that shares them."""
         textures = [self._buffer_texture, *(page.name for page in self._atlas.pages)]
         programs = [program.name for program in self._programs.values()]
+        if self._grids is not None:
+            textures, programs = [*textures, self._grids.texture], [*programs, self._grids.name]
         return textures, [self._buffer, self._indices], programs
 
     def warm_up(self, scene: Scene) -> None:
@@ -95,6 +103,19 @@ class Device:
             self._upload(calls, collector, room)
             for each in calls.merged():
                 self._submit(each, calls, framing)
+
+    def draw_grid(self, grid: GridLayer, view: View, framing: Framing) -> None:
+        program = self.grid_program()
+        with self._borrowed:
+            program.draw(grid, view, framing)
+
+    def grid_program(self) -> GridProgram:
+        if self._grids is None:
+            from motes.render.gl._grids import GridProgram
+
+            with self._borrowed:
+                self._grids = GridProgram(self.call)
+        return self._grids
 
     def _calls_for(self, scene: Scene) -> DrawCalls:
         if self._atlas.is_crowded and not self._scenes.is_current(scene) and self._atlas.sweep():

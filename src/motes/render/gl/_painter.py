@@ -8,11 +8,12 @@ from typing import Any
 
 from motes.render._camera import Camera
 from motes.render._painters import Painter
+from motes.render._passes import View
 from motes.render.gl import _functions as gl
 from motes.render.gl._device import Device
 from motes.render.gl._draw_calls import Collector, collector_for
 from motes.render.gl._framing import Framing
-from motes.scene import Scene
+from motes.scene import Scene, parts_of
 
 
 class GLPainter(Painter):
@@ -37,18 +38,24 @@ class GLPainter(Painter):
     ) -> None:
         def work(device: Device) -> None:
             framing = self.framing_of(target, device.call.four(gl.VIEWPORT), scene.y_up)
-            if framing is None or not scene.layers:
-                return
-            collector = self._collector_for(scene)
-            if room := collector.prepare(scene, framing.view(scene.y_up, fraction, camera)):
-                device.draw(scene, collector, room, framing)
+            if framing is not None:
+                self._draw_parts(device, scene, framing.view(scene.y_up, fraction, camera), framing)
 
         self.within(target, work)
+
+    def _draw_parts(self, device: Device, scene: Scene, view: View, framing: Framing) -> None:
+        for part in parts_of(scene) if scene.grids else (scene,):
+            if not isinstance(part, Scene):
+                device.draw_grid(part, view, framing)
+            elif part.layers and (room := self._collector_for(part).prepare(part, view)):
+                device.draw(part, self._collector_for(part), room, framing)
 
     def warm_up(self, scene: Scene, target: Any) -> None:
         def work(device: Device) -> None:
             if scene.layers:
                 self._collector_for(scene).warm_up(scene)
                 device.warm_up(scene)
+            if scene.grids:
+                device.grid_program()
 
         self.within(target, work)

@@ -292,32 +292,34 @@ def _source(variant: str, direction: str, body: str) -> bytes:
     return (head + _BETWEEN.replace("DIRECTION", direction) + body).encode()
 
 
+def link(call: Functions, vertex: bytes, fragment: bytes) -> int:
+    """A new program of two shaders."""
+    program: int = call.CreateProgram()
+    log, logs = ctypes.create_string_buffer(4096), []
+    for kind, text in ((gl.VERTEX_SHADER, vertex), (gl.FRAGMENT_SHADER, fragment)):
+        shader = call.CreateShader(kind)
+        call.ShaderSource(shader, 1, ctypes.byref(ctypes.c_char_p(text)), None)
+        call.CompileShader(shader)
+        call.GetShaderInfoLog(shader, len(log), None, log)
+        logs.append(log.value)
+        call.AttachShader(program, shader)
+        call.DeleteShader(shader)  # it goes when the program does
+    call.LinkProgram(program)
+    linked = ctypes.c_int()
+    call.GetProgramiv(program, gl.LINK_STATUS, ctypes.byref(linked))
+    if not linked:
+        call.GetProgramInfoLog(program, len(log), None, log)
+        call.DeleteProgram(program)
+        report = b"\n".join([*logs, log.value]).decode(errors="replace").strip()
+        raise RuntimeError(f"OpenGL {call.describe()} refused the shaders of motes:\n{report}")
+    return program
+
+
 class ShaderProgram:
     """The shaders, linked for one `CallState.variant`. Making it leaves it in use."""
 
     def __init__(self, call: Functions, variant: str) -> None:
-        self.name: int = call.CreateProgram()
-        log, logs = ctypes.create_string_buffer(4096), []
-        for kind, text in (
-            (gl.VERTEX_SHADER, _source(variant, "out", _VERTEX)),
-            (gl.FRAGMENT_SHADER, _source(variant, "in", _FRAGMENT)),
-        ):
-            shader = call.CreateShader(kind)
-            call.ShaderSource(shader, 1, ctypes.byref(ctypes.c_char_p(text)), None)
-            call.CompileShader(shader)
-            call.GetShaderInfoLog(shader, len(log), None, log)
-            logs.append(log.value)
-            call.AttachShader(self.name, shader)
-            call.DeleteShader(shader)  # it goes when the program does
-        call.LinkProgram(self.name)
-        linked = ctypes.c_int()
-        call.GetProgramiv(self.name, gl.LINK_STATUS, ctypes.byref(linked))
-        if not linked:
-            call.GetProgramInfoLog(self.name, len(log), None, log)
-            call.DeleteProgram(self.name)
-            report = b"\n".join([*logs, log.value]).decode(errors="replace").strip()
-            raise RuntimeError(f"OpenGL {call.describe()} refused the shaders of motes:\n{report}")
-
+        self.name = link(call, _source(variant, "out", _VERTEX), _source(variant, "in", _FRAGMENT))
         self.to_clip, self.from_window, self.passes, atlas, words = (
             call.GetUniformLocation(self.name, uniform)
             for uniform in (b"to_clip", b"from_window", b"passes", b"atlas", b"words")

@@ -1,0 +1,109 @@
+"""A grid as kernels see it: one table, with a header and then the cells, row after row.
+
+All that can change is in the table, so every grid runs the same code.
+"""
+
+from __future__ import annotations
+
+import struct
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from motes.compiler import Type
+from motes.engines import address_of
+from motes.math import clamp, floor, lerp, trunc, where
+from motes.params import OwnedTable
+from motes.vector import Vec2
+
+HEADER_WORDS = 16  # a cache line
+
+
+class Header(NamedTuple):
+    """The numbers at the start of a grid's table."""
+
+    key: int  # tells its deposits from those for other grids
+    wraps: int
+    columns: float
+    rows: float
+    left: float  # these four place the cells in the world. A mirror makes a size negative.
+    top: float
+    cell_width: float
+    cell_height: float
+    cell: float  # and these are its parameters, for behaviours to read
+    x: float
+    y: float
+    diffusion: float
+    decay: float
+
+
+_WHOLE = 2  # of its words, the first that are ints
+_PACKER = struct.Struct(f"{_WHOLE}i{len(Header._fields) - _WHOLE}f")
+
+
+def new_table(owner: object, cells: int) -> OwnedTable:
+    """Zeros, of which the cells start on a cache line."""
+    room = np.zeros(2 * HEADER_WORDS + cells, np.float32)
+    table = room[-address_of(room) % 64 // 4 :][: HEADER_WORDS + cells].view(OwnedTable)
+    table.owner = owner
+    return table
+
+
+def write_header(table: NDArray[Any], header: Header) -> None:
+    _PACKER.pack_into(table.data, 0, *header)
+
+
+class GridReader:
+    """The cells of a grid, by way of a function that reads its table: in a kernel, or plainly."""
+
+    def __init__(self, read: Callable[[Any, Type], Any]) -> None:
+        self._read = read
+        words = range(len(Header._fields))
+        self.header = Header(*(read(word, "int" if word < _WHOLE else "float") for word in words))
+
+    def place_of(self, point: Vec2) -> Vec2:
+        """A point of the world, counted in cells."""
+        grid = self.header
+        return Vec2(
+            (point.x - grid.left) / grid.cell_width, (point.y - grid.top) / grid.cell_height
+        )
+
+    def cell_at(self, place: Vec2) -> tuple[Any, int]:
+        """Whether there is a cell at a place, and its index."""
+        grid = self.header
+        column, row = self._wrapped(place.x, grid.columns), self._wrapped(place.y, grid.rows)
+        inside = (column >= 0) & (column < grid.columns) & (row >= 0) & (row < grid.rows)
+        return inside, trunc(row * grid.columns + column)
+
+    def _wrapped(self, place: float, size: float) -> float:
+        whole = floor(place)
+        return whole - floor((whole + 0.5) * (1 / size)) * (size * self.header.wraps)
+
+    def value_at(self, place: Vec2) -> float:
+        inside, index = self.cell_at(place)
+        return where(inside, self._value(index), 0.0)
+
+    def blend_at(self, place: Vec2) -> float:
+        """Between the middles of the four nearest cells."""
+        grid, (x, y) = self.header, place - Vec2(0.5, 0.5)
+        columns, rows = (
+            [clamp(self._wrapped(floor(at) + n, size), 0.0, size - 1) for n in (0.0, 1.0)]
+            for at, size in ((x, grid.columns), (y, grid.rows))
+        )
+        upper, lower = (
+            lerp(*(self._value(trunc(row * grid.columns + c)) for c in columns), t=x - floor(x))
+            for row in rows
+        )
+        return where(self.cell_at(place)[0], lerp(upper, lower, y - floor(y)), 0.0)
+
+    def _value(self, index: int) -> float:
+        value: float = self._read(index + HEADER_WORDS, "float")
+        return value
+
+
+def plain_reader(table: NDArray[Any]) -> GridReader:
+    """A reader for outside any kernel."""
+    views = {"float": table.data, "int": table.data.cast("B").cast("i")}
+    return GridReader(lambda index, type: views[type][clamp(index, 0, len(table) - 1)])

@@ -1,0 +1,1 @@
+"""Drawing grids on pixels in memory."""
