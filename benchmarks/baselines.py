@@ -6,6 +6,7 @@ import random
 import numpy as np
 import pygame
 
+from benchmarks.sparks import FADES, Spark, advanced
 from benchmarks.workload import (
     BURST,
     DT,
@@ -24,8 +25,6 @@ from benchmarks.workload import (
     soft_dot,
 )
 
-FADES = 64
-
 
 def surface_of(pixels: np.ndarray) -> pygame.Surface:
     screen()
@@ -41,25 +40,6 @@ def faded_frames(pixels: np.ndarray, additive: bool = False) -> list[pygame.Surf
             faded[..., :3] = faded[..., 3:]
         frames.append(surface_of(faded).convert() if additive else surface_of(faded))
     return frames
-
-
-class Spark:
-    __slots__ = ("fade", "fade_step", "vx", "vy", "x", "y")
-
-    def __init__(self, x: float, y: float, life: float) -> None:
-        angle, speed = random.random() * math.tau, random.random() * SPEED * DT
-        self.x, self.y, self.fade, self.fade_step = x, y, 0.0, FADES * DT / life
-        self.vx, self.vy = math.cos(angle) * speed, math.sin(angle) * speed
-
-
-def advanced(sparks: list[Spark]) -> list[Spark]:
-    pull = GRAVITY * DT * DT
-    for spark in sparks:
-        spark.vy += pull
-        spark.x += spark.vx
-        spark.y += spark.vy
-        spark.fade += spark.fade_step
-    return [spark for spark in sparks if spark.fade < FADES]
 
 
 class ListBursts(Contender):

@@ -5,6 +5,7 @@ import random
 import statistics
 import time
 from collections.abc import Callable, Iterator
+from typing import Any
 
 import numpy as np
 
@@ -12,8 +13,6 @@ from motes.lowlevel import finish_background
 
 os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
 os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
-
-import pygame
 
 SIZE = (1280, 720)
 DT = 1 / 60
@@ -33,7 +32,9 @@ def soft_dot(side: int) -> np.ndarray:
     return pixels
 
 
-def screen() -> pygame.Surface:
+def screen() -> Any:
+    import pygame  # which Pyodide's benchmarks do without
+
     return pygame.display.get_surface() or pygame.display.set_mode(SIZE)
 
 

@@ -57,4 +57,9 @@ async def run(root, extras, arguments):
 
 run
 `);
-process.exitCode = await run(root, extras, process.argv.slice(2));
+try {
+  process.exitCode = await run(root, extras, process.argv.slice(2));
+} catch (error) {
+  console.error(error.message); // Node.js would quote the line, which is all of Pyodide
+  process.exitCode = 1;
+}

@@ -19,11 +19,24 @@ from __future__ import annotations
 
 import functools
 import operator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 
-from motes.compiler import INT_MIN, Graph, Layout
+from motes.compiler import INT_MIN, Graph, Layout, Node
 from motes.engines._lowering import WORDS, Lowering, from_words, to_words
 from motes.engines._storage import HEADER, PADDING, RECORD_WORDS
-from motes.lowlevel import I32, LANES, POINTER, SIZE, Expr, Function, Struct, Variable
+from motes.lowlevel import (
+    I8,
+    I32,
+    IN_BROWSER,
+    LANES,
+    POINTER,
+    SIZE,
+    Expr,
+    Function,
+    Struct,
+    Variable,
+)
 
 RECORD = Struct(**{name: POINTER if n < 3 else I32 for n, (name, _) in enumerate(HEADER)})
 """The start of every store's record, as kernels see it."""
@@ -52,10 +65,11 @@ def kernel_function(graph: Graph, layout: Layout, appends: bool) -> Function:
             sums.write(slot, [site for event, site in kinds if event.is_sum])
 
     stay = not appends and (graph.keep.op, graph.keep.detail) == ("constant", True)
+    cursor = _StreamingCursor if IN_BROWSER and not appends else _RowCursor
     with code.loop(0, slot_count) as number:
         slot = slots.at(number, I32).load(I32)
         record = records.at(slot.to(SIZE) * RECORD_WORDS, I32)
-        rows = _RowCursor(record, layout, appends, stay)
+        rows = cursor(record, layout, appends, stay)
         with code.when(rows.count > 0):
             flags = _visit_rows(graph, record, rows, functools.partial(output, slot))
             rows.close()
@@ -84,7 +98,7 @@ def _visit_rows(
     end = rows.zero + rows.count
     with code.repeat(lambda: rows.source.get() < end, at_least_once=True):
         active = (index.get() < limit).to(I32)
-        for node in graph.nodes:
+        for node in rows.in_turn(graph, values):
             if node.op == "load":
                 values[node] = from_words(rows.load(node.detail), node.type)
             elif node.op == "index":
@@ -127,6 +141,10 @@ class _RowCursor:
     def find_columns(self) -> None:
         columns = RECORD.get(self._record, "columns")
         self._columns = {c: columns.at(self._stride * n, I32) for n, c in enumerate(self._layout)}
+
+    def in_turn(self, graph: Graph, values: dict[Node, Expr]) -> Iterable[Node]:
+        """The graph's nodes, in the order in which to give them their `values`."""
+        return graph.nodes
 
     def load(self, column: str) -> Expr:
         return self._columns[column].at(self.source.get(), I32).load(WORDS)
@@ -177,6 +195,70 @@ class _RowCursor:
             RECORD.write(record, count=count, serial=serial, pending=0)
         elif not self._stay:
             RECORD.write(record, count=count, start=code.select(count == 0, 0, first.to(I32)))
+
+
+# For each four bits, the bytes of the words whose bits are set, and then those of the others.
+_PACKING = bytes(
+    4 * word + byte
+    for bits in range(16)
+    for word in sorted(range(4), key=lambda n: ~bits >> n & 1)
+    for byte in range(4)
+)
+
+
+class _StreamingCursor(_RowCursor):
+    """A cursor for WebAssembly, where a vector takes two registers, so that only eight fit.
+
+    To hold every new value until it is known where its row goes would spill them all. So a column
+    is loaded as late as can be, and written back where it was as soon as can be. Rows that have to
+    move are then copied.
+    """
+
+    def in_turn(self, graph: Graph, values: dict[Node, Expr]) -> Iterator[Node]:
+        unread = {node.detail: node for node in graph.nodes if node.op == "load"}
+        columns_of = defaultdict(list)
+        for column, node in graph.stores.items():
+            columns_of[node].append(column)
+
+        def read(column: str) -> list[Node]:
+            return [unread.pop(column)] if column in unread else []
+
+        for node in graph.nodes:
+            if node.op != "load":
+                for operand in node.operands:
+                    yield from read(operand.detail) if operand.op == "load" else ()
+                yield node
+            for column in columns_of[node]:
+                yield from read(node.detail) if node.op == "load" else ()
+                yield from read(column)
+                place = self._columns[column].at(self.source.get(), I32)
+                place.store(to_words(values[node], node.type))
+        yield from unread.values()
+
+    def store(self, changed: dict[str, Expr], kept: Expr) -> None:
+        code = self._code
+        if not self._stay:
+            kept = self._slide(kept)
+            with code.when((kept != _ALL) | (self._target.get() != self.source.get())):
+                self._move(kept)
+            self._target.add(kept.count_bits())
+        self.source.add(LANES)
+
+    def _move(self, kept: Expr) -> None:
+        """Each half of a vector is packed by itself, as no instruction reaches across both."""
+        code, half = self._code, I8.times(16)
+        first = RECORD.get(self._record, "columns").at(self.source.get(), I32)
+        low = self._target.get() - self.source.get()
+        high = low + (kept & 15).count_bits()
+        orders = [code.data(_PACKING).at(bits, half).load(half) for bits in (kept & 15, kept >> 4)]
+        step, end = self._stride * 4, first.at(self._stride * len(self._layout), I32)
+        place = Variable(first)
+        with code.repeat(lambda: place.get() != end, at_least_once=True):
+            column = place.get()
+            packed = column.load(I8.times(32)).shuffle(orders[0].pick(range(32), orders[1]))
+            column.at(low, I32).store(packed.pick(range(16)))
+            column.at(high, I32).store(packed.pick(range(16, 32)))
+            place.set(column.at(step))
 
 
 class _EventWriter:

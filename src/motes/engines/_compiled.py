@@ -40,6 +40,7 @@ if TYPE_CHECKING:
 _WORTH_COMPILING = 4_000_000  # in all of a kernel's runs
 _WORTH_WAITING = 200_000_000  # in one run
 
+_clock = perf_counter if HAS_THREADS else float  # a browser's clock is slow, and would go unused
 _INTERPRETER = functools.cache(lambda: StagedCode("the interpreter", interpreter))
 _scratch = threading.local()
 
@@ -79,7 +80,7 @@ class NativeKernel(Kernel):
     def run(self, records: RecordTable, batch: Batch) -> Output | None:
         if self._is_slow and self._can_share(records):
             return self._share(records, batch)
-        function, began = self._code.function or self._stand_in(records, batch), perf_counter()
+        function, began = self._code.function or self._stand_in(records, batch), _clock()
         if self._sites:
             visit = records.address, batch.address, len(batch.slots), self._rows(records, batch)
             output = self._call(function, *visit)
@@ -87,7 +88,7 @@ class NativeKernel(Kernel):
             output = Output(np.empty((0, 1), np.int32), True)
         else:
             output = None
-        self._is_slow = perf_counter() - began > WORTH_SHARING
+        self._is_slow = _clock() - began > WORTH_SHARING
         return output
 
     def _call(

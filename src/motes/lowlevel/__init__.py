@@ -1,6 +1,7 @@
 """The one vector IR, for simulation and drawing, and its way to machine code."""
 
 from motes.lowlevel._background import (
+    IN_BROWSER,
     Job,
     Urgency,
     finish_background,
@@ -8,7 +9,7 @@ from motes.lowlevel._background import (
     in_background,
     no_fork,
 )
-from motes.lowlevel._browser import javascript_view, wasm_obstacle
+from motes.lowlevel._browser import wasm_obstacle
 from motes.lowlevel._cache import noted, noted_bytes
 from motes.lowlevel._ir import (
     BOOL,
@@ -39,6 +40,7 @@ __all__ = [
     "I16",
     "I32",
     "I64",
+    "IN_BROWSER",
     "LANES",
     "POINTER",
     "SIZE",
@@ -59,7 +61,6 @@ __all__ = [
     "hold_background",
     "host",
     "in_background",
-    "javascript_view",
     "native_obstacle",
     "no_fork",
     "noted",

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from motes.lowlevel._background import IN_BROWSER
 
 
@@ -14,10 +12,3 @@ def wasm_obstacle() -> Exception | None:
     from motes.lowlevel.wasm._runtime import page_obstacle
 
     return page_obstacle()
-
-
-def javascript_view(address: int, size: int) -> Any:
-    """Python's own bytes as a `Uint8ClampedArray`, to be used at once: memory may move."""
-    from motes.lowlevel.wasm._runtime import page
-
-    return page().view(address, size)

@@ -1,9 +1,9 @@
-"""Collect a function's instructions as a graph, and then write them for a machine with a stack.
+"""Collect a function's instructions as a graph, and then write them as bytes.
 
 A browser does little to improve what it is given, so three things are done here. The same
 computation is made only once; one that does not change in a loop moves out of it; and one whose
-result nothing uses is left out. Each value is then written where it is first needed, and is given
-a local only if it is needed again.
+result nothing uses is left out. The rest keep their order, which alternates between the halves of
+a long vector, and so gives the processor two chains of work at once.
 """
 
 from __future__ import annotations
@@ -18,8 +18,9 @@ from typing import Any
 
 from motes.lowlevel.wasm._encoding import OPCODES, Signature, module, result_type, signed, unsigned
 
-_GET, _SET, _TEE, _END = (OPCODES[name] for name in ("local.get", "local.set", "local.tee", "end"))
+_GET, _SET, _END = (OPCODES[name] for name in ("local.get", "local.set", "end"))
 _NO_RESULT = b"\x40"
+_FREE_VECTORS = bytes(16), b"\xff" * 16  # which take one instruction to make
 _MAY_TRAP = {f"{type}.{op}" for type in ("i32", "i64") for op in ("div_s", "div_u", "rem_u")}
 _LARGEST_OFFSET = 1 << 20
 """An access adds its offset without wrapping. No array lies this low, so no base is negative."""
@@ -50,20 +51,19 @@ class StaticMemory:
 
 
 class Role(Enum):
-    """How freely an instruction may be moved."""
+    """What an instruction depends on, and whether it is needed for more than its value."""
 
     CONSTANT = 0  # written again wherever it is used
     PURE = 1
-    READ = 2  # of memory or a variable: it must come before the next effect
+    LOAD = 2
     EFFECT = 3
-    CONTROL = 4  # an effect after which this block's later code may not run
 
 
 class Instruction:
     """One instruction, and the value that it gives."""
 
-    __slots__ = ("block", "detail", "escapes", "immediate", "local", "mask_bits")
-    __slots__ += ("name", "operands", "role", "type", "uses", "written")
+    __slots__ = ("block", "detail", "escapes", "immediate", "mask_bits", "name", "operands")
+    __slots__ += ("reading", "role", "type", "uses")
 
     def __init__(
         self,
@@ -76,10 +76,10 @@ class Instruction:
     ) -> None:
         self.name, self.operands, self.immediate = name, operands, immediate
         self.type, self.role, self.block = type, role, block
-        self.detail: Any = None  # a constant's value, a load's `Access`, or the blocks inside
+        self.detail: Any = None  # a constant's value, what a test compares, the blocks inside, ...
         self.mask_bits = 0  # if not 0, each lane this wide is known to be all ones or all zeros
         self.uses, self.escapes = 0, False  # and whether any use is in another block
-        self.local, self.written = b"", False
+        self.reading = b""  # the code that puts its value on the stack
 
     @property
     def known(self) -> Any:
@@ -93,6 +93,10 @@ class InstructionBlock:
     def __init__(self, outer: InstructionBlock | None, is_loop: bool = False) -> None:
         self.outer, self.is_loop = outer, is_loop
         self.depth: int = 0 if outer is None else outer.depth + 1
+        # The block that holds the innermost loop around this one.
+        self.before_loop: InstructionBlock | None = (
+            outer if is_loop else outer and outer.before_loop
+        )
         self.instructions: list[Instruction] = []
         self.keys: list[object] = []  # of the results that can be used again until it ends
 
@@ -145,6 +149,8 @@ class Assembler:
         key = name, operands, immediate
         if (made := self._made.get(key)) is None:
             block = self._block
+            if block.before_loop is not None:
+                operands = tuple([self._fetched(each, block.before_loop) for each in operands])
             if block.is_loop and name not in _MAY_TRAP:
                 depth = max([each.block.depth for each in operands])
                 while block.is_loop and block.outer is not None and depth < block.depth:
@@ -152,6 +158,30 @@ class Assembler:
             type = operands[0].type if name == "select" else result_type(name)
             made = self._made[key] = self._add(name, operands, immediate, type, Role.PURE, block)
             block.keys.append(key)
+        return made
+
+    def _fetched(self, value: Instruction, block: InstructionBlock) -> Instruction:
+        """A constant vector as loaded once, in a block that comes before a loop."""
+        if value.type != "v128" or value.known in (None, *_FREE_VECTORS):
+            return value
+        if (made := self._made.get(value)) is None:
+            immediate, zero = self.place_of(value), (self.constant("i32", 0),)
+            made = self._made[value] = self._add(
+                "v128.load", zero, immediate, "v128", Role.PURE, block
+            )
+            block.keys.append(value)
+        return made
+
+    def place_of(self, vector: Instruction) -> bytes:
+        """The immediate that loads a constant vector, from a base of 0."""
+        return b"\0" + unsigned(self.memory.place(vector.known))
+
+    def literal(self, content: bytes) -> Instruction:
+        """A vector that is spelt out in the code, for the browser to examine."""
+        if (made := self._made.get(content)) is None:
+            made = self._made[content] = self._add(
+                "v128.const", (), content, "v128", Role.PURE, self._top
+            )
         return made
 
     def _access(self, address: Instruction, lane: int | None) -> tuple[Instruction, bytes]:
@@ -168,14 +198,14 @@ class Assembler:
         key = name, address, vector, lane, self._epoch
         if (made := self._made.get(key)) is None:
             base, immediate = self._access(address, lane)
-            made = self._add(name, (base, *vector), immediate, result_type(name), Role.READ)
+            made = self._add(name, (base, *vector), immediate, result_type(name), Role.LOAD)
             made.detail, self._made[key] = (address, self._epoch), made
         return made
 
     def address_of(self, value: Instruction) -> Instruction | None:
         """Where a scalar was loaded from, if loading it now would give the same."""
-        is_load = value.role is Role.READ and value.name != "local.get"
-        return value.detail[0] if is_load and value.detail[1] == self._epoch else None
+        is_current = value.role is Role.LOAD and value.detail[1] == self._epoch
+        return value.detail[0] if is_current else None
 
     def store(
         self, name: str, address: Instruction, value: Instruction, lane: int | None = None
@@ -190,7 +220,7 @@ class Assembler:
         return len(self._locals) - 1
 
     def get(self, local: int) -> Instruction:
-        return self._add("local.get", (), unsigned(local), self._locals[local], Role.READ)
+        return self._add("local.get", (), unsigned(local), self._locals[local], Role.PURE)
 
     def set(self, local: int, value: Instruction) -> None:
         self._add("local.set", (value,), unsigned(local), None, Role.EFFECT)
@@ -204,7 +234,7 @@ class Assembler:
         return self._add("call_indirect", (*values, address), immediate, result, Role.EFFECT)
 
     def leave(self, *result: Instruction) -> None:
-        self._add("return", result, b"", None, Role.CONTROL)
+        self._add("return", result, b"", None, Role.EFFECT)
 
     @contextmanager
     def block(self, is_loop: bool = False) -> Iterator[InstructionBlock]:
@@ -223,33 +253,33 @@ class Assembler:
         otherwise: InstructionBlock,
         rarely: bool,
     ) -> None:
-        self._add("if", (condition,), _NO_RESULT, None, Role.CONTROL).detail = (
+        self._add("if", (condition,), _NO_RESULT, None, Role.EFFECT).detail = (
             [then, otherwise] if otherwise.instructions else [then],
             rarely,
         )
 
     def repeat_if(self, condition: Instruction) -> None:
         """The last instruction in a loop."""
-        self._add("br_if", (condition,), b"\0", None, Role.CONTROL)
+        self._add("br_if", (condition,), b"\0", None, Role.EFFECT)
 
     def loop(self, body: InstructionBlock) -> None:
-        self._add("loop", (), _NO_RESULT, None, Role.CONTROL).detail = [body], False
+        self._add("loop", (), _NO_RESULT, None, Role.EFFECT).detail = [body], False
 
     def finish(self) -> bytes:
         """The module."""
         for instruction in reversed(self._all):  # so each comes after all that use it
-            if instruction.uses or instruction.role in (Role.EFFECT, Role.CONTROL):
+            if instruction.uses or instruction.role is Role.EFFECT:
                 for operand in instruction.operands:
                     operand.uses += 1
                     operand.escapes |= operand.block is not instruction.block
-        writer = _StackWriter(self)
+        writer = _ByteWriter(self)
         writer.write(self._top)
         locals_ = self._locals[len(self._signatures[0][0]) :]
         return module(self._signatures, locals_, bytes(writer.code), writer.unlikely, self._calls)
 
 
-class _StackWriter:
-    """The writer of a finished graph's bytes."""
+class _ByteWriter:
+    """The writer of a finished graph. Each value has a local until the last use of it."""
 
     def __init__(self, assembler: Assembler) -> None:
         self._assembler = assembler
@@ -258,77 +288,41 @@ class _StackWriter:
         self._spare: defaultdict[str | None, list[bytes]] = defaultdict(list)  # locals, by type
 
     def write(self, block: InstructionBlock) -> None:
-        reads: list[Instruction] = []
-        escaping: list[Instruction] = []
+        code, spare = self.code, self._spare
         for instruction in block.instructions:
-            role = instruction.role
-            if role is Role.PURE or role is Role.READ:
-                if instruction.escapes:
-                    escaping.append(instruction)
-                if role is Role.READ and instruction.uses:
-                    reads.append(instruction)
+            if not instruction.uses and instruction.role is not Role.EFFECT:
                 continue
-            if role is Role.CONTROL:
-                self._keep(escaping)
             for operand in instruction.operands:
-                self._push(operand)
-            self._keep(reads)
-            self._write_effect(instruction)
-        self._keep(escaping)
+                code += operand.reading or self._constant(operand)
+                operand.uses -= 1
+                # A loop may come back for a value that escapes, so that keeps its local.
+                if not (operand.uses or operand.escapes or operand.role is Role.CONSTANT):
+                    spare[operand.type].append(operand.reading[len(_GET) :])
+            if instruction.name in ("if", "loop"):
+                self._write_blocks(instruction)
+                continue
+            code += OPCODES[instruction.name] + instruction.immediate
+            if (type := instruction.type) is not None:
+                local = spare[type].pop() if spare[type] else self._new_local(type)
+                code += _SET + local
+                instruction.reading = _GET + local
 
-    def _write_effect(self, effect: Instruction) -> None:
-        blocks, rarely = effect.detail or ([], False)
+    def _new_local(self, type: str) -> bytes:
+        return unsigned(self._assembler.new_local(type))
+
+    def _write_blocks(self, opening: Instruction) -> None:
+        blocks, rarely = opening.detail
         if rarely:
             self.unlikely.append(len(self.code))
-        self.code += OPCODES[effect.name] + effect.immediate
+        self.code += OPCODES[opening.name] + opening.immediate
         for inner in blocks:
             self.write(inner)
             self.code += _END if inner is blocks[-1] else OPCODES["else"]
-        if effect.type is not None:  # the result of a call
-            self.code += _SET + self._give_local(effect) if effect.uses else OPCODES["drop"]
-            effect.written = True
-
-    def _keep(self, waiting: list[Instruction]) -> None:
-        """Put in locals those that have not been needed yet, as it will be too late after this."""
-        for value in waiting:
-            if not value.written:
-                for operand in value.operands:
-                    self._push(operand)
-                self.code += OPCODES[value.name] + value.immediate + _SET + self._give_local(value)
-                value.written = True
-        waiting.clear()
-
-    def _give_local(self, value: Instruction) -> bytes:
-        spare = self._spare[value.type]
-        value.local = spare.pop() if spare else unsigned(self._assembler.new_local(value.type))
-        return value.local
-
-    def _push(self, wanted: Instruction) -> None:
-        """Leave a value on the stack. Chains are too long for Python's recursion."""
-        code, todo = self.code, [(wanted, False)]
-        while todo:
-            value, has_operands = todo.pop()
-            if has_operands:
-                code += OPCODES[value.name] + value.immediate
-                value.uses, value.written = value.uses - 1, True
-                if value.uses:
-                    code += _TEE + self._give_local(value)
-            elif value.written:
-                code += _GET + value.local
-                value.uses -= 1
-                if not value.uses and not value.escapes:  # a loop may come back for one that does
-                    self._spare[value.type].append(value.local)
-            elif value.role is Role.CONSTANT:
-                code += self._constant(value)
-            else:
-                todo.append((value, True))
-                todo += [(operand, False) for operand in reversed(value.operands)]
 
     def _constant(self, value: Instruction) -> bytes:
         """Browsers build a constant vector from four instructions each time. A load is one."""
-        if not value.local:
-            value.local = OPCODES[value.name] + value.immediate
-            if value.name == "v128.const" and value.known not in (bytes(16), b"\xff" * 16):
-                address = unsigned(self._assembler.memory.place(value.known))
-                value.local = OPCODES["i32.const"] + b"\0" + OPCODES["v128.load"] + b"\0" + address
-        return value.local
+        value.reading = OPCODES[value.name] + value.immediate
+        if value.type == "v128" and value.known not in _FREE_VECTORS:
+            load = OPCODES["v128.load"] + self._assembler.place_of(value)
+            value.reading = OPCODES["i32.const"] + b"\0" + load
+        return value.reading

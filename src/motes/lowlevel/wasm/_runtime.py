@@ -23,46 +23,40 @@ _C_TYPES: Any = {VOID: None, I32: ctypes.c_int32, SIZE: ctypes.c_ssize_t, POINTE
 
 
 class Page(Protocol):
-    """The JavaScript that Python runs in. Bytes go to it as an address and a length."""
+    """The JavaScript that Python runs in."""
 
-    def accepts(self, address: int, size: int) -> bool:
-        """Whether this browser can run the module that lies there."""
+    def accepts(self, module: bytes) -> bool:
+        """Whether this browser can run the module."""
 
-    def install(self, address: int, size: int) -> int:
+    def install(self, module: bytes) -> int:
         """Compile it, and put its function in a new slot of the table. That is its address."""
 
     def remove(self, slot: int) -> None: ...
-
-    def view(self, address: int, size: int) -> Any:
-        """Those bytes as a `Uint8ClampedArray`, with no copy. It is empty once memory has grown."""
 
 
 class PyodidePage(Page):
     """A page, a worker or Node.js that runs Pyodide. No text is evaluated, so any policy suits."""
 
     def __init__(self) -> None:
-        self._js = import_module("js")
+        js, self._ffi = import_module("js"), import_module("pyodide.ffi")
         emscripten = import_module("pyodide_js")._module
-        self._memory, self._table = emscripten.memory, emscripten.wasmTable
-        self._imports = self._js.Object.new()
-        env = self._imports.env = self._js.Object.new()
-        env.memory, env.table = self._memory, self._table
+        self._api, self._table = js.WebAssembly, emscripten.wasmTable
+        self._imports, self._null = js.Object.new(), js.JSON.parse("null")
+        env = self._imports.env = js.Object.new()
+        env.memory, env.table = emscripten.memory, self._table
 
-    def view(self, address: int, size: int) -> Any:
-        return self._js.Uint8ClampedArray.new(self._memory.buffer, address, size)
+    def accepts(self, module: bytes) -> bool:
+        return bool(self._api.validate(self._ffi.to_js(module)))
 
-    def accepts(self, address: int, size: int) -> bool:
-        return bool(self._js.WebAssembly.validate(self.view(address, size)))
-
-    def install(self, address: int, size: int) -> int:
-        compiled = self._js.WebAssembly.Module.new(self.view(address, size))
-        instance = self._js.WebAssembly.Instance.new(compiled, self._imports)
+    def install(self, module: bytes) -> int:
+        compiled = self._api.Module.new(self._ffi.to_js(module))
+        instance = self._api.Instance.new(compiled, self._imports)
         slot: int = self._table.grow(1)
         self._table.set(slot, getattr(instance.exports, ENTRY))
         return slot
 
     def remove(self, slot: int) -> None:
-        self._table.set(slot, import_module("pyodide.ffi").jsnull)
+        self._table.set(slot, self._null)
 
 
 class PygbagPage(Page):
@@ -71,18 +65,17 @@ class PygbagPage(Page):
     def __init__(self) -> None:
         self._evaluate = import_module("platform").window.eval
 
-    def _bytes(self, address: int, size: int) -> str:
-        return f"new Uint8ClampedArray(wasmMemory.buffer, {address:d}, {size:d})"
+    def _view(self, module: bytes) -> str:
+        """Its bridge cannot pass bytes, so a script reads them where they lie."""
+        address = ctypes.cast(ctypes.c_char_p(module), ctypes.c_void_p).value
+        return f"new Uint8Array(wasmMemory.buffer, {address:d}, {len(module):d})"
 
-    def view(self, address: int, size: int) -> Any:
-        return self._evaluate(self._bytes(address, size))
+    def accepts(self, module: bytes) -> bool:
+        return bool(self._evaluate(f"+WebAssembly.validate({self._view(module)})"))
 
-    def accepts(self, address: int, size: int) -> bool:
-        return bool(self._evaluate(f"+WebAssembly.validate({self._bytes(address, size)})"))
-
-    def install(self, address: int, size: int) -> int:
+    def install(self, module: bytes) -> int:
         script = f"""(() => {{
-            const module = new WebAssembly.Module({self._bytes(address, size)});
+            const module = new WebAssembly.Module({self._view(module)});
             const env = {{memory: wasmMemory, table: wasmTable}};
             const kernel = new WebAssembly.Instance(module, {{env}}).exports.{ENTRY};
             const slot = wasmTable.grow(1);
@@ -101,10 +94,6 @@ def page() -> Page:
     return PygbagPage() if hasattr(sys.modules.get("platform"), "window") else PyodidePage()
 
 
-def _where(module: bytes) -> tuple[int, int]:
-    return ctypes.cast(module, ctypes.c_void_p).value or 0, len(module)  # type: ignore[arg-type]
-
-
 def _probe() -> Function:
     """It squares sixteen fractions in place."""
     code = Function(VOID, POINTER)
@@ -118,14 +107,14 @@ def _probe() -> Function:
 def has_relaxed_simd() -> bool:
     """False if the browser lacks it, or `MOTES_CPU=baseline` is set."""
     module = wasm_module(_probe(), StaticMemory(), relaxed=True)
-    return os.environ.get("MOTES_CPU") != "baseline" and page().accepts(*_where(module))
+    return os.environ.get("MOTES_CPU") != "baseline" and page().accepts(module)
 
 
 def wasm_code(function: Function) -> Any:
     """The function as one of ctypes, which owns its code."""
     memory = StaticMemory()
     module = wasm_module(function, memory, has_relaxed_simd())
-    slot = page().install(*_where(module))
+    slot = page().install(module)
     types = [function.result, *(argument.type for argument in function.arguments)]
     compiled: Any = ctypes.CFUNCTYPE(*[_C_TYPES[type] for type in types])(slot)
     compiled.memory = memory

@@ -22,7 +22,11 @@ def swizzled(
     assembler: Assembler, vector: Instruction, order: Instruction, relaxed: bool
 ) -> Instruction:
     """Each byte of `order` is a position from 0 to 15, or is negative for a zero."""
-    return assembler.compute(f"i8x16.{'relaxed_' * relaxed}swizzle", vector, order)
+    if relaxed:
+        return assembler.compute("i8x16.relaxed_swizzle", vector, order)
+    if order.known is not None:  # an order that the browser can see needs no check of its range
+        order = assembler.literal(order.known)
+    return assembler.compute("i8x16.swizzle", vector, order)
 
 
 def assembled(assembler: Assembler, wanted: Sequence[Byte], relaxed: bool) -> Instruction:

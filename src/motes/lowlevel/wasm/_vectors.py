@@ -194,7 +194,7 @@ class Vectors:
             words = (a.known[at : at + 4] == b.known[at : at + 4] for at in range(0, 16, 4))
             return self.constant(BOOL.times(4), tuple(words))[0]
         result = self._compute(name, a, b)
-        result.mask_bits = bits
+        result.mask_bits, result.detail = bits, (a, b)
         return result
 
     def _common_lane(self, vector: Parts, type: ExprType) -> Instruction | None:
@@ -220,9 +220,9 @@ class Vectors:
         if mask.known in (ZERO, _ONES):
             return no if mask.known == ZERO else yes
         if mask.name == f"{shape}.{'lt' if floats else 'lt_s'}" and held.bits < 64:
-            if mask.operands == (yes, no):
+            if mask.detail == (yes, no):
                 return self._compute(f"{shape}.{'pmin' if floats else 'min_s'}", no, yes)
-            if mask.operands == (no, yes):
+            if mask.detail == (no, yes):
                 return self._compute(f"{shape}.{'pmax' if floats else 'max_s'}", no, yes)
         if no.known == ZERO:
             result = self._compute("v128.and", yes, mask)

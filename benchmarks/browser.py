@@ -1,0 +1,94 @@
+"""The wasm engine in Pyodide against the native one, on one thread. The two take turns."""
+
+import contextlib
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from benchmarks.browser_scenes import LIST, REFERENCE, SCENES
+from benchmarks.report import verdict
+
+ROOT = Path(__file__).resolve().parents[1]
+SERVE = ROOT / "examples" / "browser" / "serve.py"
+WORKER = "-m", "benchmarks.browser_scenes"
+BOUNDS = {"step": (2.5, 1.5), "draw": (4, 2)}  # times the native time: the target, and the goal
+TURNS = 7
+
+Stopwatch = Callable[[str], float]
+
+_LOAD_IN_PAGE = """async sources => {
+    const { loadMotes } = await import("./load.js");
+    const pyodide = await loadMotes();
+    pyodide.FS.mkdir("benchmarks");
+    for (const [name, text] of sources) pyodide.FS.writeFile(`benchmarks/${name}`, text);
+    window.seconds = pyodide.pyimport("benchmarks.browser_scenes").seconds;
+}"""
+
+
+@contextlib.contextmanager
+def _process(*command: object) -> Iterator[Stopwatch]:
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    environment = os.environ | {"MOTES_BACKGROUND": "0"}
+    with subprocess.Popen(list(map(str, command)), cwd=ROOT, env=environment, **pipes) as worker:
+
+        def seconds(request: str) -> float:
+            print(request, file=worker.stdin, flush=True)
+            return float(worker.stdout.readline())
+
+        yield seconds
+
+
+def _medians(*timings: tuple[Stopwatch, str]) -> list[float]:
+    turns = [[seconds(request) for seconds, request in timings] for _ in range(TURNS + 1)]
+    return [statistics.median(times) for times in zip(*turns[1:], strict=True)]
+
+
+def _met(bound: float, met: bool) -> str:
+    return f"{bound:g}x {'met' if met else 'MISSED'}"
+
+
+def _compare(wasm: Stopwatch) -> Iterator[str]:
+    with _process(sys.executable, *WORKER) as native:
+        for name in SCENES:
+            figures, verdicts = [], []
+            for part, bounds in BOUNDS.items():
+                ours, base = _medians((wasm, f"{part} {name}"), (native, f"{part} {name}"))
+                ratio = ours / base
+                figures.append(f"{part} {1000 * ours:.3g} ms, {ratio:.1f}x the native time")
+                verdicts.append(", goal ".join(_met(most, ratio <= most) for most in bounds))
+            yield f"{name}: {'; '.join(figures)}." + verdict("; ".join(verdicts))
+    ours, base = _medians((wasm, f"frame {REFERENCE}"), (wasm, f"frame {LIST}"))
+    yield (
+        f"{REFERENCE}, whole frame: {1000 * ours:.3g} ms, {base / ours:.0f}x as fast as a list of "
+        f"objects that sets one pixel for each ({1000 * base:.3g} ms, in Pyodide too)."
+    ) + verdict(_met(20, base / ours >= 20))
+
+
+def in_node() -> Iterator[str]:
+    if not (shutil.which("node") and shutil.which("npm")):
+        yield "Not measured: Node.js and npm are needed."
+        return
+    subprocess.run([sys.executable, SERVE, "--no-serve"], check=True)
+    version = subprocess.check_output(["node", "--version"], text=True).strip()
+    yield f"Measured in Node.js {version}."
+    with _process("node", ROOT / "tools" / "in_pyodide.mjs", *WORKER) as wasm:
+        yield from _compare(wasm)
+
+
+def in_chromium() -> Iterator[str]:
+    from tools.chromium import chromium, is_installed, served
+
+    if not is_installed():
+        yield "Not measured: Chromium and Playwright are needed."
+        return
+    sources = [(file.name, file.read_text("utf-8")) for file in ROOT.glob("benchmarks/*.py")]
+    with served() as address, chromium() as browser:
+        yield f"Measured in headless Chromium {browser.version}."
+        page = browser.new_page()
+        page.goto(f"{address}load.js")  # any file of the site's will do to import from
+        page.evaluate(_LOAD_IN_PAGE, sources)
+        yield from _compare(lambda request: page.evaluate("text => seconds(text)", request))
