@@ -12,6 +12,7 @@ from motes._export._plan import Crop, Framing, as_background, as_count, plan_exp
 from motes._world import World
 from motes.color import ColorLike
 from motes.compiler import warn
+from motes.filters import Filters, as_filters
 from motes.simulation import Effect, Emitter, origins_of
 from motes.vector import _Pair
 
@@ -34,6 +35,7 @@ def export(
     frames: int | None = None,
     crop: Crop | None = None,
     columns: int | None = None,
+    filters: Filters = None,
 ) -> None:
     """Write an effect as an animation, a video, a still or a sprite sheet. None means automatic.
 
@@ -58,6 +60,7 @@ def export(
     frames: how many there are. They are spread over the length, unless `fps` is given.
     crop: (x, y, width, height), the part of the effect that the picture shows.
     columns: how many frames lie in each row of a sheet; by default it is about square.
+    filters: as for `World.draw`; by default, the effect's own.
     """
     if isinstance(effect, Emitter):
         effect = Effect(effect)
@@ -65,6 +68,8 @@ def export(
         named = isinstance(effect, str | Path)
         hint = "; use motes.preset(name) or motes.load(path)" if named else ""
         raise TypeError(f"export takes an Effect or an Emitter, not {effect!r}{hint}")
+    if filters is not None:
+        effect = Effect(*effect.emitters, y_up=effect.y_up, filters=as_filters(filters))
     if loop is not None and not isinstance(loop, bool):
         raise TypeError(f"loop must be True, False or None, not {loop!r}")
     if progress is not None and not callable(progress):

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import functools
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
 from motes._export._run import Run
 from motes._export._timing import LONGEST_LIFE, EffectTiming
-from motes.render import Camera, Canvas, pixels_of
+from motes.filters import Filter
+from motes.render import Camera, Canvas, filter_together
 from motes.simulation import Effect, Emitter
 
 _MOST_LAPS = 64
@@ -36,11 +37,19 @@ class FrameSource:
         for run, start in zip(self.runs, self._starts, strict=True):
             run.wind_to(start + time)
 
-    def draw(self, canvas: Canvas, camera: Camera) -> None:
+    def draw(self, canvas: Canvas, camera: Camera, filters: Sequence[Filter] = ()) -> None:
         canvas.clear()
+        world = self.runs[0].world
         if len(self.runs) == 1:
-            self.runs[0].world.draw(canvas, camera)
-            return
+            world.draw(canvas, camera, filters=filters)
+        elif filters:
+            compiled = self.runs[0].simulation.registry.kernels.engine.compiles_drawing
+            options = {"y_up": world.y_up, "compiled": compiled}
+            filter_together(self._draw_runs, canvas, camera, filters, **options)
+        else:
+            self._draw_runs(canvas, camera)
+
+    def _draw_runs(self, canvas: Canvas, camera: Camera) -> None:
         # Emitter by emitter, or one lap's smoke would cover the flames of the lap before.
         parts = {}
         for lap, run in enumerate(self.runs):
@@ -65,13 +74,10 @@ class FadingSource(FrameSource):
             self.runs, self._starts = self.runs[-1:], self._starts[-1:]
         super().wind_to(time)
 
-    def draw(self, canvas: Canvas, camera: Camera) -> None:
-        if len(self.runs) == 1:
-            super().draw(canvas, camera)
-            return
+    def _draw_runs(self, canvas: Canvas, camera: Camera) -> None:
         share = (1 - math.cos(math.pi * self._time / self._fade)) / 2
-        pixels = pixels_of(canvas).view(np.uint8)  # premultiplied, so they can be averaged
-        mixed = np.full(pixels.shape, 0.5, np.float32)
+        pixels = canvas.buffer  # premultiplied, so they can be averaged
+        mixed = np.full(pixels.shape, 0 if canvas.hdr else 0.5, np.float32)
         for run, weight in zip(self.runs, (1 - share, share), strict=True):
             canvas.clear()
             run.world.draw(canvas, camera)

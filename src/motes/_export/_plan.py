@@ -14,6 +14,7 @@ from motes._export._frames import Frame
 from motes._export._framing import Size, Survey, moments_in, survey
 from motes._export._timing import timing_of
 from motes.color import Color, ColorLike, as_color
+from motes.filters import Bloom, Filter, Liquid, cell_size_of
 from motes.params import Domain, as_point, finite
 from motes.render import Camera, Canvas
 from motes.simulation import Effect, origins_of
@@ -84,9 +85,27 @@ class ExportPlan:
     fps: float
     found: Survey
     origins: frozenset[Path]  # with those of any emitters that behaviours name as globals
+    filters: tuple[Filter, ...] = ()
+    y_up: bool = False
 
     def view(self, framing: Framing) -> tuple[Size, Camera]:
         """The size of a frame, and the camera that fills it."""
+        cell = cell_size_of(self.filters)
+        if cell is None:
+            return self._fitted(framing)
+        # A cell on each side is for the outline, and one more for moving the grid to the corner.
+        spare = 3 * cell * (framing.crop is None)
+        size = framing.size
+        inner = size and (max(size[0] - spare, size[0] // 2), max(size[1] - spare, size[1] // 2))
+        (width, height), camera = self._fitted(framing._replace(size=inner))
+        unit = cell if framing.crop else math.lcm(cell, 2)  # video needs even sides
+        size = size or (-(-(width + spare) // unit) * unit, -(-(height + spare) // unit) * unit)
+        left, top = camera.offset * camera.zoom + (Vec2(width, height) - size) / 2
+        rows = size[1] * self.y_up  # the grid starts at the top, though the offset is at the bottom
+        corner = Vec2(round(left / cell) * cell, round((top + rows) / cell) * cell - rows)
+        return size, Camera(corner / camera.zoom, camera.zoom)
+
+    def _fitted(self, framing: Framing) -> tuple[Size, Camera]:
         size, zoom, center, crop = framing
         longest = self.format.longest
         if self.format.name == "sheet":
@@ -112,7 +131,7 @@ class ExportPlan:
         source, canvas = self.new_source(), Canvas(*size, background)
         for index in range(0, self.length, stride):
             source.wind_to(index / self.fps)
-            source.draw(canvas, camera)
+            source.draw(canvas, camera, self.filters)
             yield canvas.to_array()
 
 
@@ -151,7 +170,21 @@ def plan_export(
     moments = moments_in((length - 1) / rate) if length > 1 else [0]
     found = survey(source, moments, format.for_viewing)
     origins = frozenset(origins_of(source.runs[0].world.emitters))
-    return ExportPlan(format, new_source, length, rate, found, origins)
+    if any(found.extent):
+        spread = 2 * _spread_by(effect.filters, format.for_viewing)
+        found = found._replace(extent=found.extent + Vec2(spread, spread))
+    return ExportPlan(format, new_source, length, rate, found, origins, effect.filters, effect.y_up)
+
+
+def _spread_by(filters: Iterable[Filter], for_viewing: bool) -> float:
+    """How far beyond the particles the filters show. An asset keeps even the faintest glow."""
+    shares = {Bloom: 1.0 if for_viewing else 2.5, Liquid: 0.5}
+    return sum(
+        each.radius * share
+        for each in filters
+        for kind, share in shares.items()
+        if isinstance(each, kind)
+    )
 
 
 def _best_moment(effect: Effect, seed: int, start: float | None) -> float:

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 import motes
+from motes.cli._filter_options import BloomFlag, CellSize, FilterTexts, Palette, parse_filters
 from motes.cli._options import (
     Background,
     FlipY,
@@ -68,6 +69,10 @@ def render(
     ] = None,
     columns: Annotated[int | None, typer.Option(metavar="N", help="Of a sprite sheet.")] = None,
     format: Format = None,
+    filters: FilterTexts = None,
+    bloom: BloomFlag = False,
+    pixelate: CellSize = None,
+    palette: Palette = None,
     kinds: Kinds = None,
     image: Image = None,
     flip_y: FlipY = None,
@@ -96,6 +101,7 @@ def render(
             columns=columns,
             format=format,
             progress=progress,
+            filters=parse_filters(filters, bloom, pixelate, palette),
         )
     say(f"Wrote {output}")
 
@@ -108,12 +114,17 @@ def play(
     ] = None,
     background: Background = None,
     seed: Seed = None,
+    filters: FilterTexts = None,
+    bloom: BloomFlag = False,
+    pixelate: CellSize = None,
+    palette: Palette = None,
     kinds: Kinds = None,
     image: Image = None,
     flip_y: FlipY = None,
 ) -> None:
     """Show an effect in a window, and reload it whenever its file is saved."""
     pixels, color = parse_size(size), parse_color(background)
+    chosen = parse_filters(filters, bloom, pixelate, palette)
     options = load_options(kinds, image, flip_y)
     effect = open_effect(source, options)
     file = None if is_preset(source) else Path(source)
@@ -122,6 +133,7 @@ def play(
 
     viewer = Viewer(effect, file, options, color)
     viewer.title, viewer.size, viewer.seed = f"{source} - motes", pixels or viewer.size, seed
+    viewer.filters = chosen
     viewer.run(seconds)
 
 

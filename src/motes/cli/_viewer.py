@@ -26,6 +26,7 @@ class Viewer(Sketch):
     """A window that plays an effect over and over. It reloads any `file`, with `options`."""
 
     size = (960, 600)
+    filters = None  # which stands for the effect's own
 
     def __init__(
         self, effect: Effect, file: Path | None, options: dict[str, Any], color: ColorLike | None
@@ -95,7 +96,8 @@ class Viewer(Sketch):
         return self.mouse / self.camera.zoom + self.camera.offset
 
     def draw(self, screen: Surface) -> None:
-        self.world.draw(screen, self.camera)
+        filters = self.effect.filters if self.filters is None else self.filters
+        self.world.draw(screen, self.camera, filters=filters)
         width, height = self.size
         status = f"{len(self.world):,} particles, zoom {self.camera.zoom:.0%}     {_HELP}"
         screen.blit(self.font.render(status, True, "#7a849c"), (12, height - 26))

@@ -6,6 +6,7 @@ from motes.render._canvas import Canvas, pixels_of
 from motes.render._passes import Pass, passes_of, view_of
 from motes.render._probe import describe_gl
 from motes.render._renderer import Renderer
+from motes.render._together import filter_together
 from motes.render.geometry._instances import instances_of, select
 from motes.render.geometry._quads import Quad
 from motes.render.geometry._shapes import Instance
@@ -21,6 +22,7 @@ __all__ = [
     "Quad",
     "Renderer",
     "describe_gl",
+    "filter_together",
     "instances_of",
     "passes_of",
     "pixels_of",

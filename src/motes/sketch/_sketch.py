@@ -14,6 +14,7 @@ import numpy as np
 from motes._atomic import refuse_replacing
 from motes._export import Frame, Frames, as_size, check_time, choose_format
 from motes.clock import check_seconds
+from motes.filters import Filter, Filters
 from motes.simulation import module_file
 from motes.sketch._display import import_pygame, start_headless, window
 from motes.sketch._driver import Driver
@@ -54,6 +55,8 @@ class Sketch:
     seed: int | None = None
     """For `world` and `random`; None picks one."""
     quit_key: str | None = "escape"
+    filters: Filters = ()
+    """What the default `draw` draws the world through."""
 
     # These exist from `setup` on.
     world: World
@@ -90,7 +93,7 @@ class Sketch:
 
     def draw(self, screen: Surface) -> None:
         """Called once a frame. By default it draws the world; an override must do that itself."""
-        self.world.draw(screen)
+        self.world.draw(screen, filters=self.filters if _names_filters(self.filters) else ())
 
     def on_mouse_down(self, position: Vec2, button: str) -> None:
         """A button, "left", "middle" or "right", was pressed."""
@@ -204,3 +207,9 @@ class Sketch:
                 self.__driver = None
                 raise
         return self.__driver
+
+
+def _names_filters(value: object) -> bool:
+    """A sketch may have been using the name `filters` for something of its own."""
+    items = value if isinstance(value, list | tuple) else [value]
+    return any(issubclass(item if isinstance(item, type) else type(item), Filter) for item in items)

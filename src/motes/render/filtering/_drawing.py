@@ -46,7 +46,7 @@ class _ThreadStores(threading.local):
 _kept = _ThreadStores()
 
 
-def _place_on(pixels: Pixels, view: View, filters: Sequence[Filter]) -> tuple[LayerPlace, Stores]:
+def place_on(pixels: Pixels, view: View, filters: Sequence[Filter]) -> tuple[LayerPlace, Stores]:
     origin = -view.offset_x * view.zoom_x, view.origin_y - view.offset_y * view.zoom_y
     place = place_layer(clip_of(pixels), origin, cell_size_of(filters))
     if pixels.words.size > MOST_FLOAT_PIXELS:
@@ -57,7 +57,7 @@ def _place_on(pixels: Pixels, view: View, filters: Sequence[Filter]) -> tuple[La
     return place, _kept.stores if pixels.words.size <= _MOST_KEPT else {}
 
 
-def _mark_grids(scene: Scene, view: View, place: LayerPlace, marks: NDArray[np.uint8]) -> None:
+def mark_grids(scene: Scene, view: View, place: LayerPlace, marks: NDArray[np.uint8]) -> None:
     for grid in scene.grids:
         left, top, right, bottom = (max(int(side // place.tile), 0) for side in box_on(grid, view))
         marks[:, : place.across][top : bottom + 1, left : right + 1] = 1
@@ -70,9 +70,9 @@ def draw_with_numpy(
     filters: Sequence[Filter],
     pixels: Pixels,
 ) -> None:
-    place, stores = _place_on(pixels, view, filters)
+    place, stores = place_on(pixels, view, filters)
     layer_view, marks = place.view_from(view), new_marks(place)
-    _mark_grids(scene, layer_view, place, marks)
+    mark_grids(scene, layer_view, place, marks)
     paints: list[Callable[[Pixels], None]] = []
     for part in parts_of(scene):
         if isinstance(part, Scene):
@@ -107,10 +107,10 @@ class CompiledFiltering:
         filters: Sequence[Filter],
         pixels: Pixels,
     ) -> None:
-        place, stores = _place_on(pixels, view, filters)
+        place, stores = place_on(pixels, view, filters)
         layer_view, marks = place.view_from(view), new_marks(place)
         self._marker.mark(scene, layer_view, place, marks)
-        _mark_grids(scene, layer_view, place, marks)
+        mark_grids(scene, layer_view, place, marks)
         if footprint := Footprint(place, marks):
             bench = self._workbench(stores, place, footprint, pixels)
             layer = bench.blank_layer()
