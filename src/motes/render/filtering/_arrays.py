@@ -49,13 +49,11 @@ class ArrayWorkbench(Workbench):
         self._target = target
 
     def table(self, entries: Sequence[Sequence[Lanes]]) -> FloatImage:
-        store = ArrayStore(len(entries), 1, len(entries[0]))
+        store = self._store_for("table", len(entries), 1, 3)
         store.area(0, 0, len(entries), 1)[:, 0] = np.transpose(entries)
-        return FloatImage(store, len(entries[0]), 1, 0)
+        return FloatImage(store, 3, 1, 0)
 
-    def _new_store(self, width: int, height: int, channels: int, old: Any) -> ArrayStore:
-        if old is not None:  # a tall target and a wide one may take turns
-            width, height = max(width, old.width), max(height, old.height)
+    def _new_store(self, width: int, height: int, channels: int) -> ArrayStore:
         return ArrayStore(width, height, channels)
 
     def _clear(self, store: ArrayStore, boxes: Boxes) -> None:
@@ -96,10 +94,6 @@ class ArrayWorkbench(Workbench):
         for box in self._within_clip(boxes).tolist():
             self._in_target(copy, box)[:] = self._in_target(stored, box)
         return copy
-
-    def _within_clip(self, boxes: Boxes) -> Boxes:
-        left, top, right, bottom = self.clip
-        return boxes.clip((left, top) * 2, (right, bottom) * 2)
 
     def _in_target(self, planes: NDArray[Any], box: Sequence[int]) -> NDArray[Any]:
         (left, top, right, bottom), (x, y) = box, self.clip[:2]

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from motes.lowlevel import LANES
 from motes.render._passes import Lanes, View
-from motes.render.geometry._quads import Levels
+from motes.render.geometry._quads import NUDGE, Levels
 from motes.render.geometry._shapes import Box, Instance, box_of, shape_of
 
 Boxes = NDArray[np.int32]
@@ -49,7 +49,7 @@ def place_layer(clip: Box, origin: tuple[float, float], cell: int | None) -> Lay
     scale = cell or 1
     tile = 32 if scale == 1 else 16 if scale < 4 else 8
     side = tile * scale
-    x, y = (math.floor(axis + 0.5) for axis in origin)
+    x, y = (math.floor(axis + 0.5 + NUDGE) for axis in origin)
     left, top = (edge - side - (edge - at) % side for edge, at in ((clip.left, x), (clip.top, y)))
     across, down = (-(-n // side) + 3 for n in (clip.right - clip.left, clip.bottom - clip.top))
     return LayerPlace(left, top, scale, tile, across, down, (x, y) if cell else origin)

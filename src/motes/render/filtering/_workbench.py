@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import abc
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import Any
 
 import numpy as np
@@ -23,7 +23,7 @@ class ImageStore:
         self.width, self.height, self.written = width, height, _NOWHERE
 
 
-Stores = dict[tuple[int, int, int], Any]
+Stores = dict[Hashable, Any]
 """`ImageStore`s that are kept between drawings, by scale, channels and order of use."""
 
 
@@ -72,20 +72,33 @@ class Workbench(abc.ABC):
 
     def _next_image(self, channels: int, scale: int, reach: float) -> FloatImage:
         number = self._used[scale, channels] = self._used.get((scale, channels), -1) + 1
-        key, (width, height) = (scale, channels, number), self.place.size_at(scale)
-        store = self._stores.get(key)
-        if store is None or store.width < width or store.height < height:
-            old = self._stores.pop(key, None)
-            store = self._stores[key] = self._new_store(width, height, channels, old)
+        store = self._store_for((scale, channels, number), *self.place.size_at(scale), channels)
         return FloatImage(store, channels, scale, reach)
+
+    def _store_for(self, key: Hashable, width: int, height: int, channels: int) -> Any:
+        store = self._stores.get(key)
+        if store is not None and (store.width < width or store.height < height):
+            # A tall target and a wide one may take turns.
+            width, height = max(width, store.width), max(height, store.height)
+            self._discard(self._stores.pop(key))
+        if key not in self._stores:
+            self._stores[key] = self._new_store(width, height, channels)
+        return self._stores[key]
+
+    def _within_clip(self, boxes: Boxes) -> Boxes:
+        left, top, right, bottom = self.clip
+        return boxes.clip((left, top) * 2, (right, bottom) * 2).astype(np.int32)
+
+    def _discard(self, store: Any) -> None:  # noqa: B027 (memory needs no freeing)
+        """Free one that has been outgrown."""
 
     @abc.abstractmethod
     def table(self, entries: Sequence[Sequence[Lanes]]) -> FloatImage:
         """An image of some colours, for `Reader.entry`. It lasts until the next is made."""
 
     @abc.abstractmethod
-    def _new_store(self, width: int, height: int, channels: int, old: Any) -> ImageStore:
-        """One of zeros, at least this large, in place of any old one."""
+    def _new_store(self, width: int, height: int, channels: int) -> ImageStore:
+        """One of zeros."""
 
     @abc.abstractmethod
     def _clear(self, store: Any, boxes: Boxes) -> None: ...

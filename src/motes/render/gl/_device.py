@@ -21,6 +21,7 @@ from motes.scene import GridLayer, Scene
 
 if TYPE_CHECKING:
     from motes.render.gl._grids import GridProgram
+    from motes.render.gl._textures import FilterObjects
 
 _SWITCHES = {
     gl.BLEND: 1,
@@ -47,6 +48,8 @@ class Device:
     It is made in the current context. Every method leaves the context's state as it found it.
     """
 
+    for_filters: FilterObjects | None = None
+
     def __init__(self, load: Loader) -> None:
         self.call = call = Functions(load)
         call.describe()  # raises if there is no context, or only an old one
@@ -59,9 +62,9 @@ class Device:
         self._buffer, self._buffer_texture = call.new(call.GenBuffers), call.new(call.GenTextures)
         self._indices, self._mark = call.new(call.GenBuffers), next(_marks)
         self._capacity = 0  # of the buffer, in bytes
-        self._borrowed = _Borrowed(call, self._vertex_array, self._buffer, self._buffer_texture)
+        self.borrowed = _Borrowed(call, self._vertex_array, self._buffer, self._buffer_texture)
         corners = np.add.outer(np.arange(GROUP) * 4, (0, 1, 2, 2, 1, 3)).astype("u2").tobytes()
-        with self._borrowed:
+        with self.borrowed:
             call.BindBuffer(gl.ELEMENT_ARRAY_BUFFER, self._indices)
             call.BufferData(gl.ELEMENT_ARRAY_BUFFER, len(corners), corners, gl.STATIC_DRAW)
             call.VertexAttribDivisor(0, self._mark)
@@ -88,32 +91,42 @@ class Device:
         programs = [program.name for program in self._programs.values()]
         if self._grids is not None:
             textures, programs = [*textures, self._grids.texture], [*programs, self._grids.name]
+        if self.for_filters is not None:
+            textures += [store.texture for store in self.for_filters.stores.values()]
+            programs += [program.name for program in self.for_filters.programs.values()]
         return textures, [self._buffer, self._indices], programs
 
     def warm_up(self, scene: Scene) -> None:
         """Upload the scene's sprites and link its shaders."""
-        with self._borrowed:
+        with self.borrowed:
             for state, _, _ in self._calls_for(scene).runs():
                 self._program(state.variant)
 
-    def draw(self, scene: Scene, collector: Collector, room: int, framing: Framing) -> None:
-        """Draw what has been prepared, in the bound framebuffer's viewport."""
-        with self._borrowed:
+    def draw(
+        self,
+        scene: Scene,
+        collector: Collector,
+        room: int,
+        framing: Framing,
+        on_layer: bool = False,
+    ) -> None:
+        """Draw what has been prepared, in the bound framebuffer's viewport: perhaps filters'."""
+        with self.borrowed:
             calls = self._calls_for(scene)
             self._upload(calls, collector, room)
             for each in calls.merged():
-                self._submit(each, calls, framing)
+                self._submit(each, calls, framing, on_layer)
 
     def draw_grid(self, grid: GridLayer, view: View, framing: Framing) -> None:
         program = self.grid_program()
-        with self._borrowed:
+        with self.borrowed:
             program.draw(grid, view, framing)
 
     def grid_program(self) -> GridProgram:
         if self._grids is None:
             from motes.render.gl._grids import GridProgram
 
-            with self._borrowed:
+            with self.borrowed:
                 self._grids = GridProgram(self.call)
         return self._grids
 
@@ -146,7 +159,7 @@ class Device:
                 f" driver's limit is {self._most_words:,}"
             )
 
-    def _submit(self, one: DrawCall, calls: DrawCalls, framing: Framing) -> None:
+    def _submit(self, one: DrawCall, calls: DrawCalls, framing: Framing, on_layer: bool) -> None:
         call = self.call
         (variant, page, source, destination), first, last, instances = one
         program = self._program(variant)
@@ -157,9 +170,14 @@ class Device:
             call.UniformMatrix4fv(program.from_window, 1, False, framing.from_window)
         call.Uniform4i(program.passes, first, last, calls.passes, instances)
         call.BindTexture(gl.TEXTURE_2D, page)
-        call.BlendFuncSeparate(source, destination, gl.ONE, gl.ONE_MINUS_SRC_ALPHA)
         indices, groups = 6 * min(instances, GROUP), -(-instances // GROUP)
-        call.DrawElementsInstanced(gl.TRIANGLES, indices, gl.UNSIGNED_SHORT, None, groups)
+        blends = [(source, destination, gl.ONE, gl.ONE_MINUS_SRC_ALPHA)]
+        if on_layer and (source, destination) == (gl.DST_COLOR, gl.ONE_MINUS_SRC_ALPHA):
+            # To multiply. Where there is nothing to darken, the particle itself shows.
+            blends = [(source, destination, gl.ZERO, gl.ONE), (gl.ONE_MINUS_DST_ALPHA, gl.ONE) * 2]
+        for factors in blends:
+            call.BlendFuncSeparate(*factors)
+            call.DrawElementsInstanced(gl.TRIANGLES, indices, gl.UNSIGNED_SHORT, None, groups)
 
     def _program(self, variant: str) -> ShaderProgram:
         if variant not in self._programs:

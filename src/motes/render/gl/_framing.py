@@ -28,12 +28,44 @@ class Framing(NamedTuple):
     scale: float  # pixels to a unit there
     to_clip: bytes  # a matrix, from the plane of the instances
     from_window: bytes  # and one back to that plane, from `gl_FragCoord`
+    plane: tuple[Column, Column, Column]  # the host's two axes and its origin, in clip space
 
     def view(self, y_up: bool, fraction: float, camera: Camera | None) -> View:
         """A motes camera acts first, and its picture is what the host's camera sees."""
         (x, y), zoom = ((0.0, 0.0), 1.0) if camera is None else (camera.offset, camera.zoom)
         x, y, zoom = x + self.centre_x / zoom, y + self.centre_y / zoom, zoom * self.scale
         return View(1 - fraction, x, y, zoom, -zoom if y_up else zoom, 0)
+
+    def pixel_of(self, x: float, y: float, width: int, height: int) -> tuple[float, float]:
+        """Where a point of the host's appears, from the top left of a viewport of that size."""
+        across, up, _, distance = _mix(self.plane, [x, y, 1])
+        if abs(distance) < 1e-15:  # on the horizon
+            return 0, 0
+        return (1 + across / distance) * width / 2, (1 - up / distance) * height / 2
+
+    def part(
+        self,
+        size: Sequence[int],
+        corner: tuple[float, float],
+        scale: int,
+        texels: tuple[int, int],
+        y_up: bool,
+    ) -> Framing | None:
+        """For a texture that lies over the viewport from `corner`, with its first row on top."""
+        (width, height), (wide, high) = size, (side * scale for side in texels)
+        left, top = (width - 2 * corner[0]) / wide - 1, (height - 2 * corner[1]) / high - 1
+        x_axis, y_axis, origin = (
+            (x * width / wide + w * left, w * top - y * height / high, z, w)
+            for x, y, z, w in self.plane
+        )
+        return _framing(x_axis, y_axis, origin, (0, 0, *texels), y_up)
+
+    def is_plain(self, width: int, height: int) -> bool:
+        """For a `part`: whether instances lie on its texels with no turn, mirror or stretch."""
+        matrix = _MATRIX.unpack(self.to_clip)
+        across, down = (side / 2 / matrix[15] for side in (width, height))
+        errors = matrix[0] * across - 1, matrix[5] * down - 1, matrix[1] * down, matrix[4] * across
+        return max(map(abs, errors)) < 1e-5 and matrix[3] == matrix[7] == 0
 
 
 @functools.lru_cache(maxsize=16)
@@ -95,4 +127,4 @@ def _framing(
 
     corner = undo(-2 * left / width - 1, -2 * bottom / height - 1, 1)
     back = _MATRIX.pack(*undo(2 / width, 0, 0), *undo(0, 2 / height, 0), 0, 0, 0, 0, *corner)
-    return Framing(x, y, scale, to_clip, back)
+    return Framing(x, y, scale, to_clip, back, (x_axis, y_axis, origin))
