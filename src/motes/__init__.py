@@ -22,6 +22,7 @@ _NAMES_BY_PACKAGE = {
         Displace Fan FramesInTurn
         Drive Weave
         Flock
+        Links cloth rope
         MaxSpeed Seek SpeedOverLife
         Muted
         SubEmitter

@@ -15,6 +15,7 @@ from motes.behaviors import Flock as Flock
 from motes.behaviors import FlowField as FlowField
 from motes.behaviors import FramesInTurn as FramesInTurn
 from motes.behaviors import Kill as Kill
+from motes.behaviors import Links as Links
 from motes.behaviors import MaxSpeed as MaxSpeed
 from motes.behaviors import Muted as Muted
 from motes.behaviors import Orbit as Orbit
@@ -28,6 +29,8 @@ from motes.behaviors import Turbulence as Turbulence
 from motes.behaviors import Vortex as Vortex
 from motes.behaviors import Weave as Weave
 from motes.behaviors import Wrap as Wrap
+from motes.behaviors import cloth as cloth
+from motes.behaviors import rope as rope
 from motes.clock import Clock as Clock
 from motes.clock import FixedStep as FixedStep
 from motes.clock import Timer as Timer

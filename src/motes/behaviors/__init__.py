@@ -4,7 +4,9 @@ from motes.behaviors._births import Displace, Fan, FramesInTurn
 from motes.behaviors._collisions import Bounce, Kill, Sensor
 from motes.behaviors._flocking import Flock
 from motes.behaviors._forces import Attractor, FlowField, Orbit, RadialForce, Turbulence, Vortex
+from motes.behaviors._links import Links
 from motes.behaviors._muting import Muted
+from motes.behaviors._nets import cloth, rope
 from motes.behaviors._orientation import AlignToVelocity, Stretch
 from motes.behaviors._paths import Drive, Weave
 from motes.behaviors._speed import MaxSpeed, Seek, SpeedOverLife
@@ -22,6 +24,7 @@ __all__ = [
     "FlowField",
     "FramesInTurn",
     "Kill",
+    "Links",
     "MaxSpeed",
     "Muted",
     "Orbit",
@@ -35,4 +38,6 @@ __all__ = [
     "Vortex",
     "Weave",
     "Wrap",
+    "cloth",
+    "rope",
 ]

@@ -6,6 +6,7 @@ from motes.params._access import (
     assign,
     clone,
     drop_writers,
+    holders_of,
     life_curves,
     load_values,
     packed,
@@ -76,7 +77,7 @@ from motes.params._plain_data import (
     write_quantity,
 )
 from motes.params._record import Address, Frozen, Ref, construct, freeze, mapped, replaced, thaw
-from motes.params._table import Table, table_from, table_origins
+from motes.params._table import Table, table_from, table_origins, table_over
 from motes.params._writers import WORDS, Sink, Writer
 
 __all__ = [
@@ -147,6 +148,7 @@ __all__ = [
     "freeze",
     "held_object",
     "holder_of",
+    "holders_of",
     "holds_objects",
     "is_drawn_once",
     "labels",
@@ -168,6 +170,7 @@ __all__ = [
     "save_values",
     "table_from",
     "table_origins",
+    "table_over",
     "thaw",
     "traits_of",
     "typed_keywords",

@@ -51,6 +51,11 @@ def add_watcher(owner: Declared, watcher: Watcher) -> None:
     owner._watch(watcher)
 
 
+def holders_of(owner: Declared) -> list[Watcher]:
+    """Its watchers, which are all that hold it, and perhaps some that once did."""
+    return owner._live_watchers()
+
+
 def walk(owner: Declared) -> Iterator[Declared]:
     """An object and all that are nested in it. Emitters are not entered."""
     yield owner

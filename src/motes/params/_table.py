@@ -141,6 +141,14 @@ def table_from(array: ArrayLike, origins: Iterable[Path]) -> Table:
     return table
 
 
+def table_over(array: NDArray[np.float32]) -> Table:
+    """One that uses the array itself, which must be finite and contiguous, and never change."""
+    table = Table(np.zeros(0, np.float32))
+    array.flags.writeable = False
+    table._array, table._shape = array, array.shape
+    return table
+
+
 def _read_table(reading: Reading) -> Table:
     table = Table.__new__(Table)
     table._type, dimensions = reading.detail

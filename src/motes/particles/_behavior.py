@@ -45,6 +45,13 @@ class Behavior(Declared):
         """Whether it takes over the private fields of one of its class, when put in its place."""
         return True
 
+    def _new_companion(self, live: Any) -> Any:
+        """For one with passes, what is to keep its state in a running emitter, if it needs that."""
+        return None
+
+    def _have_last_word(self, p: Mote, dt: float) -> None:
+        """For one with passes, act in each sub-step after every `collide`."""
+
     def spawn(self, p: Mote) -> None:
         """Set up a new particle."""
 

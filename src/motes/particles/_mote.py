@@ -15,6 +15,7 @@ from motes.particles._columns import CHANNELS, CONTACT_STATE, Scope
 from motes.particles._contact import Contact, strike
 from motes.particles._events import CALL
 from motes.particles._field import StoredField
+from motes.particles._lookup import Found
 from motes.particles._nearest import Nearest, nearest
 from motes.particles._neighbors import Neighbors, nearby_others, nearest_others, touching_others
 from motes.particles._requests import OWN_EMITTER, request
@@ -293,6 +294,10 @@ class Mote:
 
         state = self._state
         deposit(state.visit, grid, amount, state.vector("x", "y") if at is None else at)
+
+    def find(self, id: int, of: Linkable | None = None) -> Found:
+        """The particle with this id, in its own emitter or in `of`: a neighbour, with `found`."""
+        return Found(self._state, self._scope, id, of)
 
     def to_world(self, point: _Pair) -> Vec2:
         """A point in the world's coordinates, which differ in a scaled or mirrored effect."""

@@ -9,7 +9,7 @@ from motes._spelling import suggest
 from motes.color import Color
 from motes.compiler import Type, located
 from motes.particles._columns import DEFAULTS, Scope
-from motes.particles._sights import Column, Query, Reference, Sight, read_column, reference_to
+from motes.particles._sights import Column, Reference, Sight, read_column, reference_to
 from motes.particles._state import ParticleState, unpack_color
 from motes.vector import Vec2
 
@@ -112,12 +112,6 @@ class Others:
         return Neighbor(
             self.state, self.scope, lambda column: read_column(visit, sight, column, slot)
         )
-
-
-def rows_of(state: ParticleState, scope: Scope, of: Any, where: str) -> Others:
-    """An emitter's particles by row."""
-    source, scope = source_for(state, scope, of, where)
-    return Others(state, scope, state.sights.sight(Query("rows", source)))
 
 
 def source_for(

@@ -21,7 +21,7 @@ class _PlannedSight:
 
     def __init__(self, query: Query, new_table: Callable[[], int]) -> None:
         self.query, self._new_table = query, new_table
-        self.tables = [] if query.way == "rows" else [new_table(), new_table()]
+        self.tables = [new_table(), new_table()]
         self.copies: list[int] = []
         self.columns: list[Column] = []
 
@@ -137,7 +137,7 @@ class SightPlans:
     def reach_births(self) -> bool:
         """Whether newborns may look for others, as they take the rest of their first step."""
         return any(
-            need.query.way in ("tree", "rows")
+            need.query.way in ("tree", "ids")
             for task, needs in self.needs.items()
             if not isinstance(task, PassTask)
             for need in needs

@@ -32,7 +32,7 @@ Formula = tuple[Any, ...]
 class Query(NamedTuple):
     """A way to look for other particles."""
 
-    way: Literal["rows", "tree", "nearby", "touching"]
+    way: Literal["ids", "tree", "nearby", "touching"]
     of: tuple[Reference, ...] = ()  # in place of its own emitter; for "touching", as well as that
     radius: Formula | float = 0.0
     limit: int = 0

@@ -56,6 +56,11 @@ class Part(NamedTuple):
     start: float
     end: float
 
+    @property
+    def still_to_go(self) -> float:
+        """Of a way that is to be covered from its start to the step's end, the share after it."""
+        return (1 - self.end) / (1 - self.start)
+
 
 class Cycle:
     """The emitter's present cycle of emission, as something to read values for."""
@@ -84,6 +89,7 @@ class ParticleState:
         self.loaded: dict[str, Any] = {}  # the values as they were stored; none for a newborn
         self.step = signal(visit, "step")
         self.part: Part | None = None  # the sub-step under way, to which poses and times refer
+        self.former_pose: tuple[Vec2, float]  # the origin and heading as that sub-step began
         self.in_pass = False
         self.turn = 0  # tells apart the sub-steps and repeats of a step, for random numbers
         self.struck_earlier: int | None = None  # "struck", before this sub-step

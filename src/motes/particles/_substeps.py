@@ -50,9 +50,11 @@ class SubstepRules(StepRules):
         self._store_start()
 
         is_cut = signal(self.visit, "substeps") > 1
-        start = self._before_carrying(state.start) if state.local else state.start
-        start = where(self.values["jumped"], start, Vec2(before["x"], before["y"]))
-        motion = dict(zip(_MOTION, (*start, before["vx"], before["vy"]), strict=True))
+        start, velocity = self._before_carrying(state.start, velocity)
+        if self.path is None or not state.local:  # else its path carries it, all at once
+            start = where(self.values["jumped"], start, Vec2(before["x"], before["y"]))
+            velocity = state.previous_velocity
+        motion = dict(zip(_MOTION, (*start, *velocity), strict=True))
         self._move(0, force, shift, motion, when=is_cut)
         self._finish(before, trusted)
 
@@ -73,6 +75,7 @@ class SubstepRules(StepRules):
     def substep(self) -> None:
         before = self._resume()
         self._call("collide", self.state.dt, when=self.values["alive"])
+        self._call("_have_last_word", self.state.dt)
         self._note_teleport()
         following = signal(self.visit, "substep") + 1
         force, shift = self._load_vector("force_"), self._load_vector("shift_")
@@ -84,6 +87,8 @@ class SubstepRules(StepRules):
         self._load_extras()
         self._load_fate()
         state.begin(self._stored_age(), self.step_seconds, self._stored_age(steps_ago=1))
+        if self.path is not None:
+            self._follow_path(self.path, carries=False)
         start = self._load_vector("previous_")
         state.resume(start, start, self._load_vector("first_v"))
         self._call("on_contact", when=self.values["touched"])
@@ -100,8 +105,18 @@ class SubstepRules(StepRules):
         before, age = self._stored_age(steps_ago=1), self._stored_age()
         ages = [where(share > 0, age - (age - before) * (1 - share), before) for share in part]
         state.part, state.turn = part, (substep + 1) * 1024 + signal(self.visit, "repeat")
-        state.origin, state.heading = state.pose("to_pose")
+        state.former_pose = self._pose_at("from_pose", part.start)
+        state.origin, state.heading = self._pose_at("to_pose", part.end)
         state.begin(ages[1], self.step_seconds / count, ages[0])
+
+    def _pose_at(self, name: str, share: float) -> tuple[Vec2, float]:
+        """Where the emitter is at one end of the sub-step, along any path that it has."""
+        state, pose = self.state, self.state.pose(name)
+        if self.path is None:
+            return pose
+        state.rest = 0.0 if state.local else self.step_seconds * (1 - share)
+        pose, state.rest = self.path._waypoint().placed(*pose), 0.0
+        return pose
 
     def _resume(self) -> dict[str, Any]:
         """Take up the sub-step where the last kernel left it. Returns the values as they are."""
@@ -135,7 +150,7 @@ class SubstepRules(StepRules):
         state.set(**motion)
         self._enter(substep)
         if state.local:
-            self._follow_emitter()
+            self._carry(state.pose("from_pose"), state.pose("to_pose"))
         decay, reach, sweep = self._drag_over(state.dt)
         velocity = state.vector("vx", "vy")
         x, y = state.vector("x", "y") + (velocity * reach + force * sweep + shift * state.dt)
@@ -144,10 +159,12 @@ class SubstepRules(StepRules):
         stores |= {name: where(moves, stores[name], starts[name]) for name in _STARTS}
         values |= still | {name: where(moves, value, still[name]) for name, value in moved}
 
-    def _before_carrying(self, point: Vec2) -> Vec2:
-        """Where a point that its emitter has carried through this step was."""
+    def _before_carrying(self, point: Vec2, velocity: Vec2) -> tuple[Vec2, Vec2]:
+        """As they were before the emitter's move in this step, if that carries its particles."""
+        if not self.state.local:
+            return point, velocity
         (start, was), (end, now) = self.state.pose("from_pose"), self.state.pose("to_pose")
-        return start + (point - end).rotate(was - now)
+        return start + (point - end).rotate(was - now), velocity.rotate(was - now)
 
     # The working columns
 

@@ -76,6 +76,7 @@ def write_live(state: LiveState) -> dict[str, Any]:
         **write_entries(record, RECORD),
         "schedule": write_entries(state.schedule, SCHEDULE),
         **write_particles(state.kernels.columns, state.kernels.layout, state.columns),
+        **({"links": list(map(dict, state.companions))} if state.companions else {}),
     }
 
 
@@ -99,4 +100,7 @@ def read_live(
     fill(store, layout, arrays)
     store.replace(kernels.layout, kernels.columns.carried_over(store, kernels.layout, {}))
     drop_unsound(store)
+    for companion, links in zip(live.companions, saved.sections("links"), strict=False):
+        with links.blamed():
+            companion.load({name: links.array(name) for name in links})
     return live.save()

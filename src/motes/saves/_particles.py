@@ -47,7 +47,7 @@ def _by_name(columns: Iterable[str]) -> dict[str, list[str]]:
 
 def write_columns(layout: Layout, words: NDArray[np.int32]) -> Arrays:
     rows, arrays = dict(zip(layout, words, strict=True)), {}
-    for name, columns in _by_name(c for c in layout if c not in WORKING).items():
+    for name, columns in _by_name(layout).items():
         type = layout[columns[0]]
         array = np.stack([rows[c] for c in columns], axis=1) if columns[1:] else rows[columns[0]]
         if name in _COLORS:
@@ -91,7 +91,8 @@ def _enums_in(columns: Columns) -> dict[str, list[str]]:
 
 
 def write_particles(columns: Columns, layout: Layout, words: NDArray[np.int32]) -> dict[str, Any]:
-    data: dict[str, Any] = {"particles": write_columns(layout, words)}
+    arrays = write_columns(layout, words)
+    data: dict[str, Any] = {"particles": {n: a for n, a in arrays.items() if n not in WORKING}}
     if enums := _enums_in(columns):
         data["members"] = {_saved_name(column): names for column, names in enums.items()}
     return data

@@ -1,6 +1,7 @@
 """Behaviours, emitters, effects and the stepping of a world. Import their names from `motes`."""
 
 from motes.simulation._access import (
+    companions_of,
     hold,
     label_of,
     loaded_from,
@@ -9,6 +10,7 @@ from motes.simulation._access import (
     set_loaded_from,
     settings_of,
 )
+from motes.simulation._companions import Companion, CompanionState, Lines
 from motes.simulation._effect import Effect, named
 from motes.simulation._emitter import Emitter, has_finished
 from motes.simulation._grids_state import GridsState
@@ -30,11 +32,14 @@ from motes.simulation._snapshot import SimulationState, Snapshot, state_in
 from motes.simulation._sub_emitters import KinshipState
 
 __all__ = [
+    "Companion",
+    "CompanionState",
     "Effect",
     "Emitter",
     "GridsState",
     "Identity",
     "KinshipState",
+    "Lines",
     "LiveEmitter",
     "LiveState",
     "Playback",
@@ -46,6 +51,7 @@ __all__ = [
     "SimulationState",
     "Snapshot",
     "as_layers",
+    "companions_of",
     "finish_callback_of",
     "has_finished",
     "hold",

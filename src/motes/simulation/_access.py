@@ -7,8 +7,9 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from motes.params import drop_writers
-from motes.particles import Settings
+from motes.params import drop_writers, holders_of
+from motes.particles import Behavior, Settings
+from motes.simulation._companions import Companion
 from motes.simulation._emitter import Emitter, Membership, has_finished
 from motes.simulation._following import Followed
 
@@ -36,6 +37,14 @@ def children_of(emitter: Emitter) -> tuple[Emitter, ...]:
 
 def membership_of(emitter: Emitter) -> Membership | None:
     return emitter._membership
+
+
+def companions_of(behavior: Behavior) -> list[Companion]:
+    """One for each use that running emitters make of it."""
+    settings = [holder for holder in holders_of(behavior) if isinstance(holder, Settings)]
+    emitters = [each for one in settings for each in holders_of(one) if isinstance(each, Emitter)]
+    running = filter(None, [emitter._live_emitter() for emitter in emitters])
+    return [each for live in running for each in live.companions if each.behavior is behavior]
 
 
 def set_membership(emitter: Emitter, membership: Membership | None) -> None:

@@ -46,6 +46,7 @@ from motes.particles import (
 )
 from motes.scene import Layer, Look, Placement
 from motes.shapes import TARGETS_TABLE
+from motes.simulation._companions import Companion, CompanionState, companions_for
 from motes.simulation._lookout import Lookout
 from motes.simulation._schedule import BirthRun, CycleTime, Schedule, ScheduleState, slack
 from motes.simulation._travel import AT_REST, Pose, carry, carry_between
@@ -98,10 +99,13 @@ class LiveState:
     schedule: ScheduleState
     columns: NDArray[np.int32]
     record: bytes  # from `serial` on; the words before it say where the columns lie
+    companions: tuple[CompanionState, ...] = ()
 
 
 class LiveEmitter:
     """The running part of an emitter. It knows of no other emitter, and of no world."""
+
+    companions: Sequence[Companion] = ()
 
     def __init__(
         self,
@@ -131,6 +135,10 @@ class LiveEmitter:
         self.moves_simply = False  # whether a move needs no `aim`, but only its record's new goal
         self._jump()
         self._wake()
+        if "lookout" in vars(self):
+            self.lookout.forget()
+        for companion in self.companions:
+            companion.rewind()
 
     # Settings
 
@@ -198,6 +206,11 @@ class LiveEmitter:
         self.store.set_inputs(inputs.words)
         self._tables = [_NO_TABLE] * FIRST_PARAM_TABLE + list(inputs.tables)
         self._connect()
+        if self.kernels.passes or self.companions:
+            before, behaviors = self.companions, (self.values["params"], *self._behaviors)
+            self.companions = companions_for(self, behaviors)
+            if list(before) != self.companions:
+                self.place(self.placement)  # as their lines come with its layer
 
     def _connect(self) -> None:
         """Give the kernels their tables, the last of which has the outside state that they read."""
@@ -514,6 +527,7 @@ class LiveEmitter:
             self.schedule.save(),
             self.store.live.copy(),
             self.store.ints[SERIAL:RECORD_WORDS].tobytes(),
+            tuple([companion.save() for companion in self.companions]),
         )
 
     def load(self, state: LiveState) -> None:
@@ -522,6 +536,8 @@ class LiveEmitter:
         self.store.ints[SERIAL:RECORD_WORDS] = memoryview(state.record).cast("i")
         self.progress = copy.copy(state.progress)
         self.schedule.load(state.schedule)
+        for companion, saved in zip(self.companions, state.companions, strict=True):
+            companion.load(saved)
         self._update_limit()
 
 

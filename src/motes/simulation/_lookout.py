@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,7 +22,7 @@ from motes.particles import (
     value_of,
 )
 from motes.simulation._crowds import Crowd, joined_column
-from motes.spatial import CompiledLists, Copy, Discs, NumpyLists, Tree
+from motes.spatial import CompiledLists, Copy, Discs, NumpyLists, Refill, Tree, directory_of
 
 if TYPE_CHECKING:
     from motes.simulation._live import LiveEmitter
@@ -47,7 +47,10 @@ class _Index:
 
     def update(self, own: Crowd, crowds: Sequence[Crowd], radius: float) -> None:
         way, is_own = self._query.way, bool(crowds) and crowds[0] is own
-        if way == "rows":
+        if way == "ids":
+            ids = joined_column(crowds, _ID)
+            if (living := ids.tobytes()) != self._built_from:
+                self.tables, self._built_from = directory_of(ids), living
             return
         third = {"tree": [_ID], "touching": [_SIZE], "nearby": []}[way]
         points = [joined_column(crowds, column) for column in (_X, _Y, *third)]
@@ -65,6 +68,26 @@ class _Index:
         self.order, self.tables, self._built_from = built.order, built.tables, state
 
 
+class _StandingLook(NamedTuple):
+    """What a pass is shown, for as long as its emitter is in the same state."""
+
+    state: tuple[Any, ...]
+    words: NDArray[np.int32]  # kept, so that no other array can have its id
+    tables: dict[int, NDArray[Any]]
+    refills: list[Refill]
+
+
+def only_finds(kernels: KernelSet, task: Task) -> bool:
+    """Whether a pass is all of a step that reads others, and only its own emitter's, by id."""
+    if not kernels.engine.traces or any(map(kernels.looks_in, {*kernels.step_tasks} - {task})):
+        return False
+    return all(
+        need.query == Query("ids")
+        and all(column.name in kernels.layout for _, columns in need.copies for column in columns)
+        for need in kernels.sights_for(task)
+    )
+
+
 class Lookout:
     """The keeper of the indexes and copies that one emitter's kernels read."""
 
@@ -79,6 +102,7 @@ class Lookout:
         self._crowds: dict[LiveEmitter, Crowd] = {}
         self._at_start: dict[LiveEmitter, Crowd] = {}  # of the step, for the newborns at its end
         self._asked: dict[Query, _AskedSight] = {}
+        self._standing: _StandingLook | None = None
 
     @property
     def _kernels(self) -> KernelSet:
@@ -112,6 +136,29 @@ class Lookout:
             self._at_start = dict(self._crowds)
         self._show(task)
 
+    def standing_look(self, task: Task) -> list[Refill]:
+        """As `look`, for a pass that `only_finds`. It returns what is to be copied before each run.
+
+        While no particle comes or goes, all of that stays the same from step to step.
+        """
+        live, store = self._live, self._live.store
+        state = live.kernels, id(store.words), store.record.start, store.count, store.record.serial
+        if self._standing is None or self._standing.state != state:
+            self._crowds, crowd = {}, Crowd(store, live.placement, live.placement, False)
+            tables = self._show(task)
+            refills = [
+                Refill(self._copies[task, number], list(map(crowd.column, columns)))
+                for need in live.kernels.sights_for(task)
+                for number, columns in need.copies
+            ]
+            self._standing = _StandingLook(state, store.words, tables, refills)
+        live.use_tables(self._standing.tables)
+        return self._standing.refills
+
+    def forget(self) -> None:
+        """The emitter has started again, so other particles may have the same count and serial."""
+        self._standing = None
+
     def look_back(self, task: Task) -> None:
         """Show a kernel the particles as they were at the start of the step, if one has begun."""
         self._crowds = dict(self._at_start)
@@ -123,11 +170,12 @@ class Lookout:
             self._crowds[live] = crowd
         return crowd
 
-    def _show(self, task: Task) -> None:
+    def _show(self, task: Task) -> dict[int, NDArray[Any]]:
+        """Returns the tables that it has given the kernel."""
         if not self._kernels.engine.traces:
             self._asked, self._indexes = {}, {}
             self._live.use_tables({LOOKOUT_TABLE: holder_of(self)})
-            return
+            return {}
         tables: dict[int, NDArray[Any]] = {}
         for query, numbers, copies in self._kernels.sights_for(task):
             index, crowds = self._index(query)
@@ -138,6 +186,7 @@ class Lookout:
                 copy.fill([joined_column(crowds, column) for column in columns], index.order)
                 tables[number] = copy.table
         self._live.use_tables(tables)
+        return tables
 
     def _index(self, query: Query) -> tuple[_Index, list[Crowd]]:
         """A query's index, up to date, and the particles in it."""

@@ -7,13 +7,15 @@ of an effect are, make one `_Party`, which needs one call for each kernel.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from motes.engines import Batch
 from motes.particles import KernelSet, PassOptions, PassPlan, Task
 from motes.simulation._live import LiveEmitter
+from motes.simulation._lookout import only_finds
 from motes.simulation._roster import Cohort, Roster
+from motes.spatial import refiller
 
 _Role = tuple[KernelSet, PassPlan]
 """All that decides which kernels an emitter runs, and how often."""
@@ -45,8 +47,13 @@ def step_in_passes(roster: Roster, cohorts: Sequence[Cohort]) -> None:
         party = parties.setdefault(tuple(roles), {})
         for role, live in zip(roles, group, strict=True):
             party.setdefault(role, []).append(live)
+    companions = [companion for live in plans for companion in live.companions]
+    for companion in companions:
+        companion.before_step()
     for members in parties.values():
         _Party(roster, members).step()
+    for companion in companions:
+        companion.after_step()
 
 
 def _lockstep_groups(emitters: dict[LiveEmitter, PassPlan]) -> Iterator[list[LiveEmitter]]:
@@ -74,6 +81,7 @@ class _Party:
         self._roster, self._substeps = roster, max(plan.substeps for _, plan in members)
         self._firsts: list[_Run] = []
         self._loops: list[_Loop] = []
+        self._looks: dict[tuple[Batch, Task], Callable[[], object]] = {}
         for (kernels, plan), emitters in members.items():
             batch = Batch(live.store.slot for live in emitters)
             self._firsts.append(_Run(kernels, "step", emitters, batch))
@@ -120,8 +128,21 @@ class _Party:
     def _run(self, runs: Sequence[_Run]) -> None:
         """All look at the others before any of them changes."""
         for run in runs:
-            if run.task != "step" and run.kernels.looks_in(run.task):
-                for live in run.members:
-                    live.lookout.look(run.task)
+            if run.task != "step":  # which has been shown them already
+                if (look := self._looks.get(key := (run.batch, run.task))) is None:
+                    look = self._looks[key] = _looker(run)
+                look()
         for run in runs:
             self._roster.collect(run.kernels.kernel(run.task).run(self._roster.records, run.batch))
+
+
+def _looker(run: _Run) -> Callable[[], object]:
+    """What shows a run the particles that it reads, each time that it comes in this step."""
+    kernels, task = run.kernels, run.task
+    if not kernels.looks_in(task):
+        return lambda: None
+    lookouts = [live.lookout for live in run.members]
+    if task != "close" and only_finds(kernels, task):  # hundreds of ropes then cost little
+        refills = [each for lookout in lookouts for each in lookout.standing_look(task)]
+        return refiller(refills, kernels.engine.compiles_drawing)
+    return lambda: [lookout.look(task) for lookout in lookouts]

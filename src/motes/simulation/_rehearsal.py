@@ -24,6 +24,7 @@ from motes.shapes import indexer_code
 from motes.simulation._access import settings_of
 from motes.simulation._effect import Effect
 from motes.simulation._emitter import Emitter
+from motes.simulation._lines import LineLayer
 from motes.simulation._live import Identity, LiveEmitter
 from motes.simulation._registry import Registry
 from motes.simulation._starts import columns_for, keyword_for
@@ -109,13 +110,15 @@ class _Rehearsal:
         kernels = [
             live.kernels.kernel(task) for live, role in doubles for task in _tasks(live, role)
         ]
+        lines = [LineLayer(each, self._records) for live, _ in doubles for each in live.companions]
+        kernels += [each.kernel for each in lines]
         for kernel in reversed(kernels):  # the background thread works from the other end
             kernel.warm_up(wait=False)
         for kernel in kernels:
             kernel.warm_up(wait=True)
         if self._engine.compiles_drawing and any(live.kernels.reads_targets for live, _ in doubles):
             indexer_code().final()
-        layers = [live.layer for live, _ in doubles]
+        layers = [live.layer for live, _ in doubles] + [each.layer for each in lines]
         scene = Scene(layers, self._records, self._registry.y_up, self._engine.compiles_drawing)
         if self._registry.grids is not None or any(live.kernels.uses_grids for live, _ in doubles):
             scene.grids = self._registry.own_grids().warm_up([live for live, _ in doubles])

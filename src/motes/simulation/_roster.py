@@ -109,7 +109,7 @@ class Roster:
 
     @property
     def population(self) -> int:
-        return int(self.fields.count.sum())
+        return int(self.fields.count.sum(where=self.fields.step_seconds > 0))  # else it has lines
 
     def emptied(self) -> list[LiveEmitter]:
         """The emitters that may just have finished."""

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any
 from weakref import WeakKeyDictionary
 
 from motes.compiler import type_of
 from motes.engines import Engine, RecordTable
 from motes.scene import GridLayer, Layer, Rank, Scene
+from motes.simulation._lines import LineLayer
 from motes.simulation._live import LiveEmitter
 
 Layers = range | frozenset[int] | None
@@ -28,6 +29,7 @@ class Scenes:
         self._by_layers: dict[Layers, ByTarget] = {}
         self._by_owner: WeakKeyDictionary[Any, tuple[int, ByTarget]] = WeakKeyDictionary()
         self._single: WeakKeyDictionary[LiveEmitter, Scene] = WeakKeyDictionary()
+        self._lines: dict[LiveEmitter, list[LineLayer]] = {}  # of the emitters that have links
         self._changes = 0
         # Gives the grids to draw: those in some layers, or the own ones of some emitters.
         self.grid_layers: GridLayers | None = None
@@ -35,6 +37,8 @@ class Scenes:
     def update(self, live: LiveEmitter) -> None:
         """Call this when an emitter comes, or has a new layer, target or visibility."""
         before, values = self._shown.get(live), live.values
+        if live in self._lines:
+            self.remove(live)
         if not values["visible"]:
             self.remove(live)
             return
@@ -43,12 +47,36 @@ class Scenes:
         if before is not None and (before[0] != rank or before[1] is not target):
             self.remove(live)
         self._shown[live] = rank, target
-        self._put(rank, target, live.layer)
+        for place, layer in self._ranked(live, rank):
+            self._put(place, target, layer)
 
     def remove(self, live: LiveEmitter) -> None:
         if live in self._shown:
-            self._put(*self._shown[live], None)
+            rank, target = self._shown[live]
+            for place, _ in self._ranked(live, rank, self._lines.get(live, ())):
+                self._put(place, target, None)
             del self._shown[live]
+        for lines in self._lines.pop(live, ()):
+            lines.release()
+
+    def _ranked(
+        self, live: LiveEmitter, rank: Rank, lines: Sequence[LineLayer] | None = None
+    ) -> list[tuple[Rank, Layer]]:
+        """An emitter's layers, each with its rank: any lines, and over them the particles."""
+        if not (lines := self._lines_of(live) if lines is None and live.companions else lines):
+            return [(rank, live.layer)]
+        below = (*rank[:-1], rank[-1] - 1)
+        return [*(((*below, k), each.layer) for k, each in enumerate(lines)), (rank, live.layer)]
+
+    def _lines_of(self, live: LiveEmitter) -> list[LineLayer]:
+        if live not in self._lines:
+            self._lines[live] = [LineLayer(each, self._records) for each in live.companions]
+        return self._lines[live]
+
+    def _refresh_lines(self, emitters: Iterable[LiveEmitter]) -> None:
+        for live in emitters:
+            for lines in self._lines.get(live, ()):
+                lines.refresh()
 
     def _put(self, rank: Rank, target: Any, layer: Layer | None) -> None:
         self._changes += 1
@@ -66,13 +94,14 @@ class Scenes:
 
     def of(self, emitters: Iterable[LiveEmitter]) -> Scene:
         """A new scene of these emitters, from back to front."""
-        layers = [live.layer for live in emitters]
+        layers = [layer for live in emitters for _, layer in self._ranked(live, (0,))]
         return Scene(layers, self._records, self._y_up, self._engine.compiles_drawing)
 
     def alone(self, live: LiveEmitter) -> Scene:
         scene = self._single.get(live)
-        if scene is None or scene.layers[0] is not live.layer:
+        if scene is None or scene.layers != [layer for _, layer in self._ranked(live, (0,))]:
             scene = self._single[live] = self.of([live])
+        self._refresh_lines([live])
         return scene
 
     def by_target(self, layers: Layers = None) -> list[tuple[Any, Scene]]:
@@ -85,6 +114,9 @@ class Scenes:
             chosen = (live for live, (rank, _) in shown if layers is None or rank[0] in layers)
             self._by_layers[layers] = self._sort_out(chosen)
         scenes = list(self._by_layers[layers].values())
+        if self._lines:
+            chosen = (live for live in self._lines if live in self._shown)
+            self._refresh_lines(e for e in chosen if layers is None or e.values["layer"] in layers)
         if self.grid_layers is not None:
             scenes[0][1].grids = self.grid_layers(layers, None)
         if len(scenes) > 2:  # targets may overlap, as subsurfaces do
@@ -94,7 +126,7 @@ class Scenes:
     def select(self, owner: Any, emitters: Iterable[LiveEmitter]) -> list[tuple[Any, Scene]]:
         """As `by_target`, for an owner's few emitters. They are gone through after any change."""
         changes, scenes = self._by_owner.get(owner, (-1, {}))
-        emitters = emitters if self.grid_layers is None else list(emitters)
+        emitters = list(emitters) if self._lines or self.grid_layers else emitters
         if changes != self._changes:
             new = self._sort_out(filter(self._shown.__contains__, emitters))
             if _layers_in(new) != _layers_in(scenes):
@@ -102,6 +134,8 @@ class Scenes:
             self._by_owner[owner] = self._changes, scenes
         if self.grid_layers is not None:
             scenes[id(None)][1].grids = self.grid_layers(None, list(emitters))
+        if self._lines:
+            self._refresh_lines(emitters)
         return list(scenes.values())
 
     def _sort_out(self, emitters: Iterable[LiveEmitter]) -> ByTarget:
@@ -109,8 +143,9 @@ class Scenes:
         for live in sorted(emitters, key=lambda live: self._shown[live][0]):
             rank, target = self._shown[live]
             scene = self._scene_for(target, scenes)
-            scene.ranks.append(rank)
-            scene.layers.append(live.layer)
+            for place, layer in self._ranked(live, rank):
+                scene.ranks.append(place)
+                scene.layers.append(layer)
         return scenes
 
 

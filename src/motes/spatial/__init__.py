@@ -1,7 +1,8 @@
 """Finding what is near what."""
 
 from motes.spatial._cells import CompiledLists, Discs, NumpyLists
-from motes.spatial._copies import WIDTH, Copy
+from motes.spatial._copies import WIDTH, Copy, Refill, refiller
+from motes.spatial._directory import directory_of, row_of
 from motes.spatial._kdtree import NOBODY, Search, Tree
 from motes.spatial._overlaps import Circles, hits, pairs, pairs_with_targets, with_radius
 
@@ -13,10 +14,14 @@ __all__ = [
     "Copy",
     "Discs",
     "NumpyLists",
+    "Refill",
     "Search",
     "Tree",
+    "directory_of",
     "hits",
     "pairs",
     "pairs_with_targets",
+    "refiller",
+    "row_of",
     "with_radius",
 ]

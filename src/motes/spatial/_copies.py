@@ -6,14 +6,15 @@ line. It is also free to overwrite the columns themselves.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import functools
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from motes.engines import address_of
-from motes.lowlevel import I32, POINTER, SIZE, VOID, Function
+from motes.lowlevel import I32, I64, POINTER, SIZE, VOID, Function
 from motes.spatial._code import compiled
 
 WIDTH = 4
@@ -43,6 +44,37 @@ class Copy:
         for word, column in enumerate(columns):
             ordered = column if order is None else column.take(order)
             self.table[word : count * WIDTH : WIDTH] = ordered.view(np.int32)
+
+
+class Refill:
+    """A copy that is to be filled again and again from the same memory, in the same order."""
+
+    def __init__(self, copy: Copy, columns: Sequence[NDArray[Any]]) -> None:
+        self.copy, self.columns = copy, columns
+        sources = [*columns, *columns[:1] * WIDTH][:WIDTH]
+        cells = address_of(copy.table), len(columns[0]), *map(address_of, sources)
+        self.cells = np.array(cells, np.int64).tobytes()
+
+
+def refiller(refills: Sequence[Refill], is_compiled: bool) -> Callable[[], object]:
+    """What does them all. As machine code it is one call, however many they are."""
+    if not is_compiled:
+        return lambda: [each.copy.fill(each.columns, None) for each in refills]
+    cells = b"".join([each.cells for each in refills])
+    return functools.partial(compiled(_refiller), cells, len(refills))
+
+
+def _refiller() -> Function:
+    code = Function(VOID, POINTER, SIZE)
+    refills, count = code.arguments
+    with code.loop(0, count) as number:
+        cells = refills.at(number * (2 + WIDTH), I64)
+        table, rows = cells.load(POINTER), cells.at(1, I64).load(SIZE)
+        columns = [cells.at(2 + word, I64).load(POINTER) for word in range(WIDTH)]
+        with code.loop(0, rows) as row:
+            for word, column in enumerate(columns):
+                table.at(row * WIDTH + word, I32).store(column.at(row, I32).load(I32))
+    return code
 
 
 def _copier(width: int, reorders: bool) -> Function:

@@ -1,0 +1,72 @@
+"""Emitters that start as a rope or a cloth."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from motes.behaviors._links import Links
+from motes.params import Domain, as_point
+from motes.shapes import Rect, as_shape
+from motes.simulation import Emitter
+from motes.vector import Vec2, _Pair
+
+_DEFAULTS = {"lifetime": None, "size": 2, "drag": 1.5}
+_OF_LINKS = ("stiffness", "tear")
+
+
+def rope(a: _Pair, b: _Pair, count: int, **params: Any) -> Emitter:
+    """An emitter of `count` particles in a line from `a` to `b`, each linked to the next.
+
+    The first is pinned to the emitter, which is at `a`. Its `Links` is `behaviors[0]`, and takes
+    `stiffness` and `tear`. Other keywords are the emitter's. Unless they say otherwise, particles
+    live for ever, have a `size` of 2, and have a `drag` of 1.5 to bring them to rest.
+    """
+    start, end, count = as_point(a, "a"), as_point(b, "b"), _as_count(count, "count")
+    return _net(start, {"columns": 1, "rows": count, "down": (end - start) / (count - 1)}, params)
+
+
+def cloth(rect: Any, columns: int, rows: int, **params: Any) -> Emitter:
+    """An emitter of particles that fill a rectangle, each linked to the four beside it.
+
+    Ids run along the top row, which is pinned to the emitter, and then along each row below it. If
+    `gravity` is toward -y, as where y points up, the top is at the greatest y. Keywords are as for
+    `rope`.
+    """
+    is_plain = isinstance(rect, tuple | list) and len(rect) == 4
+    area = Rect(*rect) if is_plain else as_shape(rect, "cloth")
+    if not isinstance(area, Rect):
+        raise TypeError(f"cloth takes a Rect, a pygame Rect or (x, y, w, h), not {rect!r}")
+    columns, rows = _as_count(columns, "columns"), _as_count(rows, "rows")
+    corner, down = Vec2(area.x, area.y), Vec2(0, area.h / (rows - 1))
+    if _points_up(params.get("gravity")):
+        corner, down = corner + Vec2(0, area.h), -down
+    net = {"columns": columns, "rows": rows, "across": (area.w / (columns - 1), 0), "down": down}
+    return _net(corner, net, params)
+
+
+def _as_count(count: Any, name: str) -> int:
+    if not Domain(float, 2).check(count, name).is_integer():
+        raise TypeError(f"{name} must be a whole number, not {count!r}")
+    return int(count)
+
+
+def _points_up(gravity: Any) -> bool:
+    try:
+        return as_point(gravity, "gravity").y < 0
+    except (TypeError, ValueError):  # it is not a constant
+        return False
+
+
+def _net(corner: Vec2, net: dict[str, Any], params: dict[str, Any]) -> Emitter:
+    """A `Links` among the behaviours given becomes the net's own."""
+    for name in params.keys() & {"position", "burst"}:
+        raise TypeError(f"a rope or a cloth sets its own {name}")
+    behaviors = list(params.pop("behaviors", ()))
+    given = next((each for each in behaviors if isinstance(each, Links) and not each.rows), None)
+    links = Links() if given is None else given
+    for name, value in (net | {n: params.pop(n) for n in _OF_LINKS if n in params}).items():
+        setattr(links, name, value)
+    behaviors = [links, *(each for each in behaviors if each is not given)]
+    count = net["columns"] * net["rows"]
+    params = _DEFAULTS | {"capacity": max(count, Emitter().capacity)} | params
+    return Emitter(position=corner, burst=count, behaviors=behaviors, **params)
