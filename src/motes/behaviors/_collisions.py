@@ -126,7 +126,7 @@ class _ShapeCollider(Collider):
             own_turn = bearing - p._was_facing
             own_turn -= floor(own_turn / 180 + 0.5) * 180  # half a turn leaves a line as it was
         if (part := state.part) is not None:  # the shape has come only part of its way
-            left = where(is_known, (1 - part.end) / (1 - part.start), 0.0)
+            left = where(is_known, part.still_to_go, 0.0)
             behind = (anchor - p._was_at) * left
             anchor, offset = anchor - behind, offset + behind * scale
             if bearing is not None and own_turn is not None:

@@ -88,8 +88,8 @@ def pairs_among(pairs: Ids, a: ArrayLike, b: ArrayLike | None) -> NDArray[np.boo
 @np.errstate(all="ignore")
 def crossed_by(segments: Reals, start: Reals, end: Reals) -> NDArray[np.bool_]:
     """Which segments a stroke crosses or touches. One that lies along it is not crossed."""
-    points = segments.astype(float) - start
-    (x, y), (ax, ay), (bx, by) = end.astype(float) - start, points[:, 0].T, points[:, 1].T
+    (ax, bx), (ay, by) = (segments[axis].T.copy() - start[axis] for axis in (0, 1))
+    x, y = end - start
     side_a, side_b = x * ay - y * ax, x * by - y * bx
     from_start = ax * by - ay * bx
     from_end = (ax - x) * (by - y) - (ay - y) * (bx - x)

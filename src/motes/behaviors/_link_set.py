@@ -7,6 +7,7 @@ only once a linked particle has been born or has died, or a link has come or gon
 
 from __future__ import annotations
 
+import operator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -28,8 +29,10 @@ FREE, AT_POINT, ON_EMITTER, WHERE_BORN = range(4)
 NO_WIRING = np.zeros(2, np.int32)
 """Stands for the table in a behaviour's packed parameters."""
 
-RECIPE = ("columns", "rows", "across", "down", "starting_links", "starting_pins")
-"""The parameters that say how it starts."""
+_recipe_in = operator.itemgetter(
+    "columns", "rows", "across", "down", "starting_links", "starting_pins"
+)
+"""Gives the parameters that say how it starts."""
 
 _UNBORN, _DEAD = -1, -2
 _MOST_LEAST_MASS = 4
@@ -96,7 +99,7 @@ class LinkSet(Companion):
         self.rewind()
 
     def rewind(self) -> None:
-        self._recipe = [self._values[name] for name in RECIPE]
+        self._recipe = _recipe_in(self._values)
         self._take(starting_links(self._values), starting_pins(self._values))
 
     def _take(self, links: LinkList, pins: PinList) -> None:
@@ -143,14 +146,12 @@ class LinkSet(Companion):
         return self._pins
 
     def segments(self) -> NDArray[np.float32]:
-        """For each of `links`, the points at its two ends; NaN if one is yet to be born."""
+        """The x and the y, for each of `links`, of its two ends; NaN for one yet to be born."""
         self._catch_up()
         return self._points_at(self._ends)
 
     def _catch_up(self) -> None:
-        if any(
-            self._values[name] is not was for name, was in zip(RECIPE, self._recipe, strict=True)
-        ):
+        if not all(map(operator.is_, _recipe_in(self._values), self._recipe)):
             self.rewind()
         record = self.live.store.record
         seen = record.count, record.serial  # for one serial, particles can only become fewer
@@ -202,24 +203,25 @@ class LinkSet(Companion):
         return np.where(living.take(rows, mode="clip") == ids, rows, missing)
 
     def _points_at(self, rows: Ids) -> Reals:
-        points = np.full((*rows.shape, 2), np.nan, np.float32)
-        born = rows >= 0
-        for axis, name in enumerate("xy"):
-            points[born, axis] = self.live.store.column(name).take(rows[born])
-        return points
+        """With a first axis for x and y. NaN for a particle that is not there."""
+        store = self.live.store
+        if not store.count:
+            return np.full((2, *rows.shape), np.nan, np.float32)
+        points = np.stack([store.column(axis).take(rows, mode="clip") for axis in "xy"])
+        return np.where(rows >= 0, points, np.float32(np.nan))
 
     def _measured(self, links: LinkList, ends: Ids) -> LinkList:
         if not (due := (links.lengths < 0) & _both_born(ends)).any():
             return links
         points, lengths = self._points_at(ends[due]).astype(float), links.lengths.copy()
-        across, down = (points[:, 1] - points[:, 0]).T
+        across, down = points[..., 1] - points[..., 0]
         lengths[due] = np.fmin(np.sqrt(across * across + down * down), LARGEST)
         return links._replace(lengths=lengths)
 
     def _placed(self, pins: PinList, rows: Ids) -> PinList:
         if not (due := (pins.ways == WHERE_BORN) & (rows >= 0)).any():
             return pins
-        points = np.where(due[:, None], self._points_at(rows), pins.points)
+        points = np.where(due[:, None], self._points_at(rows).T, pins.points)
         return PinList(pins.pinned, np.where(due, np.int32(AT_POINT), pins.ways), points)
 
     # A step
@@ -260,10 +262,12 @@ class LinkSet(Companion):
             column[rows] = values
         self._pins_are_shown = True
 
-    @np.errstate(all="ignore")
     def after_step(self) -> None:
-        if (tear := self._values["tear"]) is None:
-            return
+        if (tear := self._values["tear"]) is not None:
+            self._tear(tear)
+
+    @np.errstate(all="ignore")
+    def _tear(self, tear: float) -> None:
         self._catch_up()
         if len(self._joined):
             x, y = (self.live.store.column(axis).take(self._ends, mode="clip") for axis in "xy")

@@ -50,7 +50,6 @@ from motes.particles import Behavior, Field, Mote, state_of, step_pass, without_
 from motes.simulation import LiveEmitter, companions_of
 from motes.vector import Vec2, _Pair
 
-_SUBSTEP = 1 / 960
 # Shares of an error that a sub-step corrects. With a stronger spring, a slack rope never rests.
 _SPRING, _DAMPER, _SHOVE = 1.0, 0.4, 0.5
 _MOST_STRAIN = 1.0  # px, that the spring answers to
@@ -96,6 +95,15 @@ class Links(Behavior):
     )
     tear: Param[float | None, float | None] = _unseen(
         Param(None, min=1, constant=True, description="A link goes at so many times its length.")
+    )
+    substeps: Param[int, int] = _unseen(
+        Param(
+            16,
+            type=int,
+            min=1,
+            max=256,
+            description="In each 1/60 s. Twice as many make links four times as stiff.",
+        )
     )
     width: Param[float, float] = _unseen(
         Param(1.5, min=0, unit="px", constant=True, description="Of the lines; 0 draws none.")
@@ -233,6 +241,10 @@ class Links(Behavior):
     def _wiring(self) -> _Wiring:
         return _Wiring()
 
+    @derived("substeps")
+    def _longest_step(self) -> float:
+        return 1 / (60 * self.substeps)
+
     @derived("columns", "rows")
     def _net(self) -> Vec2:
         """Its columns and particles. As a vector they are numbers, and not structure."""
@@ -245,12 +257,12 @@ class Links(Behavior):
             place = self.across * (p.id % columns) + self.down * (p.id // columns)
             p.position = p.origin + place.rotate(p.heading)
 
-    @step_pass(max_dt=_SUBSTEP)
+    @step_pass(max_dt="_longest_step")
     def _pull(self, p: Mote, dt: float) -> None:
         first, count, mass = p._first, where(p._pinned == FREE, p._count, 0), p._mass
         p, wiring = without_fields(p), self._wiring
         here, velocity = p.midpoint, p.previous_velocity
-        pace = minimum(dt / _SUBSTEP, 1.0) * self.stiffness  # so that shorter steps change nothing
+        pace = minimum(dt / self._longest_step, 1.0) * self.stiffness  # the same at shorter steps
 
         def add_link(number: int, sums: tuple[Vec2, Vec2]) -> tuple[Vec2, Vec2]:
             id, length = wiring.link(first + number)

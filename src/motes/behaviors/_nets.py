@@ -11,15 +11,15 @@ from motes.simulation import Emitter
 from motes.vector import Vec2, _Pair
 
 _DEFAULTS = {"lifetime": None, "size": 2, "drag": 1.5}
-_OF_LINKS = ("stiffness", "tear")
+_OF_LINKS = ("stiffness", "tear", "substeps")
 
 
 def rope(a: _Pair, b: _Pair, count: int, **params: Any) -> Emitter:
     """An emitter of `count` particles in a line from `a` to `b`, each linked to the next.
 
     The first is pinned to the emitter, which is at `a`. Its `Links` is `behaviors[0]`, and takes
-    `stiffness` and `tear`. Other keywords are the emitter's. Unless they say otherwise, particles
-    live for ever, have a `size` of 2, and have a `drag` of 1.5 to bring them to rest.
+    `stiffness`, `tear` and `substeps`. Other keywords are the emitter's. Unless they say otherwise,
+    particles live for ever, have a `size` of 2, and have a `drag` of 1.5 to bring them to rest.
     """
     start, end, count = as_point(a, "a"), as_point(b, "b"), _as_count(count, "count")
     return _net(start, {"columns": 1, "rows": count, "down": (end - start) / (count - 1)}, params)

@@ -8,15 +8,17 @@ of an effect are, make one `_Party`, which needs one call for each kernel.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
-from motes.engines import Batch
+from motes.engines import Batch, Output
 from motes.particles import KernelSet, PassOptions, PassPlan, Task
 from motes.simulation._live import LiveEmitter
 from motes.simulation._lookout import only_finds
 from motes.simulation._roster import Cohort, Roster
-from motes.spatial import refiller
+from motes.spatial import refillers
 
+_Call = Callable[[], Output | None]
 _Role = tuple[KernelSet, PassPlan]
 """All that decides which kernels an emitter runs, and how often."""
 
@@ -58,6 +60,9 @@ def step_in_passes(roster: Roster, cohorts: Sequence[Cohort]) -> None:
 
 def _lockstep_groups(emitters: dict[LiveEmitter, PassPlan]) -> Iterator[list[LiveEmitter]]:
     """Those that read one another, directly or not; each group in the order of adding."""
+    if not any(live.peers for live in emitters):
+        yield from ([live] for live in emitters)
+        return
     ties: dict[LiveEmitter, list[LiveEmitter]] = {live: [] for live in emitters}
     for live in emitters:
         for peer in filter(ties.__contains__, live.peers):
@@ -81,7 +86,6 @@ class _Party:
         self._roster, self._substeps = roster, max(plan.substeps for _, plan in members)
         self._firsts: list[_Run] = []
         self._loops: list[_Loop] = []
-        self._looks: dict[tuple[Batch, Task], Callable[[], object]] = {}
         for (kernels, plan), emitters in members.items():
             batch = Batch(live.store.slot for live in emitters)
             self._firsts.append(_Run(kernels, "step", emitters, batch))
@@ -104,45 +108,52 @@ class _Party:
         fields, last = self._roster.fields, self._substeps - 1
         # These are written for every emitter, as that is quickest; no other party is under way.
         fields.substeps[:], fields.substep[:], fields.repeat[:] = self._substeps, 0, 0
-        moves = [run._replace(task="substep") for run in self._firsts]
-        self._run(self._firsts)
+        self._make(self._calls_for(self._firsts))
+        calls = self._calls_of_substep()
+        middle = [call for call, when in calls if when == "each"]
         for substep in range(self._substeps):
-            fields.substep[:] = substep
-            is_due = {"each": True, "first": substep == 0, "last": substep == last}
-            for loop in self._loops:
-                self._run_loop(loop, is_due)
-            self._run(moves)
-        self._run([run._replace(task="close") for run in self._firsts])
+            fields.substep.fill(substep)
+            if 0 < substep < last:
+                self._make(middle)
+            else:
+                is_due = {"each": True, "first": substep == 0, "last": substep == last}
+                self._make([call for call, when in calls if is_due[when]])
+        self._make(self._calls_for([run._replace(task="close") for run in self._firsts]))
 
-    def _run_loop(self, loop: _Loop, is_due: dict[str, bool]) -> None:
-        repeats = max([run.repeats for run in loop.runs[0]])
-        for repeat in range(repeats):
-            if repeat:
-                self._roster.fields.repeat[:] = repeat
-            for options, runs in zip(loop.options, loop.runs, strict=True):
-                if is_due[options.substep]:
-                    self._run([run for run in runs if repeat < run.repeats])
-        if repeats > 1:
-            self._roster.fields.repeat[:] = 0
+    def _make(self, calls: Sequence[_Call]) -> None:
+        for call in calls:
+            if (output := call()) is not None:
+                self._roster.collect(output)
 
-    def _run(self, runs: Sequence[_Run]) -> None:
-        """All look at the others before any of them changes."""
-        for run in runs:
-            if run.task != "step":  # which has been shown them already
-                if (look := self._looks.get(key := (run.batch, run.task))) is None:
-                    look = self._looks[key] = _looker(run)
-                look()
-        for run in runs:
-            self._roster.collect(run.kernels.kernel(run.task).run(self._roster.records, run.batch))
+    def _calls_of_substep(self) -> list[tuple[_Call, str]]:
+        """In order, each with the sub-steps that it is for."""
+        calls: list[tuple[_Call, str]] = []
+        set_repeat = self._roster.fields.repeat.fill
+        for loop in self._loops:
+            repeats = max([run.repeats for run in loop.runs[0]])
+            for repeat in range(repeats):
+                for options, runs in zip(loop.options, loop.runs, strict=True):
+                    due = self._calls_for([run for run in runs if repeat < run.repeats])
+                    calls += [(call, options.substep) for call in due]
+                if repeats > 1:
+                    calls.append((partial(set_repeat, (repeat + 1) % repeats), "each"))
+        moves = self._calls_for([run._replace(task="substep") for run in self._firsts])
+        return calls + [(call, "each") for call in moves]
+
+    def _calls_for(self, runs: Sequence[_Run]) -> list[_Call]:
+        """All look at the others before any of them changes. For "step" they have done so."""
+        records = self._roster.records
+        looks = [look for run in runs if run.task != "step" for look in _looks_for(run)]
+        return looks + [partial(r.kernels.kernel(r.task).run, records, r.batch) for r in runs]
 
 
-def _looker(run: _Run) -> Callable[[], object]:
+def _looks_for(run: _Run) -> list[_Call]:
     """What shows a run the particles that it reads, each time that it comes in this step."""
     kernels, task = run.kernels, run.task
     if not kernels.looks_in(task):
-        return lambda: None
+        return []
     lookouts = [live.lookout for live in run.members]
     if task != "close" and only_finds(kernels, task):  # hundreds of ropes then cost little
         refills = [each for lookout in lookouts for each in lookout.standing_look(task)]
-        return refiller(refills, kernels.engine.compiles_drawing)
-    return lambda: [lookout.look(task) for lookout in lookouts]
+        return refillers(refills, kernels.engine.compiles_drawing)
+    return [partial(lookout.look, task) for lookout in lookouts]

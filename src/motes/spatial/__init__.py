@@ -1,7 +1,7 @@
 """Finding what is near what."""
 
 from motes.spatial._cells import CompiledLists, Discs, NumpyLists
-from motes.spatial._copies import WIDTH, Copy, Refill, refiller
+from motes.spatial._copies import WIDTH, Copy, Refill, refillers
 from motes.spatial._directory import directory_of, row_of
 from motes.spatial._kdtree import NOBODY, Search, Tree
 from motes.spatial._overlaps import Circles, hits, pairs, pairs_with_targets, with_radius
@@ -21,7 +21,7 @@ __all__ = [
     "hits",
     "pairs",
     "pairs_with_targets",
-    "refiller",
+    "refillers",
     "row_of",
     "with_radius",
 ]

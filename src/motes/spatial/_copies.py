@@ -56,12 +56,12 @@ class Refill:
         self.cells = np.array(cells, np.int64).tobytes()
 
 
-def refiller(refills: Sequence[Refill], is_compiled: bool) -> Callable[[], object]:
-    """What does them all. As machine code it is one call, however many they are."""
+def refillers(refills: Sequence[Refill], is_compiled: bool) -> list[Callable[[], None]]:
+    """The calls that do them all. As machine code that is one, however many they are."""
     if not is_compiled:
-        return lambda: [each.copy.fill(each.columns, None) for each in refills]
+        return [functools.partial(each.copy.fill, each.columns, None) for each in refills]
     cells = b"".join([each.cells for each in refills])
-    return functools.partial(compiled(_refiller), cells, len(refills))
+    return [functools.partial(compiled(_refiller), cells, len(refills))]
 
 
 def _refiller() -> Function:
