@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
+from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QMessageBox
 
 import motes
 from motes.editor.model._operations import blank
@@ -94,11 +94,26 @@ class Driver:
 
     def choose(self, holder, text):
         """Pick from a menu, or from the menu of a button."""
+        if isinstance(holder, QAbstractButton) and holder.menu() is None:
+            self.click(holder)
+            self.search(text)
+            return
         menu = holder if hasattr(holder, "aboutToShow") else holder.menu()
         menu.aboutToShow.emit()
         (action,) = [action for action in menu.actions() if action.text() == text]
         action.trigger()
         QApplication.processEvents()
+
+    def search(self, text):
+        """Type in the search menu that is open, and take the best match."""
+        QTest.keyClicks(QApplication.activePopupWidget().search, text + "\r")
+        QApplication.processEvents()
+
+    def settle(self, dialog):
+        """Let an export dialog finish its preview."""
+        dialog.tick()
+        while not dialog.is_ready:
+            dialog.tick()
 
     def press(self, keys):
         self.activate()
@@ -112,5 +127,7 @@ class Driver:
 
     def picture(self):
         self.preview_panel.tick()
+        while self.session.preview.is_behind:
+            self.preview_panel.tick()
         self.viewport.grab()
         return self.viewport._canvas.to_array()[..., :3].astype(int)

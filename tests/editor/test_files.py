@@ -17,6 +17,7 @@ from PySide6.QtWidgets import QApplication, QLabel
 
 import motes
 from motes import Effect, Emitter, SubEmitter
+from motes.editor.widgets import _gallery
 from motes.editor.widgets._gallery import GalleryDialog
 
 pytestmark = pytest.mark.filterwarnings("ignore:Function. 'QDragEnterEvent")  # still in Qt 6.7
@@ -61,16 +62,17 @@ def test_open_edit_undo_save_reload_and_copy(open_editor, tmp_path):
 
 
 def test_the_gallery_has_thumbnails_and_starts_a_preset(open_editor, qtbot, monkeypatch):
-    monkeypatch.setattr(motes, "presets", lambda: ["smoke"])
+    monkeypatch.setattr(_gallery, "GROUPS", {"Lasting": ["smoke"]})
     editor = open_editor(None)
     gallery = editor.window.findChild(GalleryDialog)
     qtbot.waitUntil(lambda: not gallery._timer.isActive(), timeout=60_000)
     picture = Image.fromqimage(gallery.tiles.item(1).icon().pixmap(156, 104).toImage())
     assert picture.convert("L").getextrema()[1] > 50
     gallery.reject()
+    monkeypatch.setattr(_gallery, "_thumbnail", None)  # so the kept ones must serve
     gallery = editor.window.show_gallery()
-    assert not gallery._undrawn
-    gallery.tiles.setCurrentRow(1)
+    qtbot.waitUntil(lambda: not gallery._timer.isActive())
+    gallery.kinds.setCurrentIndex(1)
     qtbot.keyClick(gallery, Qt.Key.Key_Return)
     assert content(editor.effect) == content(motes.preset("smoke"))
 
@@ -124,10 +126,11 @@ def test_an_imported_file_survives_saving_and_exporting(editor, tmp_path):
 
 def test_export_writes_a_sheet_and_can_be_cancelled(editor, tmp_path):
     dialog = editor.window.show_export()
-    editor.type(dialog.seconds, "0.4")
-    editor.type(dialog.fps, "10")
-    editor.type(dialog.sides[0], "32")
-    editor.choose(dialog.format, "Animated GIF")
+    editor.type(dialog.form.numbers["seconds"], "0.4")
+    editor.type(dialog.form.numbers["fps"], "10")
+    editor.type(dialog.form.numbers["width"], "32")
+    editor.choose(dialog.form.pickers["format"], "Animated GIF")
+    editor.type(dialog.form.numbers["seconds"], "0.2")
     (tmp_path / "out.gif").write_bytes(b"earlier")
     editor.pick_file(tmp_path / "out.gif")
     cancel = dialog.progress.valueChanged.connect(lambda done: done == 2 and dialog.cancel.click())
@@ -136,7 +139,7 @@ def test_export_writes_a_sheet_and_can_be_cancelled(editor, tmp_path):
         tmp_path / "out.gif"
     ).read_bytes() == b"earlier" and "Cancelled" in dialog.problem.text()
     dialog.progress.valueChanged.disconnect(cancel)
-    editor.choose(dialog.format, "Sprite sheet (PNG and JSON atlas)")
+    editor.choose(dialog.form.pickers["format"], "Sprite sheet (PNG and JSON atlas)")
     editor.pick_file(tmp_path / "out.png")
     editor.click(dialog.start)
     frames = json.loads((tmp_path / "out.json").read_text())["frames"]
@@ -167,8 +170,8 @@ application.exec()
 def test_work_is_recovered_after_a_crash_but_not_from_a_running_editor(open_editor, tmp_path):
     path = Driver.blank_file(tmp_path)
     assert subprocess.run([sys.executable, "-c", CRASH], timeout=120).returncode == 9
-    answer_next("Not now")
-    assert open_editor().emitter.rate == 60
+    asked = answer_next("Not now")
+    assert open_editor().emitter.rate == 60 and str(path) in asked[0][0]
     answer_next("Recover")
     editor = open_editor()
     assert (editor.emitter.rate, editor.document.path) == (123, path)

@@ -18,6 +18,7 @@ from motes import (
     StandardParticle,
     Vec2,
 )
+from motes.editor.model._curve_edits import with_stop_moved
 from motes.editor.model._handles import overlay_of
 from motes.editor.model._quantities import (
     Slot,
@@ -26,7 +27,6 @@ from motes.editor.model._quantities import (
     form_of,
     forms_for,
     parse_number,
-    with_stop_moved,
     with_stops,
 )
 from motes.formats import Recipe

@@ -108,7 +108,7 @@ def test_curve_stops_are_added_dragged_and_removed(editor):
 
 def test_a_gradient_stop_is_coloured_live_as_one_step_or_cancelled(editor):
     row = editor.row("color")
-    editor.choose(row.button, "Curve")
+    editor.choose(row.button, "Gradient")
     bar = row.editor.stops
     editor.drag(bar, bar.place_of(1), QPointF(bar.x_of(0.5), 0))
     for ending, typed in ((Qt.Key.Key_Return, "ff0000"), (Qt.Key.Key_Escape, "lime")):
@@ -166,10 +166,9 @@ def test_images_flipbooks_and_tables(editor, tmp_path):
 
 
 def test_every_parameter_has_exactly_one_row():
-    emitter = Recipe.of(intricate()).emitters[1]
-    rows = [
-        (g.within, name) for tab in TABS for g in sections_for(tab, emitter) for name in g.names
-    ]
+    recipe = Recipe.of(intricate())
+    emitter, sections = recipe.emitters[1], [sections_for(tab, recipe, 1) for tab in TABS]
+    rows = [(each.address[1:], name) for tab in sections for each in tab for name in each.names]
     own = {name for name, param in params_of(Settings).items() if param.type is not object}
     expected = {((), name) for name in own - {"name", "params", "behaviors"}}
     expected |= {(("params",), name) for name in params_of(motes.StandardParticle)}
@@ -299,8 +298,11 @@ def test_panning_zooming_and_backgrounds(editor, tmp_path):
     anchor = view.place_of(Vec2(50, 50))
     view.zoom_by(3, anchor)
     assert view.place_of(Vec2(50, 50)) == anchor and not editor.document.modified
-    editor.choose(editor.preview_panel.background, "Sky")
-    assert list(np.median(editor.picture(), axis=(0, 1))) == [133, 173, 242]
+    editor.choose(editor.preview_panel.background, "Grey")
+    assert list(np.median(editor.picture(), axis=(0, 1))) == [91, 96, 107]
+    editor.choose(editor.preview_panel.background, "Day")
+    day = editor.picture()
+    assert day[0, 0, 2] > day[0, 0, 0] + 100 and 0.02 < (day.min(axis=2) > 225).mean() < 0.3
     motes.Canvas(900, 900, (9, 80, 7)).save(tmp_path / "game.png")
     editor.pick_file(tmp_path / "game.png")
     editor.choose(editor.preview_panel.background, "A screenshot of your game...")
@@ -320,7 +322,9 @@ def test_the_timeline(editor):
     editor.press("Space")
     editor.type(timeline.seed, "5")
     editor.type(timeline.length, "2")
-    editor.drag(timeline.ruler, *(QPointF(timeline.ruler.x_of(t), 9) for t in (0.2, 1.8, 0.5)))
+    editor.drag(
+        timeline.ruler, *(QPointF(timeline.ruler.scale.x_of(t), 9) for t in (0.2, 1.8, 0.5))
+    )
     editor.press(".")
     editor.press(".")
     editor.press(",")

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
-from motes.behaviors import Attractor, FlowField, Seek, Vortex
+from motes.behaviors import Attractor, FlowField, Muted, Seek, Vortex
 from motes.editor.model._quantities import QUANTITIES, Slot, plain_value
+from motes.formats import Recipe
 from motes.images import Sprite
-from motes.params import BUILT_IN_GROUPS, Declared, Frozen, Ref, Table, params_of
-from motes.particles import Behavior, Particle, Settings
-from motes.shapes import Line, Mask, Polygon, Polyline, Rect, Shape, Targets
+from motes.params import BUILT_IN_GROUPS, Declared, Frozen, Ref, Table, params_of, thaw
+from motes.particles import Behavior, EmitterPath, Particle, Settings
+from motes.shapes import Arc, Circle, Line, Mask, Polygon, Polyline, Rect, Shape, Targets
 from motes.simulation import Emitter
 
 _STARTS: dict[type[Declared], dict[str, Any]] = {
@@ -32,12 +34,14 @@ _STARTS: dict[type[Declared], dict[str, Any]] = {
 def classes_for(base: type[Any], kinds: Iterable[type[Behavior]] = ()) -> list[type[Declared]]:
     """The user's own, then the built-in ones. A kind is not offered as a behaviour."""
     classes = *kinds, *sorted(BUILT_IN_GROUPS, key=lambda cls: cls.__name__)
-    fitting = [cls for cls in classes if issubclass(cls, base)]
+    fitting = [cls for cls in classes if issubclass(cls, base) and cls is not Muted]
     return [cls for cls in fitting if issubclass(cls, Particle) == issubclass(base, Particle)]
 
 
 def classes_in(slot: Slot) -> list[type[Declared]]:
     """Those that a control offers. Births need one shape, and so does a thing in a `Targets`."""
+    if slot.param is params_of(EmitterPath)["shape"]:
+        return [Arc, Circle, Line, Polygon, Polyline, Rect]
     is_single = slot.param in (params_of(Settings)["shape"], params_of(Targets)["things"])
     return [cls for cls in classes_for(slot.type) if not (is_single and cls is Targets)]
 
@@ -45,6 +49,18 @@ def classes_in(slot: Slot) -> list[type[Declared]]:
 def summary(documented: object) -> str:
     """The first paragraph of the docstring of a class or a function."""
     return " ".join((documented.__doc__ or "").split("\n\n")[0].replace("`", "").split())
+
+
+def describe_emitter(recipe: Recipe, key: int) -> str:
+    """A line by which to tell it from the others."""
+    node = recipe.emitters[key]
+    image = node["params"]["image"]
+    name = image.source if isinstance(image, Sprite) and isinstance(image.source, str) else "image"
+    births = "A sub-emitter" if recipe.parents(key) else "A flow" if node["rate"] else "A burst"
+    children = ", ".join(map(recipe.title, dict.fromkeys(node.links)))
+    return f"{births} of the {name.replace('_', ' ')} sprite" + (
+        f", with {children}." if children else "."
+    )
 
 
 def needs_emitter(cls: type[Declared]) -> bool:
@@ -63,6 +79,16 @@ def new_node(cls: type[Declared], child: int | None = None) -> Frozen:
         elif param.required:
             node = node.with_value(name, first_value(Slot.of(param), child))
     return node
+
+
+def changed_class(node: Frozen | None, cls: type[Declared]) -> Frozen:
+    """A node of another class, with the values that it has parameters for and accepts."""
+    made = new_node(cls)
+    for name, value in node.given().items() if node else ():
+        with suppress(KeyError, TypeError, ValueError):
+            thaw(trial := made.with_value(name, value), {})
+            made = trial
+    return made
 
 
 def first_value(slot: Slot, child: int | None = None) -> Any:

@@ -10,14 +10,17 @@ from typing import Any, NamedTuple
 
 import motes
 from motes._atomic import refuse_replacing
+from motes.editor.model._images import image_name, is_dot, with_fresh_images
 from motes.editor.model._problems import REFUSALS
 from motes.formats import Recipe
+from motes.images import Sprite
 from motes.params import BUILT_IN_GROUPS, Address, Frozen
 from motes.particles import Behavior
 from motes.simulation import origins_of
 
 SUFFIX = ".toml"
 MAX_UNDO = 1000
+_NO_IMAGE = "image= can supply one"  # how a warning that a soft dot stands in ends
 
 
 class HistoryStep(NamedTuple):
@@ -44,8 +47,8 @@ class Document:
         self.imported: Path | None = None
         """The other engine's file that it came from, which is never written."""
         self.name = "Untitled"
-        self.notes: list[str] = []
-        """What loading warned of."""
+        self._warnings: list[str] = []
+        self._dotted = [key for key, n in recipe.emitters.items() if is_dot(n["params"]["image"])]
         self._steps, self._at = [HistoryStep(recipe, "")], 0
         self._saved: Recipe | None = recipe
         self._held_at: int | None = None
@@ -58,7 +61,7 @@ class Document:
             return cls.of_preset(source, kinds)
         with warnings.catch_warnings(record=True, action="always") as caught:
             document = cls(Recipe.of(motes.load(path, kinds=kinds)), kinds)
-        document.notes = [str(warning.message) for warning in caught]
+        document._warnings = [str(warning.message) for warning in caught]
         document.name = path.stem
         if path.suffix.lower() == SUFFIX:
             document.path = path.absolute()
@@ -76,6 +79,14 @@ class Document:
     def recipe(self) -> Recipe:
         return self._steps[self._at].recipe
 
+    @property
+    def notes(self) -> list[str]:
+        """What loading warned of, less any lack of an image that has been made good since."""
+        emitters = self.recipe.emitters
+        lacks = any(is_dot(emitters[k]["params"]["image"]) for k in self._dotted if k in emitters)
+        kept = [text for text in self._warnings if lacks or not text.endswith(_NO_IMAGE)]
+        return [text.replace(_NO_IMAGE, "choose one on the Look tab") for text in kept]
+
     def _announce(self) -> None:
         for listener in list(self.listeners):
             listener()
@@ -89,7 +100,7 @@ class Document:
     def commit(self, recipe: Recipe, label: str) -> None:
         if recipe == self.recipe:
             return
-        recipe.build_emitters()
+        recipe.build()
         base = self._at if self._held_at is None else self._held_at
         del self._steps[base + 1 :]
         if recipe != self._steps[base].recipe:  # else a drag came back to where it began
@@ -102,6 +113,10 @@ class Document:
     def hold(self, held: bool) -> None:
         """While held, as during a drag, edits add up to one step of the history."""
         self._held_at = self._at if held else None
+
+    @property
+    def is_held(self) -> bool:
+        return self._held_at is not None
 
     @property
     def undo_label(self) -> str | None:
@@ -123,6 +138,8 @@ class Document:
             step = self._steps[index]
             with suppress(*REFUSALS):  # values that the new classes refuse keep the old ones
                 self._steps[index] = step._replace(recipe=_rebound(step.recipe, self.kinds))
+            with suppress(*REFUSALS):
+                self._refresh_images()
             self._announce()
 
     def use_kinds(self, kinds: Iterable[type[Behavior]]) -> None:
@@ -131,6 +148,20 @@ class Document:
         self._steps[self._at] = step._replace(recipe=_rebound(step.recipe, kinds))
         self.kinds = kinds
         self._announce()
+
+    def reload_images(self) -> bool:
+        """Take up any whose files have been repainted. This is not an edit."""
+        if changed := not self.is_held and self._refresh_images():
+            self._announce()
+        return changed
+
+    def _refresh_images(self) -> bool:
+        step = self._steps[self._at]
+        if (fresh := with_fresh_images(step.recipe)) is step.recipe:
+            return False
+        fresh.build()
+        self._steps[self._at] = step._replace(recipe=fresh)
+        return True
 
     # The file
 
@@ -176,5 +207,11 @@ def _rebound(recipe: Recipe, kinds: tuple[type[Behavior], ...]) -> Recipe:
 
 
 def _unbound(recipe: Recipe) -> Recipe:
-    """For comparing: classes by name only, as a file has them."""
-    return recipe.mapped(lambda v: (v.cls.__name__, v.values) if isinstance(v, Frozen) else v)
+    """For comparing: classes and images by name only, as a file has them."""
+
+    def named(value: Any) -> Any:
+        if isinstance(value, Frozen):
+            return value.cls.__name__, value.values
+        return image_name(value) if isinstance(value, Sprite) else value
+
+    return recipe.mapped(named)

@@ -6,15 +6,20 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from motes.behaviors import Muted
 from motes.editor.model._document import words
-from motes.editor.model._quantities import typical
+from motes.editor.model._quantities import bounds, typical
+from motes.editor.model._relevance import idle_names
+from motes.editor.model._stand_ins import stand_in
 from motes.formats import Recipe
-from motes.params import Address, Frozen, Table, params_of, traits_of
-from motes.particles import Behavior
-from motes.shapes import Line, Mask, Polygon, Polyline, Rect, Shape
+from motes.math import clamp
+from motes.params import Address, Frozen, Table, params_of, thaw, traits_of
+from motes.particles import Behavior, EmitterPath
+from motes.shapes import Arc, Line, Mask, Polygon, Polyline, Rect, Shape
 from motes.vector import Vec2
 
 _MOST_CORNERS = 200  # beyond this, a polygon is only moved whole
+_SIDES = "size", "height"
 _HEADING_ARM = 34  # screen pixels
 
 Move = Callable[[Vec2], dict[str, Any]]
@@ -73,18 +78,28 @@ class _Grip(NamedTuple):
     move: Move
 
 
-def overlay_of(recipe: Recipe, selected: int | None, zoom: float = 1) -> Overlay:
-    """Every emitter's position, and all else of the selected one, whose handles come last."""
+def overlay_of(
+    recipe: Recipe, selected: int | None, zoom: float = 1, with_pivot: bool = False
+) -> Overlay:
+    """Every emitter's position, and all else of the selected one, whose handles come last.
+
+    The pivot's handle is there `with_pivot`, or once the pivot has been moved.
+    """
     overlay = Overlay()
     for key in sorted(recipe.emitters, key=lambda key: key == selected):
         node = recipe.emitters[key]
         position, heading = node["position"], node["heading"]
+        is_placed = "position" not in idle_names(recipe, key, node)
         if key == selected:
-            _add_parts(overlay, node, key, Axes(position, heading))
+            own = Axes(position, heading) if is_placed else Axes(turn=heading)
+            _add_parts(overlay, node, key, own)
+            if with_pivot or "pivot" in node.values:
+                _add_pivot(overlay, recipe, key, own)
+        if key == selected and is_placed:
             arm = Vec2.from_angle(heading, _HEADING_ARM / zoom)
             turn = Handle("Heading", "turn", (key,), Axes(position), arm, _turned)
             overlay.handles.insert(0, turn)
-        if key == selected or not recipe.parents(key):
+        if is_placed:
             title, place = recipe.title(key), _setting("position")
             overlay.handles.append(Handle(title, "emitter", (key,), Axes(), position, place))
     return overlay
@@ -101,20 +116,48 @@ def _setting(name: str) -> Move:
 def _add_parts(overlay: Overlay, emitter: Frozen, key: int, own: Axes) -> None:
     axes = own
     for address, node in emitter.walk((key,)):
+        if address[1:2] == ("behaviors",) and emitter["behaviors"][address[2]].cls is Muted:
+            continue
         if issubclass(node.cls, Behavior):  # which is followed by its own shapes
             relative = "relative" in params_of(node.cls) and node["relative"] is True
             axes = own if relative else Axes()
-        elif address == (key, "shape"):
+        elif address[1:2] in (("shape",), ("path",)):
             axes = own
+        if node.cls is EmitterPath and node["smooth"]:
+            path = thaw(node, {})
+            overlay.outlines.append([own.outward(path.point_at(n / 100)) for n in range(101)])
         if not issubclass(node.cls, Behavior | Shape):
             continue
         for item in _features(node):
             if isinstance(item, list):
                 overlay.outlines.append([axes.outward(point) for point in item])
+            elif address[1] == "path" and item.names == ("thickness",):
+                continue  # an emitter keeps to the middle line
             elif all(isinstance(node[name], float | Vec2 | Table) for name in item.names):
                 label = f"{node.cls.__name__}: {', '.join(map(words, item.names)).lower()}"
+                label = f"Path, {label}" if address[1] == "path" else label
                 handle = Handle(label, item.role, address, axes, item.point, item.move)
                 overlay.handles.append(handle)
+
+
+def _add_pivot(overlay: Overlay, recipe: Recipe, key: int, own: Axes) -> None:
+    """The outline of a typical sprite, born at the emitter. Its corner slides it over the pivot."""
+    kind = recipe[key, "params"]
+    sides = (stand_in(recipe, kind, name) if kind[name] is None else kind[name] for name in _SIDES)
+    try:
+        width, height = (bounds(side)[1] for side in sides)
+        size = Vec2(width, -height if recipe.y_up else height)
+    except TypeError:  # a kind has given `height` a meaning of its own
+        return
+    if not all(size):
+        return
+    corner = -recipe[key, "pivot"] * size
+
+    def move(to: Vec2) -> dict[str, Any]:
+        return {"pivot": [round(share, 2) + 0.0 for share in -to / size]}
+
+    overlay.outlines.append([own.outward(point) for point in _box(corner, size)])
+    overlay.handles.append(Handle("Pivot", "place", (key,), own, corner, move))
 
 
 def _features(node: Frozen) -> Iterator[list[Vec2] | _Grip]:
@@ -140,6 +183,9 @@ def _features(node: Frozen) -> Iterator[list[Vec2] | _Grip]:
     }
     for name, point in points.items():
         yield _Grip((name,), "place", point, _setting(name))
+    if issubclass(node.cls, Arc):
+        yield from _arc(points["center"], *map(read, ("radius", "start", "sweep", "thickness")))
+        return
     if issubclass(node.cls, Line):
         a, b = points["a"], points["b"]
         yield [a, b]
@@ -157,6 +203,34 @@ def _circle(center: Vec2, name: str, radius: float, degrees: float) -> Iterator[
     yield [center + Vec2.from_angle(step * 5, radius) for step in range(73)]
     point = center + Vec2.from_angle(degrees, radius)
     yield _Grip((name,), "size", point, lambda to: {name: round((to - center).length())})
+
+
+def _arc(
+    center: Vec2, radius: float, start: float, sweep: float, thickness: float
+) -> Iterator[list[Vec2] | _Grip]:
+    def at(share: float, outward: float = 0) -> Vec2:
+        return center + Vec2.from_angle(start + sweep * share, max(radius + outward, 0))
+
+    def turned(to: Vec2, share: float) -> int:
+        """The degrees from a point of the arc to another, the short way round."""
+        return round(((to - center).angle - start - sweep * share + 180) % 360 - 180)
+
+    def move_start(to: Vec2) -> dict[str, Any]:
+        left = clamp(sweep - turned(to, 0), -360, 360)
+        return {"start": start + sweep - left, "sweep": left}
+
+    def move_end(to: Vec2) -> dict[str, Any]:
+        return {"sweep": clamp(sweep + turned(to, 1), -360, 360)}
+
+    def thicken(to: Vec2) -> dict[str, Any]:
+        return {"thickness": 2 * round(abs(to.distance(center) - radius))}
+
+    outer, inner = ([at(n / 72, side * thickness / 2) for n in range(73)] for side in (1, -1))
+    yield [*outer, *reversed(inner), outer[0]] if thickness else outer
+    yield _Grip(("thickness",), "size", at(0.75, thickness / 2), thicken)
+    yield _Grip(("radius",), "size", at(0.5), lambda to: {"radius": round(to.distance(center))})
+    yield _Grip(("sweep",), "size", at(1), move_end)
+    yield _Grip(("start", "sweep"), "place", at(0), move_start)
 
 
 def _box(corner: Vec2, size: Vec2) -> list[Vec2]:

@@ -4,15 +4,30 @@ from __future__ import annotations
 
 import itertools
 import re
+import warnings
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from motes.behaviors import SubEmitter
+import motes
+from motes.behaviors import Muted, SubEmitter
 from motes.editor.model._catalog import needs_emitter, new_node
 from motes.editor.model._document import Document
-from motes.formats import Recipe, implied_params
-from motes.params import Address, Curve, Declared, Frozen, Range, Ref, freeze, params_of
+from motes.editor.model._images import is_dot
+from motes.editor.model._problems import REFUSALS
+from motes.formats import FILTERS, Recipe, implied_params
+from motes.params import (
+    Address,
+    Curve,
+    Declared,
+    Frozen,
+    Range,
+    Ref,
+    freeze,
+    mapped,
+    params_of,
+    thaw,
+)
 from motes.particles import Settings, StandardParticle
 from motes.simulation import Emitter, settings_of
 
@@ -82,6 +97,22 @@ def add_sub_emitter(document: Document, parent: int, cls: type[Declared] = SubEm
     return child
 
 
+def bring_in(document: Document, source: Recipe, keys: Iterable[int]) -> int:
+    """Add copies of another effect's emitters, with their sub-emitters. Returns the first's key."""
+    wanted, recipe = list(keys), document.recipe
+    for key in wanted:  # which grows
+        wanted += [link for link in dict.fromkeys(source.emitters[key].links) if link not in wanted]
+    first = max(recipe.emitters, default=-1) + 1
+    new_keys = {key: first + n for n, key in enumerate(k for k in source.emitters if k in wanted)}
+    for key in new_keys:
+        node = source.emitters[key].with_value("name", source.title(key))
+        node = mapped(node, lambda v: Ref(new_keys[v.key]) if isinstance(v, Ref) else v)
+        recipe, _ = _inserted(recipe, node, None)
+    files = recipe.loaded_from | source.loaded_from
+    document.commit(replace(recipe, loaded_from=files), "Bring in emitters")
+    return new_keys[wanted[0]]
+
+
 def remove_emitter(document: Document, key: int) -> None:
     """Behaviours that cannot do without it go too."""
     recipe, gone = document.recipe, Ref(key)
@@ -149,7 +180,7 @@ def add_behavior(document: Document, key: int, cls: type[Declared]) -> None:
 def remove_behavior(document: Document, key: int, index: int) -> None:
     behaviors = list(document.recipe[key, "behaviors"])
     removed = behaviors.pop(index)
-    _set_behaviors(document, key, behaviors, f"Remove {removed.cls.__name__}")
+    _set_behaviors(document, key, behaviors, f"Remove {unmuted(removed).cls.__name__}")
 
 
 def move_behavior(document: Document, key: int, source: int, target: int) -> None:
@@ -157,17 +188,75 @@ def move_behavior(document: Document, key: int, source: int, target: int) -> Non
     _set_behaviors(document, key, behaviors, "Reorder behaviours")
 
 
+def unmuted(node: Frozen) -> Frozen:
+    inner: Frozen = unmuted(node["behavior"]) if node.cls is Muted else node
+    return inner
+
+
+def toggle_mute(document: Document, key: int, index: int) -> None:
+    address = key, "behaviors", index
+    node = document.recipe[address]
+    other = unmuted(node) if node.cls is Muted else Frozen(Muted, {"behavior": node})
+    label = f"{'Unmute' if node.cls is Muted else 'Mute'} {unmuted(node).cls.__name__}"
+    document.commit(document.recipe.with_value(address, other), label)
+
+
+def add_filter(document: Document, cls: type[Declared]) -> None:
+    filters = (*document.recipe.filters, new_node(cls))
+    document.commit(replace(document.recipe, filters=filters), f"Add {cls.__name__}")
+
+
+def remove_filter(document: Document, index: int) -> None:
+    filters = list(document.recipe.filters)
+    label = f"Remove {filters.pop(index).cls.__name__}"
+    document.commit(replace(document.recipe, filters=tuple(filters)), label)
+
+
+def move_filter(document: Document, source: int, target: int) -> None:
+    filters = tuple(_moved(document.recipe.filters, source, target))
+    document.commit(replace(document.recipe, filters=filters), "Reorder filters")
+
+
 def set_y_up(document: Document, y_up: bool) -> None:
     document.commit(replace(document.recipe, y_up=y_up), "Change y axis")
 
 
 def set_parameter(document: Document, owner: Address, name: str, value: Any) -> None:
-    """As `Document.set`; and `along_normal` changes an untouched angle, as its keyword does."""
-    recipe, key = document.recipe, owner[0]
-    kind, turned_on = recipe[key, "params"], (*owner[1:], name) == ("along_normal",) and value
-    implied = implied_params(kind.cls, turned_on)
-    if implied and "angle" not in kind.values:
+    """As `Document.set`, with what the same keyword implies in code and in `load`."""
+    recipe, key, place = document.recipe, owner[0], (*owner[1:], name)
+    kind = None if key == FILTERS else recipe[key, "params"]
+    implied = kind and implied_params(kind.cls, place == ("along_normal",) and value)
+    if kind and implied and "angle" not in kind.values:
         recipe = recipe.with_value((key, "params", "angle"), implied["angle"])
         document.commit(recipe.with_value((key, name), True), "Launch along the normal")
+    elif place == ("path",) and value is not None and recipe[key, "duration"] is None:
+        recipe = recipe.with_value((key, "duration"), 1)  # for the way to take
+        document.commit(recipe.with_value((key, name), value), "Change path")
+    elif kind and place == ("params", "image") and document.imported:
+        kind = _as_if_loaded(document, key, value).with_value(name, value)
+        document.commit(recipe.with_value(owner, kind), "Change image")
     else:
         document.set((*owner, name), value)
+
+
+def _as_if_loaded(document: Document, key: int, image: Any) -> Frozen:
+    """An imported emitter's kind, with the unedited values that its file gives for another image.
+
+    In PixiJS, for one, a size is a multiple of the image's.
+    """
+    kind: Frozen = document.recipe[key, "params"]
+
+    def loaded(image: Any) -> Frozen:
+        with warnings.catch_warnings(action="ignore"):
+            effect = motes.load(document.imported or "", image=thaw(image, {}))
+        found: Frozen = Recipe.of(effect)[key, "params"]
+        return found
+
+    try:
+        before, after = loaded(None if is_dot(kind["image"]) else kind["image"]), loaded(image)
+    except (*REFUSALS, KeyError):  # the file has gone, or this emitter is not from it
+        return kind
+    for name in params_of(kind.cls) if kind.cls is before.cls else ():
+        if kind[name] == before[name]:
+            kind = kind.with_value(name, after[name])
+    return kind

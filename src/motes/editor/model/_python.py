@@ -53,6 +53,11 @@ def as_python(recipe: Recipe) -> str:
     return _PythonPrinter(recipe).module()
 
 
+def value_as_python(value: Any) -> str:
+    """An expression for one value, which refers to no emitter."""
+    return _PythonPrinter(Recipe())._source(value)
+
+
 def _bracketed(opening: str, items: Iterable[str], closing: str) -> str:
     items = list(items)
     line = f"{opening}{', '.join(items)}{closing}"
@@ -90,6 +95,8 @@ class _PythonPrinter:
         arguments = [self._emitter(key) for key in self._recipe.emitters]
         if self._recipe.y_up:
             arguments.append("y_up=True")
+        if self._recipe.filters:
+            arguments += self._keywords({"filters": self._recipe.filters})
         last = f"effect = {self._call(Effect, arguments)}"
         head = ["\n".join(_import(*item) for item in sorted(self._imports.items()))]
         if self._data:

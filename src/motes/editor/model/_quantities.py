@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from motes.color import WHITE, Color
 from motes.math import clamp, lerp
@@ -25,13 +28,14 @@ from motes.params import (
     params_of,
     traits_of,
 )
-from motes.particles import MAX_COUNT, Settings
+from motes.particles import MAX_COUNT, EmitterPath, Settings
 from motes.vector import Vec2
 
 QUANTITIES = (float, Vec2, Color)
 
 _USUAL_REACH = {"px": 200, "px/s": 500, "px/s^2": 1000, "deg": 360, "deg/s": 720, "s": 5, "1/s": 10}
 _WIDEST_SLIDER = 400
+_SAMPLES = 32  # of a curve, for its mean
 
 
 @dataclass(frozen=True)
@@ -61,9 +65,11 @@ class Slot:
             reach = 20
         if isinstance(param.default, float):
             reach = max(reach, min(abs(param.default) * 2, 1e4))
+            if 0 < abs(param.default) < reach / 50 and param.unit not in _USUAL_REACH:
+                reach = round_up(abs(param.default) * 5)
         limits = param.min, param.max, param.unit
         options = param.optional, param.constant, param.at_birth, traits_of(param).many
-        cyclic = param is params_of(Settings)["rate"]
+        cyclic = param in (params_of(Settings)["rate"], params_of(EmitterPath)["progress"])
         return cls(param.type, *limits, *options, reach, param, cyclic)
 
     @property
@@ -118,6 +124,8 @@ FORMS = {
     "sum": "Sum of two",
 }
 
+_COLOR_FORMS = {"curve": "Gradient", "curves": "Between two gradients"}
+
 _FORM_OF_CLASS = {
     Range: "range",
     Curve: "curve",
@@ -142,6 +150,12 @@ def form_of(value: Any) -> str:
     if isinstance(value, Range) and isinstance(value.lo, Curve) and isinstance(value.hi, Curve):
         return "curves"
     return _FORM_OF_CLASS.get(type(value), "constant")
+
+
+def form_name(form: str, slot: Slot) -> str:
+    if form == "constant" and (slot.many or slot.type not in (*QUANTITIES, int)):
+        return "Choose one"
+    return (FORMS | _COLOR_FORMS if slot.type is Color else FORMS)[form]
 
 
 def forms_for(slot: Slot) -> list[str]:
@@ -173,6 +187,42 @@ def typical(value: Any, kind: type[Any], share: float = 0.5) -> Any:
     return parts[0]
 
 
+def average(value: Any, kind: type[Any]) -> Any:
+    """As `typical`, but a curve counts over its whole span: many start from nothing."""
+    if not isinstance(value, Value) and type(value) is not tuple:
+        return value
+    inner = float if type(value) is tuple else kind
+    for index, part in enumerate(contents(value)):
+        is_share = isinstance(value, Mix) and index == 2
+        value = with_part(value, index, average(part, float if is_share else inner))
+    if not isinstance(value, Curve) or len(set(value.values)) == 1:
+        return typical(value, kind)
+    mean = np.mean([value((step + 0.5) / _SAMPLES) for step in range(_SAMPLES)], axis=0)
+    return float(f"{mean:.3g}") if kind is float else kind(*mean.round().tolist())
+
+
+def scaled(value: Any, factor: float) -> Any:
+    """A number's value multiplied, in the same form."""
+    return _changed(value, lambda number: number * factor, shifts=False)
+
+
+def shifted(value: Any, by: float) -> Any:
+    """A number's value with something added, in the same form where it can be."""
+    if isinstance(value, Product):
+        return Sum(value, by) if by else value
+    return _changed(value, lambda number: number + by, shifts=True)
+
+
+def _changed(value: Any, change: Callable[[float], float], shifts: bool) -> Any:
+    if not isinstance(value, Value):
+        return round(change(value), 4) + 0.0
+    parts = contents(value)
+    only_first = isinstance(value, Normal | Sum) if shifts else isinstance(value, Product)
+    for index in range(1 if only_first else 2 if isinstance(value, Mix) else len(parts)):
+        value = with_part(value, index, _changed(parts[index], change, shifts))
+    return value
+
+
 def bounds(value: Any) -> tuple[float, float]:
     """The least and the most that a number can be; three deviations for a bell curve."""
     if not isinstance(value, Value):
@@ -198,14 +248,16 @@ def plain_value(slot: Slot) -> Any:
 
 def _two_ends(value: Any, slot: Slot) -> tuple[Any, Any]:
     """Two constants that differ if they can, taken from the value as far as it has them."""
+    if isinstance(value, Curve) and slot.type is float:
+        return bounds(value)
     if isinstance(value, Range | Curve | Choice):
-        return typical(operands_of(value)[0], slot.type), typical(operands_of(value)[-1], slot.type)
+        return average(operands_of(value)[0], slot.type), average(operands_of(value)[-1], slot.type)
     middle = _constant(value, slot)
     return middle, middle
 
 
 def _constant(value: Any, slot: Slot) -> Any:
-    constant = plain_value(slot) if value is None else typical(value, slot.type)
+    constant = plain_value(slot) if value is None else average(value, slot.type)
     return slot.limited(constant) if slot.type is float else constant
 
 
@@ -236,6 +288,8 @@ def converted(value: Any, form: str, slot: Slot) -> Any:
         case "curve":
             if isinstance(value, Range) and isinstance(value.lo, Curve):
                 return value.lo
+            if isinstance(value, Product) and (found := _scaled_curve(value, slot)):
+                return found
             return curve(middle, middle) if slot.type is float else curve(first, last)
         case "curves":
             if isinstance(value, Curve):
@@ -254,6 +308,16 @@ def converted(value: Any, form: str, slot: Slot) -> Any:
         case "product":
             return Product(whole, Range(0.8, 1.2) if slot.at_birth else Curve(1.0, 1.0))
     return Sum(whole, Range(0.0, _spread(middle, slot)))
+
+
+def _scaled_curve(product: Product, slot: Slot) -> Curve | None:
+    """As in `Range(4, 12) * Curve(0, 1, 0)`: the curve, at the typical size."""
+    for curve, factor in ((product.a, product.b), (product.b, product.a)):
+        if isinstance(curve, Curve):
+            stops = scaled(curve, average(factor, float)).values
+            numbers = (slot.limited(typical(stop, float)) for stop in stops)
+            return with_stops(curve, dict(zip(curve.times, numbers, strict=True)))
+    return None
 
 
 class ValuePart(NamedTuple):
@@ -316,21 +380,6 @@ def over_seconds(value: Any, seconds: float) -> Any:
         value = with_part(value, index, over_seconds(part, seconds))
     spans_life = isinstance(value, Curve) and not (value.seconds or value.speed)
     return with_stops(value, seconds=seconds) if spans_life else value
-
-
-def with_stop_moved(curve: Curve, index: int, time: float, value: Any) -> tuple[Curve, int]:
-    """Also gives the stop's new index. One that lands on another's time keeps its own."""
-    stops = dict(zip(curve.times, curve.values, strict=True))
-    del stops[curve.times[index]]
-    time = curve.times[index] if time in stops else time
-    moved = with_stops(curve, stops | {time: value})
-    return moved, moved.times.index(time)
-
-
-def flattened(curve: Curve, kind: type[Any], share: float = 0.5) -> Curve:
-    """A curve of constants, which can be called, to draw for one whose stops may vary."""
-    stops = {t: typical(v, kind, share) for t, v in zip(curve.times, curve.values, strict=True)}
-    return Curve(stops, ease=curve.ease)
 
 
 def parse_number(text: str, unit: str = "") -> float:

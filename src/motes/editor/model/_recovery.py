@@ -30,6 +30,15 @@ class Recovery:
     def has_work(self) -> bool:
         return self._about.is_file()
 
+    @property
+    def title(self) -> str:
+        """The file that the work belongs to, or else the effect's name."""
+        try:
+            about = json.loads(self._about.read_bytes())
+            return str(about["path"] or about["imported"] or about["name"])
+        except (OSError, ValueError, KeyError, TypeError):
+            return "an unknown effect"
+
     def keep(self, document: Document) -> None:
         """Hold the document if it has unsaved changes, and nothing otherwise."""
         if not document.modified:

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-from PySide6.QtCore import QPoint, QPointF, QRectF, QSize, Qt, Signal
+import math
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import (
     QBrush,
     QColor,
@@ -13,12 +16,14 @@ from PySide6.QtGui import (
     QPaintEvent,
     QPen,
 )
-from PySide6.QtWidgets import QAbstractButton, QFrame, QLineEdit, QSizePolicy, QWidget
+from PySide6.QtWidgets import QAbstractButton, QLineEdit, QSizePolicy, QWidget
 
 from motes.color import Color, as_color
+from motes.editor.model._colors import SWATCHES
 from motes.editor.widgets import _theme as theme
 
 _INSET = 6  # room for a marker at the very edge
+_CHIPS_ACROSS, _CHIP_HEIGHT = 10, 19
 _HEX_DIGITS = set("0123456789abcdefABCDEF")
 
 
@@ -73,17 +78,52 @@ class Pad(QWidget):
                 painter.drawEllipse(center, 4.5, 4.5)
 
 
-class ColorPopup(QFrame):
+class Chips(QWidget):
+    """Colours in rows, to click on."""
+
+    picked = Signal(int)
+    dismissed = Signal(int)  # by a right click
+
+    def __init__(self, colors: Sequence[Color] = ()) -> None:
+        super().__init__()
+        self.setMouseTracking(True)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+        self.show_colors(colors)
+
+    def show_colors(self, colors: Sequence[Color]) -> None:
+        self.colors = list(colors)
+        self.setFixedHeight(math.ceil(len(colors) / _CHIPS_ACROSS) * _CHIP_HEIGHT)
+        self.update()
+
+    def box_of(self, index: int) -> QRectF:
+        (row, column), width = divmod(index, _CHIPS_ACROSS), (self.width() + 2) / _CHIPS_ACROSS
+        return QRectF(column * width, row * _CHIP_HEIGHT, width - 2, _CHIP_HEIGHT - 2)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        for index in range(len(self.colors)):
+            if self.box_of(index).adjusted(0, 0, 2, 2).contains(event.position()):
+                is_right = event.button() == Qt.MouseButton.RightButton
+                (self.dismissed if is_right else self.picked).emit(index)
+                return
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with theme.smooth_painter(self) as painter:
+            for index, color in enumerate(self.colors):
+                theme.fill_rounded(painter, self.box_of(index), qcolor(color), 3)
+
+
+class ColorPopup(theme.Popup):
     """A picker that reports each colour tried. Escape undoes them; a click outside keeps one."""
 
     edited = Signal(object)
     closed = Signal()
 
-    def __init__(self, anchor: QWidget, color: Color, opaque: bool = False) -> None:
-        super().__init__(anchor, Qt.WindowType.Popup)
-        self.setObjectName("popup")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setAttribute(Qt.WidgetAttribute.WA_NoMouseReplay)
+    def __init__(
+        self, anchor: QWidget, color: Color, opaque: bool = False, used: Sequence[Color] = ()
+    ) -> None:
+        """`used` are the effect's own colours."""
+        super().__init__(anchor)
         self._first = self._color = color
         self._hue = self._saturation = self._value = 0.0
         self.shades, self.hues, self.opacities = Pad(132), Pad(12), Pad(12)
@@ -92,7 +132,11 @@ class ColorPopup(QFrame):
         self.text = QLineEdit(placeholderText="#rrggbb or a name")
         self.text.setFixedHeight(theme.CONTROL_HEIGHT)
         self.problem = theme.label(style="problem", wrap=True)
-        entry = theme.down(self.text, self.problem, margin=_INSET)
+        self.swatches, self.used = Chips(SWATCHES), Chips(used[: 2 * _CHIPS_ACROSS])
+        for chips in (self.swatches, self.used):
+            chips.picked.connect(lambda index, chips=chips: self._use_swatch(chips.colors[index]))
+        own = [theme.label("In this effect", "muted"), self.used] if used else []
+        entry = theme.down(self.text, self.problem, self.swatches, *own, gap=6, margin=_INSET)
         self.setLayout(theme.down(self.shades, self.hues, self.opacities, entry, gap=0, margin=6))
         self.opacities.setVisible(not opaque)
         self.shades.picked.connect(lambda x, y: self._mix(self._hue, x, 1 - y))
@@ -102,15 +146,7 @@ class ColorPopup(QFrame):
         )
         self._adopt(color)
         self._show()
-        self._open_by(anchor)
-
-    def _open_by(self, anchor: QWidget) -> None:
-        self.adjustSize()
-        corner = anchor.mapToGlobal(QPoint(anchor.width() - self.width(), anchor.height() + 2))
-        if corner.y() + self.height() > anchor.screen().availableGeometry().bottom():
-            corner -= QPoint(0, self.height() + anchor.height() + 4)
-        self.move(corner)
-        self.show()
+        self.open_by(anchor)
         self.text.setFocus()
 
     def _adopt(self, color: Color) -> None:
@@ -123,6 +159,10 @@ class ColorPopup(QFrame):
         self._hue, self._saturation, self._value = hue, saturation, value
         mixed = QColor.fromHsvF(hue % 1, saturation, value)
         self._use(Color(mixed.red(), mixed.green(), mixed.blue(), self._color.a))
+
+    def _use_swatch(self, color: Color) -> None:
+        self._adopt(color)
+        self._use(color._replace(a=self._color.a or 255))
 
     def _use(self, color: Color) -> None:
         self._color = as_color(color)
@@ -168,9 +208,9 @@ class Swatch(QAbstractButton):
     edited = Signal(object)
     held = Signal(bool)
 
-    def __init__(self) -> None:
+    def __init__(self, used: Callable[[], Sequence[Color]]) -> None:
         super().__init__()
-        self.color = Color(0, 0, 0)
+        self.color, self._used = Color(0, 0, 0), used
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
@@ -184,7 +224,7 @@ class Swatch(QAbstractButton):
         self.update()
 
     def pick(self) -> None:
-        popup = ColorPopup(self, self.color)
+        popup = ColorPopup(self, self.color, used=self._used())
         popup.edited.connect(self.edited)
         popup.closed.connect(lambda: self.held.emit(False))
         self.held.emit(True)

@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
+from motes.editor.model._colors import colors_in
 from motes.editor.model._document import words
 from motes.editor.model._quantities import Slot, contents, with_part
 from motes.editor.widgets import _theme as theme
@@ -54,7 +55,7 @@ class Editor:
         return field
 
     def swatch(self, make: Callable[[Any], Any]) -> Swatch:
-        swatch = Swatch()
+        swatch = Swatch(lambda: colors_in(self.session.document.recipe))
         swatch.edited.connect(lambda color: self.offer(lambda: make(color)))
         swatch.held.connect(self.session.hold)
         return swatch

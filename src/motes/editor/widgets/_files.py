@@ -13,22 +13,23 @@ from PySide6.QtWidgets import QWidget
 from motes._kinds_file import load_kinds
 from motes.editor.model._document import SUFFIX, Document
 from motes.editor.model._operations import blank
-from motes.editor.model._problems import explain
+from motes.editor.model._problems import REFUSALS, explain
 from motes.editor.model._recovery import Recovery
 from motes.editor.widgets._questions import Button, ask, choose_file, choose_output
 from motes.editor.widgets._session import Session
 from motes.formats import readable_suffixes
 
-_FILTER = f"Effects (*{' *'.join(readable_suffixes())});;All files (*)"
+EFFECT_FILTER = f"Effects (*{' *'.join(readable_suffixes())});;All files (*)"
 _MOST_RECENT = 10
 _KEEP_AFTER = 1500  # milliseconds from an edit to its copy for recovery
-_LOOK_EVERY = 300  # milliseconds between looks at the file of kinds
+_LOOK_EVERY = 300  # milliseconds between looks at the images and the file of kinds
 
 
 class Files(QObject):
     """The window's dealings with files. `home` holds its settings and copies of unsaved work."""
 
     kinds_problem = Signal(str)
+    saved = Signal()
 
     def __init__(self, window: QWidget, session: Session, home: Path) -> None:
         super().__init__(window)
@@ -41,6 +42,10 @@ class Files(QObject):
         session.changed.connect(lambda: self._keeper.isActive() or self._keeper.start())
         self._watcher = QTimer(self, interval=_LOOK_EVERY)
         self._watcher.timeout.connect(self.check_kinds)
+        self._repaints = QTimer(self, interval=_LOOK_EVERY)
+        self._repaints.timeout.connect(self.check_images)
+        self._repaints.start()
+        self._image_problem = ""
         self._kinds_file: Path | None = None
         self._kinds_text: bytes | None = None
         self._waiting: str | Path | None = None  # could not be opened, perhaps for want of a kind
@@ -96,7 +101,7 @@ class Files(QObject):
             self._waiting = source
 
     def browse(self) -> None:
-        if path := choose_file(self._window, "Open an effect", _FILTER, self.folder):
+        if path := choose_file(self._window, "Open an effect", EFFECT_FILTER, self.folder):
             self.open(path)
 
     def save(self) -> bool:
@@ -115,6 +120,7 @@ class Files(QObject):
                 return False
         self._remember(path.absolute())
         self.keep()
+        self.saved.emit()
         self._session.tell(f"Saved {path}", caught)
         return True
 
@@ -130,6 +136,9 @@ class Files(QObject):
     # Recovery
 
     def keep(self) -> None:
+        if self._document.is_held:  # writing would make a drag stutter
+            self._keeper.start()
+            return
         try:
             if self._document.modified and not self._lock.isLocked():
                 self._shelf.mkdir(parents=True, exist_ok=True)
@@ -154,7 +163,7 @@ class Files(QObject):
 
     def _recover(self, left: Recovery) -> bool:
         answers = {Button.Yes: "Recover", Button.Discard: "Discard", Button.Cancel: "Not now"}
-        text = "The editor closed with unsaved work last time. Recover it?"
+        text = f"The editor closed with unsaved changes to {left.title}. Recover them?"
         answer = ask(self._window, text, answers)
         kinds = self._document.kinds
         recovered = answer == Button.Yes and self._switch_to(lambda: left.restore(kinds))
@@ -167,9 +176,22 @@ class Files(QObject):
     def close(self) -> None:
         self._keeper.stop()
         self._watcher.stop()
+        self._repaints.stop()
         self.recovery.discard()
         self._lock.unlock()
         self.settings.sync()
+
+    def check_images(self) -> None:
+        """Take up repainted images. One that the effect cannot use is complained of once."""
+        problem = ""
+        try:
+            if self._document.reload_images():
+                self._session.told.emit("Reloaded a repainted image")
+        except REFUSALS as error:
+            problem = f"A repainted image cannot be used: {error}"
+        if problem and problem != self._image_problem:
+            self._session.refused.emit(problem)
+        self._image_problem = problem
 
     # The user's kinds
 

@@ -26,10 +26,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from motes.behaviors import Muted
 from motes.editor.model import _catalog as catalog
 from motes.editor.model import _operations as operations
 from motes.editor.widgets import _theme as theme
-from motes.editor.widgets._inspector import fill_behaviors
+from motes.editor.widgets._adding import offer_behaviors, offer_effects
 from motes.editor.widgets._session import Session
 from motes.formats import Recipe
 from motes.particles import Particle, StandardParticle
@@ -96,17 +97,18 @@ class _ListPanel(QWidget):
     """A titled list, with buttons to reorder and remove."""
 
     WHEN_EMPTY: str
+    SWITCHES: int  # at the end of each row, counted from the right
 
     def __init__(
-        self, session: Session, title: str, adder: QToolButton, *more: QToolButton
+        self, session: Session, title: str, adders: list[QToolButton], *more: QToolButton
     ) -> None:
         super().__init__()
-        self.session, self.rows, self.adder = session, ReorderList(self.WHEN_EMPTY), adder
+        self.session, self.rows, self.adder = session, ReorderList(self.WHEN_EMPTY), adders[-1]
         self.up = theme.tool_button("up", "Move up", lambda: self._shift(-1))
         self.down = theme.tool_button("down", "Move down", lambda: self._shift(1))
         self.delete = theme.tool_button("delete", "Delete", self._remove_current)
         self._needing_a_row = (self.delete, *more)
-        heading = theme.across(theme.label(title, "heading"), None, adder)
+        heading = theme.across(theme.label(title, "heading"), None, *adders, gap=2)
         heading.setContentsMargins(3, 0, 0, 0)
         buttons = theme.across(*more, None, self.up, self.down, self.delete, gap=2)
         self.setLayout(theme.down(heading, self.rows, buttons, margin=8))
@@ -124,6 +126,31 @@ class _ListPanel(QWidget):
     def remove(self, row: int) -> None:
         raise NotImplementedError
 
+    def switch_tip(self, place: int) -> str:
+        raise NotImplementedError
+
+    def flip_switch(self, row: int, place: int) -> None:
+        raise NotImplementedError
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Gives the switches their clicks and tooltips."""
+        presses = (QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonDblClick)
+        if isinstance(event, QMouseEvent) and event.type() in presses:
+            point = event.position().toPoint()
+        elif isinstance(event, QHelpEvent):
+            point = event.pos()
+        else:
+            return False
+        row = self.rows.indexAt(point).row()
+        place = max((self.rows.viewport().width() - 4 - point.x()) // _SWITCH_WIDTH, 0)
+        if row < 0 or place >= self.SWITCHES:
+            return False
+        if isinstance(event, QHelpEvent):
+            QToolTip.showText(event.globalPos(), self.switch_tip(place))
+        else:
+            self.flip_switch(row, place)
+        return True
+
     def _shift(self, by: int) -> None:
         self.rows.moved.emit(self.rows.currentRow(), self.rows.currentRow() + by)
 
@@ -139,8 +166,8 @@ class _ListPanel(QWidget):
             button.setEnabled(row >= 0)
 
 
-class _EmitterRow(QStyledItemDelegate):
-    """A painter of an emitter's name, its live count, and the switches that solo and hide."""
+class _RowPainter(QStyledItemDelegate):
+    """The base of painters that leave a row's background to Qt, and draw the rest."""
 
     def __init__(self, session: Session, parent: QWidget) -> None:
         super().__init__(parent)
@@ -149,6 +176,10 @@ class _EmitterRow(QStyledItemDelegate):
     def initStyleOption(self, option: Any, index: Any) -> None:
         super().initStyleOption(option, index)
         option.text = ""
+
+
+class _EmitterRow(_RowPainter):
+    """A painter of an emitter's name, its live count, and the switches that solo and hide."""
 
     def paint(self, painter: QPainter, option: Any, index: Any) -> None:
         super().paint(painter, option, index)
@@ -181,13 +212,16 @@ class EmitterPanel(_ListPanel):
     """The list of the effect's emitters."""
 
     WHEN_EMPTY = "Press + to add an emitter."
+    SWITCHES = 2
 
     def __init__(self, session: Session) -> None:
         self.session = session
         adder = theme.tool_button("add", "Add an emitter", self._add)
         twin = theme.tool_button("copy", "Duplicate", self.duplicate)
         child = theme.tool_button("child", "Add a sub-emitter", self.add_child)
-        super().__init__(session, "Emitters", adder, twin, child)
+        bringer = theme.tool_button("bring", "Bring in from a preset or a file", self.bring_in)
+        super().__init__(session, "Emitters", [bringer, adder], twin, child)
+        self.bringer = bringer
         self.twin, self.child = twin, child
         self._kinds = theme.lazy_menu(self, self._fill_kinds)
         self.rows.setItemDelegate(_EmitterRow(session, self.rows))
@@ -230,6 +264,9 @@ class EmitterPanel(_ListPanel):
             add = functools.partial(self._made, operations.add_emitter, cls)
             theme.add_item(menu, cls.__name__, add, tip=catalog.summary(cls))
 
+    def bring_in(self) -> None:
+        offer_effects(self.session, self.bringer)
+
     def duplicate(self) -> None:
         if self.session.key is not None:
             self._made(operations.duplicate_emitter, self.session.key)
@@ -253,36 +290,48 @@ class EmitterPanel(_ListPanel):
     def remove(self, row: int) -> None:
         operations.remove_emitter(self.session.document, self._key(row))
 
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """Gives the two switches at the end of each row their clicks and tooltips."""
-        presses = (QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonDblClick)
-        if isinstance(event, QMouseEvent) and event.type() in presses:
-            point = event.position().toPoint()
-        elif isinstance(event, QHelpEvent):
-            point = event.pos()
-        else:
-            return False
-        row = self.rows.indexAt(point).row()
-        place = (self.rows.viewport().width() - 4 - point.x()) // _SWITCH_WIDTH
-        if row < 0 or place > 1:
-            return False
-        if isinstance(event, QHelpEvent):
-            tip = "Show only this" if place == 1 else "Hide this"
-            QToolTip.showText(event.globalPos(), f"{tip} in the preview; the file is not affected")
-        else:
-            keys = self.session.solo if place == 1 else self.session.hidden
-            self.session.toggle(keys, self._key(row))
-        return True
+    def switch_tip(self, place: int) -> str:
+        return (
+            f"{'Show only this' if place else 'Hide this'} in the preview; the file is not affected"
+        )
+
+    def flip_switch(self, row: int, place: int) -> None:
+        self.session.toggle(self.session.solo if place else self.session.hidden, self._key(row))
+
+
+class _BehaviorRow(_RowPainter):
+    """A painter of a behaviour's name, and of the switch that mutes it."""
+
+    def paint(self, painter: QPainter, option: Any, index: Any) -> None:
+        super().paint(painter, option, index)
+        emitter, box = self._session.emitter, QRect(option.rect)
+        if emitter is None or index.row() >= len(emitter["behaviors"]):
+            return
+        muted = emitter["behaviors"][index.row()].cls is Muted
+        switch = QRect(box.right() - _SWITCH_WIDTH, box.center().y() - 7, 16, 16)
+        theme.icon("power", theme.LINE if muted else theme.MUTED).paint(painter, switch)
+        box.adjust(8, 0, -_SWITCH_WIDTH - 6, 0)
+        font = option.font
+        font.setStrikeOut(muted)
+        painter.save()
+        painter.setFont(font)
+        painter.setPen(QColor(theme.FAINT if muted else theme.TEXT))
+        name = theme.elided(option.fontMetrics, " ".join(index.data().split()), box.width())
+        painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, name)
+        painter.restore()
 
 
 class BehaviorPanel(_ListPanel):
     """The list of the selected emitter's behaviours."""
 
     WHEN_EMPTY = "Press + to add a force, a collision or a sub-emitter."
+    SWITCHES = 1
 
     def __init__(self, session: Session) -> None:
-        fill = functools.partial(fill_behaviors, session)
-        super().__init__(session, "Behaviours", theme.menu_button("add", "Add a behaviour", fill))
+        adder = theme.tool_button("add", "Add a behaviour (B)", self.add)
+        super().__init__(session, "Behaviours", [adder])
+        self.rows.setItemDelegate(_BehaviorRow(session, self.rows))
+        self.rows.viewport().installEventFilter(self)
         self.rows.clicked.connect(lambda index: session.behavior_chosen.emit(index.row()))
         session.behavior_chosen.connect(self.rows.setCurrentRow)
         self.refresh()
@@ -290,12 +339,28 @@ class BehaviorPanel(_ListPanel):
     def refresh(self) -> None:
         emitter, recipe = self.session.emitter, self.session.document.recipe
         texts = [
-            " \N{RIGHTWARDS ARROW} ".join([f" {node.cls.__name__}", *map(recipe.title, node.links)])
+            " \N{RIGHTWARDS ARROW} ".join(
+                [operations.unmuted(node).cls.__name__, *map(recipe.title, node.links)]
+            )
             for node in (emitter["behaviors"] if emitter else ())
         ]
         self.rows.show_texts(texts, min(self.rows.currentRow(), len(texts) - 1))
         self.adder.setEnabled(emitter is not None)
         self._enable_buttons()
+
+    def add(self) -> None:
+        offer_behaviors(self.session, self.adder)
+
+    def toggle_mute(self, row: int) -> None:
+        session = self.session
+        if (key := session.key) is not None and row >= 0:
+            session.attempt(lambda: operations.toggle_mute(session.document, key, row))
+
+    def switch_tip(self, place: int) -> str:
+        return "Mute, or unmute. It keeps its values (M)"
+
+    def flip_switch(self, row: int, place: int) -> None:
+        self.toggle_mute(row)
 
     def reorder(self, source: int, target: int) -> None:
         if self.session.key is not None:

@@ -13,6 +13,8 @@ from motes.editor.model import _catalog as catalog
 from motes.editor.model import _quantities as quantities
 from motes.editor.model._document import words
 from motes.editor.model._quantities import FORMS, Slot, form_of, with_part
+from motes.editor.model._relevance import idle_names
+from motes.editor.model._stand_ins import stand_in
 from motes.editor.widgets import _theme as theme
 from motes.editor.widgets._controls import NumberField, Picker, Switch, unit_sign
 from motes.editor.widgets._fields import Editor, RowMaker
@@ -20,7 +22,7 @@ from motes.editor.widgets._pictures import IMAGE_FILTER, Sheet
 from motes.editor.widgets._questions import choose_file
 from motes.images import Sprite
 from motes.params import Choice, Declared, Domain, Frozen, Param, freeze, params_of, traits_of
-from motes.particles import Flipbook
+from motes.particles import EmitterPath, Flipbook
 from motes.shapes import Mask
 
 if TYPE_CHECKING:
@@ -60,6 +62,7 @@ class ParamForm(QWidget):
             made.setAccessibleName(name)
             if not param.required:
                 made.reset = functools.partial(self._reset, name)
+            made.stand_in = functools.partial(self._stand_in, made, name)
         self.setLayout(theme.down(*self.rows.values()))
 
     def _set(self, name: str, value: Any) -> None:
@@ -68,9 +71,21 @@ class ParamForm(QWidget):
     def _reset(self, name: str) -> None:
         self._set(name, self.node.default(name))
 
+    def _stand_in(self, row: ValueRow, name: str) -> Any:
+        return stand_in(row.session.document.recipe, self.node, name)
+
+    @property
+    def is_idle(self) -> bool:
+        """Whether none of its parameters does anything at present."""
+        return bool(self.rows) and all(row.isHidden() for row in self.rows.values())
+
     def show_node(self, node: Frozen) -> None:
-        self.node = node
+        self.node, idle = node, None
         for name, row in self.rows.items():
+            if idle is None:
+                idle = idle_names(row.session.document.recipe, row.session.key, node)
+            if row.isHidden() != (name in idle):
+                row.setHidden(name in idle)
             row.show_value(node[name])
             row.show_customised(name in node.values)
 
@@ -123,7 +138,7 @@ class NodeEditor(Editor):
 
     def _as(self, cls: type[Declared]) -> Frozen:
         node: Frozen = self.value
-        return node if node is not None and node.cls is cls else catalog.new_node(cls)
+        return node if node is not None and node.cls is cls else catalog.changed_class(node, cls)
 
     def refresh(self) -> None:
         node = self.value
@@ -136,7 +151,8 @@ class NodeEditor(Editor):
         if node is None:
             return
         if self.form is None:
-            names = params_of(node.cls)
+            is_path = self.slot.param is params_of(EmitterPath)["shape"]  # which is only a line
+            names = [name for name in params_of(node.cls) if not (is_path and name == "thickness")]
             self.form = ParamForm(node.cls, names, lambda node, _: self.commit(node), self.row)
             theme.append(self.block, self.form)
         self.form.show_node(node)
@@ -174,7 +190,7 @@ class PartsEditor(Editor):
 
     def refresh(self) -> None:
         self.show_parts(self.parts())
-        self.caption.setText(FORMS[form_of(self.value)])
+        self.caption.setText(quantities.form_name(form_of(self.value), self.slot))
         self.add.hide()
 
     def show_parts(self, parts: list[quantities.ValuePart]) -> None:

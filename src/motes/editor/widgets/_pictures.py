@@ -3,22 +3,25 @@
 from __future__ import annotations
 
 import functools
+import math
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QLineF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QColor, QIcon, QImage, QPainter, QPaintEvent
+from PySide6.QtCore import QAbstractTableModel, QLineF, QPointF, QRectF, QSizeF, Qt, Signal
+from PySide6.QtGui import QColor, QIcon, QImage, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QDialog, QFileDialog, QMenu, QTableView, QWidget
 
 from motes.editor.model._document import words
 from motes.editor.model._quantities import parse_number
 from motes.editor.widgets import _theme as theme
-from motes.editor.widgets._fields import PickerEditor
+from motes.editor.widgets._fields import PairEditor, PickerEditor
 from motes.editor.widgets._questions import choose_file
 from motes.images import BUILT_IN_SPRITES, Sprite, as_sprite
-from motes.params import Frozen, Table, traits_of
-from motes.particles import Flipbook
+from motes.params import Frozen, Table, thaw, traits_of
+from motes.particles import Flipbook, sprite_of
+from motes.vector import Vec2
 
 IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".bmp", ".webp", ".tga", ".tif", ".tiff")
 IMAGE_FILTER = f"Images (*{' *'.join(IMAGE_SUFFIXES)});;All files (*)"
@@ -26,8 +29,9 @@ IMAGE_FILTER = f"Images (*{' *'.join(IMAGE_SUFFIXES)});;All files (*)"
 
 @functools.lru_cache(maxsize=32)
 def picture_of(sprite: Sprite) -> QImage:
-    """The first frame."""
-    pixels, rgba = sprite.frames[0].tobytes(), QImage.Format.Format_RGBA8888
+    """The fullest frame, as an animation's first may be nearly empty."""
+    fullest = sprite.frames[:, ::4, ::4, 3].sum(axis=(1, 2)).argmax()
+    pixels, rgba = sprite.frames[fullest].tobytes(), QImage.Format.Format_RGBA8888
     return QImage(pixels, sprite.width, sprite.height, rgba).copy()
 
 
@@ -37,7 +41,7 @@ def _fitted(size: QSizeF, box: QRectF) -> QRectF:
     return fitted
 
 
-@functools.lru_cache(maxsize=32)
+@functools.lru_cache(maxsize=128)
 def _icon_of(sprite: Sprite) -> QIcon:
     pixmap, picture = theme.clear_pixmap(36, 36), picture_of(sprite)
     with QPainter(pixmap) as painter:
@@ -66,6 +70,72 @@ class Sheet(QWidget):
                 painter.drawLine(QLineF(x, box.top(), x, box.bottom()))
             for y in np.linspace(box.top(), box.bottom(), self.book["rows"] + 1):
                 painter.drawLine(QLineF(box.left(), y, box.right(), y))
+
+
+class PivotPad(QWidget):
+    """The selected emitter's image, with its pivot to drag. It snaps to edges and the middle."""
+
+    moved = Signal(object)
+    held = Signal(bool)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.sprite, self.pivot = as_sprite("dot"), Vec2(0.5, 0.5)
+        self.setFixedHeight(76)
+        self.setCursor(Qt.CursorShape.CrossCursor)
+
+    @property
+    def box(self) -> QRectF:
+        size = QSizeF(self.sprite.width, self.sprite.height)
+        return _fitted(size, QRectF(self.rect()).adjusted(8, 8, -8, -8))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.held.emit(True)
+            self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        def share(pixels: float, side: float) -> float:
+            mark = round(pixels / side * 2) / 2
+            return (mark if abs(mark * side - pixels) < 4 else round(pixels / side, 2)) + 0.0
+
+        arm, box = event.position() - self.box.topLeft(), self.box
+        if event.buttons() & Qt.MouseButton.LeftButton:
+            self.moved.emit(Vec2(share(arm.x(), box.width()), share(arm.y(), box.height())))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self.held.emit(False)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        box = self.box
+        at = box.topLeft() + QPointF(self.pivot.x * box.width(), self.pivot.y * box.height())
+        with theme.smooth_painter(self) as painter:
+            theme.fill_rounded(painter, QRectF(self.rect()), theme.WELL, 5)
+            theme.fill_rounded(painter, box, theme.PANEL, 0)
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+            painter.drawImage(box, picture_of(self.sprite))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            for ink, width in ((theme.VOID, 3.5), (theme.COOL, 1.6)):
+                painter.setPen(QPen(QColor(ink), width))
+                painter.drawEllipse(at, 4.5, 4.5)
+
+
+class PivotEditor(PairEditor):
+    """An editor of an emitter's pivot: its two numbers, over the image that it is a point of."""
+
+    def build(self) -> None:
+        self.slot = replace(self.slot, min=-math.inf, max=math.inf, reach=1)  # to drag by shares
+        super().build()
+        self.block = self.pad = PivotPad()
+        self.pad.moved.connect(lambda pivot: self.offer(lambda: pivot))
+        self.pad.held.connect(self.session.hold)
+
+    def refresh(self) -> None:
+        super().refresh()
+        if (emitter := self.session.emitter) is not None:
+            self.pad.sprite = sprite_of(thaw(emitter["params"]["image"], {}))
+        self.pad.pivot = self.value
+        self.pad.update()
 
 
 class ImageEditor(PickerEditor):

@@ -6,23 +6,26 @@ import functools
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent
 from PySide6.QtGui import QContextMenuEvent, QEnterEvent
 from PySide6.QtWidgets import QFrame, QLabel, QMenu, QToolButton, QWidget
 
 from motes.color import Color
 from motes.editor.model import _catalog as catalog
 from motes.editor.model import _quantities as quantities
-from motes.editor.model._quantities import FORMS, QUANTITIES, Slot, form_of
+from motes.editor.model._quantities import QUANTITIES, Slot, form_of
 from motes.editor.widgets import _fields as fields
 from motes.editor.widgets import _theme as theme
+from motes.editor.widgets._clipboard import copy_value, pasted_value
 from motes.editor.widgets._curves import CurveEditor
 from motes.editor.widgets._fields import Commit, Editor
 from motes.editor.widgets._nested import ChoiceEditor, ListEditor, NodeEditor, PartsEditor
-from motes.editor.widgets._pictures import ImageEditor, TableEditor
+from motes.editor.widgets._palettes import PaletteEditor
+from motes.editor.widgets._pictures import ImageEditor, PivotEditor, TableEditor
 from motes.editor.widgets._session import Session
 from motes.images import Sprite, check_blend
 from motes.params import Choice, Curve, Declared, Frozen, Range, Table, Value, traits_of
+from motes.particles import OWN_PARAMS
 from motes.simulation import Emitter
 
 _LABEL_WIDTH = 108
@@ -42,6 +45,8 @@ class ValueRow(QWidget):
         self.help = ""
         self.reset: Callable[[], None] | None = None
         self.remove: Callable[[], None] | None = None
+        self.stand_in: Callable[[], Any] = lambda: None
+        """What None amounts to here, if that is known."""
         width = max(_LABEL_WIDTH - depth * _INDENT, 56)
         if isinstance(lead, str):
             text, lead = lead, theme.label(style="muted")
@@ -68,6 +73,7 @@ class ValueRow(QWidget):
         self.editor.value = value
         self.editor.refresh()
         picture = self._form if self._forms else "more"
+        picture = "gradient" if picture == "curve" and self.slot.type is Color else picture
         plain = picture in ("constant", "none", "more")
         self.button.setIcon(theme.icon(picture, theme.FAINT if plain else theme.COOL))
         self.button.setVisible(bool(self._forms) or self.remove is not None)
@@ -106,37 +112,56 @@ class ValueRow(QWidget):
         if slot.type in QUANTITIES and not slot.many:
             forms = [] if isinstance(self.value, Frozen) else quantities.forms_for(slot)
             return forms if len(forms) > 1 else []
-        own_choice = issubclass(slot.type, Declared) and not slot.many
+        own_choice = slot.type is Color if slot.many else issubclass(slot.type, Declared)
         return ["none", "constant"] if slot.optional and not own_choice else []
 
     def _fill_menu(self, menu: QMenu) -> None:
         for form in self._forms:
             change = functools.partial(self.session.attempt, functools.partial(self._convert, form))
-            theme.add_item(menu, FORMS[form], change, theme.icon(form), current=form == self._form)
+            text = quantities.form_name(form, self.slot)
+            picture = theme.icon("gradient" if text == "Gradient" else form)
+            theme.add_item(menu, text, change, picture, current=form == self._form)
         menu.addSeparator()
+        if self._can_be_copied:
+            theme.add_item(menu, "Copy", self.copy, theme.icon("copy"))
+            theme.add_item(menu, "Paste", self.paste, theme.icon("paste"))
         extras = ("Reset", "undo", self.reset), ("Remove", "delete", self.remove)
-        for text, picture, action in extras:
+        for text, name, action in extras:
             if action is not None:
                 attempt = functools.partial(self.session.attempt, action)
-                theme.add_item(menu, text, attempt, theme.icon(picture))
+                theme.add_item(menu, text, attempt, theme.icon(name))
+
+    @property
+    def _can_be_copied(self) -> bool:
+        """An emitter belongs to its effect, and the game's objects to the game."""
+        return self.slot.type not in (Emitter, object)
+
+    def copy(self) -> None:
+        if self._can_be_copied:
+            self.session.attempt(lambda: copy_value(self.value))
+
+    def paste(self) -> None:
+        if self._can_be_copied:
+            self.session.attempt(lambda: self.commit(pasted_value(self.slot)))
 
     def _convert(self, form: str) -> None:
         if form == self._form:
             return
+        start = self.stand_in() if self.value is None else self.value
         if self.slot.type not in QUANTITIES or self.slot.many:
             keys = self.session.document.recipe.emitters
             other = next((key for key in keys if key != self.session.key), None)
-            self.commit(None if form == "none" else catalog.first_value(self.slot, other))
+            start = catalog.first_value(self.slot, other) if start is None else start
+            self.commit(None if form == "none" else start)
             return
-        value = quantities.converted(self.value, form, self.slot)
+        value = quantities.converted(start, form, self.slot)
         try:
             self.commit(value)
         except ValueError:  # as when there is no life or duration for a new curve to span
             self.commit(quantities.over_seconds(value, 2))
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        menu = QMenu(self.window())
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu = theme.passing_menu(self)
         self._fill_menu(menu)
         menu.popup(event.globalPos())
 
@@ -168,6 +193,10 @@ _BY_TYPE: dict[type[Any], type[Editor]] = {
 def _editor_for(value: Any, slot: Slot) -> type[Editor]:
     if isinstance(value, Frozen) or (issubclass(slot.type, Declared) and not slot.many):
         return NodeEditor
+    if slot.param is OWN_PARAMS["pivot"]:
+        return PivotEditor
+    if slot.many and slot.type is Color:
+        return PaletteEditor
     if value is None:
         return fields.AbsentEditor if slot.type is not object else fields.OpaqueEditor
     if slot.many:

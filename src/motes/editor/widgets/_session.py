@@ -8,6 +8,7 @@ from warnings import WarningMessage
 from PySide6.QtCore import QObject, Signal
 
 from motes.editor.model._document import Document
+from motes.editor.model._export_setup import ExportSetups
 from motes.editor.model._preview import Preview
 from motes.editor.model._problems import explain
 from motes.params import Frozen
@@ -23,16 +24,26 @@ class Session(QObject):
     refused = Signal(str)
     told = Signal(str)
     described = Signal(str)
+    noted = Signal(str)
+    """Something to know that should stay on show."""
     behavior_chosen = Signal(int)
+    curve_opened = Signal(object)
+    curve_touched = Signal(object)
+    closing = Signal()
+    """The document is about to be replaced."""
 
     def __init__(self, document: Document) -> None:
         super().__init__()
+        self.shows_look = False
+        """Whether the inspector is on its Look tab, which brings out the pivot's handle."""
         self.open(document)
 
     def open(self, document: Document) -> None:
+        self.closing.emit()
         self.document, self.preview = document, Preview(document.recipe)
         named = (k for k, node in document.recipe.emitters.items() if node["name"] == document.name)
         self.key: int | None = next(named, None)  # a preset's main emitter has its name
+        self.exports = ExportSetups()
         self.hidden: set[int] = set()
         self.solo: set[int] = set()
         document.listeners.append(self._refresh)
@@ -54,7 +65,7 @@ class Session(QObject):
             self.key = next(iter(emitters), None)
         self.hidden &= emitters.keys()
         self.solo &= emitters.keys()
-        self.preview.show(self.document.recipe)
+        self.preview.show(self.document.recipe, self.document.is_held)
         self.preview.hide(self.unseen)
         self.changed.emit()
 
@@ -85,6 +96,8 @@ class Session(QObject):
 
     def hold(self, held: bool) -> None:
         self.document.hold(held)
+        self.preview.show(self.document.recipe, held)
+        self.preview.hide(self.unseen)
 
     def tell(self, news: str, warnings: Iterable[WarningMessage]) -> None:
         self.told.emit("; ".join([news, *(str(warning.message) for warning in warnings)]))

@@ -6,12 +6,13 @@ import functools
 import html
 from collections.abc import Callable, Iterable
 
-from PySide6.QtCore import QByteArray, QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QBrush, QColor, QFontMetrics, QIcon, QPainter, QPalette, QPixmap
+from PySide6.QtCore import QByteArray, QPoint, QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QBrush, QColor, QFont, QFontMetrics, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import (
     QApplication,
     QBoxLayout,
+    QFrame,
     QHBoxLayout,
     QLabel,
     QMenu,
@@ -19,6 +20,8 @@ from PySide6.QtWidgets import (
     QVBoxLayout,
     QWidget,
 )
+
+from motes.editor.widgets._icons import ICONS
 
 VOID, WELL, PANEL, RAISED, LINE = "#0e1014", "#15171c", "#1f2229", "#2b2f39", "#363b47"
 TEXT, MUTED, FAINT = "#e3e6ec", "#a0a7b5", "#69707f"
@@ -49,6 +52,7 @@ QToolButton:checked {{ background: {SELECTED}; }}
 QToolButton::menu-indicator {{ image: none; width: 0; }}
 QPushButton {{ background: {RAISED}; border: 1px solid {LINE}; border-radius: 4px;
     padding: 5px 14px; }}
+QPushButton#small {{ padding: 0 10px; }}
 QPushButton:hover, QPushButton:focus {{ background: {LINE}; }}
 QPushButton:disabled {{ color: {FAINT}; }}
 QPushButton:default {{ background: {ACCENT}; border-color: {ACCENT}; color: {VOID}; }}
@@ -63,6 +67,7 @@ QListWidget::item {{ border-radius: 5px; color: {TEXT}; }}
 QListWidget::item:hover {{ background: {RAISED}; }}
 QListWidget::item:selected {{ background: {SELECTED}; color: {TEXT}; }}
 QTabBar::tab {{ color: {MUTED}; padding: 9px 4px 7px; border-bottom: 2px solid {LINE}; }}
+QTabBar#kinds::tab {{ padding: 9px 12px 7px; }}
 QTabBar::tab:hover {{ color: {TEXT}; }}
 QTabBar::tab:selected {{ color: {TEXT}; border-color: {ACCENT}; }}
 QScrollArea {{ border: none; }}
@@ -80,62 +85,13 @@ QLabel#problem {{ color: {DANGER}; }}
 QLabel#help {{ color: {MUTED}; background: {WELL}; padding: 7px 12px; }}
 QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
 QFrame#popup {{ background: {RAISED}; border: 1px solid {LINE}; }}
+QFrame#popup QListWidget::item:hover {{ background: none; }}
+QFrame#popup QListWidget::item:selected {{ background: #414757; }}
 QFrame#nested {{ border: none; border-left: 1px solid {LINE}; }}
 QFrame#section {{ border: none; border-bottom: 1px solid {WELL}; }}
 QFrame#error {{ background: #4a2326; }}
 QFrame#notice {{ background: #27374b; }}
 """
-
-_EYE = '<path d="M1.5 8C4 3 12 3 14.5 8 12 13 4 13 1.5 8z"/>'
-_ICONS = {
-    "play": '<path fill="*" d="M4.5 3v10l8.5-5z"/>',
-    "pause": '<path fill="*" d="M4 3h2v10H4zM10 3h2v10h-2z"/>',
-    "restart": '<path d="M3.5 3v10"/><path fill="*" d="M12.5 3.5v9L6 8z"/>',
-    "back": '<path d="M10 3.5 5.5 8l4.5 4.5"/>',
-    "forward": '<path d="M6 3.5 10.5 8 6 12.5"/>',
-    "up": '<path d="M3.5 10 8 5.5l4.5 4.5"/>',
-    "down": '<path d="M3.5 6 8 10.5 12.5 6"/>',
-    "loop": '<path d="M2.5 8V7a2.5 2.5 0 0 1 2.5-2.5h8M11 2l2.5 2.5L11 7M13.5 8.5'
-    'V9a2.5 2.5 0 0 1-2.5 2.5H3M5 9l-2.5 2.5L5 14"/>',
-    "dice": '<rect x="2" y="2" width="12" height="12" rx="3"/>'
-    '<path stroke-width="2" d="M5.3 5.3h.01M8 8h.01M10.7 10.7h.01"/>',
-    "add": '<path d="M8 3v10M3 8h10"/>',
-    "close": '<path d="M4 4l8 8M12 4l-8 8"/>',
-    "delete": '<path d="M2.5 4.5h11M6 4V2.5h4V4M4 5l.7 8.5h6.6L12 5"/>',
-    "copy": '<rect x="5.5" y="5.5" width="8" height="8" rx="1.5"/><path d="M2.5 10V4'
-    'A1.5 1.5 0 0 1 4 2.5h6"/>',
-    "child": '<path d="M4 2.5V8a2 2 0 0 0 2 2h7M10 7l3 3-3 3"/>',
-    "shown": f'{_EYE}<circle cx="8" cy="8" r="1.5" fill="*"/>',
-    "hidden": f'{_EYE}<path d="M3 14 13 2"/>',
-    "solo": '<circle cx="8" cy="8" r="5.5"/><circle cx="8" cy="8" r="1.7" fill="*"/>',
-    "fit": '<path d="M2.5 6V2.5H6M10 2.5h3.5V6M13.5 10v3.5H10M6 13.5H2.5V10"/>',
-    "grid": '<path d="M5.5 2v12M10.5 2v12M2 5.5h12M2 10.5h12"/>',
-    "handles": '<circle cx="8" cy="8" r="3.5"/><path d="M8 1.5v3M8 11.5v3M1.5 8h3M11.5 8h3"/>',
-    "image": '<rect x="2" y="3" width="12" height="10" rx="1.5"/><path d="m2.5 11 3.5-3.5 3 3 '
-    '2-2 2.5 2.5"/>',
-    "gallery": '<path d="M2.5 2.5h4v4h-4zM9.5 2.5h4v4h-4zM2.5 9.5h4v4h-4zM9.5 9.5h4v4h-4z"/>',
-    "open": '<path d="M2 3.5h4l1.5 2H14v7.5H2z"/>',
-    "save": '<path d="M8 2v8M5 7l3 3 3-3M2.5 11v2.5h11V11"/>',
-    "export": '<path d="M8 10V2M5 5l3-3 3 3M2.5 10v3.5h11V10"/>',
-    "code": '<path d="M5 4.5 1.5 8 5 11.5M11 4.5 14.5 8 11 11.5M9 3 7 13"/>',
-    "undo": '<path d="M5.5 3 2.5 6l3 3M3 6h7a3.5 3.5 0 0 1 0 7H7"/>',
-    "redo": '<path d="m10.5 3 3 3-3 3M13 6H6a3.5 3.5 0 0 0 0 7h3"/>',
-    "more": '<path stroke-width="2.2" d="M3.5 8h.01M8 8h.01M12.5 8h.01"/>',
-    "none": '<circle cx="8" cy="8" r="5"/><path d="m4.5 11.5 7-7"/>',
-    "constant": '<path d="M2.5 8h11"/><circle cx="8" cy="8" r="1.5" fill="*"/>',
-    "range": '<path d="M2.5 4.5v7M13.5 4.5v7M2.5 8h11"/>',
-    "curve": '<path d="M2 13C9 13 7 3 14 3"/>',
-    "curves": '<path d="M2 14c7 0 5-6 12-6M2 9c7 0 5-7 12-7"/>',
-    "normal": '<path d="M1.5 13C6 13 5.5 3 8 3s2 10 6.5 10"/>',
-    "components": '<path d="M3 2.5V13h10.5M1.5 4.5 3 2.5l1.5 2M11.5 11.5l2 1.5-2 1.5"/>',
-    "mix": '<circle cx="6" cy="8" r="4"/><circle cx="10" cy="8" r="4"/>',
-    "flipbook": '<path d="M2 3.5h12v9H2zM6 3.5v9M10 3.5v9"/>',
-    "product": '<path d="M8 3v10M3.7 5.5l8.6 5M3.7 10.5l8.6-5"/>',
-    "sum": '<path d="M12 3H4l4.5 5L4 13h8"/>',
-    "motes": '<g stroke="none" fill="*"><circle cx="6" cy="10.5" r="4"/>'
-    '<circle cx="12.5" cy="6" r="2.2"/><circle cx="7.5" cy="2.8" r="1.4"/></g>',
-}
-_ICONS |= {"cycle": _ICONS["loop"], "choice": _ICONS["dice"]}
 
 
 def apply_theme(application: QApplication) -> None:
@@ -168,7 +124,7 @@ def icon(name: str, color: str = MUTED) -> QIcon:
     for shade, mode, state in [*looks, (ACCENT, QIcon.Mode.Normal, QIcon.State.On)]:
         svg = (
             '<svg viewBox="0 0 16 16"><g fill="none" stroke="*" stroke-width="1.4" '
-            f'stroke-linecap="round" stroke-linejoin="round">{_ICONS[name]}</g></svg>'
+            f'stroke-linecap="round" stroke-linejoin="round">{ICONS[name]}</g></svg>'
         )
         renderer = QSvgRenderer(QByteArray(svg.replace("*", shade).encode()))
         for side in (16, 32):
@@ -180,13 +136,13 @@ def icon(name: str, color: str = MUTED) -> QIcon:
 
 
 @functools.cache
-def checkers() -> QBrush:
+def checkers(dark: bool = False) -> QBrush:
     """What shows through a transparent colour."""
     tile = QPixmap(10, 10)
-    tile.fill(QColor("#3a3e48"))
+    tile.fill(QColor(WELL if dark else "#3a3e48"))
     with QPainter(tile) as painter:
         for corner in (0, 5):
-            painter.fillRect(corner, corner, 5, 5, QColor("#5a5f6b"))
+            painter.fillRect(corner, corner, 5, 5, QColor(PANEL if dark else "#5a5f6b"))
     return QBrush(tile)
 
 
@@ -208,6 +164,28 @@ def fill_rounded(
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(QColor(fill) if isinstance(fill, str) else fill)
     painter.drawRoundedRect(box, radius, radius)
+
+
+def _font(pixels: int, bold: bool = False) -> QFont:
+    font = QApplication.font()
+    font.setPixelSize(pixels)
+    font.setBold(bold)
+    return font
+
+
+def use_font(painter: QPainter, pixels: int, bold: bool = False) -> None:
+    painter.setFont(_font(pixels, bold))
+
+
+def metrics(pixels: int) -> QFontMetrics:
+    return QFontMetrics(_font(pixels))
+
+
+def paint_tag(painter: QPainter, box: QRectF, text: str) -> None:
+    """A label that floats over a picture."""
+    fill_rounded(painter, box, RAISED)
+    painter.setPen(QColor(TEXT))
+    painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
 
 
 def distance(a: QPointF, b: QPointF) -> float:
@@ -265,6 +243,36 @@ def lazy_menu(parent: QWidget, fill: Callable[[QMenu], object]) -> QMenu:
     menu.aboutToShow.connect(refill)
     menu.aboutToHide.connect(let_go)
     return menu
+
+
+def passing_menu(near: QWidget) -> QMenu:
+    """A menu to pop up once. It is the window's, as choosing from it may remove `near`."""
+    menu = QMenu(near.window())
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    return menu
+
+
+class Popup(QFrame):
+    """A small window beside a control, which goes at a click elsewhere."""
+
+    def __init__(self, anchor: QWidget) -> None:
+        super().__init__(anchor, Qt.WindowType.Popup)
+        self.setObjectName("popup")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setAttribute(Qt.WidgetAttribute.WA_NoMouseReplay)
+
+    def open_by(self, anchor: QWidget) -> None:
+        """Below it, or else above it, and wholly on the screen."""
+        self.adjustSize()
+        screen = anchor.screen().availableGeometry()
+        corner = anchor.mapToGlobal(QPoint(anchor.width() - self.width(), anchor.height() + 2))
+        if corner.x() < anchor.window().x():
+            corner.setX(anchor.mapToGlobal(QPoint()).x())
+        if corner.y() + self.height() > screen.bottom():
+            corner -= QPoint(0, self.height() + anchor.height() + 4)
+        x = max(min(corner.x(), screen.right() - self.width()), screen.left())
+        self.move(x, max(corner.y(), screen.top()))
+        self.show()
 
 
 def menu_button(picture: str, tip: str, fill: Callable[[QMenu], object]) -> QToolButton:

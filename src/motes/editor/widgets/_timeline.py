@@ -1,4 +1,4 @@
-"""The transport buttons and the ruler that scrubs time."""
+"""The transport buttons, over the ruler and the emitters' bars."""
 
 from __future__ import annotations
 
@@ -6,77 +6,28 @@ import functools
 import random
 from collections.abc import Callable
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QMouseEvent, QPaintEvent, QPen
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QWidget
 
 from motes.editor.model._preview import MAX_LENGTH
-from motes.editor.model._quantities import Slot, round_up
+from motes.editor.model._quantities import Slot
 from motes.editor.widgets import _theme as theme
 from motes.editor.widgets._controls import NumberField, Picker
+from motes.editor.widgets._ruler import Ruler
 from motes.editor.widgets._session import Session
+from motes.editor.widgets._tracks import Tracks
 
 _SPEEDS = (0.05, 0.1, 0.25, 0.5, 1, 2)
-_MARGIN = 10
-
-
-class Ruler(QWidget):
-    """A strip that shows the time, and scrubs it when dragged."""
-
-    def __init__(self, session: Session) -> None:
-        super().__init__()
-        self.session = session
-        self._was_playing: bool | None = None
-        self.setFixedHeight(34)
-        self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-
-    def x_of(self, seconds: float) -> float:
-        return _MARGIN + seconds / self.session.preview.length * (self.width() - 2 * _MARGIN)
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        if self._was_playing is None:
-            self._was_playing, self.session.preview.playing = self.session.preview.playing, False
-        self.mouseMoveEvent(event)
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        share = (event.position().x() - _MARGIN) / (self.width() - 2 * _MARGIN)
-        self.session.preview.seek(share * self.session.preview.length)
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if self._was_playing is not None:
-            self.session.preview.playing, self._was_playing = self._was_playing, None
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        preview, height = self.session.preview, self.height()
-        every, now = round_up(preview.length * 64 / self.width()), self.x_of(preview.time)
-        with theme.smooth_painter(self) as painter:
-            theme.fill_rounded(painter, QRectF(self.rect()), theme.WELL, 5)
-            theme.fill_rounded(
-                painter, QRectF(_MARGIN, height - 9, now - _MARGIN, 3), theme.ACCENT, 1
-            )
-            font = painter.font()
-            font.setPixelSize(10)
-            painter.setFont(font)
-            for tick in range(int(preview.length / every * 5 + 1e-6) + 1):
-                x = round(self.x_of(tick * every / 5)) + 0.5
-                painter.setPen(QColor(theme.LINE if tick % 5 else theme.FAINT))
-                painter.drawLine(QLineF(x, 18 if tick % 5 else 6, x, 22))
-                if not tick % 5 and x < self.width() - 36:
-                    painter.setPen(QColor(theme.MUTED))
-                    painter.drawText(QPointF(x + 4, 14), f"{tick * every / 5:.4g} s")
-            painter.setPen(QPen(QColor(theme.ACCENT), 1.5))
-            painter.drawLine(QLineF(now, 3, now, height - 8))
-            painter.setBrush(QColor(theme.ACCENT))
-            painter.drawEllipse(QPointF(now, height - 7.5), 4, 4)
 
 
 class TimelinePanel(QWidget):
-    """The transport buttons, the seed and the ruler."""
+    """The transport buttons, the seed, the ruler and the tracks."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session, self.ruler = session, Ruler(session)
+        self.tracks = Tracks(session, self.ruler.scale)
+        self._seen: object = None
         self.restart = theme.tool_button("restart", "Back to the start (Home)", self.rewind)
         self.back = theme.tool_button("back", "One step back (,)", lambda: session.preview.step(-1))
         self.play = theme.tool_button("play", "Play or pause (Space)", self.toggle)
@@ -103,7 +54,7 @@ class TimelinePanel(QWidget):
         line = theme.across(
             *transport, self.speed, None, self.clock, self.length, None, self.seed, self.dice
         )
-        self.setLayout(theme.down(line, self.ruler, gap=6, margin=8))
+        self.setLayout(theme.down(line, theme.down(self.ruler, self.tracks, gap=0), margin=8))
         session.ticked.connect(self.refresh)
         self.refresh()
 
@@ -148,7 +99,10 @@ class TimelinePanel(QWidget):
         for field, number in ((self.length, preview.length), (self.seed, preview.seed)):
             if field.number != number:
                 field.show_number(number)
-        self.ruler.update()
+        if self._seen != (seen := (preview.time, self.ruler.scale.first, self.ruler.scale.span)):
+            self._seen = seen
+            self.ruler.update()
+            self.tracks.update()
 
 
 def _times(speed: float) -> str:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 import time
 from contextlib import suppress
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,8 +14,10 @@ from PySide6.QtWidgets import QWidget
 
 from motes._export import survey_effect
 from motes.editor.model._handles import Handle, Overlay, overlay_of
+from motes.editor.model._pixel_art import cell_of, zoomed
 from motes.editor.model._quantities import round_up
 from motes.editor.widgets import _theme as theme
+from motes.editor.widgets._backdrop import Backdrop, paint_day, read_screenshot
 from motes.editor.widgets._session import Session
 from motes.formats import Recipe
 from motes.render import Camera, Canvas, pixels_of
@@ -38,14 +39,14 @@ class Viewport(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
-        self.center, self.zoom = Vec2(0, -60), 1.0
-        self.color = QColor(theme.VOID)
-        self.screenshot: QImage | None = None
-        self.screenshot_center = Vec2(0, 0)
-        self.shows_grid = self.shows_handles = True
+        self.center, self._zoom = Vec2(0, -60), 1.0
+        self._backdrop, self._screenshot = Backdrop(), QImage()
+        self.shows_grid = self.shows_handles = self.shows_filters = True
+        self.is_crisp = False
+        """Whether the effect is drawn at a game's own resolution, and its pixels enlarged."""
         self.draw_seconds = 0.0
         self._canvas = Canvas(1, 1, "black")
-        self._backdrop: tuple[object, NDArray[np.int32]] = None, pixels_of(self._canvas)
+        self._painted: tuple[object, NDArray[np.int32]] = None, pixels_of(self._canvas)
         self._overlay: tuple[object, Overlay] = None, Overlay()
         self._hovered: Handle | None = None
         self._grab: tuple[Handle, Recipe, Vec2, QPointF] | None = None
@@ -54,9 +55,24 @@ class Viewport(QWidget):
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        session.ticked.connect(self.update)
+        self._seen: object = None
+        session.ticked.connect(self._update_if_changed)
 
     # The camera
+
+    @property
+    def zoom(self) -> float:
+        """Enlarged pixels each take a whole number of the screen's."""
+        ratio = self.devicePixelRatioF()
+        return round(self._zoom * ratio) / ratio if self._enlarges else self._zoom
+
+    @zoom.setter
+    def zoom(self, zoom: float) -> None:
+        self._zoom = min(max(zoom, _ZOOMS[0]), _ZOOMS[1])
+
+    @property
+    def _enlarges(self) -> bool:
+        return self.is_crisp and self._zoom * self.devicePixelRatioF() >= 1
 
     @property
     def _flip(self) -> tuple[int, int]:
@@ -79,27 +95,36 @@ class Viewport(QWidget):
             found = survey_effect(self.session.document.recipe.build(), self.session.preview.seed)
             sides = zip(self._middle * 1.7, found.extent, strict=True)
             zoom = min(largest, *(side / max(extent, 1) for side, extent in sides))
-            self.center, self.zoom = found.center, max(zoom, _ZOOMS[0])
+            self.center, self.zoom = found.center, zoom
 
     def zoom_by(self, factor: float, about: QPointF | None = None) -> None:
         arm = Vec2(about.x(), about.y()) - self._middle if about else Vec2(0, 0)
-        zoom = min(max(self.zoom * factor, _ZOOMS[0]), _ZOOMS[1])
-        self.center, self.zoom = self.center + arm / self.zoom - arm / zoom, zoom
+        before, self.zoom = self.zoom, self._zoom * factor
+        self.center += arm / before - arm / self.zoom
 
-    def load_screenshot(self, path: str | Path) -> None:
-        image = QImage(str(path))
-        if image.isNull():
-            raise ValueError(f"{path} cannot be read as an image")
-        self.screenshot, self.screenshot_center = image, Vec2(*map(round, self.center))
+    @property
+    def backdrop(self) -> Backdrop:
+        return self._backdrop
+
+    @backdrop.setter
+    def backdrop(self, backdrop: Backdrop) -> None:
+        """Raises ValueError if its screenshot cannot be read."""
+        self._screenshot = read_screenshot(backdrop.screenshot) if backdrop.screenshot else QImage()
+        self._backdrop = backdrop
+
+    @property
+    def reach(self) -> float:
+        """How far the effect can move from the middle, and still be well in view."""
+        return round(min(self._middle) * 0.55 / self.zoom)
 
     # The pointer
 
     @property
     def overlay(self) -> Overlay:
         session = self.session
-        if not self.shows_handles:
+        if not self.shows_handles or session.preview.motion.kind == "pointer":
             return Overlay()
-        state = session.document.recipe, session.key, self.zoom
+        state = session.document.recipe, session.key, self.zoom, session.shows_look
         if self._overlay[0] != state:
             self._overlay, self._hovered = (state, overlay_of(*state)), None
         return self._overlay[1]
@@ -128,6 +153,8 @@ class Viewport(QWidget):
             self.setCursor(Qt.CursorShape.ClosedHandCursor)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        arm = (Vec2(event.position().x(), event.position().y()) - self._middle) / self.zoom
+        self.session.preview.pointer = (self.center + arm) * self._flip
         if self._grab is not None:
             handle, recipe, start, pressed = self._grab
             moved = (event.position() - pressed) / self.zoom
@@ -136,8 +163,11 @@ class Viewport(QWidget):
             self.session.attempt(lambda: document.commit(handle.dragged(recipe, point), label))
         elif self._pointer is not None:
             moved, self._pointer = (event.position() - self._pointer) / self.zoom, event.position()
-            if self.screenshot and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
-                self.screenshot_center += (moved.x(), moved.y())
+            backdrop = self._backdrop
+            if backdrop.screenshot and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+                self._backdrop = backdrop._replace(
+                    center=backdrop.center + Vec2(moved.x(), moved.y())
+                )
             else:
                 self.center -= (moved.x(), moved.y())
         else:
@@ -152,31 +182,58 @@ class Viewport(QWidget):
 
     # Painting
 
-    def _backdrop_pixels(self, ratio: float) -> NDArray[np.int32]:
+    def _update_if_changed(self) -> None:
+        """A paused editor should leave the processor alone."""
+        preview = self.session.preview
+        switches = self.shows_grid, self.shows_filters, self.is_crisp, self.overlay, self._hovered
+        state = preview, preview.revision, preview.error, self.center, self.zoom, self._backdrop
+        if self._seen != (seen := (state, switches)):
+            self._seen = seen
+            self.update()
+
+    def _view(self) -> tuple[tuple[int, int], Camera, QRectF]:
+        """The size of the canvas, its camera, and where in this widget it goes."""
+        ratio, corner = (
+            self.devicePixelRatioF(),
+            self.center * self._flip - self._middle / self.zoom,
+        )
+        if not self._enlarges:
+            size = math.ceil(self.width() * ratio), math.ceil(self.height() * ratio)
+            return size, Camera(corner, self.zoom * ratio), QRectF(QPointF(), QSizeF(*size) / ratio)
+        # On whole cells, so that panning moves the picture and does not redraw it differently.
+        cell = cell_of(self.session.document.recipe) or 1
+        corner = Vec2(*(math.floor(axis / cell) * cell for axis in corner))
+        across, down = (
+            (math.ceil(2 * half / self.zoom / cell) + 1) * cell for half in self._middle
+        )
+        box = QRectF(self.place_of(corner), self.place_of(corner + Vec2(across, down))).normalized()
+        box.moveTopLeft(QPointF((box.topLeft() * ratio).toPoint()) / ratio)
+        return (across, down), Camera(corner), box
+
+    def _paint_backdrop(self, size: tuple[int, int], box: QRectF) -> NDArray[np.int32]:
         """Particles are drawn straight onto this, so that every blend mode is true."""
-        picture = self.screenshot and (self.screenshot.cacheKey(), self.screenshot_center)
-        view = self._canvas.size, self.center, self.zoom
-        state = view, self.color.rgb(), picture, self.shows_grid
-        if self._backdrop[0] != state:
-            image = QImage(*self._canvas.size, QImage.Format.Format_RGBX8888)
-            image.setDevicePixelRatio(ratio)
-            image.fill(self.color)
-            with QPainter(image) as painter:
-                if self.screenshot is not None:
-                    box = QRectF(QPointF(), QSizeF(self.screenshot.size()) * self.zoom)
-                    box.moveCenter(self._on_screen(self.screenshot_center))
-                    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, self.zoom < 2)
-                    painter.drawImage(box, self.screenshot)
-                elif self.shows_grid:
-                    self._paint_grid(painter)
-            pixels = np.frombuffer(image.constBits(), np.int32).reshape(
-                pixels_of(self._canvas).shape
-            )
-            self._backdrop = state, pixels.copy()
-        return self._backdrop[1]
+        backdrop, image = self._backdrop, QImage(*size, QImage.Format.Format_RGBX8888)
+        image.fill(QColor(backdrop.color))
+        with QPainter(image) as painter:
+            painter.scale(size[0] / box.width(), size[1] / box.height())
+            painter.translate(-box.topLeft())
+            if backdrop.screenshot is not None:
+                sides = Vec2(self._screenshot.width(), self._screenshot.height())
+                corner = self._on_screen(Vec2(*map(round, backdrop.center - sides / 2)))
+                smoothly = self.zoom < 2 and not self._enlarges
+                painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, smoothly)
+                painter.drawImage(QRectF(corner, QSizeF(*sides * self.zoom)), self._screenshot)
+            elif backdrop.has_clouds:
+                paint_day(painter, box)
+            elif self.shows_grid and (self.zoom <= 1 or not self._enlarges):
+                self._paint_grid(painter)
+        return np.frombuffer(image.constBits(), np.int32).reshape(size[::-1]).copy()
 
     def _paint_grid(self, painter: QPainter) -> None:
-        every, ink = round_up(40 / self.zoom), 0 if self.color.lightness() > 128 else 255
+        every, ink = (
+            round_up(40 / self.zoom),
+            0 if QColor(self._backdrop.color).lightness() > 128 else 255,
+        )
         low, high = (self.center + self._middle / self.zoom * side for side in (-1, 1))
         for axis in (0, 1):
             for line in range(math.ceil(low[axis] / every), math.floor(high[axis] / every) + 1):
@@ -186,35 +243,38 @@ class Viewport(QWidget):
                 painter.drawLine(across if axis else QLineF(at.x(), 0, at.x(), self.height()))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        ratio = self.devicePixelRatioF()
-        size = math.ceil(self.width() * ratio), math.ceil(self.height() * ratio)
+        preview, (size, camera, box) = self.session.preview, self._view()
         if self._canvas.size != size:
             self._canvas = Canvas(*size, "black")
-        np.copyto(pixels_of(self._canvas), self._backdrop_pixels(ratio))
-        camera = Camera(self.center * self._flip - self._middle / self.zoom, self.zoom * ratio)
-        began = time.perf_counter()
-        self.session.preview.draw(self._canvas, camera)
-        self.draw_seconds = time.perf_counter() - began
+        behind = self._backdrop, self._screenshot.cacheKey(), self.shows_grid
+        state = size, box, self.center, self.zoom, behind
+        if has_moved := self._painted[0] != state:
+            self._painted = state, self._paint_backdrop(size, box)
+        if has_moved or not preview.is_stale:
+            np.copyto(pixels_of(self._canvas), self._painted[1])
+            filters = zoomed(preview.filters, camera.zoom) if self.shows_filters else ()
+            began = time.perf_counter()
+            preview.draw(self._canvas, camera, filters)
+            self.draw_seconds = time.perf_counter() - began
         with QPainter(self) as painter:
-            target = QRectF(0, 0, size[0] / ratio, size[1] / ratio)
-            painter.drawImage(target, image_of(pixels_of(self._canvas)))
+            painter.drawImage(box, image_of(pixels_of(self._canvas)))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             self._paint_overlay(painter)
 
     def _paint_overlay(self, painter: QPainter) -> None:
         overlay, faint = self.overlay, QColor(theme.COOL)
-        faint.setAlpha(170)
-        painter.setPen(QPen(faint, 1))
+        faint.setAlpha(210)
         for outline in overlay.outlines:
-            painter.drawPolyline([self.place_of(point) for point in outline])
+            points = [self.place_of(point) for point in outline]
+            for pen in (QPen(QColor(0, 0, 0, 70), 2.6), QPen(faint, 1)):  # to show on any colour
+                painter.setPen(pen)
+                painter.drawPolyline(points)
         for handle in overlay.handles:
             self._paint_handle(painter, handle)
         if (hovered := self._hovered) is not None:
             box = QRectF(0, 0, self.fontMetrics().horizontalAdvance(hovered.label) + 14, 22)
             box.moveTopLeft(self.place_of(hovered.point) + QPointF(12, 12))
-            theme.fill_rounded(painter, box, theme.RAISED)
-            painter.setPen(QColor(theme.TEXT))
-            painter.drawText(box, Qt.AlignmentFlag.AlignCenter, hovered.label)
+            theme.paint_tag(painter, box, hovered.label)
 
     def _paint_handle(self, painter: QPainter, handle: Handle) -> None:
         at, selected = self.place_of(handle.point), handle.address[0] == self.session.key
@@ -231,6 +291,7 @@ class Viewport(QWidget):
             painter.setPen(QPen(color, 1, Qt.PenStyle.DotLine))
             painter.drawLine(self.place_of(handle.axes.origin), at)
         else:
-            painter.setBrush(QColor(0, 0, 0, 70))
-            painter.setPen(QPen(color, 1.6))
-            painter.drawEllipse(at, *(7, 7) if selected else (4, 4))
+            painter.setBrush(QColor(0, 0, 0, 40))
+            for pen in (QPen(QColor(0, 0, 0, 150), 3.4), QPen(color, 1.6)):
+                painter.setPen(pen)
+                painter.drawEllipse(at, *(7, 7) if selected else (4, 4))

@@ -21,7 +21,9 @@ from motes.editor.widgets._inspector import Inspector
 from motes.editor.widgets._lists import BehaviorPanel, EmitterPanel
 from motes.editor.widgets._pictures import IMAGE_SUFFIXES
 from motes.editor.widgets._preview_panel import PreviewPanel
+from motes.editor.widgets._rows import ValueRow
 from motes.editor.widgets._session import Session
+from motes.editor.widgets._workspaces import recall_workspace, remember_workspace
 
 
 class Window(QMainWindow):
@@ -33,6 +35,7 @@ class Window(QMainWindow):
         self.files, self.preview_panel = Files(self, session, home), PreviewPanel(session)
         self.emitters, self.behaviors = EmitterPanel(session), BehaviorPanel(session)
         self.inspector = Inspector(session)
+        self._notes: list[str] = []
         self._thumbnails = home / "thumbnails"
         self.commands: dict[str, QAction] = {}
         self._lay_out()
@@ -42,6 +45,8 @@ class Window(QMainWindow):
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.files.kinds_problem.connect(self.preview_panel.kinds_error.say)
         session.changed.connect(self._refresh)
+        session.closing.connect(self._remember)
+        self.files.saved.connect(self._remember)
         session.opened.connect(self._opened)
         counts = QTimer(self, interval=200)
         counts.timeout.connect(lambda: self.emitters.rows.viewport().update())
@@ -99,27 +104,40 @@ class Window(QMainWindow):
         add(edit, "Redo", "Ctrl+Shift+Z Ctrl+Y", session.redo, "redo")
         edit.addSeparator()
         add(edit, "Copy as Python", "Ctrl+Shift+C", self.copy_python, "code")
+        add(edit, "Copy the value pointed at", "Ctrl+C", lambda: self._on_row(ValueRow.copy))
+        add(edit, "Paste the value pointed at", "Ctrl+V", lambda: self._on_row(ValueRow.paste))
         edit.addSeparator()
         add(edit, "Add emitter", "Ctrl+Shift+N", self.emitters.add)
         add(edit, "Add sub-emitter", "", self.emitters.add_child)
+        add(edit, "Bring in emitters...", "Ctrl+I", self.emitters.bring_in)
         add(edit, "Duplicate emitter", "Ctrl+D", self.emitters.duplicate)
         add(edit, "Rename emitter", "F2", self.emitters.rename)
         add(edit, "Delete emitter", "", self.emitters.delete.click)
         edit.addSeparator()
+        behaviors = self.behaviors
+        add(edit, "Add behaviour...", "B", behaviors.add)
+        add(edit, "Mute behaviour", "M", lambda: behaviors.toggle_mute(behaviors.rows.currentRow()))
+        edit.addSeparator()
         add(edit, "Y points up", "", self._flip_y).setCheckable(True)
-        add(view, "Fit the effect", "F", lambda: viewport.fit(4))
+        add(view, "Fit the effect", "F", preview_panel.fit)
         add(view, "Zoom in", "Ctrl++ Ctrl+=", lambda: viewport.zoom_by(1.25))
         add(view, "Zoom out", "Ctrl+-", lambda: viewport.zoom_by(0.8))
-        add(view, "Actual size", "Ctrl+0", lambda: viewport.zoom_by(1 / viewport.zoom))
+        add(view, "Actual size", "Ctrl+0", lambda: setattr(viewport, "zoom", 1))
         view.addSeparator()
         add(view, "Show or hide the handles", "H", preview_panel.handles.click)
         add(view, "Show or hide the grid", "G", preview_panel.grid.click)
-        view.addMenu(theme.lazy_menu(self, preview_panel.fill_backgrounds)).setText("Background")
+        add(view, "Show or hide the filters", "", preview_panel.filters.click)
+        add(view, "Game pixels", "P", preview_panel.crisp.click)
+        view.addMenu(theme.lazy_menu(self, preview_panel.fill_backgrounds)).setText("Backdrop")
         add(play, "Play or pause", "Space", timeline.toggle)
         add(play, "Back to the start", "Home", timeline.rewind)
         add(play, "One step back", ",", timeline.back.click)
         add(play, "One step on", ".", timeline.forward.click)
         add(play, "Loop", "L", timeline.loop.click)
+        play.addMenu(theme.lazy_menu(self, preview_panel.fill_motions)).setText("Test motion")
+        self._add_tools()
+
+    def _add_tools(self) -> None:
         tools = theme.across(gap=2)
         for name in ("Undo", "Redo", "New", "Open", "Save", "Copy as Python", "Export"):
             button = QToolButton()
@@ -130,7 +148,7 @@ class Window(QMainWindow):
             tools.addWidget(button)
         tools.setContentsMargins(0, 0, 6, 0)
         self._tools = theme.boxed(tools)
-        bar.setCornerWidget(self._tools)
+        self.menuBar().setCornerWidget(self._tools)
 
     def _fill_recent(self, menu: QMenu) -> None:
         for path in self.files.recent:
@@ -153,10 +171,29 @@ class Window(QMainWindow):
             command.setText(theme.plain_caption(text))
             command.setToolTip(theme.plain_tip(text))
         self.commands["Y points up"].setChecked(document.recipe.y_up)
+        if document.notes != self._notes:
+            self._show_notes()
+
+    def _show_notes(self) -> None:
+        self._notes = self.session.document.notes
+        self.preview_panel.notes.say("\n".join(self._notes))
 
     def _opened(self) -> None:
-        self.preview_panel.notes.say("\n".join(self.session.document.notes))
-        self.preview_panel.viewport.fit()
+        self._show_notes()
+        recall_workspace(self.files.settings, self.preview_panel)
+        self.preview_panel.frame_new_effect()
+
+    def _remember(self) -> None:
+        remember_workspace(self.files.settings, self.preview_panel)
+
+    def _on_row(self, action: Callable[[ValueRow], None]) -> None:
+        """The parameter under the pointer, as a whole."""
+        rows = [row for _, form in self.inspector.forms for row in form.rows.values()]
+        rows += [inner for row in rows for inner in row.findChildren(ValueRow) if inner.help]
+        if pointed := [row for row in rows if row.isVisible() and row.underMouse()]:
+            action(pointed[-1])
+        else:
+            self.session.told.emit("Point at a value in the inspector first.")
 
     def _flip_y(self) -> None:
         document = self.session.document
@@ -176,10 +213,11 @@ class Window(QMainWindow):
 
     def show_export(self) -> ExportDialog:
         dialog = ExportDialog(
-            self, self.session, self.preview_panel.viewport.color, self.files.folder
+            self, self.session, self.preview_panel.viewport.backdrop.color, self.files.folder
         )
         self.preview_panel.timer.stop()  # so that the export has the processor to itself
         dialog.finished.connect(lambda: self.preview_panel.timer.start())
+        dialog.finished.connect(self._remember)
         dialog.open()
         return dialog
 
@@ -203,5 +241,6 @@ class Window(QMainWindow):
             return
         self.files.settings.setValue("window", self.saveGeometry())
         self.files.settings.setValue("panels", self.panels.saveState())
+        self._remember()
         self.files.close()
         self.preview_panel.timer.stop()
