@@ -14,6 +14,7 @@ __version__ = "0.1.0"
 _NAMES_BY_PACKAGE = {
     "_export": "export",
     "_presets": "preset presets",
+    "_ready_made": "beam dissolve floating_text shatter",
     "_world": "World",
     "behaviors": """
         AlignToVelocity Stretch
@@ -21,6 +22,7 @@ _NAMES_BY_PACKAGE = {
         Bounce Kill Sensor
         Displace Fan FramesInTurn
         Drive Weave
+        Mosaic Strand
         Flock
         Links cloth rope
         MaxSpeed Seek SpeedOverLife

@@ -4,6 +4,10 @@ from motes import math as math
 from motes._export import export as export
 from motes._presets import preset as preset
 from motes._presets import presets as presets
+from motes._ready_made import beam as beam
+from motes._ready_made import dissolve as dissolve
+from motes._ready_made import floating_text as floating_text
+from motes._ready_made import shatter as shatter
 from motes._world import World as World
 from motes.behaviors import AlignToVelocity as AlignToVelocity
 from motes.behaviors import Attractor as Attractor
@@ -17,12 +21,14 @@ from motes.behaviors import FramesInTurn as FramesInTurn
 from motes.behaviors import Kill as Kill
 from motes.behaviors import Links as Links
 from motes.behaviors import MaxSpeed as MaxSpeed
+from motes.behaviors import Mosaic as Mosaic
 from motes.behaviors import Muted as Muted
 from motes.behaviors import Orbit as Orbit
 from motes.behaviors import RadialForce as RadialForce
 from motes.behaviors import Seek as Seek
 from motes.behaviors import Sensor as Sensor
 from motes.behaviors import SpeedOverLife as SpeedOverLife
+from motes.behaviors import Strand as Strand
 from motes.behaviors import Stretch as Stretch
 from motes.behaviors import SubEmitter as SubEmitter
 from motes.behaviors import Turbulence as Turbulence

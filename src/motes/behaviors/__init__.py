@@ -4,6 +4,7 @@ from motes.behaviors._births import Displace, Fan, FramesInTurn
 from motes.behaviors._collisions import Bounce, Kill, Sensor
 from motes.behaviors._flocking import Flock
 from motes.behaviors._forces import Attractor, FlowField, Orbit, RadialForce, Turbulence, Vortex
+from motes.behaviors._formations import Mosaic, Strand
 from motes.behaviors._links import Links
 from motes.behaviors._muting import Muted
 from motes.behaviors._nets import cloth, rope
@@ -26,12 +27,14 @@ __all__ = [
     "Kill",
     "Links",
     "MaxSpeed",
+    "Mosaic",
     "Muted",
     "Orbit",
     "RadialForce",
     "Seek",
     "Sensor",
     "SpeedOverLife",
+    "Strand",
     "Stretch",
     "SubEmitter",
     "Turbulence",

@@ -13,7 +13,7 @@ from motes.images import Sprite
 Plane = NDArray[np.float64]
 
 _HALO_SIDE = 96  # texels; a blur needs no more
-_LEAST_MAP, _MOST_MAP = 128, 512  # texels that a small sprite is enlarged to, for its map's sake
+_LEAST_MAP, _MOST_MAP = 128, 512  # texels that a sprite is enlarged to, for its map's sake
 
 
 def white_sprite(opacity: Plane) -> Sprite:
@@ -57,7 +57,7 @@ def erosion_images(
     Heights start at `floor`, so that no erosion leaves every texel whole. With None the sprite is
     made solid, and its alpha gives the heights.
     """
-    wanted = given.width if given else _LEAST_MAP if isinstance(sprite.source, str) else 1
+    wanted = given.width if given else _LEAST_MAP if sprite.source == "square" else 1
     if (times := min(wanted // sprite.width, _MOST_MAP // max(sprite.frames.shape[1:3]))) > 1:
         frames = sprite.frames.repeat(times, axis=1).repeat(times, axis=2)
         sprite = Sprite(frames, natural_width=sprite.natural_width)
@@ -65,9 +65,11 @@ def erosion_images(
     if given is not None:
         pixels = given.frames[np.arange(len(alpha)) % len(given.frames)] / 255
         heights = _resized(pixels[..., :3].mean(axis=-1) * pixels[..., 3], *alpha.shape[1:])
+    elif floor is None and not noise:
+        heights = np.ones(1)
     elif floor is None:
         heights = 1 - noise * (1 - _evened(_blobs(alpha.shape, grain), alpha))
-    else:
+    else:  # a trace of noise settles the order of texels that are equally opaque
         heights = _evened(alpha * (1 - noise) + _blobs(alpha.shape, grain) * (noise + 1e-3), alpha)
     if floor is not None:
         return sprite, white_sprite(floor + heights * (1 - floor))

@@ -6,13 +6,16 @@ from motes.simulation._access import (
     label_of,
     loaded_from,
     points_up,
+    scales_of,
     set_ended,
+    set_followed,
     set_loaded_from,
     settings_of,
 )
 from motes.simulation._companions import Companion, CompanionState, Lines
 from motes.simulation._effect import Effect, named
 from motes.simulation._emitter import Emitter, has_finished
+from motes.simulation._following import Followed
 from motes.simulation._grids_state import GridsState
 from motes.simulation._live import Identity, LiveEmitter, LiveState, Progress
 from motes.simulation._origins import module_file, origins_of
@@ -36,6 +39,7 @@ __all__ = [
     "CompanionState",
     "Effect",
     "Emitter",
+    "Followed",
     "GridsState",
     "Identity",
     "KinshipState",
@@ -63,7 +67,9 @@ __all__ = [
     "play_in_place_of",
     "points_up",
     "rehearse",
+    "scales_of",
     "set_ended",
+    "set_followed",
     "set_loaded_from",
     "settings_of",
     "state_in",

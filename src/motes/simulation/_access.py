@@ -74,6 +74,11 @@ def set_followed(emitter: Emitter, followed: Followed | None) -> None:
     object.__setattr__(emitter, "_followed_thing", followed)
 
 
+def scales_of(emitter: Emitter) -> tuple[float, float]:
+    """From its own frame to the world, along x and y. They are 1 outside a playing effect."""
+    return emitter._placement[:2]
+
+
 def points_up(emitter: Emitter) -> bool:
     """Whether y points up in its numbers, as far as the world that it is in can tell."""
     membership = emitter._membership

@@ -21,6 +21,10 @@ class Followed:
         point = as_point(self._read(self.thing), self._name)
         return point + self._offset if any(self._offset) else point
 
+    def lead(self, follower: Any) -> None:
+        """Bring an emitter or a playback to where the thing is now."""
+        follower.position = self.point()
+
 
 def _reader(thing: Any) -> Callable[[Any], Any]:
     if (read := place_reader(thing)) is not None and not isinstance(thing, Vec2):

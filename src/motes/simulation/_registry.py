@@ -323,11 +323,11 @@ class Registry:
             self.restyle()
         if emitter is None:
             for follower, followed in list(self.followers.items()):
-                follower.position = followed.point()
+                followed.lead(follower)
         elif self.followers:
             for follower in (self.playing.get(emitter), emitter):
                 if follower is not None and follower in self.followers:
-                    follower.position = self.followers[follower].point()
+                    self.followers[follower].lead(follower)
 
     def draw(self, emitter: Emitter, target: Any, camera: Any, filters: Any) -> None:
         self.catch_up(emitter)
