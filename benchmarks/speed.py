@@ -1,6 +1,7 @@
 """Each measurement of speed, as rows for the table."""
 
 import compileall
+import functools
 import os
 import random
 import statistics
@@ -81,14 +82,15 @@ def sprites() -> Iterator[Row]:
         5,
     )
     look = {"size": Range(16, 64), "rotation": Range(0, 360), "spin": 90, "color": (255, 160, 60)}
-    yield whole_frames(
-        "Rotated, scaled, tinted, 16-64 px, 2,000 live, whole frame",
-        "`rotozoom` + tint + `blit`",
-        baselines.Rotozoom(2000, soft_dot(32)),
-        lambda threads: scenes.Bursts(2000, threads, image=soft_dot(32), **look),
-        4,
-        8,
-    )
+    lopsided = soft_dot(32)
+    lopsided[:16, :, 3] //= 2
+    for work, image in (
+        ("Rotated, scaled, tinted, 16-64 px, 2,000 live, whole frame", soft_dot(32)),
+        ("The same with a sprite that is not round, and so must be turned", lopsided),
+    ):
+        make = functools.partial(scenes.Bursts, 2000, image=image, **look)
+        name = "`rotozoom` + tint + `blit`"
+        yield whole_frames(work, name, baselines.Rotozoom(2000, image), make, 4, 8)
 
 
 def emitters() -> Iterator[Row]:

@@ -8,6 +8,7 @@ import numpy as np
 
 from motes.images import BLENDS, Sprite, as_sprite
 from motes.render._camera import Camera
+from motes.render._roundness import is_round
 from motes.scene import PROFILE, Carry, ErosionLook, Layer
 
 Lanes: TypeAlias = Any
@@ -65,6 +66,7 @@ class Style(NamedTuple):
     scroll: Lanes = 0
     points: Lanes = 1
     gap: Lanes = 0
+    is_round: Lanes = 0  # 1 if turning it would change nothing, unless it is stretched
 
 
 class Pass(NamedTuple):
@@ -110,6 +112,7 @@ def passes_of(layer: Layer) -> list[Pass]:
         if ribbon is None or heads:
             if glow.size and (across or down):
                 halo = halo._replace(off_center_x=across / glow.size, off_center_y=down / glow.size)
+            halo = halo._replace(is_round=is_round(light))
             passes.append(Pass(light, "add", True, newest_first, False, halo))
     eroded = style if erosion is None else style._replace(softness=erosion.softness)
     if ribbon is not None:
@@ -127,6 +130,8 @@ def passes_of(layer: Layer) -> list[Pass]:
     if heads:
         if across or down:
             eroded = eroded._replace(off_center_x=across, off_center_y=down)
+        if smooth and blend in BLENDS and erosion is None and is_round(sprite):
+            eroded = eroded._replace(is_round=1)
         passes.append(Pass(sprite, blend, smooth, newest_first, False, eroded, False, erosion))
     return passes
 

@@ -23,6 +23,7 @@ import numpy as np
 
 from motes.compiler import COSINE, SINE, series
 from motes.render._passes import Lanes, Style, Transform, confine
+from motes.render._roundness import LEAST_ROUND
 
 COLUMNS = (
     *("x", "y", "size", "rotation", "color", "alpha", "height", "stretch"),
@@ -98,6 +99,8 @@ def quad_of(
         cos, sin = direction(rotation)
         along, across = width * style.off_center_x, height * style.off_center_y
         x, y = x + along * cos - across * sin, y + along * sin + across * cos
+    upright = (style.is_round > 0) & (abs(width - height) < 0.01) & (height >= LEAST_ROUND)
+    rotation = np.where(upright, 0, rotation)
 
     color = columns["color"]
     opacity = _alpha_byte(color)
