@@ -19,6 +19,7 @@ from motes.params import OwnedTable
 from motes.vector import Vec2
 
 HEADER_WORDS = 16  # a cache line
+_HUGE_PAGE = 2 << 20  # bytes
 
 
 class Header(NamedTuple):
@@ -44,9 +45,15 @@ _PACKER = struct.Struct(f"{_WHOLE}i{len(Header._fields) - _WHOLE}f")
 
 
 def new_table(owner: object, cells: int) -> OwnedTable:
-    """Zeros, of which the cells start on a cache line."""
-    room = np.zeros(2 * HEADER_WORDS + cells, np.float32)
-    table = room[-address_of(room) % 64 // 4 :][: HEADER_WORDS + cells].view(OwnedTable)
+    """Zeros, of which the cells start on a cache line.
+
+    Those of a large grid fill whole huge pages, where NumPy asks for those. Reads that are scattered
+    over small pages spend much of their time finding them.
+    """
+    unit = _HUGE_PAGE if 4 * cells >= _HUGE_PAGE // 2 else 64
+    room = np.zeros(HEADER_WORDS + cells + unit // 2, np.float32)
+    skipped = -(address_of(room) + 4 * HEADER_WORDS) % unit // 4
+    table = room[skipped:][: HEADER_WORDS + cells].view(OwnedTable)
     table.owner = owner
     return table
 
