@@ -29,7 +29,7 @@ from motes.compiler._functions import (
     sqrt32,
     unit_interval,
 )
-from motes.compiler._graph import Event, Graph, GraphBuilder, Loop, Node
+from motes.compiler._graph import ORDER_PARTS, Event, Graph, GraphBuilder, Loop, Node, needed_by
 from motes.compiler._numbers import (
     Number,
     Traced,
@@ -59,6 +59,7 @@ __all__ = [
     "INT_MAX",
     "INT_MIN",
     "OPERATIONS",
+    "ORDER_PARTS",
     "RANDOM",
     "SINE",
     "STORED_AS",
@@ -97,6 +98,7 @@ __all__ = [
     "map_leaves",
     "mix_bits",
     "narrow",
+    "needed_by",
     "place_of_error",
     "plainly",
     "power",

@@ -13,7 +13,7 @@ Besides the operations in `_operations`, a node is one of:
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import Any
@@ -58,6 +58,22 @@ class Event:
     is_sum: bool = False  # whether it came from `Visit.accumulate`
 
 
+@dataclass
+class Hints:
+    """Advice on memory, which an engine may take. It changes no result."""
+
+    scattered: set[int] = field(default_factory=set)
+    """Large tables, in which one row's reads are far from the next one's."""
+    ordered: dict[int, tuple[Any, ...]] = field(default_factory=dict)
+    """Numbers that are quicker to compute for all rows first, in the order that a table gives.
+
+    The table has `ORDER_PARTS` parts of one length, a multiple of 16 and more than the rows: the row
+    for each turn, the turn of each row, and then room for the engine to keep the numbers.
+    """
+
+
+ORDER_PARTS = 6
+
 _ORDER = attrgetter("order")
 
 
@@ -73,6 +89,16 @@ def _reach(roots: Iterable[Node], within: int = 0) -> tuple[list[Node], list[Nod
             inside.add(node)
             found += node.operands
     return sorted(inside, key=_ORDER), sorted(beyond, key=_ORDER)
+
+
+def needed_by(roots: Iterable[Node], given: Container[Node] = ()) -> list[Node]:
+    """The nodes that must be computed to have the roots, in order, if some are `given`."""
+    found = dict.fromkeys(roots)
+    for node in (waiting := list(found)):
+        new = [] if node in given else [each for each in node.operands if each not in found]
+        found |= dict.fromkeys(new)
+        waiting += new
+    return sorted((node for node in found if node not in given), key=_ORDER)
 
 
 class GraphBuilder:
@@ -170,13 +196,18 @@ class Graph:
     keep: Node
     flag: Node
     events: Sequence[Event]
+    hints: Hints = field(default_factory=Hints)
     nodes: list[Node] = field(init=False)  # all that the outputs need, in a valid order
 
     def __post_init__(self) -> None:
+        self.nodes = _reach(self.outputs)[0]
+
+    @property
+    def outputs(self) -> list[Node]:
         roots = [*self.stores.values(), self.keep, self.flag]
         for event in self.events:
             roots += [event.when, *event.words]
-        self.nodes = _reach(roots)[0]
+        return roots
 
     @property
     def loads(self) -> set[str]:
@@ -199,7 +230,7 @@ class Graph:
         stores = {name: self.stores[name] for name in names if name in self.stores}
         if list(stores) == list(self.stores):
             return self
-        return Graph(stores, self.keep, self.flag, self.events)
+        return Graph(stores, self.keep, self.flag, self.events, self.hints)
 
     def __str__(self) -> str:
         names: dict[Node, str] = {}

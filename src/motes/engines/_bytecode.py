@@ -19,12 +19,14 @@ from array import array
 from collections.abc import Iterable
 
 from motes.compiler import Graph, Layout, Loop, Node
+from motes.engines._hints import OrderedValues
 from motes.lowlevel import I32, Struct
 
 PROGRAM = Struct(
     **dict.fromkeys(("appends", "keep", "flag", "instruction_count"), I32),
     **dict.fromkeys(("columns", "column_count", "events", "site_count", "event_words"), I32),
     sum_count=I32,  # of the sites, those that compiled code outputs apart
+    ordered_count=I32,  # the numbers that compiled code computes beforehand
 )
 """`columns` and `events` count words from the program's start. Instructions follow the header."""
 INSTRUCTION_WORDS = 5
@@ -77,6 +79,7 @@ def program_for(graph: Graph, layout: Layout, appends: bool) -> bytes:
         site_count=len(graph.events),
         event_words=width + 1,
         sum_count=sum(event.is_sum for event in graph.events),
+        ordered_count=len(OrderedValues(graph, appends)),
     )
     end = header_words + len(words) + len(columns) + len(events)
     for table, instructions in writer.fixed_tables.items():

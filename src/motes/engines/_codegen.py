@@ -23,8 +23,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from motes.compiler import INT_MIN, Graph, Layout, Node
+from motes.engines._hints import Lookahead, OrderedValues
 from motes.engines._lowering import WORDS, Lowering, from_words, to_words
-from motes.engines._storage import HEADER, PADDING, RECORD_WORDS
+from motes.engines._storage import PADDING, RECORD, RECORD_WORDS
 from motes.lowlevel import (
     I8,
     I32,
@@ -34,12 +35,8 @@ from motes.lowlevel import (
     SIZE,
     Expr,
     Function,
-    Struct,
     Variable,
 )
-
-RECORD = Struct(**{name: POINTER if n < 3 else I32 for n, (name, _) in enumerate(HEADER)})
-"""The start of every store's record, as kernels see it."""
 
 _SLIDE_FROM = 512
 """With this many rows, removing the oldest moves the start instead of all the other rows."""
@@ -71,7 +68,7 @@ def kernel_function(graph: Graph, layout: Layout, appends: bool) -> Function:
         record = records.at(slot.to(SIZE) * RECORD_WORDS, I32)
         rows = cursor(record, layout, appends, stay)
         with code.when(rows.count > 0):
-            flags = _visit_rows(graph, record, rows, functools.partial(output, slot))
+            flags = _visit_rows(graph, record, rows, functools.partial(output, slot), appends)
             rows.close()
             with code.when((flags < 0).as_bits() != 0, rarely=True):
                 RECORD.write(record, flag=1)
@@ -83,7 +80,7 @@ def kernel_function(graph: Graph, layout: Layout, appends: bool) -> Function:
 
 
 def _visit_rows(
-    graph: Graph, record: Expr, rows: _RowCursor, output: functools.partial[None]
+    graph: Graph, record: Expr, rows: _RowCursor, output: functools.partial[None], appends: bool
 ) -> Expr:
     """The loop over one store's vectors. Gives the lanes in which any row raised the flag."""
     code = record.code
@@ -96,15 +93,26 @@ def _visit_rows(
     index = Variable(before + code.constant(I32, range(LANES)))
     rows.find_columns()
     end = rows.zero + rows.count
-    with code.repeat(lambda: rows.source.get() < end, at_least_once=True):
-        active = (index.get() < limit).to(I32)
-        for node in rows.in_turn(graph, values):
+
+    def compute(nodes: Iterable[Node], ahead: int = 0) -> Expr:
+        """For the vector so many rows on. Gives its active lanes."""
+        flipped = index.get() + ahead if ahead else index.get()
+        active = (flipped < limit).to(I32)
+        for node in nodes:
             if node.op == "load":
-                values[node] = from_words(rows.load(node.detail), node.type)
+                values[node] = from_words(rows.load(node.detail, ahead), node.type)
             elif node.op == "index":
-                values[node] = (index.get() ^ INT_MIN) + rows.ordinal
+                values[node] = (flipped ^ INT_MIN) + rows.ordinal
+            elif node in earlier:
+                values[node] = earlier.value_of(node, record, (flipped ^ INT_MIN) + rows.ordinal)
             elif node.varies:
                 lowering.lower([node], active)
+        return active
+
+    earlier = OrderedValues(graph, appends)
+    lookahead = Lookahead(graph, earlier.nodes, lowering, record, compute)
+    with code.repeat(lambda: rows.source.get() < end, at_least_once=True):
+        active = compute(rows.in_turn(graph, lookahead.advance(), values))
         index.add(LANES)
         flags.set(flags.get() | values[graph.flag] & active)
         output(
@@ -142,12 +150,13 @@ class _RowCursor:
         columns = RECORD.get(self._record, "columns")
         self._columns = {c: columns.at(self._stride * n, I32) for n, c in enumerate(self._layout)}
 
-    def in_turn(self, graph: Graph, values: dict[Node, Expr]) -> Iterable[Node]:
-        """The graph's nodes, in the order in which to give them their `values`."""
-        return graph.nodes
+    def in_turn(self, graph: Graph, nodes: list[Node], values: dict[Node, Expr]) -> Iterable[Node]:
+        """Some of a graph's nodes, in the order in which to give them their `values`."""
+        return nodes
 
-    def load(self, column: str) -> Expr:
-        return self._columns[column].at(self.source.get(), I32).load(WORDS)
+    def load(self, column: str, ahead: int = 0) -> Expr:
+        row = self.source.get() + ahead if ahead else self.source.get()
+        return self._columns[column].at(row, I32).load(WORDS)
 
     def store(self, changed: dict[str, Expr], kept: Expr) -> None:
         """Write the lanes whose bits are set in `kept`, and go on to the next vector."""
@@ -214,8 +223,8 @@ class _StreamingCursor(_RowCursor):
     move are then copied.
     """
 
-    def in_turn(self, graph: Graph, values: dict[Node, Expr]) -> Iterator[Node]:
-        unread = {node.detail: node for node in graph.nodes if node.op == "load"}
+    def in_turn(self, graph: Graph, nodes: list[Node], values: dict[Node, Expr]) -> Iterator[Node]:
+        unread = {node.detail: node for node in nodes if node.op == "load"}
         columns_of = defaultdict(list)
         for column, node in graph.stores.items():
             columns_of[node].append(column)
@@ -223,7 +232,7 @@ class _StreamingCursor(_RowCursor):
         def read(column: str) -> list[Node]:
             return [unread.pop(column)] if column in unread else []
 
-        for node in graph.nodes:
+        for node in nodes:
             if node.op != "load":
                 for operand in node.operands:
                     yield from read(operand.detail) if operand.op == "load" else ()

@@ -6,6 +6,7 @@ has done enough work to repay that, it is compiled in the background. The bits a
 
 from __future__ import annotations
 
+import copy
 import functools
 import threading
 from hashlib import sha256
@@ -18,6 +19,7 @@ from motes.compiler import INT_MAX, Layout
 from motes.engines._bytecode import header_field, program_for
 from motes.engines._codegen import kernel_function
 from motes.engines._engine import Engine, KernelSource
+from motes.engines._hints import ordered_function
 from motes.engines._interpreter import BLOCK, interpreter
 from motes.engines._kernel import Batch, Kernel, Output
 from motes.engines._storage import COUNT, PENDING, RecordTable, address_of
@@ -68,19 +70,30 @@ class NativeKernel(Kernel):
         self._code.write_with(
             lambda: kernel_function(source.graph.storing(layout), layout, appends)
         )
+        self._first: NativeKernel | None = None  # what its compiled code needs to have run
+        if header_field(program, "ordered_count"):
+            self._first = first = copy.copy(self)
+            first._sites, first._code = 0, staged_code(f"order {sha256(program).hexdigest()}")
+            first._code.write_with(lambda: ordered_function(source.graph.storing(layout), layout))
         if not in_background():
             self._code.final()
 
     def warm_up(self, wait: bool) -> None:
+        if self._first is not None:
+            self._first.warm_up(wait)
         if wait:
             self._code.final()
         else:
             self._code.start_final(Urgency.NOW)
 
     def run(self, records: RecordTable, batch: Batch) -> Output | None:
-        if self._is_slow and self._can_share(records):
+        function = self._code.function or self._stand_in(records, batch)
+        if self._first is not None and function is self._code.function:
+            self._first._code.final()
+            self._first.run(records, batch)
+        if self._is_slow and function is self._code.function and self._can_share(records):
             return self._share(records, batch)
-        function, began = self._code.function or self._stand_in(records, batch), _clock()
+        began = _clock()
         if self._sites:
             visit = records.address, batch.address, len(batch.slots), self._rows(records, batch)
             output = self._call(function, *visit)
@@ -113,8 +126,7 @@ class NativeKernel(Kernel):
         return None
 
     def _can_share(self, records: RecordTable) -> bool:
-        usable = self._code.function is not None and HAS_THREADS
-        return usable and not self.appends and records.threads != 1
+        return HAS_THREADS and not self.appends and records.threads != 1
 
     def _share(self, records: RecordTable, batch: Batch) -> Output | None:
         if self._shared is None:
@@ -140,7 +152,8 @@ class NativeKernel(Kernel):
         if self._work >= _WORTH_COMPILING:
             if (function := self._code.recall()) is not None:
                 return function
-            self._code.start_final(Urgency.SOON)
+            for kernel in filter(None, (self._first, self)):
+                kernel._code.start_final(Urgency.SOON)
         registers: Any = getattr(_scratch, "registers", ())
         if len(registers) < self._length * BLOCK:
             registers = _scratch.registers = np.empty(2 * self._length * BLOCK, np.int32)

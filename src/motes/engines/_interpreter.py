@@ -15,9 +15,8 @@ import functools
 from collections.abc import Callable, Sequence
 
 from motes.engines._bytecode import ARITHMETIC, INSTRUCTION_WORDS, OTHERS, PROGRAM
-from motes.engines._codegen import RECORD
 from motes.engines._lowering import VECTOR_OPERATIONS, WORDS
-from motes.engines._storage import PADDING, RECORD_WORDS
+from motes.engines._storage import PADDING, RECORD, RECORD_WORDS
 from motes.lowlevel import FLOAT, I32, I64, LANES, POINTER, SIZE, Expr, Function, Variable
 
 BLOCK = 4 * LANES

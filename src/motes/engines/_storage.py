@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motes.compiler import STORED_AS, Layout
+from motes.lowlevel import I32, POINTER, Struct
 
 PADDING = 16
 """Words after a column's last row that vector code may read and overwrite."""
@@ -31,6 +32,10 @@ HEADER = [
     ("flag", ctypes.c_int32),
 ]
 """The fields that every record starts with."""
+
+
+RECORD = Struct(**{name: POINTER if n < 3 else I32 for n, (name, _) in enumerate(HEADER)})
+"""The same, as generated code sees it."""
 
 
 class Header(ctypes.Structure):

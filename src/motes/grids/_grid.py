@@ -294,7 +294,9 @@ class _ReadableValues(dict[str, Any]):
 
 
 def _read_grid(reading: Reading) -> Grid:
-    reader = GridReader(lambda index, type: reading.source.read(reading.table, index, type))
+    visit = current_visit.get()
+    assert visit is not None
+    reader = _kernel_reader(visit, reading.table)
     header, stand_in = reader.header, object.__new__(reading.detail)
     values = _ReadableValues(
         {name: getattr(header, name) for name in ("cell", "diffusion", "decay")},
@@ -311,7 +313,12 @@ def _reader_of(grid: Grid, visit: Visit) -> GridReader:
     if "_reader" in vars(grid):
         reader: GridReader = vars(grid)["_reader"]
         return reader
-    table = visit.subject.table_of_grid(grid)
+    return _kernel_reader(visit, visit.subject.table_of_grid(grid))
+
+
+def _kernel_reader(visit: Visit, table: Any) -> GridReader:
+    if isinstance(table, int):
+        visit.hints.scattered.add(table)
     return GridReader(lambda index, type: visit.read(table, index, type))
 
 
