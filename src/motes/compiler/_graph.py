@@ -67,8 +67,8 @@ class Hints:
     ordered: dict[int, tuple[Any, ...]] = field(default_factory=dict)
     """Numbers that are quicker to compute for all rows first, in the order that a table gives.
 
-    The table has `ORDER_PARTS` parts of one length, a multiple of 16 and more than the rows: the row
-    for each turn, the turn of each row, and then room for the engine to keep the numbers.
+    The table has `ORDER_PARTS` parts of one length, a multiple of 16 and more than the rows: the
+    row for each turn, the turn of each row, and then room for the engine to keep the numbers.
     """
 
 

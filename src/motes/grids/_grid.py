@@ -147,12 +147,14 @@ class Grid(Declared):
         """
         place = _as_point(point, "grid.at")
         if (visit := current_visit.get()) is not None:
-            reader, place = _reader_of(real_object(self), visit), _in_world(place, visit)
+            reader = _reader_of(real_object(self), visit)
+            place = reader.place_of(place, visit.subject.placement)
         elif math.isfinite(place.x + place.y) and max(map(abs, place)) <= LARGEST:
             reader = plain_reader(self._own_table())
+            place = reader.place_of(place)
         else:
             return 0.0
-        return (reader.blend_at if smooth else reader.value_at)(reader.place_of(place))
+        return (reader.blend_at if smooth else reader.value_at)(place)
 
     def _validate(self) -> None:
         if self.columns * self.rows > MOST_CELLS:
@@ -322,12 +324,6 @@ def _kernel_reader(visit: Visit, table: Any) -> GridReader:
     return GridReader(lambda index, type: visit.read(table, index, type))
 
 
-def _in_world(point: Vec2, visit: Visit) -> Vec2:
-    """A point of a particle's own frame, which differs in a scaled or mirrored effect."""
-    scale, offset = visit.subject.placement
-    return Vec2(scale.x * point.x + offset.x, scale.y * point.y + offset.y)
-
-
 def deposit(visit: Visit, grid: Any, amount: Any, point: Any) -> None:
     """Have an amount added to the cell at a point, unless either is NaN or infinite."""
     if not isinstance(grid, Grid):
@@ -335,7 +331,8 @@ def deposit(visit: Visit, grid: Any, amount: Any, point: Any) -> None:
     if type_of(amount) is None:
         _refuse(f"the amount of p.deposit is a number, not {amount!r}")
     reader, amount = _reader_of(real_object(grid), visit), convert(amount, "float")
-    inside, index = reader.cell_at(reader.place_of(_in_world(_as_point(point, "p.deposit"), visit)))
+    place = reader.place_of(_as_point(point, "p.deposit"), visit.subject.placement)
+    inside, index = reader.cell_at(place)
     counts = inside & (amount - amount == 0) & (amount != 0)
     visit.accumulate(counts, reader.header.key, index, amount)
 

@@ -40,6 +40,7 @@ class Header(NamedTuple):
     decay: float
 
 
+_WORLD = Vec2(1, 1), Vec2(0, 0)
 _WHOLE = 2  # of its words, the first that are ints
 _PACKER = struct.Struct(f"{_WHOLE}i{len(Header._fields) - _WHOLE}f")
 
@@ -47,8 +48,8 @@ _PACKER = struct.Struct(f"{_WHOLE}i{len(Header._fields) - _WHOLE}f")
 def new_table(owner: object, cells: int) -> OwnedTable:
     """Zeros, of which the cells start on a cache line.
 
-    Those of a large grid fill whole huge pages, where NumPy asks for those. Reads that are scattered
-    over small pages spend much of their time finding them.
+    Those of a large grid fill whole huge pages, where NumPy asks for those. Reads that are
+    scattered over small pages spend much of their time finding them.
     """
     unit = _HUGE_PAGE if 4 * cells >= _HUGE_PAGE // 2 else 64
     room = np.zeros(HEADER_WORDS + cells + unit // 2, np.float32)
@@ -70,12 +71,12 @@ class GridReader:
         words = range(len(Header._fields))
         self.header = Header(*(read(word, "int" if word < _WHOLE else "float") for word in words))
 
-    def place_of(self, point: Vec2) -> Vec2:
-        """A point of the world, counted in cells."""
-        grid = self.header
-        return Vec2(
-            (point.x - grid.left) / grid.cell_width, (point.y - grid.top) / grid.cell_height
-        )
+    def place_of(self, point: Vec2, frame: tuple[Vec2, Vec2] = _WORLD) -> Vec2:
+        """A point, counted in cells. `frame` has the scale and offset that take it to the world."""
+        grid, (scale, offset) = self.header, frame
+        across = (point.x - (grid.left - offset.x) / scale.x) / (grid.cell_width / scale.x)
+        down = (point.y - (grid.top - offset.y) / scale.y) / (grid.cell_height / scale.y)
+        return Vec2(across, down)
 
     def cell_at(self, place: Vec2) -> tuple[Any, int]:
         """Whether there is a cell at a place, and its index."""
