@@ -13,7 +13,7 @@ from combat.pictured import QUARTERS, picture, played, points_of
 from PIL import ImageFont
 
 import motes
-from motes import Range, TraceWarning, World, beam, dissolve, floating_text, shatter
+from motes import Range, World, beam, dissolve, floating_text, shatter
 from motes._world import simulation_of
 
 FONT_FILE = Path(pygame.__file__).with_name("freesansbold.ttf")
@@ -54,12 +54,13 @@ def test_shards_are_as_many_as_asked_for_and_fly_outward():
 def test_each_pixel_is_one_birth_and_waits_its_turn():
     sprite, pixels = enemy()
     world = played(dissolve(sprite, 1, start="left"), 0, sprite.rect.center, "auto")
-    whole = picture(world)
-    assert len(world) == np.count_nonzero(pixels[..., 3])
-    world.step(24)
-    now = picture(world)
-    assert (now[25:43, 30:33] != whole[25:43, 30:33]).any(axis=2).mean() > 0.6
-    assert np.array_equal(now[25:43, 45:51], whole[25:43, 45:51])
+    (emitter,) = world.emitters
+    before = points_of(emitter)
+    assert len(np.unique(before, axis=0)) == len(emitter) == np.count_nonzero(pixels[..., 3])
+    world.step(20)
+    moved = (points_of(emitter) != before).any(axis=1)
+    assert moved[before[:, 0] < 32].all() and not moved[before[:, 0] > 40].any()
+    assert (emitter.particles.alpha[~moved] == 1).all()
 
 
 @pytest.mark.parametrize("scale", [1, 2.3, 3])
@@ -129,7 +130,7 @@ def test_every_letter_is_its_own():
     glyphs = [face.glyph(letter) for letter in letters]
     assert len({(glyph.fill.tobytes(), glyph.middle) for glyph in glyphs}) == len(letters)
     assert all(glyph.fill.max() > 0.9 for glyph in glyphs)
-    with pytest.warns(TraceWarning, match="no '猫'.*font="):
+    with pytest.warns(RuntimeWarning, match="no '猫'.*font="):
         floating_text("猫")
 
 
@@ -193,7 +194,7 @@ def test_a_beam_keeps_to_both_ends_until_it_is_stopped(options):
 
 def test_a_beam_is_drawn_from_where_its_ends_are_now():
     start = [10, 10]
-    world = played(beam(start, lambda: (90, 40), width=4), 3)
+    world = played(beam(start, lambda: (90, 40), width=10), 3)
     start[1] = 70
     drawn = picture(world)
     assert drawn[55, 50, :3].min() > 200 and not drawn[10, 10, :3].any()

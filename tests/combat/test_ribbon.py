@@ -10,9 +10,9 @@ RED, GREEN, BLUE, YELLOW = (255, 0, 0), (0, 255, 0), (0, 0, 255), (255, 255, 0)
 Y, X = np.mgrid[:80, :100] + 0.5
 
 
-def strip(points, values=None, image="square", size=10, engine="numpy", blend="alpha", **ribbon):
+def strip(places, values=None, image="square", size=10, engine="numpy", blend="alpha", **ribbon):
     ribbon = Ribbon(**{"fit": "stretch"} | ribbon)
-    world = placed(points, values, engine, image=image, size=size, blend=blend, ribbon=ribbon)
+    world = placed(places, values, engine, image=image, size=size, blend=blend, ribbon=ribbon)
     return picture(world)[..., :3]
 
 
@@ -42,8 +42,10 @@ def test_particles_in_one_place_do_not_crack_a_joint():
 
 def test_a_profile_has_round_ends():
     drawn = strip([(30, 40), (70, 40)], image="disc", size=20, fit="profile")[..., 0]
-    away = np.hypot(X - X.clip(30, 70), Y - 40)
-    assert (drawn[away < 8.5] == 255).all() and not drawn[away > 11].any()
+    discs = picture(placed([(30, 40), (70, 40)], image="disc", size=20))[..., 0]
+    ends = abs(X - 50) > 20
+    assert abs(drawn - discs)[ends].max() <= 6  # joints are nudged by a fiftieth of a pixel
+    assert (drawn[32:48, 30:70] == 255).all()
 
 
 def test_an_image_is_stretched_by_distance_with_its_right_at_the_newest():

@@ -49,7 +49,7 @@ def test_erosion_takes_its_share_of_any_image(image):
 
 
 def test_what_is_left_stays_opaque_and_follows_the_curve_between_steps():
-    world = World(engine="numpy", step=0.25)
+    world = World(engine="numpy", step=0.25, max_steps=9)
     erosion = Erosion(Curve(0, 1), softness=0.01, map=RAMP)
     world.add(Emitter(burst=1, position=(50, 40), image="square", size=64, erosion=erosion))
     world.update(0.625)  # which shows the moment a step earlier

@@ -46,7 +46,7 @@ STATES = {
     "live": (
         LiveState,
         {},
-        "identity placement step_seconds progress schedule columns record companions",
+        "identity placement step_seconds progress schedule columns record remains companions",
         "kernels",
     ),
     "identity": (Identity, _live.IDENTITY, "", ""),

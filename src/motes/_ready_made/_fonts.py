@@ -141,7 +141,7 @@ def typeface_of(font: Any, size: float | None) -> tuple[Typeface, float]:
         drawn = max(int(size), 5)
         drawn -= drawn % (1 << max(drawn.bit_length() - 4, 0))  # eight sizes to an octave
         face = _StrokeFace(drawn) if font is None else _file_face(os.fspath(font), drawn)
-        return face, size / drawn
+        return face, size / face.size
     if not (
         hasattr(font, "getbbox") or (hasattr(font, "render") and hasattr(font, "get_linesize"))
     ):

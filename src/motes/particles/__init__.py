@@ -22,7 +22,7 @@ from motes.particles._contact import (
     touch,
 )
 from motes.particles._emitter_path import EmitterPath
-from motes.particles._events import CALL, CONTACT, DEATH, REQUEST, by_name
+from motes.particles._events import CALL, CONTACT, DEATH, REMAINS, REQUEST, by_name
 from motes.particles._field import Field
 from motes.particles._kernels import Kept, KernelCache, KernelSet, Task, columns_of
 from motes.particles._kinds import (
@@ -36,6 +36,7 @@ from motes.particles._kinds import (
     launches_by_speed,
     start_of,
 )
+from motes.particles._lingering import remains_layout
 from motes.particles._looks import Erosion, Flipbook, Glow, Ribbon, Trail, as_image, sprite_of
 from motes.particles._mote import Mote, state_of, without_fields
 from motes.particles._named_grids import MOST_NAMED_GRIDS, first_grid_table
@@ -99,6 +100,7 @@ __all__ = [
     "OWN_EMITTER",
     "OWN_PARAMS",
     "RECORD_FIELDS",
+    "REMAINS",
     "REPORT",
     "REQUEST",
     "STARTS_TABLE",
@@ -164,6 +166,7 @@ __all__ = [
     "note_contact",
     "oldest_first",
     "plan_for",
+    "remains_layout",
     "report_contact",
     "reported_fields",
     "reports_of",

@@ -79,11 +79,14 @@ def report_death(state: ParticleState, when: Any) -> None:
     state.visit.output(when, DEATH, *_words(state, place, state.values["target"]))
 
 
+def color_word(state: ParticleState) -> Any:
+    """Reading the channels of a colour that steps leave alone would make them worth storing."""
+    untouched = all(state.values[name] is state.loaded.get(name) for name in CHANNELS)
+    return state.visit.load("color", "int") if untouched else pack_color(state.color)
+
+
 def _words(state: ParticleState, contact: Contact, target: int) -> list[Any]:
-    values = state.values
-    # Reading the channels of a colour that steps leave alone would make them worth storing.
-    untouched = all(values[name] is state.loaded.get(name) for name in CHANNELS)
-    color = state.visit.load("color", "int") if untouched else pack_color(state.color)
+    values, color = state.values, color_word(state)
     fields = [name for field in reported_fields(state.columns).values() for name in field.columns]
     words = [state.id, *contact.point, *contact.normal, convert(contact.speed, "float"), target]
     return [*words, state.age, color, *(values[name] for name in (*_STORED, *fields))]

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from motes.compiler import Visit
 
-CONTACT, DEATH, CALL = -1, -2, -3
+CONTACT, DEATH, CALL, REMAINS = -1, -2, -3, -4
 """The channels of reports. Those from 0 up carry requests, each to one child emitter."""
 
 REQUEST = np.dtype(

@@ -19,6 +19,7 @@ from motes.params import (
     Range,
     Value,
     built_in,
+    derived,
     with_traits,
 )
 from motes.scene import PROFILE, STRETCHED, ErosionLook, GlowLook, RibbonLook, TrailLook
@@ -110,7 +111,7 @@ def _look_param(default: Any, description: str, late: bool = False, **options: A
 
 @built_in(group="Looks")
 class Trail(Declared):
-    """A ribbon along each particle's recent path, in its colour, that tapers and fades."""
+    """A streak along each particle's recent path, in its colour, that tapers and fades."""
 
     seconds: Param[float, float] = with_traits(
         Param(0.3, min=0, max=60, unit="s", constant=True, description="How far back it reaches."),
@@ -124,13 +125,22 @@ class Trail(Declared):
     alpha: Param[float, float] = _share(1, "At the head, as a multiple of the particle's.")
     end_alpha: Param[float, float] = _share(0, "At the tail, as a multiple of the head's.")
     head: Param[bool, bool] = _look_param(True, "Draw the particle's sprite too.", late=True)
+    linger: Param[bool, bool] = _look_param(
+        False, "Outlive the particle, and shorten to where it died.", late=True
+    )
+
+    @derived("linger")
+    def _lingers(self) -> int:
+        """As structure, so that kernels output the dead only if they must."""
+        return int(self._values["linger"] is True)
 
     def _look(self, step: float) -> TrailLook:
         """Segments last whole steps, so a short trail uses fewer of them."""
         steps = self.seconds / step
         every = max(1, -int(-(steps - 1e-3) // self.segments))
         segments = min(max(1, round(steps / every)), self.segments)
-        return TrailLook(segments, every, self.width, self.end_width, self.alpha, self.end_alpha)
+        shares = self.width, self.end_width, self.alpha, self.end_alpha
+        return TrailLook(segments, every, *shares)
 
 
 @built_in(group="Looks")

@@ -19,6 +19,7 @@ from motes.particles._behavior import Behavior, Collider
 from motes.particles._columns import CHANNELS, INTERPOLATED, MUST_BE_FINITE, Columns
 from motes.particles._contact import report_death
 from motes.particles._emitter_path import PATH_COLUMNS, EmitterPath, Waypoint
+from motes.particles._lingering import leave_trail
 from motes.particles._mote import Mote
 from motes.particles._record import FIRST_PARAM_TABLE, STARTS_TABLE, signal
 from motes.particles._settings import Settings
@@ -67,6 +68,7 @@ class StepRules:
         self._settle(trusted, ages=True)
         self._store_changes(before)
         self._store_past(carried)
+        self._leave_trail()
 
     def _open_step(self) -> tuple[dict[str, Any], dict[str, Any]]:
         """All that comes before `update`. Returns what was carried, and what is known sound."""
@@ -108,6 +110,7 @@ class StepRules:
         self._load_extras()
         self.state.set(alive=~self.visit.read(STARTS_TABLE, self.visit.index(), "bool"))
         self._settle(before, ages=False)
+        self._leave_trail()
 
     def birth(self, mode: BirthMode) -> None:
         visit, state, columns = self.visit, self.state, self.columns
@@ -335,6 +338,7 @@ class StepRules:
             alive &= state.age < values["lifetime"] - self.step_seconds * TOLERANCE
         visit.keep, visit.flag = alive & storable, where(sound, False, True)
         dying, last_values = ~alive & sound, dict(values)
+        self._dying = dying
         self._call("on_death", when=dying)
         if "on_death" in self.switches:
             report_death(state, dying)
@@ -352,6 +356,10 @@ class StepRules:
         if values["lifetime"] is not trusted.get("lifetime"):
             storable &= values["lifetime"] == values["lifetime"]
         return storable, storable & finite(MUST_BE_FINITE)
+
+    def _leave_trail(self) -> None:
+        if (trail := self.settings.trail) is not None and trail._lingers:
+            leave_trail(self.state, self._dying)
 
     def _extend_trail(self) -> None:
         visit, trail = self.visit, self.columns.trail

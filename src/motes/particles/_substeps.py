@@ -94,6 +94,7 @@ class SubstepRules(StepRules):
         self._call("on_contact", when=self.values["touched"])
         self._settle({name: v for name, v in before.items() if name not in _MOTION}, ages=True)
         self._store_changes(before)
+        self._leave_trail()
         self._note_teleport()
 
     # Sub-steps

@@ -5,11 +5,19 @@ from __future__ import annotations
 import math
 from typing import Any
 
+import numpy as np
+
 from motes.engines import SERIAL
-from motes.particles import KernelCache, Record, Settings, drop_unsound
+from motes.particles import KernelCache, Record, Settings, drop_unsound, remains_layout
 from motes.saves._document import Entries, JsonObject, SavedNumber, whole, write_entries
 from motes.saves._game_things import GameThings
-from motes.saves._particles import fill, read_particles, write_particles
+from motes.saves._particles import (
+    fill,
+    read_columns,
+    read_particles,
+    write_columns,
+    write_particles,
+)
 from motes.scene import Placement
 from motes.simulation import Identity, LiveEmitter, LiveState, Progress, ScheduleState
 
@@ -76,8 +84,25 @@ def write_live(state: LiveState) -> dict[str, Any]:
         **write_entries(record, RECORD),
         "schedule": write_entries(state.schedule, SCHEDULE),
         **write_particles(state.kernels.columns, state.kernels.layout, state.columns),
+        **_write_remains(state),
         **({"links": list(map(dict, state.companions))} if state.companions else {}),
     }
+
+
+def _write_remains(state: LiveState) -> dict[str, Any]:
+    if state.remains is None:
+        return {}
+    layout = remains_layout(len(state.kernels.columns.trail) - 1)
+    return {"lingering": write_columns(layout, state.remains)}
+
+
+def _read_remains(saved: JsonObject, live: LiveEmitter, things: GameThings) -> None:
+    if "lingering" in saved and live.remains is not None:
+        layout = live.remains.layout
+        arrays = read_columns(saved.section("lingering"), layout, things)
+        if arrays.keys() != layout.keys():
+            raise saved.error("a column is missing", "lingering")
+        live.leave_trails(np.stack([arrays[name].view(np.int32) for name in layout], axis=1))
 
 
 def read_live(
@@ -100,6 +125,7 @@ def read_live(
     fill(store, layout, arrays)
     store.replace(kernels.layout, kernels.columns.carried_over(store, kernels.layout, {}))
     drop_unsound(store)
+    _read_remains(saved, live, things)
     for companion, links in zip(live.companions, saved.sections("links"), strict=False):
         with links.blamed():
             companion.load({name: links.array(name) for name in links})

@@ -433,6 +433,8 @@ class Emitter(Linkable, TypedEmitter):
         """Remove every particle, without deaths. Births go on."""
         if (live := self._live_emitter()) is not None:
             live.store.retain(np.zeros(len(self), bool))
+            if live.remains:
+                live.remains.clear()
 
     def start(self) -> None:
         """Begin the schedule of births from its start, unless it is under way."""

@@ -48,6 +48,7 @@ from motes.scene import Layer, Look, Placement
 from motes.shapes import TARGETS_TABLE
 from motes.simulation._companions import Companion, CompanionState, companions_for
 from motes.simulation._lookout import Lookout
+from motes.simulation._remains import Remains
 from motes.simulation._schedule import BirthRun, CycleTime, Schedule, ScheduleState, slack
 from motes.simulation._travel import AT_REST, Pose, carry, carry_between
 from motes.vector import Vec2
@@ -100,12 +101,14 @@ class LiveState:
     columns: NDArray[np.int32]
     record: bytes  # from `serial` on; the words before it say where the columns lie
     companions: tuple[CompanionState, ...] = ()
+    remains: NDArray[np.int32] | None = None  # the columns of lingering trails
 
 
 class LiveEmitter:
     """The running part of an emitter. It knows of no other emitter, and of no world."""
 
     companions: Sequence[Companion] = ()
+    remains: Remains | None = None  # if its trails linger
 
     def __init__(
         self,
@@ -132,6 +135,8 @@ class LiveEmitter:
         record.step_seconds, record.steps_per_second = step, 1 / step
         self.schedule = Schedule(self.settings, step, self.identity.key)
         self.progress = Progress()
+        if self.remains is not None:
+            self.remains.clear()
         self.moves_simply = False  # whether a move needs no `aim`, but only its record's new goal
         self._jump()
         self._wake()
@@ -163,7 +168,7 @@ class LiveEmitter:
         kernels, links, layer = self.kernels, self.links, self.layer
         carried_over = self._change_kernels(cache)
         look = look_of(self.settings, self.step_seconds)
-        if carried_over or look != self._look:
+        if carried_over or look != self._look or self._lingering() != self._lingers_with:
             self.place(self.placement, look)
         self._load_inputs()
         self._update_limit()
@@ -263,13 +268,38 @@ class LiveEmitter:
     def place(self, placement: Placement, look: Look | None = None) -> None:
         """Make the layer anew. The world's scenes are then out of date."""
         self._look: Look = look or self._look
+        if self.remains is not None or self.values["trail"] is not None:
+            self._fit_remains()  # first, as a new record may move the others
         look, record = self._look, self.store.record
         self.placement = placement
         _write_placement(self.store.ints, _PLACEMENT, *placement)
         if placement.scale_x < 0:
             look = mirrored(look)
         record.trail_every = look.trail.every if look.trail else 1
+        if self.remains is not None:
+            self.remains.place(look, placement, self.store.records)
         self.layer: Layer = Layer(self.store, look, placement)
+
+    def _lingering(self) -> int:
+        """How many segments its trails leave behind."""
+        trail = self.values["trail"]
+        return trail.segments if trail is not None and trail._lingers else 0
+
+    @property
+    def _lingers_with(self) -> int:
+        return 0 if self.remains is None else self.remains.segments
+
+    def _fit_remains(self) -> None:
+        if (segments := self._lingering()) != self._lingers_with:
+            if self.remains is not None:
+                self.remains.release()
+            self.remains = Remains(segments, self.store.records) if segments else None
+
+    def leave_trails(self, rows: NDArray[np.int32]) -> None:
+        """Keep the trails of particles that have just died."""
+        if self.remains is not None:
+            self.remains.add(rows, self.store.record.step, self.values["capacity"])
+            self._wake()
 
     def _update_limit(self) -> None:
         self.store.record.limit = min(self.store.room, self.values["capacity"])
@@ -357,8 +387,8 @@ class LiveEmitter:
 
     @property
     def quiet(self) -> bool:
-        """Whether nothing is alive or scheduled."""
-        return not (self.store.count or self.scheduled)
+        """Whether nothing is alive, scheduled or lingering."""
+        return not (self.store.count or self.scheduled or self.remains)
 
     def _wake(self) -> None:
         self.store.record.wake = self.store.record.step + 1
@@ -423,7 +453,9 @@ class LiveEmitter:
         record.owed = schedule.owed
         self.set_flow(flow)
         self.publish_cycle(schedule.flowed_in)
-        unsettled = travels or runs or (flow and not schedule.running)
+        if self.remains:
+            self.remains.advance(now)
+        unsettled = travels or runs or self.remains or (flow and not schedule.running)
         wake = now + 1 if unsettled else max(schedule.next_change(now), now + 1)
         record.wake = int(min(wake, 2**31 - 1))
         if not schedule.pending(now):
@@ -528,6 +560,7 @@ class LiveEmitter:
             self.store.live.copy(),
             self.store.ints[SERIAL:RECORD_WORDS].tobytes(),
             tuple([companion.save() for companion in self.companions]),
+            self.remains.store.live.copy() if self.remains else None,
         )
 
     def load(self, state: LiveState) -> None:
@@ -536,6 +569,8 @@ class LiveEmitter:
         self.store.ints[SERIAL:RECORD_WORDS] = memoryview(state.record).cast("i")
         self.progress = copy.copy(state.progress)
         self.schedule.load(state.schedule)
+        if state.remains is not None:
+            self.leave_trails(state.remains.T)
         for companion, saved in zip(self.companions, state.companions, strict=True):
             companion.load(saved)
         self._update_limit()

@@ -429,6 +429,8 @@ class Registry:
             self.grids.forget(live)
         self.stepper.release(live)
         self.stepper.records.release(live.store.slot)
+        if live.remains is not None:
+            live.remains.release()
         return self.kinship.forget(emitter)
 
     # Snapshots

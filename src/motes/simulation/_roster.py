@@ -16,6 +16,7 @@ from motes.particles import (
     CALL,
     FIRST_FORM_CHANNEL,
     RECORD_FIELDS,
+    REMAINS,
     KernelSet,
     Record,
     Reports,
@@ -182,6 +183,8 @@ class Roster:
                 self.with_values[live, form].append(words[:, : form.width])
             elif channel == SUM:
                 self._deposit(section.take((0, 2, 3, 4), axis=1))
+            elif channel == REMAINS:
+                live.leave_trails(words)
             elif channel == CALL:
                 calls: Any = calls_in(words, live.kernels.calls, live.settings)
                 self.reports[live, channel].append(calls)

@@ -30,6 +30,7 @@ class Scenes:
         self._by_owner: WeakKeyDictionary[Any, tuple[int, ByTarget]] = WeakKeyDictionary()
         self._single: WeakKeyDictionary[LiveEmitter, Scene] = WeakKeyDictionary()
         self._lines: dict[LiveEmitter, list[LineLayer]] = {}  # of the emitters that have links
+        self._lingering: set[LiveEmitter] = set()  # those that are shown with their `remains`
         self._changes = 0
         # Gives the grids to draw: those in some layers, or the own ones of some emitters.
         self.grid_layers: GridLayers | None = None
@@ -37,7 +38,7 @@ class Scenes:
     def update(self, live: LiveEmitter) -> None:
         """Call this when an emitter comes, or has a new layer, target or visibility."""
         before, values = self._shown.get(live), live.values
-        if live in self._lines:
+        if live in self._lines or live in self._lingering:
             self.remove(live)
         if not values["visible"]:
             self.remove(live)
@@ -47,6 +48,8 @@ class Scenes:
         if before is not None and (before[0] != rank or before[1] is not target):
             self.remove(live)
         self._shown[live] = rank, target
+        if live.remains is not None:
+            self._lingering.add(live)
         for place, layer in self._ranked(live, rank):
             self._put(place, target, layer)
 
@@ -55,6 +58,9 @@ class Scenes:
             rank, target = self._shown[live]
             for place, _ in self._ranked(live, rank, self._lines.get(live, ())):
                 self._put(place, target, None)
+            if live in self._lingering:  # it may have lost them since
+                self._put(_under(rank, -1), target, None)
+                self._lingering.remove(live)
             del self._shown[live]
         for lines in self._lines.pop(live, ()):
             lines.release()
@@ -62,11 +68,13 @@ class Scenes:
     def _ranked(
         self, live: LiveEmitter, rank: Rank, lines: Sequence[LineLayer] | None = None
     ) -> list[tuple[Rank, Layer]]:
-        """An emitter's layers, each with its rank: any lines, and over them the particles."""
-        if not (lines := self._lines_of(live) if lines is None and live.companions else lines):
-            return [(rank, live.layer)]
-        below = (*rank[:-1], rank[-1] - 1)
-        return [*(((*below, k), each.layer) for k, each in enumerate(lines)), (rank, live.layer)]
+        """An emitter's layers and their ranks: lingering trails, lines, and the particles."""
+        ranked = [(rank, live.layer)]
+        if lines := self._lines_of(live) if lines is None and live.companions else lines:
+            ranked[:0] = [(_under(rank, k), each.layer) for k, each in enumerate(lines)]
+        if live.remains is not None:
+            ranked.insert(0, (_under(rank, -1), live.remains.layer))
+        return ranked
 
     def _lines_of(self, live: LiveEmitter) -> list[LineLayer]:
         if live not in self._lines:
@@ -147,6 +155,10 @@ class Scenes:
                 scene.ranks.append(place)
                 scene.layers.append(layer)
         return scenes
+
+
+def _under(rank: Rank, number: int) -> Rank:
+    return *rank[:-1], rank[-1] - 1, number
 
 
 def _layers_in(scenes: ByTarget) -> list[tuple[int, list[Layer]]]:
