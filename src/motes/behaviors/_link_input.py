@@ -19,6 +19,7 @@ from motes.behaviors._link_set import (
 )
 from motes.compiler import INT_MAX, INT_MIN
 from motes.params import LARGEST, Table, table_over
+from motes.vector import Vec2
 
 MAX_LINKS = 4_000_000
 """The most particles in a net, and the most links or pins that can be given to start with."""
@@ -86,7 +87,7 @@ def pairs_among(pairs: Ids, a: ArrayLike, b: ArrayLike | None) -> NDArray[np.boo
 
 
 @np.errstate(all="ignore")
-def crossed_by(segments: Reals, start: Reals, end: Reals) -> NDArray[np.bool_]:
+def crossed_by(segments: Reals, start: Vec2, end: Vec2) -> NDArray[np.bool_]:
     """Which segments a stroke crosses or touches. One that lies along it is not crossed."""
     (ax, bx), (ay, by) = (segments[axis].T.copy() - start[axis] for axis in (0, 1))
     x, y = end - start

@@ -50,7 +50,7 @@ class PinList(NamedTuple):
 
     pinned: Ids
     ways: Ids
-    points: Reals
+    points: Reals  # in the world, or from the emitter
 
 
 def starting_links(values: dict[str, Any]) -> LinkList:
@@ -221,7 +221,8 @@ class LinkSet(Companion):
     def _placed(self, pins: PinList, rows: Ids) -> PinList:
         if not (due := (pins.ways == WHERE_BORN) & (rows >= 0)).any():
             return pins
-        points = np.where(due[:, None], self._points_at(rows).T, pins.points)
+        scale, offset = np.array(self.live.placement, np.float32).reshape(2, 2)
+        points = np.where(due[:, None], self._points_at(rows).T * scale + offset, pins.points)
         return PinList(pins.pinned, np.where(due, np.int32(AT_POINT), pins.ways), points)
 
     # A step

@@ -2,8 +2,8 @@
 
 Each link is a very stiff spring with a damper, which short sub-steps keep stable. A particle counts
 as heavier for each link that it has, so no number of them can pull it too hard. A spring that is
-far from its length would store enough energy to fling its ends away; so the force has a limit, and
-the rest of the way is closed by moving the ends, which gives them no speed.
+far from its length would store enough energy to fling its ends away; so the sum of a particle's
+forces has a limit, and the rest of the way is closed by moving it, which gives it no speed.
 """
 
 from __future__ import annotations
@@ -52,7 +52,7 @@ from motes.vector import Vec2, _Pair
 
 # Shares of an error that a sub-step corrects. With a stronger spring, a slack rope never rests.
 _SPRING, _DAMPER, _SHOVE = 1.0, 0.4, 0.5
-_MOST_STRAIN = 1.0  # px, that the spring answers to
+_MOST_STRAIN = 1.0  # px, beyond which the force is at its limit
 _MOST_AT_ONE = 1_000_000  # links that one particle feels
 _TINY = 1e-6
 
@@ -168,7 +168,8 @@ class Links(Behavior):
     def cut(self, start: _Pair, end: _Pair) -> int:
         """Take away the links that a stroke between two points crosses. Returns how many went."""
         running = self._running_for("cut")
-        stroke = (_own(as_point(point, "cut"), running.live) for point in (start, end))
+        place = running.live.placement  # the particles of a playing effect have their own frame
+        stroke = ((as_point(point, "cut") - place[2:]) / place[:2] for point in (start, end))
         return running.remove(crossed_by(running.segments(), *stroke))
 
     def pin(self, ids: ArrayLike, at: _Pair | ArrayLike | None = None) -> None:
@@ -176,18 +177,18 @@ class Links(Behavior):
 
         Pinning one again at another point drags it there.
         """
-        self._change_pins(as_pins(ids, at), moves=at is not None)
+        self._change_pins(as_pins(ids, at))
 
     def unpin(self, ids: ArrayLike | None = None) -> None:
         """Let some particles go, or all. One that was being dragged keeps its speed."""
         pins = as_pins(self.pinned if ids is None else ids, None)
-        self._change_pins(pins._replace(ways=np.full_like(pins.ways, FREE)), moves=False)
+        self._change_pins(pins._replace(ways=np.full_like(pins.ways, FREE)))
 
-    def _change_pins(self, pins: PinList, moves: bool) -> None:
+    def _change_pins(self, pins: PinList) -> None:
         if (running := self._running()) is None:
             self.starting_pins = appended(self.starting_pins, np.column_stack(pins))
         else:
-            running.pin(pins._replace(points=_own(pins.points, running.live)) if moves else pins)
+            running.pin(pins)
 
     @property
     def pairs(self) -> NDArray[np.int32]:
@@ -294,10 +295,6 @@ class Links(Behavior):
             moved = p.position - (origin + point.rotate(heading))
             p.velocity = Vec2() if p.local else moved * (1 / dt)
         elif way != FREE:
+            point = p.from_world(point)
             p.position = point + (p.previous_position - point) * state.part.still_to_go
             p.velocity = p.travel * (1 / dt)
-
-
-def _own(points: Any, live: LiveEmitter) -> Any:
-    """From the world's coordinates to an emitter's, which differ in a playing effect."""
-    return ((np.asarray(points) - live.placement[2:]) / live.placement[:2]).astype(np.float32)
