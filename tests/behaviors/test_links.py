@@ -3,6 +3,7 @@
 import copy
 import math
 import pickle
+from pathlib import Path
 
 import numpy as np
 import pygame
@@ -27,6 +28,7 @@ from motes import (
 )
 
 DOWN = (0, 900)
+TESTS = Path(__file__).parents[1]
 
 
 def linked(points, engine="native", **options):
@@ -422,3 +424,26 @@ def test_links_that_two_emitters_share_cannot_tell_whose_ids_are_meant():
     world.remove(other)
     links.add(0, 1)
     assert len(links) == 1
+
+
+# Files that are never written again
+
+
+def test_the_frozen_effect_opens_linked():
+    world, emitter, links = hung(motes.load(TESTS / "formats/frozen/links.toml")["net"], "numpy")
+    assert links.lengths[[0, 9, -2, -1]] == pytest.approx([12, 8, 20, math.hypot(12, 8)])
+    world.step(2)
+    assert len(links) == 19 and links.pinned.tolist() == [0, 2, 3, 12, 13]
+    assert positions(emitter)[links.pinned].tolist() == [0, 24, 36, 50 + 20j, 0]
+
+
+def test_the_frozen_game_opens_with_its_links_and_a_damaged_one_is_refused():
+    data = (TESTS / "saves/frozen/links.sav").read_bytes()
+    world = World.from_bytes(data, engine="numpy")
+    links = world["net"].behaviors[0]
+    world.step(2)
+    assert links.pairs[-1].tolist() == [13, 20] and [4, 8] not in links.pairs.tolist()
+    assert len(links) == 16 and positions(world["net"])[-2] == 50 + 20j
+    links._running()._links.lengths[0] = math.nan
+    with pytest.raises(ValueError, match="lengths must be finite"):
+        World.from_bytes(world.to_bytes(), engine="numpy")

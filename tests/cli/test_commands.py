@@ -121,7 +121,7 @@ def test_run_asks_which_of_several_sketches(cli):
 
 def test_every_listed_demo_records(cli):
     names = [line.split()[0] for line in cli("demo")[1].splitlines()]
-    assert names == ["fountain", "fireworks", "timing", "dodge", "shooter", "gallery"]
+    assert names == ["fountain", "fireworks", "timing", "dodge", "shooter", "cloth", "gallery"]
     for name in names:
         assert cli(f"demo {name} --record a.png --seconds 0.2") == (0, "Wrote a.png\n", "")
         assert frames_of("a.png")[0][0].std(axis=(0, 1)).any()

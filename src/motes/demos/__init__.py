@@ -16,6 +16,7 @@ SUMMARIES = {
     "timing": "One motion at 15, 60 and 144 Hz; timers, pause and slow motion.",
     "dodge": "A game: follow the mouse, and keep clear of the red balls.",
     "shooter": "A bullet-hell level: the ship follows the mouse; hold a button to fire.",
+    "cloth": "A banner in the wind: drag it to tear it; the right button cuts.",
     "gallery": "Browse the presets.",
 }
 

@@ -15,7 +15,6 @@ from motes.particles._columns import CHANNELS, CONTACT_STATE, Scope
 from motes.particles._contact import Contact, strike
 from motes.particles._events import CALL
 from motes.particles._field import StoredField
-from motes.particles._lookup import Found
 from motes.particles._nearest import Nearest, nearest
 from motes.particles._neighbors import Neighbors, nearby_others, nearest_others, touching_others
 from motes.particles._requests import OWN_EMITTER, request
@@ -25,6 +24,7 @@ from motes.vector import Vec2, _Pair
 
 if TYPE_CHECKING:
     from motes.grids import Grid
+    from motes.particles._lookup import Found
 
 Read = TypeVar("Read")
 Write = TypeVar("Write")
@@ -297,6 +297,8 @@ class Mote:
 
     def find(self, id: int, of: Linkable | None = None) -> Found:
         """The particle with this id, in its own emitter or in `of`: a neighbour, with `found`."""
+        from motes.particles._lookup import Found
+
         return Found(self._state, self._scope, id, of)
 
     def to_world(self, point: _Pair) -> Vec2:

@@ -24,7 +24,6 @@ from motes.shapes import indexer_code
 from motes.simulation._access import settings_of
 from motes.simulation._effect import Effect
 from motes.simulation._emitter import Emitter
-from motes.simulation._lines import LineLayer
 from motes.simulation._live import Identity, LiveEmitter
 from motes.simulation._registry import Registry
 from motes.simulation._starts import columns_for, keyword_for
@@ -102,6 +101,8 @@ class _Rehearsal:
                     yield (live := self._double(emitter, kept))
 
     def compile(self) -> Scene:
+        from motes.simulation._lines import LineLayer
+
         doubles = [
             (live, role)
             for emitter, role in self._roles.items()

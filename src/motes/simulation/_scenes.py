@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
 from motes.compiler import type_of
 from motes.engines import Engine, RecordTable
 from motes.scene import GridLayer, Layer, Rank, Scene
-from motes.simulation._lines import LineLayer
 from motes.simulation._live import LiveEmitter
+
+if TYPE_CHECKING:
+    from motes.simulation._lines import LineLayer
 
 Layers = range | frozenset[int] | None
 ByTarget = dict[int, tuple[Any, Scene]]
@@ -78,6 +80,8 @@ class Scenes:
 
     def _lines_of(self, live: LiveEmitter) -> list[LineLayer]:
         if live not in self._lines:
+            from motes.simulation._lines import LineLayer
+
             self._lines[live] = [LineLayer(each, self._records) for each in live.companions]
         return self._lines[live]
 

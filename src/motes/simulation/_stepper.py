@@ -16,7 +16,6 @@ from motes.engines import Engine
 from motes.simulation._live import LiveEmitter
 from motes.simulation._lookout import introduce
 from motes.simulation._nursery import ChildFinder, Nursery, Widener
-from motes.simulation._passes import step_in_passes
 from motes.simulation._roster import Retracer, Roster
 from motes.simulation._tracking import show_targets
 from motes.simulation._travel import advance
@@ -110,6 +109,8 @@ class Stepper(Roster):
 
     def _update_particles(self) -> None:
         if passing := [cohort for cohort in self.cohorts.values() if cohort.kernels.passes]:
+            from motes.simulation._passes import step_in_passes
+
             step_in_passes(self, passing)  # first, so that they see the rest as yet unmoved
         for cohort in self.cohorts.values():
             if not cohort.kernels.passes:
