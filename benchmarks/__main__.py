@@ -3,6 +3,7 @@
 import argparse
 
 from benchmarks import (
+    combat,
     everyday,
     first_use,
     flocking,
@@ -47,6 +48,7 @@ OTHERS = {
     "sweep": sweep.figures,
     "collisions": pairs.figures,
     "targets": targets.figures,
+    "combat": combat.figures,
     "flocking": flocking.figures,
     "opengl": opengl.figures,
     "memory": memory.memory,

@@ -104,6 +104,7 @@ class RibbonLook(NamedTuple):
     scroll: float  # tiles in each step
     points: int  # it breaks before each id that is a multiple of this
     gap: float  # and between particles that are further apart than this
+    taper: float  # the share of its length over which each end narrows to a point
 
 
 class ErosionLook(NamedTuple):

@@ -48,6 +48,12 @@ def test_a_profile_has_round_ends():
     assert (drawn[32:48, 30:70] == 255).all()
 
 
+def test_its_ends_taper():
+    widths = strip([(x, 40) for x in range(10, 91)], size=20, taper=0.25)[..., 0].sum(axis=0) / 255
+    share = ((40 - abs(X[0] - 50)) / 20).clip(0, 1)
+    assert abs(widths - 20 * share * (2 - share)).max() < 0.2
+
+
 def test_an_image_is_stretched_by_distance_with_its_right_at_the_newest():
     drawn = strip([(10, 40), (14, 40), (20, 40), (90, 40)], image=QUARTERS, size=16)
     quarters = [tuple(drawn[y, x]) for y in (35, 44) for x in (44, 56)]
@@ -93,7 +99,11 @@ def test_machine_code_draws_what_numpy_does(fit):
     rng = np.random.default_rng(4)
     walk = np.cumsum(rng.normal(0, 3, (400, 2)) * (rng.random((400, 1)) > 0.2), axis=0)
     values = {"size": rng.uniform(0, 9, 400), "color": rng.integers(0, 256, (400, 4))}
-    looks = {"ribbon": Ribbon(fit, 30, points=230, gap=8), "glow": Glow(2), "image": QUARTERS}
+    looks = {
+        "ribbon": Ribbon(fit, 30, points=230, gap=8, taper=0.1),
+        "glow": Glow(2),
+        "image": QUARTERS,
+    }
     points = (walk - walk.mean(axis=0)) * 0.8 + (50, 40)
     one, other = (
         picture(placed(points, values, engine, erosion=Erosion(Range(0, 0.5)), **looks))

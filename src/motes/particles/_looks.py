@@ -191,12 +191,14 @@ class Ribbon(Declared):
     gap: Param[float | None, float | None] = _look_param(
         None, "Break where two particles are further apart.", min=0, unit="px", constant=True
     )
+    taper: Param[float, float] = _share(0, "Of its length, over which each end narrows.", 0.5)
     sprites: Param[bool, bool] = _look_param(False, "Draw each particle's sprite too.")
 
     def _look(self, step: float) -> RibbonLook:
         tile = {"profile": PROFILE, "stretch": STRETCHED, "tile": self.tile}[self.fit]
         gap = math.inf if self.gap is None else self.gap
-        return RibbonLook(tile, self.scroll * step / self.tile, self.points or MAX_STRAND, gap)
+        scroll = self.scroll * step / self.tile
+        return RibbonLook(tile, scroll, self.points or MAX_STRAND, gap, self.taper)
 
 
 @built_in(group="Looks")

@@ -62,10 +62,11 @@ class Style(NamedTuple):
     off_center_x: Lanes = 0  # from the particle to the quad's centre, in widths and heights
     off_center_y: Lanes = 0
     softness: Lanes = 0  # of erosion; with 0, erosion only fades
-    tile: Lanes = PROFILE  # these four are a `RibbonLook`
+    tile: Lanes = PROFILE  # these five are a `RibbonLook`
     scroll: Lanes = 0
     points: Lanes = 1
     gap: Lanes = 0
+    taper: Lanes = 0
     is_round: Lanes = 0  # 1 if turning it would change nothing, unless it is stretched
 
 

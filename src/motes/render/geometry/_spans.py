@@ -98,7 +98,13 @@ def spans_of(
     `distances` are from its start to the ribbon's newest end, and the ribbon's whole length.
     `steps` is the emitter's time.
     """
-    (start, end), (before, leg, after), (remaining, total) = ends, legs, distances
+    (before, leg, after), (remaining, total) = legs, distances
+
+    def tapered(quad: Quad, distance: Lanes) -> Quad:
+        share = confine(np.fmin(distance, total - distance) / (total * style.taper), 0, 1)
+        return quad._replace(width=quad.width * np.where(style.taper > 0, share * (2 - share), 1))
+
+    start, end = tapered(ends[0], remaining), tapered(ends[1], remaining - leg.length)
     zero, whole_zero = leg.length * 0, start.frame & 0
     is_profile, is_tiled, flipped = style.tile == PROFILE, style.tile > 0, style.scale_x < 0
     per_pixel = np.where(is_tiled, 1 / (style.tile * scale), _ALMOST / total)
