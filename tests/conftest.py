@@ -1,4 +1,5 @@
 import os
+import sys
 from importlib import import_module
 from pathlib import Path
 
@@ -21,7 +22,7 @@ else:
     pytest_plugins = ["pytestqt.plugin"]
 
 
-@pytest.fixture(params=["native", "numpy", "python"])
+@pytest.fixture(params=["wasm"] if sys.platform == "emscripten" else ["native", "numpy", "python"])
 def engine(request):
-    """Runs a test once on each engine."""
+    """Runs a test once on each engine. tests/browser runs some of them in Pyodide too."""
     return request.param

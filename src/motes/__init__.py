@@ -13,6 +13,7 @@ __version__ = "0.1.0"
 
 _NAMES_BY_PACKAGE = {
     "_export": "export",
+    "_notebook": "show",
     "_presets": "preset presets",
     "_ready_made": "beam dissolve floating_text shatter",
     "_world": "World",

@@ -2,6 +2,7 @@
 
 from motes import math as math
 from motes._export import export as export
+from motes._notebook import show as show
 from motes._presets import preset as preset
 from motes._presets import presets as presets
 from motes._ready_made import beam as beam

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple, TypeAlias
 
 from motes._css import channels_of
+from motes._structs import unpacked
 from motes.compiler import Number, plainly, type_of
 from motes.math import lerp, where
 
@@ -61,6 +62,7 @@ def as_color(value: Any, name: str = "color") -> Color:
         return TRANSPARENT
     if isinstance(value, str):
         return Color(*map(float, channels_of(value, name)))
+    value = unpacked(value, "rgba")
     channels: list[Any] = list(value) if hasattr(value, "__len__") else []
     if len(channels) not in (3, 4) or not all(map(type_of, channels)):
         raise TypeError(

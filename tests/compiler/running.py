@@ -1,11 +1,14 @@
 """Run a function of arrays through an engine, with no particles involved."""
 
+import sys
+
 import numpy as np
 
 from motes.engines import KernelSource, choose_engine
 from motes.engines._kernel import Batch
 from motes.engines._storage import ColumnStore, RecordTable
 
+COMPILED = "wasm" if sys.platform == "emscripten" else "native"
 TYPES = {"f": "float", "i": "int"}
 
 

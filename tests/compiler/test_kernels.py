@@ -4,7 +4,7 @@ import struct
 
 import numpy as np
 import pytest
-from compiler.running import evaluate, kernel_for, rows_of
+from compiler.running import COMPILED, evaluate, kernel_for, rows_of
 
 from motes import Table
 from motes.engines._kernel import Batch
@@ -23,7 +23,7 @@ def append_serials(row):
     row.keep = serial % 7 != 0
 
 
-@pytest.mark.parametrize("engine", ["native", "numpy"])
+@pytest.mark.parametrize("engine", [COMPILED, "numpy"])
 @pytest.mark.parametrize("size", [5, 70, 3000, 40_000])
 def test_rows_keep_their_order_through_any_pattern_of_removal(engine, size):
     random, jobs = np.random.default_rng(size), RecordTable()
@@ -135,4 +135,4 @@ def test_stores_that_numpy_visits_together_fare_as_on_the_native_engine(appends,
         words = [[store.ints[word] for word in (FLAG, PENDING, SERIAL)] for store in stores]
         return output.events.tolist(), words, [store.live.tobytes() for store in stores]
 
-    assert outcome("numpy") == outcome("native")
+    assert outcome("numpy") == outcome(COMPILED)

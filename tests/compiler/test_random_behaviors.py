@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from compiler.running import same_bits
+from compiler.running import COMPILED, same_bits
 
 import motes
 import motes.math
@@ -102,7 +102,7 @@ def run(kind, engine):
 @pytest.mark.filterwarnings("ignore::motes.TraceWarning")  # they wrap and truncate on purpose
 def test_engines_agree(seed):
     kind, source = Author(seed).kind()
-    native = run(kind, "native")
-    for engine in ("numpy", "python"):
+    native = run(kind, COMPILED)
+    for engine in ("numpy", "python") if COMPILED == "native" else ("numpy",):  # as Pyodide is slow
         for name, values in run(kind, engine).items():
             assert same_bits(values, native[name]), f"{name} on {engine}:\n{source}"

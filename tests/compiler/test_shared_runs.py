@@ -96,7 +96,7 @@ def test_a_world_of_one_thread_shares_nothing(cuts):
 
 
 def test_a_small_emitter_is_stepped_by_the_caller_alone(monkeypatch):
-    monkeypatch.setattr(_compiled, "perf_counter", itertools.count(step=1e-5).__next__)
+    monkeypatch.setattr(_compiled, "_clock", itertools.count(step=1e-5).__next__)
     monkeypatch.setattr(_shared, "SharedRuns", None)
     world, threads = World(seed=1, engine="native", threads=4), threading.active_count()
     world.add(Emitter(burst=500))

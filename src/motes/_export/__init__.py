@@ -3,7 +3,7 @@
 from motes._export._export import export
 from motes._export._formats import FORMATS, MAX_SIDE, as_size, check_time, choose_format
 from motes._export._frames import Frame, Frames
-from motes._export._framing import frame_effect, frame_survey, survey_effect
+from motes._export._framing import NIGHT, frame_effect, frame_survey, survey_effect
 from motes._export._pictures import GUTTER, sheet_layout
 from motes._export._plan import Crop, ExportPlan, Framing, as_background, plan_export
 from motes._export._run import STEP, Run
@@ -13,6 +13,7 @@ __all__ = [
     "FORMATS",
     "GUTTER",
     "MAX_SIDE",
+    "NIGHT",
     "STEP",
     "Crop",
     "ExportPlan",

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from motes._export import _pictures, _video
 from motes._export._frames import Frames
 from motes._export._gif import write_gif
+from motes._optional import needed_for
 from motes._spelling import suggest
 from motes.compiler import type_of
 from motes.params import Domain
@@ -107,6 +108,8 @@ def choose_format(path: str | os.PathLike[str], name: str | None) -> OutputForma
         raise FileNotFoundError(f"cannot write {file}: there is no folder {folder}")
     if format.name in ("mp4", "webm"):
         _video.import_av()
+    with needed_for("Exporting"):
+        import PIL  # noqa: F401
     return format
 
 

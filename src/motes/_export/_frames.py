@@ -4,10 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
+
+if TYPE_CHECKING:
+    from PIL import Image
 
 Frame = NDArray[np.uint8]
 """Straight RGBA, (height, width, 4), contiguous, and the writer's to keep."""
@@ -49,6 +52,8 @@ class Frames:
         return [int(delay) for delay in np.diff(ends)]
 
     def images(self) -> Iterator[Image.Image]:
+        from PIL import Image
+
         for frame in self:
             image = Image.fromarray(frame)
             yield image.convert("RGB") if self.opaque else image

@@ -9,7 +9,6 @@ from typing import IO
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import GifImagePlugin, Image
 
 from motes._atomic import replacing
 from motes._export._frames import Frames
@@ -23,6 +22,8 @@ _KEEP, _ERASE = 1, 2  # what becomes of a frame before the next is drawn
 
 
 def write_gif(frames: Frames, path: Path) -> None:
+    from PIL import GifImagePlugin, Image
+
     frames.passes = 2
     with (
         replacing(path) as temporary,
@@ -73,6 +74,8 @@ def _replay(frames: Frames, spool: IO[bytes], palette: Palette) -> Iterator[Indi
 
 def _encode(indices: Indices, before: Indices | None, delay: int, disposal: int) -> bytes:
     """The part of a frame that differs from the picture under it."""
+    from PIL import Image
+
     if before is None:
         return _block(indices, (0, 0), delay, disposal)
     changed = indices != before
@@ -84,6 +87,8 @@ def _encode(indices: Indices, before: Indices | None, delay: int, disposal: int)
 
 
 def _block(indices: Indices, corner: tuple[int, int], delay: int, disposal: int) -> bytes:
+    from PIL import GifImagePlugin, Image
+
     options = {"duration": delay * 10, "disposal": disposal, "transparency": _CLEAR}
     pieces = GifImagePlugin.getdata(Image.fromarray(indices), corner, **options)
     block = b"".join(pieces)

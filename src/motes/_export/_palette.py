@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
 
 Words = NDArray[np.uint32]
 """Colours as r | g << 8 | b << 16."""
@@ -65,6 +64,8 @@ def _choose(colors: Colors, counts: NDArray[np.int64], size: int) -> Colors:
     # Rare colours, such as those of sparks, get more than their share.
     weights = counts**0.7
     sample = np.random.default_rng(0).choice(colors, _SAMPLE, p=weights / weights.sum())
+    from PIL import Image
+
     cut = Image.fromarray(sample.astype(np.uint8)[None]).quantize(size - len(flat))
     entries = np.concatenate([flat, np.reshape(cut.getpalette() or [], (-1, 3))], dtype=np.float32)
     entries = entries[:size]

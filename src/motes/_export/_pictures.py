@@ -9,13 +9,15 @@ import re
 import struct
 from collections.abc import Iterator
 from pathlib import Path
-
-from PIL import Image, PngImagePlugin
+from typing import TYPE_CHECKING
 
 from motes import __version__
 from motes._atomic import move_into_place, replacing, staging_folder
 from motes._export._frames import Frames
 from motes.compiler import warn
+
+if TYPE_CHECKING:
+    from PIL import Image
 
 NUMBER = re.compile(r"%(0[1-9])?d")
 """Where the frame's number goes in the name of a sequence."""
@@ -31,6 +33,8 @@ def write_png(frames: Frames, path: Path) -> None:
 
 def write_apng(frames: Frames, path: Path) -> None:
     """Pillow's own APNG writer would hold every frame in memory, so it encodes one at a time."""
+    from PIL import PngImagePlugin
+
     put, serial, delays = PngImagePlugin.putchunk, itertools.count(), frames.delays(1000)
     with replacing(path) as temporary, temporary.open("wb") as file:
         file.write(b"\x89PNG\r\n\x1a\n")
@@ -119,6 +123,8 @@ def sheet_layout(
 
 def write_sheet(frames: Frames, path: Path) -> None:
     """A PNG, and beside it an atlas in TexturePacker's "JSON (hash)" layout."""
+    from PIL import Image
+
     width, height = frames.size
     columns, size = sheet_layout(frames.length, frames.size, frames.columns)
     picture, atlas_path = sheet_files(path)

@@ -7,7 +7,7 @@ import motes
 from motes.render import HOSTS
 
 # motes imports these only to serve a program that uses them, and that program imports them itself.
-excludedimports = ["av", "moderngl", "pygame", "pyglet"]
+excludedimports = ["av", "moderngl", "pgzero", "pygame", "pyglet", "pyodide"]
 
 # The public names and the hosts load on first use, which PyInstaller cannot see. None of them
 # leads to the editor or the command line.

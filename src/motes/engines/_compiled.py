@@ -11,14 +11,14 @@ import functools
 import threading
 from hashlib import sha256
 from time import perf_counter
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
 from motes.compiler import INT_MAX, Layout
 from motes.engines._bytecode import header_field, program_for
 from motes.engines._codegen import kernel_function
-from motes.engines._engine import Engine, KernelSource
+from motes.engines._engine import Engine, EngineName, KernelSource
 from motes.engines._hints import ordered_function
 from motes.engines._interpreter import BLOCK, interpreter
 from motes.engines._kernel import Batch, Kernel, Output
@@ -163,7 +163,7 @@ class NativeKernel(Kernel):
 class NativeEngine(Engine):
     """The engine that compiles graphs to machine code."""
 
-    name = "native"
+    name: ClassVar[EngineName] = "native"
     library = "llvmlite"
     compiles_drawing = True
 

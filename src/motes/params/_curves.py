@@ -10,6 +10,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from motes._displayed import notebook
 from motes._spelling import suggest
 from motes.color import Color, blendable, is_transparent
 from motes.math import floor, lerp, maximum, minimum, where
@@ -130,6 +131,9 @@ class Curve(Value):
             arguments = [f"{{{', '.join(pairs)}}}"]
         arguments += [f"{name}={describe(value)}" for name, value in curve_options(self).items()]
         return f"{type(self).__name__}({', '.join(arguments)})"
+
+    def _repr_svg_(self) -> Any:
+        return notebook().curve_svg(self)
 
     def __call__(self, t: float) -> Any:
         """The value at a share `t` of the span. The stops must be constants."""

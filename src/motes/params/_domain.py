@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from motes._structs import unpacked
 from motes.color import TRANSPARENT, Color, as_color
 from motes.compiler import type_of
 from motes.math import clamp
@@ -145,6 +146,7 @@ class Domain:
             return value._checked(self, name)
         if self.type is float:
             return self.number(value, name)
+        value = unpacked(value, "xy" if self.type is Vec2 else "rgba")
         sized = hasattr(value, "__len__") and not isinstance(value, str | bytes | dict | set)
         parts = list(value) if sized and getattr(value, "shape", None) != () else []
         varying = any(isinstance(part, Value) for part in parts)

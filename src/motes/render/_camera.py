@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from numbers import Real
 
+from motes._structs import unpacked
 from motes.vector import Vec2
 
 
@@ -29,7 +30,7 @@ class Camera:
     @offset.setter
     def offset(self, value: Iterable[float]) -> None:
         try:
-            x, y = value
+            x, y = unpacked(value, "xy")
         except (TypeError, ValueError):
             raise TypeError(f"offset must be a pair of numbers, not {value!r}") from None
         self._offset = Vec2(_finite("offset", x), _finite("offset", y))

@@ -11,6 +11,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from motes._displayed import notebook
+from motes._optional import needed_for
 from motes.color import ColorLike, as_color
 from motes.params import Domain
 from motes.render._pixels import CANVAS, FLOATS, MOST_FLOAT_PIXELS, Pixels, new_float_rows
@@ -183,7 +185,8 @@ class Canvas:
 
         JPEG has no transparency, so it shows the picture over black.
         """
-        from PIL import Image
+        with needed_for("Saving a canvas"):
+            from PIL import Image
 
         file = Path(path)
         name = Image.registered_extensions().get(file.suffix.lower())
@@ -204,6 +207,9 @@ class Canvas:
         if self._background[3] < 255:
             array[..., :3] = (array[..., :3] * array[..., 3:].astype(np.uint16) + 127) // 255
         return array
+
+    def _repr_png_(self) -> Any:
+        return notebook().canvas_png(self)
 
     def __repr__(self) -> str:
         return f"Canvas({self.width}, {self.height}{', hdr=True' * self.hdr})"

@@ -10,6 +10,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from motes._optional import needed_for
 from motes.color import Color
 from motes.images import SpriteSource, as_sprite, sprite_origins
 from motes.math import floor, trunc, where
@@ -160,7 +161,8 @@ class Mask(Shape):
         `font` is the path or file name of a TrueType or OpenType font. The default, Pillow's own,
         has few letters beyond ASCII.
         """
-        from PIL import Image, ImageDraw, ImageFont
+        with needed_for("Mask.text"):
+            from PIL import Image, ImageDraw, ImageFont
 
         if not isinstance(text, str):
             raise TypeError(f"text must be a string, not {text!r}")

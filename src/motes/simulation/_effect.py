@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
+from motes._displayed import notebook
 from motes._spelling import suggest
 from motes.filters import Filter, as_filters
 from motes.params import TOGETHER, clone, family
@@ -57,6 +58,9 @@ class Effect:
         memo: dict[int, Any] = {TOGETHER: self.emitters}
         emitters = [clone(emitter, memo) for emitter in self._listed]
         return Effect(*emitters, y_up=self.y_up, filters=[clone(f, memo) for f in self.filters])
+
+    def _repr_html_(self) -> Any:
+        return notebook().effect_html(self)
 
     def __repr__(self) -> str:
         options = ["y_up=True"] if self.y_up else []

@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from motes._optional import needed_for
 from motes.compiler import warn
 from motes.formats.common._errors import MAX_BYTES, EffectError, EffectWarning, brief
 from motes.images import MAX_SIDE, Sprite, SpriteSource, as_sprite
@@ -134,7 +135,8 @@ def _by_name(kinds: Iterable[type]) -> dict[str, type[Declared]]:
 @contextmanager
 def opened_image(file: Path | bytes, name: str) -> Iterator[Image]:
     """An image of an allowed size. Any failure to decode it in the block is a `BadImageError`."""
-    from PIL import Image
+    with needed_for("Reading an effect's image"):
+        from PIL import Image
 
     too_large = f"the image {brief(name)} is larger than the limit of {MAX_SIDE}x{MAX_SIDE} pixels"
     try:

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from motes._optional import needed_for
 from motes.formats.common._errors import MAX_FRAMES, EffectError, brief, check_limit
 from motes.formats.common._source import BadImageError, SourceFile, Stamp, stamp_of
 from motes.formats.common._translating import Entries
@@ -46,7 +47,8 @@ def unpacked(text: str) -> bytes:
 
 
 def resized(sprite: Sprite, width: int, height: int) -> Sprite:
-    from PIL import Image
+    with needed_for("Resizing an effect's image"):
+        from PIL import Image
 
     if (width, height) == (sprite.width, sprite.height):
         return sprite

@@ -6,11 +6,9 @@ import base64
 import plistlib
 import re
 from typing import Any
-from xml.etree.ElementTree import Element, TreeBuilder
+from xml.etree.ElementTree import Element, ParseError, TreeBuilder
 
-from defusedxml import DefusedXmlException
-from defusedxml.ElementTree import DefusedXMLParser, ParseError
-
+from motes._optional import needed_for
 from motes.formats.common._errors import EffectError, brief, check_depth, check_limit
 from motes.formats.common._source import SourceFile
 from motes.formats.common._translating import Entries
@@ -60,6 +58,10 @@ class _LimitedTreeBuilder(TreeBuilder):
 
 
 def _parse(content: bytes) -> Element:
+    with needed_for("Reading a .pex or .plist file"):
+        from defusedxml import DefusedXmlException
+        from defusedxml.ElementTree import DefusedXMLParser
+
     # One element's attributes are all parsed before it is seen.
     check_limit(content.count(b"="), 10 * _MAX_ELEMENTS, "attributes")
     builder = _LimitedTreeBuilder()

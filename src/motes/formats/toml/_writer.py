@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 
 from motes._atomic import patiently, refuse_replacing, replacing
+from motes._optional import needed_for
 from motes.compiler import warn
 from motes.formats.common._errors import (
     MAX_BYTES,
@@ -163,7 +164,8 @@ class _TomlPrinter:
         return names if len(names) > 1 else names[0]
 
     def png(self, pixels: Any) -> str:
-        from PIL import Image
+        with needed_for("Saving an effect's image"):
+            from PIL import Image
 
         buffer = io.BytesIO()
         Image.fromarray(pixels).save(buffer, "PNG")

@@ -62,9 +62,6 @@ class Role(Enum):
 class Instruction:
     """One instruction, and the value that it gives."""
 
-    __slots__ = ("block", "detail", "escapes", "immediate", "mask_bits", "name", "operands")
-    __slots__ += ("reading", "role", "type", "uses")
-
     def __init__(
         self,
         name: str,

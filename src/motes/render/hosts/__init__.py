@@ -2,7 +2,8 @@
 
 To add one, write a module here with a function `painter_for(target)`, which gives a new `Painter`
 for a target that it recognises and None for any other, and add its line to `HOSTS`. The painter
-extends `PixelPainter` if the target's pixels are in memory, or `GLPainter` if it is OpenGL's.
+extends `PixelPainter` if the target's pixels are in memory, or `GLPainter` if it is OpenGL's, or
+`BorrowingPainter` if the target has to be unwrapped or copied.
 """
 
 from __future__ import annotations
@@ -15,6 +16,9 @@ from motes.render._painters import Painter
 HOSTS = (  # the library; our module for it; its targets, as a message names them
     ("motes", "motes.render.hosts._canvas", "a motes.Canvas"),
     ("pygame", "motes.render.hosts._pygame", "a pygame Surface"),
+    ("pygame._sdl2.video", "motes.render.hosts._sdl2", "a pygame Renderer"),
+    ("pgzero.screen", "motes.render.hosts._pgzero", "Pygame Zero's screen"),
+    ("pyodide.ffi", "motes.render.hosts._html", "an HTML canvas"),
     ("pyglet.window", "motes.render.hosts._pyglet", "a pyglet or arcade window"),
     ("moderngl", "motes.render.hosts._moderngl", "a ModernGL context or framebuffer"),
 )
@@ -45,7 +49,9 @@ def _advice(target: object) -> str:
         return ": draw on its get_surface()"
     if hasattr(target, "on_show_view"):  # an arcade.View
         return ": draw on its .window"
-    advice = ". For any other, draw on a motes.Canvas and pass on its to_array()"
+    if getattr(target, "__name__", None) in ("pyray", "raylib"):
+        return ": call rl_draw_render_batch_active(), and draw on moderngl.create_context()"
+    advice = ". For any other, draw on a motes.Canvas and pass on its buffer or its to_array()"
     if hasattr(target, "winfo_id"):
         return f"{advice}: in tkinter, as PIL.ImageTk.PhotoImage(PIL.Image.fromarray(array))"
     return advice
