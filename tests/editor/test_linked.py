@@ -22,7 +22,7 @@ def test_it_is_previewed_scrubbed_and_edited_with_its_links():
     assert links() < 24
     preview.seek(0)
     assert links() == 24
-    preview.seek(20 * STEP)
+    preview.step(20)
     document.set((0, "behaviors", 0, "tear"), None)
     document.set((0, "behaviors", 0, "rows"), 3)
     preview.advance(1)

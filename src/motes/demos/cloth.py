@@ -20,7 +20,7 @@ class Cloth(Sketch):
         self.hang()
 
     def hang(self) -> None:
-        self.links = Links(tear=3, width=2)
+        self.links = Links(tear=2, width=2)
         wind = Turbulence(strength=450, scale=260)
         room = Bounce(Rect(0, 0, 960, 570), inside=True, restitution=0, friction=0.6)
         banner = cloth((160, 30, 640, 400), COLUMNS, ROWS, behaviors=[self.links, wind, room])
