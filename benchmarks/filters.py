@@ -1,0 +1,94 @@
+"""What filters add to a drawing, against pygame's own way to make a bloom."""
+
+import functools
+from collections.abc import Callable, Iterator
+
+from benchmarks.everyday import LOOK
+from benchmarks.report import verdict
+from benchmarks.workload import (
+    BURST,
+    GRAVITY,
+    LIFE,
+    SIZE,
+    SPEED,
+    burst_places,
+    medians,
+    screen,
+)
+from motes import Bloom, Curve, Distort, Emitter, Liquid, Pixelate, Range, World, preset
+
+NIGHT = (9, 11, 24)
+PALETTE = [(red, green, 40) for red in (60, 130, 200, 255) for green in (20, 90, 160, 230)]
+
+
+def pygame_bloom() -> Callable[[], None]:
+    """An eighth of the size, a blur of the same radius as `Bloom`'s, and back as light."""
+    import pygame
+
+    target = screen()
+    small, blurred = (pygame.Surface((SIZE[0] // 8, SIZE[1] // 8), 0, target) for _ in range(2))
+    large = target.copy()
+
+    def bloom() -> None:
+        pygame.transform.smoothscale(target, small.get_size(), small)
+        pygame.transform.gaussian_blur(small, 3, dest_surface=blurred)
+        pygame.transform.smoothscale(blurred, SIZE, large)
+        target.blit(large, (0, 0), special_flags=pygame.BLEND_RGB_ADD)
+
+    return bloom
+
+
+def playing(*places: tuple[str, float, float]) -> World:
+    world = World(seed=1, threads=1)
+    for name, x, y in places:
+        world.play(preset(name), at=(x, y))
+    world.step(150)
+    return world
+
+
+def bursts(live: int) -> World:
+    """Everyday sparks all over the screen."""
+    world = World(seed=1, threads=1)
+    motion = {"speed": Range(0, SPEED), "gravity": (0, GRAVITY), "lifetime": LIFE}
+    sparks = world.add(Emitter(**LOOK, **motion, alpha=Curve(1, 0), blend="add"))
+    for _, places in zip(range(150), burst_places(live), strict=False):
+        for place in places:
+            sparks.emit(BURST, at=place)
+        world.step()
+    return world
+
+
+def added_by(world: World, **others: object) -> dict[str, float]:
+    """The seconds that each filter adds to a plain drawing, and those of any other work."""
+    target = screen()
+    calls = {"plain": functools.partial(world.draw, target)}
+    for name, other in others.items():
+        if not callable(other):
+            world.warm_up(target=target, filters=other)
+        calls[name] = other if callable(other) else functools.partial(calls["plain"], filters=other)
+    times = medians(calls, 5, dict.fromkeys(calls, functools.partial(target.fill, NIGHT)))
+    plain = times.pop("plain")
+    return {name: time - plain * (not callable(others[name])) for name, time in times.items()}
+
+
+def figures() -> Iterator[str]:
+    level = ("fire", 200, 600), ("magic", 560, 250), ("sparks", 700, 520), ("portal", 1050, 300)
+    scenes = {
+        "one fire": playing(("fire", 640, 450)),
+        "a fire in two opposite corners": playing(("fire", 150, 240), ("fire", 1130, 680)),
+        "four presets": playing(*level),
+        "5,000 sparks all over the screen": bursts(5_000),
+        "50,000 sparks all over the screen": bursts(50_000),
+    }
+    for name, world in scenes.items():
+        bloom, recipe = added_by(world, bloom=Bloom(), recipe=pygame_bloom()).values()
+        marks = ("met" if bloom <= share * recipe else "MISSED" for share in (1, 1 / 3))
+        yield (
+            f"`Bloom` on {name} adds {bloom * 1e3:.2f} ms: {bloom / recipe:.2f} times the "
+            f"{recipe * 1e3:.1f} ms of pygame's recipe."
+        ) + verdict("1x {}; goal a third {}".format(*marks))
+    others = {"Pixelate": Pixelate(4, PALETTE), "Liquid": Liquid(), "Distort": Distort(opacity=1)}
+    for name in ("one fire", "5,000 sparks all over the screen"):
+        times = added_by(scenes[name], **others)
+        costs = ", ".join(f"`{kind}` {time * 1e3:.2f} ms" for kind, time in times.items())
+        yield f"On {name}, the others add: {costs}."
