@@ -113,7 +113,7 @@ def _by_factors(
     brightest: float = 1,
 ) -> tuple[list[Lanes], Lanes]:
     first, second = blend.split("/")
-    alpha = source[3] * alpha
+    alpha = source[-1] * alpha
 
     def factor(name: str, new: Lanes, old: Lanes) -> Lanes:
         if name.startswith("one_minus_"):
@@ -126,7 +126,7 @@ def _by_factors(
         return old + (full - old) * coverage
 
     hidden = (1 - factor(second, alpha, 1.0)) * coverage
-    color = [mixed(new, old) for new, old in zip(source[:3], behind, strict=True)]
+    color = [mixed(new, old) for new, old in zip(source[:-1], behind, strict=True)]
     return color, under + (1 - under) * hidden
 
 

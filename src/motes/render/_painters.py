@@ -20,7 +20,8 @@ from motes.scene import Scene, parts_of
 if TYPE_CHECKING:
     from motes.filters import Filter
     from motes.render.compiled._rasterizer import CompiledRasterizer
-    from motes.render.filtering._drawing import CompiledFiltering
+    from motes.render.filtering._compiled import CompiledFiltering
+    from motes.render.filtering._drawing import Filtering
 
 
 class Painter(Protocol):
@@ -110,7 +111,7 @@ class PixelPainter(Painter):
 
     @functools.cached_property
     def filtering(self) -> CompiledFiltering:
-        from motes.render.filtering._drawing import CompiledFiltering
+        from motes.render.filtering._compiled import CompiledFiltering
 
         return CompiledFiltering(self.rasterizer)
 
@@ -125,11 +126,16 @@ class PixelPainter(Painter):
     ) -> None:
         view = view_of(scene.y_up, self.height_of(target), fraction, camera)
         if scene.compiled:
-            edit = functools.partial(self.filtering.draw, scene, view, threads, filters)
+            filtering: Filtering = self.filtering
         else:
-            from motes.render.filtering._drawing import draw_with_numpy
+            from motes.render.filtering import _drawing
 
-            edit = functools.partial(draw_with_numpy, scene, self._passes_in, view, filters)
+            filtering = _drawing.Filtering(self._passes_in)
+        if (bloom := filtering.lone_bloom(scene, filters)) is None:
+            edit = functools.partial(filtering.draw, scene, view, threads, filters)
+        else:
+            self.draw(scene, target, fraction, camera, threads)
+            edit = functools.partial(filtering.add_glow, scene, view, threads, bloom)
         self.edit_pixels(target, edit)
 
     def warm_up_filtered(self, scene: Scene, target: Any, filters: Sequence[Filter]) -> None:

@@ -11,7 +11,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-Alpha = Literal["opaque", "premultiplied", "straight"]
+Alpha = Literal["opaque", "premultiplied", "straight", "glare"]  # for the last, see `_glare`
 MOST_FLOAT_PIXELS = 100_000_000  # kernels count bytes in 32 bits
 
 

@@ -58,7 +58,7 @@ class Renderer:
             for format in _USUAL_FORMATS:  # kernels and textures are shared by all painters
                 CompiledRasterizer().warm_up(scene, format)
                 if filters:
-                    from motes.render.filtering._drawing import CompiledFiltering
+                    from motes.render.filtering._compiled import CompiledFiltering
 
                     pixels = Pixels(np.zeros((1, 1), np.int32), format)
                     CompiledFiltering(CompiledRasterizer()).warm_up(scene, filters, pixels)

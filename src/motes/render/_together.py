@@ -23,21 +23,23 @@ def filter_together(
     compiled: bool,
 ) -> None:
     """`draw` is given the layer as a float canvas, and the camera for that."""
+    from motes.filters import cell_size_of
     from motes.render.filtering._arrays import ArrayWorkbench
     from motes.render.filtering._chain import apply_filters
     from motes.render.filtering._drawing import place_on
     from motes.render.filtering._footprint import Footprint, new_marks
 
     pixels, view = target_pixels(canvas), view_of(y_up, canvas.height, 1, camera)
-    place, stores = place_on(pixels, view, filters)
+    stores, place = place_on(pixels, view, cell_size_of(filters))
     (width, height), on_layer = place.size_at(place.scale), place.view_from(view)
     workbench = ArrayWorkbench
     if compiled:
         from motes.render.filtering._compiled import CompiledWorkbench as workbench
     marks = new_marks(place)
     marks[:, : place.across] = 1
-    bench = workbench(stores, place, Footprint(place, marks), pixels)
-    layer = bench.blank_layer()
+    bench = workbench(stores, place, pixels)
+    bench.footprint = Footprint(place, marks)
+    layer = bench.blank_layer(place.whole)
     offset = on_layer.offset_x, on_layer.offset_y - y_up * height / on_layer.zoom_x
     drawn = Canvas(width, height, hdr=True)
     draw(drawn, Camera(offset, on_layer.zoom_x))

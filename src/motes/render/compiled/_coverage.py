@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from motes.lowlevel import FLOAT, I32, LANES, POINTER, SIZE, VOID, Expr, Function, Variable
+from motes.render._glare import thinness_of
 from motes.render._passes import Lanes, confine
 from motes.render.compiled._blocks import ONE
 from motes.render.compiled._memory import (
@@ -62,7 +63,9 @@ def _span(strips: _Strips, box: Box, x: Lanes, dy: Lanes) -> tuple[Expr, Expr]:
     return confine(start, box.left, box.right).to(I32), confine(stop, box.left, box.right).to(I32)
 
 
-def walker(ribbons: bool, smooth: bool, fades_out: bool, spans: bool, erodes: bool) -> Function:
+def walker(
+    ribbons: bool, smooth: bool, fades_out: bool, spans: bool, erodes: bool, glares: bool
+) -> Function:
     """`kernel(band, pass, count, sampler)` paints a chunk of quads, segments or spans."""
     code = Function(VOID, POINTER, POINTER, SIZE, POINTER)
     band, drawing, count, sampler = code.arguments
@@ -91,6 +94,7 @@ def walker(ribbons: bool, smooth: bool, fades_out: bool, spans: bool, erodes: bo
     def walk(shape: Patch, box: Box, strips: _Strips, sharp: bool) -> None:
         wide = type(shape)(*(field.spread() for field in shape))
         strength = wide.alpha * ONE if fades_out else ONE
+        thinness = thinness_of(shape) if glares else None
         first_texel, bottom = (shape.frame * frame_texels).spread(), box.bottom.to(I32)
         with code.loop(box.top.to(I32), bottom, 2) as top:
             y = top.to(FLOAT) + code.constant(FLOAT, _ROWS)
@@ -126,6 +130,8 @@ def walker(ribbons: bool, smooth: bool, fades_out: bool, spans: bool, erodes: bo
                 )
                 if spans:
                     BLOCK.write(block, colors=colors & 0xFFFFFF)
+                if thinness is not None:
+                    BLOCK.write(block, thinness=thinness)
                 queued.set(block.at(BLOCK.size))
                 with code.when(queued.get() == band.at(QUEUE_END), rarely=True):
                     flush()

@@ -7,6 +7,7 @@ import math
 import weakref
 from typing import Any
 
+from motes.render._glare import GLARE
 from motes.render._passes import Pass
 from motes.render._pixels import RGBA, PixelFormat
 from motes.render._texture import Texture, texture_of
@@ -40,7 +41,8 @@ def painters_for(
     drawing: Pass, format: PixelFormat, sizes_change: bool
 ) -> tuple[dict[str, LazyKernel], object, dict[str, Any]]:
     """The kernels of a `PASS`, the owner of the memory that they read, and its other fields."""
-    sprite, smooth, erodes = drawing.sprite, drawing.smooth, drawing.erosion is not None
+    glares = format == GLARE  # which is too small for a sprite's nearest pixel to stand for it
+    sprite, smooth, erodes = drawing.sprite, drawing.smooth or glares, drawing.erosion is not None
     quads = not (drawing.ribbons or erodes)  # only the walker erodes
     texture = texture_of(sprite, smooth)
     forms = _forms.get(texture) or _forms.setdefault(texture, _TextureForms(texture))
@@ -49,7 +51,9 @@ def painters_for(
     mode = PaintMode(drawing.blend, format, texture.white)
     weighs_alpha = drawing.fades_out and not format.floats
     painters = {
-        "walk": kernel(walker, drawing.ribbons, smooth, weighs_alpha, drawing.spans, erodes),
+        "walk": kernel(
+            walker, drawing.ribbons, smooth, weighs_alpha, drawing.spans, erodes, glares
+        ),
         "sample": kernel(float_sampler if format.floats else sampler, mode, drawing.spans),
     }
     narrowest, stamps = math.inf, NO_STAMPS

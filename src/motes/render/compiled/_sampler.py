@@ -21,7 +21,7 @@ from motes.render.compiled._blocks import (
     store_block,
     tint_of,
 )
-from motes.render.compiled._float_blocks import float_tint, paint_floats
+from motes.render.compiled._float_blocks import FloatBrush
 from motes.render.compiled._memory import BAND, BLOCK, PASS, QUEUE, SCRATCH
 
 
@@ -61,7 +61,8 @@ def float_sampler(mode: PaintMode, graded: bool) -> Function:
         rows = [(upper, run), (lower, code.select(lower == band.at(SCRATCH), 0, run))]
         coverage = BLOCK.get(block, "weight").to(FLOAT) * (1 / ONE)
         halves = _sample(texels, per_row, block, False, mode)
-        paint_floats(rows, halves, float_tint(color.spread()), alpha.spread(), coverage, mode)
+        brush = FloatBrush(color, alpha, BLOCK.get(block, "thinness"), mode)
+        brush.paint(rows, halves, coverage)
     return code
 
 

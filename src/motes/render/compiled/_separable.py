@@ -18,6 +18,7 @@ from numpy.typing import NDArray
 
 from motes.lowlevel import FLOAT, I8, I16, I32, LANES, SIZE, Expr
 from motes.render._blending import LIGHTS
+from motes.render._glare import thinness_of
 from motes.render.compiled._blocks import (
     ONE,
     PaintMode,
@@ -27,7 +28,7 @@ from motes.render.compiled._blocks import (
     scale,
     tint_of,
 )
-from motes.render.compiled._float_blocks import float_tint, paint_floats
+from motes.render.compiled._float_blocks import FloatBrush
 from motes.render.compiled._memory import BAND, PASS, Prepared
 from motes.render.geometry._quads import QuadShape
 from motes.render.geometry._shapes import Box
@@ -82,7 +83,8 @@ class TilePainter:
         """What `begin` needs to have been kept, for quads whose first tiles are here."""
         offset = top * self.pitch.to(I32) + left * 4
         if self._mode.format.floats:
-            return {"offset": offset, "color": shape.color, "alpha": shape.alpha}
+            look = {"color": shape.color, "alpha": shape.alpha, "thinness": thinness_of(shape)}
+            return {"offset": offset, **look}
         even, odd = (half.view(I32) for half in tint_of(shape.color, self._mode))
         kept = {"offset": offset, "even_tint": even, "odd_tint": odd}
         if self._mode.by_factors:
@@ -94,7 +96,7 @@ class TilePainter:
         self._ahead = (quad.later(ahead)["offset"] - quad["offset"]).to(SIZE)
         self._quad = quad
         if self._mode.format.floats:
-            self._tint = float_tint(quad["color"].spread())
+            self._brush = FloatBrush(quad["color"], quad["alpha"], quad["thinness"], self._mode)
         else:
             self._tint = [quad[name].spread().view(I16) for name in ("even_tint", "odd_tint")]
 
@@ -134,9 +136,9 @@ class TilePainter:
             place.set(block.at(self.pitch))
 
     def _paint_floats(self, block: Expr, halves: list[Expr], strength: Strength | None) -> None:
-        run, alpha = self.pitch >> 2, self._quad["alpha"].spread()
+        run = self.pitch >> 2
         coverage = (strength.coverage.view(I32) >> 16).to(FLOAT) * (1 / ONE) if strength else 1.0
-        paint_floats([(block, run)], halves, self._tint, alpha, coverage, self._mode)
+        self._brush.paint([(block, run)], halves, coverage)
         for channel in range(3 if self._mode.blend in LIGHTS else 4):
             block.at(self._ahead).at(run * channel).at(16).prefetch()
 

@@ -10,14 +10,14 @@ from numpy.typing import NDArray
 
 from motes.render._blending import lay_over, pack_pixels, unpack_pixels
 from motes.render._passes import Lanes
-from motes.render._pixels import FLOATS, Pixels, new_float_rows
+from motes.render._pixels import FLOATS, PixelFormat, Pixels, new_float_rows
 from motes.render.filtering._distort import bent, is_shifted
-from motes.render.filtering._footprint import Boxes, Footprint, LayerPlace
+from motes.render.filtering._footprint import Area, Boxes, LayerPlace
 from motes.render.filtering._steps import FloatImage, Step, Texel, mix
 from motes.render.filtering._workbench import ImageStore, Stores, Workbench
 from motes.render.geometry._shapes import Box
 
-_BEFORE, _AFTER = 16, 32  # texels of zeros round an image; the last vector of a row reads furthest
+_BEFORE, _AFTER = 16, 64  # texels of zeros round an image; the last vector of a row reads furthest
 _STRIP = 1 << 15  # texels at a time, so that their arrays stay in the cache
 
 
@@ -27,26 +27,31 @@ class ArrayStore(ImageStore):
     def __init__(self, width: int, height: int, channels: int) -> None:
         super().__init__(width, height)
         self.rows = new_float_rows(_BEFORE + width + _AFTER, _BEFORE + height + _BEFORE, channels)
-        self.address: int = self.rows[_BEFORE, 0, _BEFORE:].ctypes.data
-        self.pitch, self.run, _ = self.rows.strides
+        self.planes = self.rows[_BEFORE, 0, _BEFORE:].ctypes.data, *self.rows.strides[:2]
+        """For kernels: its corner, and the bytes from row to row and from channel to channel."""
 
     def area(self, left: int, top: int, right: int, bottom: int) -> NDArray[np.float32]:
         """A view: (channels, rows, columns)."""
         rows = self.rows[_BEFORE + top : _BEFORE + bottom, :, _BEFORE + left : _BEFORE + right]
         return rows.transpose(1, 0, 2)
 
-    def pixels(self, width: int, height: int) -> Pixels:
-        return Pixels(self.area(0, 0, width, height)[0], FLOATS)
+    def pixels(self, place: LayerPlace, format: PixelFormat = FLOATS) -> Pixels:
+        """For painting on it as the layer."""
+        return Pixels(self.area(0, 0, *place.size_at(place.scale))[0], format)
 
 
 class ArrayWorkbench(Workbench):
     """A workbench that runs rules on NumPy arrays."""
 
-    def __init__(
-        self, stores: Stores, place: LayerPlace, footprint: Footprint, target: Pixels
-    ) -> None:
-        super().__init__(stores, place, footprint, clip_of(target))
+    def __init__(self, stores: Stores, place: LayerPlace, target: Pixels) -> None:
+        super().__init__(stores, place, clip_of(target))
         self._target = target
+
+    def mark_lit(self, layer: FloatImage, marks: NDArray[np.uint8]) -> None:
+        """Mark the tiles in which the layer is not all zero."""
+        place, tile = self.place, self.place.tile
+        colors = layer.store.area(0, 0, *place.size_at(place.scale)).any(axis=0)
+        marks[:, :-1] = colors.reshape(place.down, tile, place.across, tile).any(axis=(1, 3))
 
     def table(self, entries: Sequence[Sequence[Lanes]]) -> FloatImage:
         store = self._store_for("table", len(entries), 1, 3)
@@ -56,29 +61,29 @@ class ArrayWorkbench(Workbench):
     def _new_store(self, width: int, height: int, channels: int) -> ArrayStore:
         return ArrayStore(width, height, channels)
 
-    def _clear(self, store: ArrayStore, boxes: Boxes) -> None:
-        for box in boxes.tolist():
-            store.area(*box).fill(0)
+    def _clear(self, image: FloatImage) -> None:
+        for box in image.store.written.boxes(image.scale).tolist():
+            image.store.area(*box).fill(0)
 
-    def _write(self, step: Step, boxes: Boxes, store: ArrayStore) -> None:
-        for box in _strips(boxes):
+    def _write(self, step: Step, area: Area, store: ArrayStore) -> None:
+        for box in _strips(area.boxes(step.scale)):
             for plane, channel in zip(store.area(*box), _run(step, box), strict=True):
                 plane[:] = channel
 
-    def _lay(self, step: Step, boxes: Boxes) -> None:
+    def lay(self, step: Step) -> None:
         format = self._target.format
-        for box in _strips(self._within_clip(boxes)):
+        for box in _strips(self._on_target(step.reach)):
             old = self._in_target(self._stored(), box)
             old[:] = lay_over(format, list(old), _run(step, box))
 
-    def _bend(self, step: Step, boxes: Boxes, read: Boxes) -> None:
-        format, before = self._target.format, self._copy_target(read)
+    def bend(self, step: Step, furthest: float) -> None:
+        format, before = self._target.format, self._copy_target(step.reach + furthest)
 
         def behind(x: Lanes, y: Lanes) -> Texel:
             row, column = y.astype(np.int32) - self.clip.top, x.astype(np.int32) - self.clip.left
             return unpack_pixels(format, list(before[:, row, column]))
 
-        for box in _strips(self._within_clip(boxes)):
+        for box in _strips(self._on_target(step.reach)):
             shift, old = _run(step, box), self._in_target(self._stored(), box)
             new = pack_pixels(format, list(old), bent(_ArraySite(box), shift, self.clip, behind))
             old[:] = np.where(is_shifted(shift), new, old)
@@ -87,11 +92,11 @@ class ArrayWorkbench(Workbench):
         """The target's words: (1 or 4, rows, columns)."""
         return self._target.planes if self._target.format.floats else self._target.words[None]
 
-    def _copy_target(self, boxes: Boxes) -> NDArray[Any]:
-        """Only the pixels in the boxes are copied; the system finds no memory for the rest."""
+    def _copy_target(self, reach: float) -> NDArray[Any]:
+        """Only the pixels within reach are copied; the system finds no memory for the rest."""
         stored = self._stored()
         copy = np.empty(stored.shape, stored.dtype)
-        for box in self._within_clip(boxes).tolist():
+        for box in self._on_target(reach).tolist():
             self._in_target(copy, box)[:] = self._in_target(stored, box)
         return copy
 
@@ -115,7 +120,7 @@ def _strips(boxes: Boxes) -> list[Box]:
 
 def _run(step: Step, box: Box) -> Texel:
     readers = (_ArrayReader(image.store, box, step.factor) for image in step.images)
-    return step.rule(_ArraySite(box), *readers, *np.array(step.numbers, np.float32))
+    return step.rule(_ArraySite(box), *readers, *step.details, *np.array(step.numbers, np.float32))
 
 
 class _ArraySite:
@@ -144,9 +149,9 @@ class _ArrayReader:
     def __init__(self, store: ArrayStore, box: Box, factor: int) -> None:
         self._store, self._box, self._factor = store, box, factor
 
-    def near(self, across: Lanes = 0, down: Lanes = 0) -> Texel:
-        (left, top, right, bottom), x, y = self._box, int(across), int(down)
-        return list(self._store.area(left + x, top + y, right + x, bottom + y))
+    def near(self, across: int = 0, down: int = 0) -> Texel:
+        left, top, right, bottom = self._box
+        return list(self._store.area(left + across, top + down, right + across, bottom + down))
 
     def mean(self, change: Callable[[Texel], Texel]) -> Texel:
         factor, means = self._factor, []
@@ -154,7 +159,7 @@ class _ArrayReader:
             total = fine[::factor]
             for row in range(1, factor):
                 total = total + fine[row::factor]
-            for _ in range(factor // 2):
+            for _ in range(factor.bit_length() - 1):
                 total = total[:, 0::2] + total[:, 1::2]
             means.append(total * (1 / factor**2))
         return means
@@ -175,7 +180,7 @@ class _ArrayReader:
         return list(area[:, row].take(column, 2))
 
     def entry(self, index: Lanes) -> Texel:
-        return list(self._store.area(int(index), 0, int(index) + 1, 1)[:, 0, 0])
+        return list(self._store.rows[_BEFORE, :, _BEFORE + int(index)])
 
     def _around(self, x: Lanes, y: Lanes) -> tuple[NDArray[np.float32], Lanes, Lanes]:
         """The area that has some rising columns and rows and one more, and their places in it."""

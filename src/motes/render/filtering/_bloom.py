@@ -2,52 +2,87 @@
 
 One blur looks like fog. Three, each twice as wide as the last, give the tight core and long skirt
 of real glare.
+
+A glow needs no detail, so a Bloom that is the only filter takes a shortcut on the CPU. The
+particles are drawn straight on the target, and again on a small layer in the format `GLARE`.
 """
 
 from __future__ import annotations
 
+import functools
+
 import numpy as np
 
 from motes.filters import Bloom
+from motes.render._glare import brightness_of, peak_of
 from motes.render._passes import Lanes, confine
-from motes.render.filtering._blur import WIDEST, blurred, halved, peak_of
+from motes.render.filtering._blur import WIDEST, blurred, halved
 from motes.render.filtering._steps import FloatImage, Reader, Site, Step, Texel, unchanged
 from motes.render.filtering._workbench import Workbench
 
-_SHARES = 0.6, 0.7, 0.9  # of the three blurs, from the narrowest
+_SHARES = 1.5, 0.8, 0.7  # of the three blurs, from the narrowest
 _BRIGHTEST = 6  # times white; any more would show where a blur ends
-_CEILING = 0.9  # that a glow of strength 1 tends to, so that it keeps its hue and does not clip
+_CEILING = 0.8  # that a glow of strength 1 tends to, so that it keeps its hue and does not clip
 _OVER_ITSELF = 0.25  # the share of the glow that is added to what is already white
 
 
 def bloom(bench: Workbench, picture: FloatImage, settings: Bloom, zoom: float) -> Step:
-    radius = min(settings.radius * zoom, WIDEST)
-    if not (settings.strength and radius):
+    if not (settings.strength and settings.radius):
         return unchanged(picture)
-    texels = radius / picture.scale
-    factor = 4 if texels >= 16 else 2 if texels >= 8 else 1
-    scale, start = picture.scale * factor, settings.threshold / 2
-    numbers = start, 1 / max(start, 1e-6)
-    bright = bench.make(Step(_bright, (picture,), numbers, 3, scale, picture.reach + scale, factor))
+    factor = coarseness_of(settings, zoom, picture.scale)
+    scale = picture.scale * factor
+    reach = picture.reach and picture.reach + scale  # the layer's own tiles are whole texels
+    step = Step(_bright, (picture,), _ramp_of(settings), 3, scale, reach, factor)
+    glow = _glow_from(bench, bench.make(step), settings, zoom)
+    return Step(_lit, (picture, glow), (), 4, picture.scale, glow.reach + scale, factor)
 
+
+def glow_of(bench: Workbench, glare: FloatImage, settings: Bloom, zoom: float) -> FloatImage:
+    """The light to add to the target, in the shortcut."""
+    step = Step(_bright_in_glare, (glare,), _ramp_of(settings), 3, glare.scale, glare.reach)
+    return _glow_from(bench, bench.make(step), settings, zoom)
+
+
+def coarseness_of(settings: Bloom, zoom: float, scale: int = 1) -> int:
+    """The texels of a picture to one of its glow's."""
+    radius = settings.radius * zoom / scale
+    return 8 if radius >= 20 else 4 if radius >= 10 else 2 if radius >= 6 or scale == 1 else 1
+
+
+def _ramp_of(settings: Bloom) -> tuple[float, float]:
+    start = max(settings.threshold / 2, 1e-6)
+    return start, 1 / start
+
+
+def _glow_from(bench: Workbench, bright: FloatImage, settings: Bloom, zoom: float) -> FloatImage:
+    radius = min(settings.radius * zoom, WIDEST)
     narrow = blurred(bench, bright, radius / 2)
     middle = blurred(bench, halved(bench, narrow), radius)
     wide = blurred(bench, halved(bench, middle), radius * 2)
-    reach = wide.reach + wide.scale
-    skirt = bench.make(Step(_skirt, (middle, wide), (), 3, middle.scale, reach, 2))
-    reach += middle.scale
-    glow = bench.make(Step(_glow, (narrow, skirt), (settings.strength,), 3, scale, reach, 2))
-    return Step(_lit, (picture, glow), (), 4, picture.scale, reach + scale, factor)
+    skirt = bench.make(
+        Step(_skirt, (middle, wide), (), 3, middle.scale, wide.reach + wide.scale, 2)
+    )
+    images, reach = (bright, narrow, skirt), skirt.reach + skirt.scale
+    return bench.make(Step(_glow, images, (settings.strength,), 3, bright.scale, reach, 2))
 
 
-def _bright(site: Site, picture: Reader, start: Lanes, per_ramp: Lanes) -> Texel:
-    def glowing(texel: Texel) -> Texel:
-        share = confine((peak_of(texel) - start) * per_ramp, 0, 1)
-        return [channel * share for channel in texel[:3]]
+def _glowing(texel: Texel, brightness: Lanes, start: Lanes, per_ramp: Lanes) -> Texel:
+    share = confine((brightness - start) * per_ramp, 0, 1)
+    return [channel * share for channel in texel[:3]]
 
-    light = picture.mean(glowing)
+
+def _limited(light: Texel) -> Texel:
     gain = _BRIGHTEST / np.fmax(peak_of(light), _BRIGHTEST)
     return [channel * gain for channel in light]
+
+
+def _bright(site: Site, picture: Reader, *ramp: Lanes) -> Texel:
+    return _limited(picture.mean(lambda texel: _glowing(texel, peak_of(texel), *ramp)))
+
+
+def _bright_in_glare(site: Site, glare: Reader, *ramp: Lanes) -> Texel:
+    texel = glare.near()
+    return _limited(_glowing(texel, brightness_of(texel), *ramp))
 
 
 def _skirt(site: Site, middle: Reader, wide: Reader) -> Texel:
@@ -55,17 +90,16 @@ def _skirt(site: Site, middle: Reader, wide: Reader) -> Texel:
     return [one * _SHARES[1] + other * _SHARES[2] for one, other in pairs]
 
 
-def _glow(site: Site, narrow: Reader, skirt: Reader, strength: Lanes) -> Texel:
+def _glow(site: Site, bright: Reader, narrow: Reader, skirt: Reader, strength: Lanes) -> Texel:
     pairs = zip(narrow.near(), skirt.enlarged(), strict=True)
     light = [one * _SHARES[0] + other for one, other in pairs]
-    gain = strength / (1 + peak_of(light) * (1 / _CEILING))
+    # Only well inside what is bright, or there would be a dark line round its edge.
+    around = (peak_of(bright.near(*way)) for way in ((0, 0), (-1, 0), (1, 0), (0, -1), (0, 1)))
+    share = 1 - np.fmin(functools.reduce(np.fmin, around), 1) * (1 - _OVER_ITSELF)
+    gain = strength * share / (1 + peak_of(light) * (1 / _CEILING))
     return [channel * gain for channel in light]
 
 
 def _lit(site: Site, picture: Reader, glow: Reader) -> Texel:
     *color, alpha = picture.near()
-    share = 1 - np.fmin(peak_of(color), 1) * (1 - _OVER_ITSELF)
-    return [
-        *(own + light * share for own, light in zip(color, glow.enlarged(), strict=True)),
-        alpha,
-    ]
+    return [*(own + light for own, light in zip(color, glow.enlarged(), strict=True)), alpha]

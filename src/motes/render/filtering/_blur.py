@@ -2,21 +2,18 @@
 
 from __future__ import annotations
 
+import functools
 import math
 
 import numpy as np
 
+from motes.render._glare import peak_of
 from motes.render._passes import Lanes
 from motes.render.filtering._steps import FURTHEST, FloatImage, Reader, Site, Step, Texel
 from motes.render.filtering._workbench import Workbench
 
 WIDEST = 2048
 """No radius is more of the target's pixels than this, whatever the zoom."""
-
-
-def peak_of(texel: Texel) -> Lanes:
-    """The brightest of its colours."""
-    return np.fmax(np.fmax(texel[0], texel[1]), texel[2])
 
 
 def opacity_of(texel: Texel) -> Lanes:
@@ -31,13 +28,14 @@ def blurred(bench: Workbench, image: FloatImage, radius: float) -> FloatImage:
         coarse = blurred(bench, halved(bench, image), radius)
         reach = coarse.reach + coarse.scale
         return bench.make(Step(_enlarge, (coarse,), (), image.channels, image.scale, reach, 2))
-    texels = max(texels, 1)
     taps = math.ceil(texels) - 1
-    total = 1 + 2 * sum(_weight(distance, 1 / texels) for distance in range(1, taps + 1))
+    if taps <= 0:
+        return image
+    weights = _weights(texels)
     reach = image.reach + taps * image.scale
-    for direction in ((1, 0), (0, 1)):
-        numbers = *direction, taps, 1 / texels, 1 / total
-        image = bench.make(Step(_blur, (image,), numbers, image.channels, image.scale, reach))
+    for way in ((1, 0), (0, 1)):
+        step = Step(_blur, (image,), weights, image.channels, image.scale, reach, details=way)
+        image = bench.make(step)
     return image
 
 
@@ -46,22 +44,22 @@ def halved(bench: Workbench, image: FloatImage) -> FloatImage:
     return bench.make(Step(_halve, (image,), (), image.channels, image.scale * 2, reach, 2))
 
 
-def _weight(distance: Lanes, per_radius: Lanes) -> Lanes:
-    share = distance * per_radius
-    left = 1 - share * share
-    return left * left
+@functools.lru_cache(maxsize=64)
+def _weights(radius: float) -> tuple[float, ...]:
+    """From the middle outward. Only a few lengths occur, as each needs a kernel of its own."""
+    taps = math.ceil((radius - 1) / 2) * 2
+    weights = [max(1 - (distance / radius) ** 2, 0) ** 2 for distance in range(taps + 1)]
+    total = 2 * math.fsum(weights) - 1
+    return tuple(weight / total for weight in weights)
 
 
-def _blur(
-    site: Site, image: Reader, across: Lanes, down: Lanes, taps: Lanes, per: Lanes, gain: Lanes
-) -> Texel:
-    def add_pair(index: Lanes, totals: Texel) -> Texel:
-        distance = index + 1
-        x, y, weight = distance * across, distance * down, _weight(distance, per)
+def _blur(site: Site, image: Reader, across: int, down: int, *weights: Lanes) -> Texel:
+    totals = [channel * weights[0] for channel in image.near()]
+    for distance, weight in enumerate(weights[1:], 1):
+        x, y = distance * across, distance * down
         sides = zip(totals, image.near(x, y), image.near(-x, -y), strict=True)
-        return [total + (one + other) * weight for total, one, other in sides]
-
-    return [total * gain for total in site.fold(taps, image.near(), add_pair)]
+        totals = [total + (one + other) * weight for total, one, other in sides]
+    return totals
 
 
 def _halve(site: Site, image: Reader) -> Texel:

@@ -19,7 +19,7 @@ _RECIPES: dict[type, Callable[[Workbench, FloatImage, Any, float], Step | None]]
     Liquid: liquid,
     Pixelate: pixelate,
 }
-TRIAL_ZOOMS = tuple(2.0**power for power in range(-10, 13))
+TRIAL_ZOOMS = tuple(2 ** (power / 2) for power in range(-16, 21))
 """Between them these take every path through the filters, which choose steps by their radii."""
 
 

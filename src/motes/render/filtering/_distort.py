@@ -25,7 +25,7 @@ def distort(bench: Workbench, picture: FloatImage, settings: Distort, zoom: floa
         lens = blurred(bench, lens, min(_SMOOTHING * zoom, WIDEST))
         numbers = min(_STEEP * zoom, 4 * WIDEST) / 4, strength
         shifts = bench.make(Step(_shift, (lens,), numbers, 2, 2, lens.reach + 2))
-        bench.bend(Step(_each_shift, (shifts,), (), 2, 1, shifts.reach + 2, 2), abs(strength))
+        bench.bend(Step(_each_shift, (shifts,), (), 2, 1, shifts.reach + 2, 2), abs(strength) + 2)
     if settings.opacity in (0, 1):
         return unchanged(picture) if settings.opacity else None
     return Step(_faded, (picture,), (settings.opacity,), 4, 1, picture.reach)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import array
 import math
 from typing import NamedTuple
 
@@ -38,15 +39,23 @@ class LayerPlace(NamedTuple):
         columns, rows = (-(-tiles * side // scale) for tiles in (self.across, self.down))
         return columns + -columns % LANES, rows
 
+    @property
+    def whole(self) -> Area:
+        return Area(
+            array.array("i", (0, 0, self.across, self.down)).tobytes(), self.tile * self.scale
+        )
+
     def view_from(self, view: View) -> View:
         """The view of the layer, from one of the target."""
         x, y = (self.left - self.origin[0]) / view.zoom_x, (self.top - self.origin[1]) / view.zoom_y
         return View(view.lag, x, y, view.zoom_x / self.scale, view.zoom_y / self.scale, 0)
 
 
-def place_layer(clip: Box, origin: tuple[float, float], cell: int | None) -> LayerPlace:
+def place_layer(
+    clip: Box, origin: tuple[float, float], cell: int | None, scale: int = 1
+) -> LayerPlace:
     """With a grid of cells, a texel is a cell, and the world moves to the nearest whole pixel."""
-    scale = cell or 1
+    scale = cell or scale
     tile = 32 if scale == 1 else 16 if scale < 4 else 8
     side = tile * scale
     x, y = (math.floor(axis + 0.5 + NUDGE) for axis in origin)
@@ -87,40 +96,44 @@ def new_marks(place: LayerPlace) -> NDArray[np.uint8]:
     return np.zeros((place.down, place.across + 1), np.uint8)
 
 
+class Area(NamedTuple):
+    """Some rectangles of tiles, which do not overlap."""
+
+    tiles: bytes = b""  # as `Boxes`
+    side: int = 0  # of a tile, in the target's pixels
+
+    def boxes(self, scale: int = 1) -> Boxes:
+        sides = np.frombuffer(self.tiles, np.int32).reshape(-1, 4).T
+        return np.stack(texels_in(Box(*sides), self.side, scale), axis=1)
+
+
+def texels_in(tiles: Box, side: Lanes, scale: Lanes) -> Box:
+    """The texels of some scale that cover a rectangle of tiles. Rows are whole vectors."""
+    left, top, right, bottom = (each * side for each in tiles)
+    right, bottom = (right + scale - 1) // scale + (LANES - 1), (bottom + scale - 1) // scale
+    return Box(left // scale & -LANES, top // scale, right & -LANES, bottom)
+
+
 class Footprint:
     """The tiles that particles touch, as the bits of one integer, which shifts grow all at once."""
 
     def __init__(self, place: LayerPlace, marks: NDArray[np.uint8]) -> None:
-        self._place, self._stride = place, place.across + 1
+        self._stride = place.across + 1
         self._grown = [int.from_bytes(np.packbits(marks, bitorder="little").tobytes(), "little")]
-        self._areas: dict[int, Boxes] = {}
-        self._boxes: dict[tuple[int, int], Boxes] = {}
+        self._side = place.tile * place.scale
+        self._areas: dict[int, Area] = {}
         row_starts = ((1 << self._stride * place.down) - 1) // ((1 << self._stride) - 1)
         self._all = row_starts * ((1 << place.across) - 1)
 
     def __bool__(self) -> bool:
         return self._grown[0] != 0
 
-    def boxes(self, reach: float, scale: int) -> Boxes:
-        """All within reach of the tiles, in texels of that scale. Rows are whole vectors.
-
-        At a scale of 1 they do not overlap.
-        """
-        side = self._place.tile * self._place.scale
-        tiles = math.ceil(reach / side)
-        boxes = self._boxes.get((tiles, scale))
-        if boxes is None:
-            if tiles not in self._areas:
-                self._areas[tiles] = self._rectangles(self._grow(tiles))
-            boxes = self._areas[tiles]
-            if side % (scale * LANES):
-                units = np.array([LANES, 1, LANES, 1], np.int32)
-                outward = np.array([0, 0, scale * LANES - 1, scale - 1], np.int32)
-                boxes = (boxes * side + outward) // (units * scale) * units
-            else:
-                boxes = boxes * (side // scale)
-            self._boxes[tiles, scale] = boxes
-        return boxes
+    def within(self, reach: float) -> Area:
+        """All that is so many of the target's pixels from the tiles, or less."""
+        tiles = math.ceil(reach / self._side)
+        if tiles not in self._areas:
+            self._areas[tiles] = Area(self._rectangles(self._grow(tiles)), self._side)
+        return self._areas[tiles]
 
     def _grow(self, tiles: int) -> int:
         grown, stride = self._grown, self._stride
@@ -129,9 +142,9 @@ class Footprint:
             grown.append((bits | bits << stride | bits >> stride) & self._all)
         return grown[min(tiles, len(grown) - 1)]
 
-    def _rectangles(self, bits: int) -> Boxes:
+    def _rectangles(self, bits: int) -> bytes:
         """Each run of tiles in a row, which takes in the rows below while they are the same."""
-        stride, sides = self._stride, []
+        stride, sides = self._stride, array.array("i")
         whole_row, top = (1 << stride) - 1, 0
         while bits:
             row, bottom = bits & whole_row, top + 1
@@ -142,6 +155,6 @@ class Footprint:
                 row += lowest  # which carries to the end of the run
                 beyond = row & -row
                 row ^= beyond
-                sides += lowest.bit_length() - 1, top, beyond.bit_length() - 1, bottom
+                sides.extend((lowest.bit_length() - 1, top, beyond.bit_length() - 1, bottom))
             top = bottom
-        return np.array(sides, np.int32).reshape(-1, 4)
+        return sides.tobytes()

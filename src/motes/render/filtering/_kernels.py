@@ -8,23 +8,41 @@ import struct
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from motes.lowlevel import FLOAT, I32, LANES, POINTER, SIZE, VOID, Expr, Function, Struct, Variable
+from motes.lowlevel import (
+    FLOAT,
+    I8,
+    I16,
+    I32,
+    LANES,
+    POINTER,
+    SIZE,
+    VOID,
+    Expr,
+    Function,
+    Struct,
+    Variable,
+)
 from motes.render._blending import lay_over, pack_pixels, unpack_pixels
 from motes.render._passes import Lanes
 from motes.render._pixels import PixelFormat
 from motes.render.filtering._distort import bent, is_shifted
-from motes.render.filtering._steps import StepForm, Texel, mix
+from motes.render.filtering._footprint import texels_in
+from motes.render.filtering._steps import StepForm, Texel, mix, mixed
 from motes.render.geometry._shapes import Box
 
-_WORK = Struct(boxes=POINTER, count=I32, **dict.fromkeys(Box._fields, I32))  # the box is the clip
+_WORK = Struct(**dict.fromkeys(("count", "side", "scale", "unused", *Box._fields), I32))
+"""The number of rectangles, their `Area.side` and the scale of the output; then the clip."""
 _PLANES = Struct(corner=POINTER, pitch=SIZE, run=SIZE)
 _FLOATS = FLOAT.times(LANES)
 
 
 @functools.cache
 def packer(images: int, numbers: int) -> Callable[..., bytes]:
-    """For a kernel's one argument: a `_WORK`, `_PLANES` for its output and inputs, and numbers."""
-    return struct.Struct(f"<q5i{3 * images}q{numbers}f").pack
+    """For a kernel's one argument: a `_WORK`, `_PLANES` for its outputs and inputs, and numbers.
+
+    The rectangles of tiles follow them.
+    """
+    return struct.Struct(f"<8i{3 * images}q{numbers}f").pack
 
 
 class _Planes:
@@ -74,8 +92,8 @@ class _KernelReader:
         self._planes, self._factor = planes, factor
         self._x, self._y, self._site = site.column, site.row, site
 
-    def near(self, across: Lanes = 0, down: Lanes = 0) -> Texel:
-        return self._planes.load(self._x + _whole(across), self._y + _whole(down))
+    def near(self, across: int = 0, down: int = 0) -> Texel:
+        return self._planes.load(self._x + across, self._y + down)
 
     def mean(self, change: Callable[[Texel], Texel]) -> Texel:
         factor, parts = self._factor, []
@@ -89,19 +107,16 @@ class _KernelReader:
         return [total * (1 / factor**2) for total in parts[0]]
 
     def enlarged(self) -> Texel:
-        factor, code = self._factor, self._site.code
+        factor = self._factor
         if factor == 1:
             return self.near()
-        shift, rows = factor // 2, self._y - factor // 2
+        shift, rows = factor.bit_length() - 1, self._y - factor // 2
         x, y = (self._x >> shift) - 1, rows >> shift
         down = ((rows & factor - 1).to(I32).to(FLOAT) + 0.5) * (1 / factor)
-        places = [(lane + 0.5) / factor + 0.5 for lane in range(LANES)]
-        across = code.constant(FLOAT, [place % 1 for place in places])
-        upper, lower = self._planes.load(x, y), self._planes.load(x, y + 1)
-        lines = (mix(one, other, down) for one, other in zip(upper, lower, strict=True))
+        lines = mixed(self._planes.load(x, y), self._planes.load(x, y + 1), down)
+        sides = (_neighbors_in(line, factor) for line in lines)
         return [
-            mix(*(line.pick(int(place) + side for place in places) for side in (0, 1)), across)
-            for line in lines
+            mix(left, right, down.code.constant(FLOAT, shares)) for left, right, shares in sides
         ]
 
     def cell(self, size: Lanes) -> Texel:
@@ -112,12 +127,18 @@ class _KernelReader:
         return [line.view(I32).permute(columns - first).view(FLOAT) for line in lines]
 
     def entry(self, index: Lanes) -> Texel:
-        addresses = self._planes.addresses(_whole(index), self._y & 0)
+        addresses = self._planes.addresses(index.to(I32).to(SIZE), self._y & 0)
         return [address.load(FLOAT).spread() for address in addresses]
 
 
-def _whole(number: Lanes) -> Lanes:
-    return number.to(I32).to(SIZE) if isinstance(number, Expr) else number
+def _neighbors_in(line: Expr, factor: int) -> tuple[Expr, Expr, list[float]]:
+    """For eight texels: the coarser ones on either side, and the share of those on the right.
+
+    The line of coarser ones starts one before theirs.
+    """
+    places = [(lane + 0.5) / factor + 0.5 for lane in range(LANES)]
+    lefts, rights = (line.pick(int(place) + side for place in places) for side in (0, 1))
+    return lefts, rights, [place % 1 for place in places]
 
 
 def _sums_of_pairs(one: Expr, other: Expr) -> Expr:
@@ -138,23 +159,41 @@ class _StepKernel:
         self._numbers = [
             records[-1].at(n, FLOAT).load(FLOAT) for n in range(form.numbers if form else 0)
         ]
+        self._tiles = records[-1].at(len(self._numbers), FLOAT)
         self.clip = Box(*(side.to(SIZE) for side in _WORK.read(self._work, *Box._fields)))
 
     @contextmanager
-    def each_site(self) -> Iterator[_KernelSite]:
-        code, (boxes, count) = self.code, _WORK.read(self._work, "boxes", "count")
-        with code.loop(0, count) as number:
-            box = Box(*(boxes.at(number * 4 + n, I32).load(I32).to(SIZE) for n in range(4)))
-            with code.loop(box.top, box.bottom) as y, code.loop(box.left, box.right, LANES) as x:
-                yield _KernelSite(x, y)
+    def each_box(self, on_target: bool = False) -> Iterator[Box]:
+        """On the target their rows are within the clip, and their columns to within a vector."""
+        count, side, scale = _WORK.read(self._work, "count", "side", "scale")
+        with self.code.loop(0, count) as number:
+            tiles = Box(*(self._tiles.at(number * 4 + n, I32).load(I32) for n in range(4)))
+            box, clip = Box(*(edge.to(SIZE) for edge in texels_in(tiles, side, scale))), self.clip
+            if on_target:
+                left, right = box.left.max(clip.left & -LANES), box.right.min(clip.right)
+                box = Box(left, box.top.max(clip.top), right, box.bottom.min(clip.bottom))
+            yield box
+
+    @contextmanager
+    def each_site(self, on_target: bool = False) -> Iterator[_KernelSite]:
+        loop = self.code.loop
+        with (
+            self.each_box(on_target) as box,
+            loop(box.top, box.bottom) as y,
+            loop(box.left, box.right, LANES) as x,
+        ):
+            yield _KernelSite(x, y)
 
     def texel(self, site: _KernelSite) -> list[Expr]:
         assert self._form is not None
         readers = (_KernelReader(each, site, self._form.factor) for each in self._inputs)
-        return [each.spread() for each in self._form.rule(site, *readers, *self._numbers)]
+        return [
+            each.spread()
+            for each in self._form.rule(site, *readers, *self._form.details, *self._numbers)
+        ]
 
     def edit_target(
-        self, site: _KernelSite, format: PixelFormat, change: Callable[[Texel], Texel]
+        self, site: _KernelSite, floats: bool, change: Callable[[Texel], Texel]
     ) -> None:
         """Where the site overhangs the clip, this works on a copy of the pixels that are within."""
         code, x, clip = self.code, site.column, self.clip
@@ -171,7 +210,7 @@ class _StepKernel:
 
         copy(real, spare)
         places = [code.select(overhangs, *pair) for pair in zip(spare, real, strict=True)]
-        old = [place.load(_FLOATS if format.floats else I32.times(LANES)) for place in places]
+        old = [place.load(_FLOATS if floats else I32.times(LANES)) for place in places]
         for place, words in zip(places, change(old), strict=True):
             place.store(words)
         copy(spare, real)
@@ -200,9 +239,9 @@ def image_writer(form: StepForm, channels: int) -> Function:
 def picture_layer(form: StepForm, format: PixelFormat) -> Function:
     """It lays a picture over the target, whose corner is the clip's."""
     kernel = _StepKernel(form, format.words)
-    with kernel.each_site() as site:
+    with kernel.each_site(on_target=True) as site:
         texel = kernel.texel(site)
-        kernel.edit_target(site, format, lambda old: lay_over(format, old, texel))
+        kernel.edit_target(site, format.floats, lambda old: lay_over(format, old, texel))
     return kernel.code
 
 
@@ -219,7 +258,7 @@ def bender(form: StepForm, format: PixelFormat) -> Function:
         words = [corner.take(index) for corner in corners]
         return unpack_pixels(format, [w.view(FLOAT) for w in words] if format.floats else words)
 
-    with kernel.each_site() as site:
+    with kernel.each_site(on_target=True) as site:
         shift = kernel.texel(site)
         shifted = is_shifted(shift)
 
@@ -228,5 +267,85 @@ def bender(form: StepForm, format: PixelFormat) -> Function:
             return [code.select(shifted, *pair) for pair in zip(new, old, strict=True)]
 
         with code.when(shifted.as_bits() != 0):
-            kernel.edit_target(site, format, change)
+            kernel.edit_target(site, format.floats, change)
+    return code
+
+
+def light_finder(tile: int) -> Function:
+    """It marks each tile in which an image is not all zero. Its first output is the marks."""
+    kernel = _StepKernel(None, 1, 4)
+    code, (marks, layer) = kernel.code, kernel.outputs
+    with (
+        kernel.each_box() as box,
+        code.loop(box.top, box.bottom, tile) as top,
+        code.loop(box.left, box.right, tile) as left,
+    ):
+        bits = code.variable(I32.times(LANES))
+        with code.loop(top, top + tile) as y:
+            for x in range(0, tile, LANES):
+                for channel in layer.load(left + x, y):
+                    bits.set(bits.get() | channel.view(I32))
+        is_lit = (bits.get() != 0).as_bits() != 0
+        mark = marks.addresses(left & 0, top // tile)[0].at(left // tile)
+        mark.store(is_lit.to(I8, signed=False))
+    return code
+
+
+def light_adder(factor: int, order: tuple[int, ...]) -> Function:
+    """It lays `as_light` over bytes, for a fifth of what `picture_layer` would cost.
+
+    The rows of pixels between two rows of texels share all the work but one sum. That is done on
+    16-bit lanes, with 7 bits of fraction, in two halves: the even bytes and the odd.
+    """
+    kernel = _StepKernel(None, 1, 3)
+    code, clip, (target, light) = kernel.code, kernel.clip, kernel.outputs
+    shift, half = factor.bit_length() - 1, factor // 2
+
+    def halves_at(x: Expr, row: Expr) -> list[Expr]:
+        lines = [(line.min(1) * (255 * 128)).to(I32) for line in light.load((x >> shift) - 1, row)]
+        by_byte = dict(zip(order, [*lines, lines[0] & 0], strict=True))
+        return [by_byte[byte] | by_byte[byte + 2] << 16 for byte in (0, 1)]
+
+    @contextmanager
+    def lit_lines(x: Expr, row: Expr) -> Iterator[list[list[Expr]]]:
+        """The halves of two rows, unless all would round to nothing."""
+        lines = [halves_at(x, row), halves_at(x, row + 1)]
+        bits = functools.reduce(operator.or_, lines[0] + lines[1]) & 0x7FC07FC0
+        with code.when((bits != 0).as_bits() & (1 << LANES // factor + 2) - 1 != 0):
+            yield lines
+
+    def widened(words: Expr) -> Expr:
+        lefts, rights, shares = _neighbors_in(words, factor)
+        weights = code.constant(I16, [int(share * 32768) for share in shares for _ in range(2)])
+        return lefts.view(I16) + (rights.view(I16) - lefts.view(I16)).scale(weights)
+
+    def lit(old: Expr, levels: list[Expr]) -> Expr:
+        added = levels[0] >> 7 | levels[1] >> 7 << 8
+        return old.view(I8).add_saturating(added.view(I8)).view(I32)
+
+    with (
+        kernel.each_box(on_target=True) as box,
+        code.loop(box.top - half >> shift, (box.bottom - 1 - half >> shift) + 1) as row,
+    ):
+        first = (row << shift) + half
+        is_whole = (first >= box.top) & (first + factor <= box.bottom)
+        with code.loop(box.left, box.right, LANES) as x, lit_lines(x, row) as lines:
+            upper, lower = (list(map(widened, halves)) for halves in lines)
+            slopes = [below - above >> shift for above, below in zip(upper, lower, strict=True)]
+            levels = [above + (slope >> 1) + 64 for above, slope in zip(upper, slopes, strict=True)]
+
+            def levels_at(down: Lanes) -> list[Expr]:
+                return [level + slope * down for level, slope in zip(levels, slopes, strict=True)]
+
+            with code.when(is_whole & (x >= clip.left) & (x + LANES <= clip.right)):
+                (corner,) = target.addresses(x - clip.left, first - clip.top)
+                for down in range(factor):
+                    place = corner.at(target.pitch * down)
+                    place.store(lit(place.load(I32.times(LANES)), levels_at(down)))
+            with (
+                code.otherwise(),
+                code.loop(first.max(box.top), (first + factor).min(box.bottom)) as y,
+            ):
+                now = levels_at((y - first).to(I16))
+                kernel.edit_target(_KernelSite(x, y), False, lambda old: [lit(old[0], now)])
     return code

@@ -10,8 +10,9 @@ import numpy as np
 
 from motes.color import Color
 from motes.filters import Liquid
+from motes.render._glare import peak_of
 from motes.render._passes import Lanes, confine
-from motes.render.filtering._blur import WIDEST, blurred, opacity_of, peak_of
+from motes.render.filtering._blur import WIDEST, blurred, opacity_of
 from motes.render.filtering._steps import FloatImage, Reader, Site, Step, Texel, mix, mixed
 from motes.render.filtering._workbench import Workbench
 
@@ -24,7 +25,9 @@ def liquid(bench: Workbench, picture: FloatImage, settings: Liquid, zoom: float)
     radius = min(settings.radius * zoom, WIDEST)
     factor = 2 if radius >= 4 * picture.scale else 1
     scale = picture.scale * factor
-    cover = bench.make(Step(_cover, (picture,), (), 4, scale, picture.reach + scale, factor))
+    cover = bench.make(
+        Step(_cover, (picture,), (), 4, scale, picture.reach + scale - picture.scale, factor)
+    )
     field = blurred(bench, cover, radius)
     rim = settings.edge_width * zoom / picture.scale
     bevel = max(radius / picture.scale * 0.6, 2)

@@ -24,7 +24,7 @@ class FloatImage(NamedTuple):
 
 
 class Step(NamedTuple):
-    """An image that is still to be made: `rule(site, *readers of images, *numbers)`."""
+    """An image that is still to be made: `rule(site, *readers, *details, *numbers)`."""
 
     rule: Callable[..., Texel]
     images: tuple[FloatImage, ...]
@@ -32,12 +32,13 @@ class Step(NamedTuple):
     channels: int
     scale: int
     reach: float
-    factor: int = 1  # 1, 2 or 4: for `Reader.mean` and `Reader.enlarged`
+    factor: int = 1  # 1, 2, 4 or 8: for `Reader.mean` and `Reader.enlarged`
+    details: tuple[int, ...] = ()  # passed before the numbers, and written into the code
 
     @property
     def form(self) -> StepForm:
         channels = tuple([image.channels for image in self.images])
-        return StepForm(self.rule, channels, len(self.numbers), self.factor)
+        return StepForm(self.rule, channels, len(self.numbers), self.factor, self.details)
 
 
 class StepForm(NamedTuple):
@@ -47,6 +48,7 @@ class StepForm(NamedTuple):
     channels: tuple[int, ...]  # of each image that it reads
     numbers: int
     factor: int
+    details: tuple[int, ...]
 
     def __repr__(self) -> str:
         return f"{self.rule.__module__}.{self.rule.__qualname__}{self[1:]}"
@@ -74,8 +76,8 @@ class Site(Protocol):
 class Reader(Protocol):
     """An image as it is seen from a site."""
 
-    def near(self, across: Lanes = 0, down: Lanes = 0) -> Texel:
-        """For an image of the same scale: the texel so far away, which is the same for all."""
+    def near(self, across: int = 0, down: int = 0) -> Texel:
+        """For an image of the same scale: the texel so far away."""
 
     def mean(self, change: Callable[[Texel], Texel]) -> Texel:
         """For one `factor` times finer: the mean of what `change` makes of the texels here."""
@@ -100,6 +102,12 @@ def mixed(start: Sequence[Lanes], end: Sequence[Lanes], share: Lanes) -> Texel:
 
 def as_it_is(site: Site, image: Reader) -> Texel:
     return image.near()
+
+
+def as_light(site: Site, image: Reader) -> Texel:
+    """Three coarse channels as a picture with no alpha."""
+    color = image.enlarged()
+    return [*color, color[0] * 0]
 
 
 def unchanged(image: FloatImage) -> Step:

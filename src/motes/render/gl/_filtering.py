@@ -12,6 +12,7 @@ from motes.render._passes import View, passes_of
 from motes.render.filtering._chain import TRIAL_ZOOMS, apply_filters
 from motes.render.filtering._drawing import mark_grids
 from motes.render.filtering._footprint import (
+    Area,
     Footprint,
     LayerPlace,
     mark_tiles,
@@ -62,7 +63,7 @@ class GLFiltering:
             return
         with host.kept():
             bench = TextureWorkbench(device.call, _objects_of(device), host, place, footprint)
-            layer = bench.blank_layer()
+            layer = bench.blank_layer(footprint.within(0))
             bench.draw_on(layer.store, *texels)
             paint(on_layer.view(scene.y_up, fraction, camera), on_layer)
             with device.borrowed:
@@ -102,7 +103,7 @@ class GLFiltering:
             for zoom in TRIAL_ZOOMS:
                 nothing = Footprint(place, new_marks(place))
                 bench = TextureWorkbench(device.call, _objects_of(device), host, place, nothing)
-                apply_filters(bench, bench.blank_layer(), filters, zoom)
+                apply_filters(bench, bench.blank_layer(Area()), filters, zoom)
 
 
 def _objects_of(device: Device) -> FilterObjects:

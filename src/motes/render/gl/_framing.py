@@ -65,7 +65,7 @@ class Framing(NamedTuple):
         matrix = _MATRIX.unpack(self.to_clip)
         across, down = (side / 2 / matrix[15] for side in (width, height))
         errors = matrix[0] * across - 1, matrix[5] * down - 1, matrix[1] * down, matrix[4] * across
-        return max(map(abs, errors)) < 1e-5 and matrix[3] == matrix[7] == 0
+        return all(abs(error) < 1e-5 for error in errors) and not (matrix[3] or matrix[7])
 
 
 @functools.lru_cache(maxsize=16)

@@ -12,7 +12,7 @@ from motes.render.filtering._distort import bent, is_shifted
 from motes.render.filtering._steps import StepForm, Texel
 from motes.render.geometry._shapes import Box
 
-MOST_IMAGES = 2
+MOST_IMAGES = 3
 BOXES_AT_ONCE = 64
 
 VERTEX = f"""#version 330 core
@@ -27,7 +27,7 @@ void main() {{
 """
 
 _HEAD = """#version 330 core
-uniform sampler2D image0, image1;
+uniform sampler2D image0, image1, image2;
 uniform float numbers[16];
 uniform vec4 from_window;  // a gain and a shift
 uniform vec4 clip;
@@ -121,7 +121,7 @@ class _ShaderReader:
     def _read(self, place: str, *values: Lanes) -> Texel:
         return self._shader.texel(self._channels, f"read({self._name}, {place})", *values)
 
-    def near(self, across: Lanes = 0, down: Lanes = 0) -> Texel:
+    def near(self, across: int = 0, down: int = 0) -> Texel:
         return self._read("site + vec2({0}, {1})", across, down)
 
     def mean(self, change: Callable[[Texel], Texel]) -> Texel:
@@ -147,7 +147,7 @@ def fragment_shader(form: StepForm, bends: bool) -> str:
     shader = _Shader()
     readers = [_ShaderReader(shader, *each, form.factor) for each in enumerate(form.channels)]
     numbers = [Term(shader, f"numbers[{number}]") for number in range(form.numbers)]
-    texel = form.rule(shader, *readers, *numbers)
+    texel = form.rule(shader, *readers, *form.details, *numbers)
     if bends:
 
         def behind(x: Lanes, y: Lanes) -> Texel:

@@ -12,7 +12,7 @@ import numpy as np
 
 from motes.filters import MAX_COLORS
 from motes.render._passes import Lanes
-from motes.render.filtering._footprint import Boxes, Footprint, LayerPlace
+from motes.render.filtering._footprint import Area, Boxes, Footprint, LayerPlace
 from motes.render.filtering._steps import FloatImage, Step, StepForm
 from motes.render.filtering._workbench import ImageStore, Stores, Workbench
 from motes.render.geometry._shapes import Box
@@ -144,7 +144,8 @@ class TextureWorkbench(Workbench):
         place: LayerPlace,
         footprint: Footprint,
     ) -> None:
-        super().__init__(objects.stores, place, footprint, Box(0, 0, *host.viewport[2:]))
+        super().__init__(objects.stores, place, Box(0, 0, *host.viewport[2:]))
+        self.footprint = footprint
         self._call, self._programs, self._host = call, objects.programs, host
 
     def table(self, entries: Sequence[Sequence[Lanes]]) -> FloatImage:
@@ -165,7 +166,8 @@ class TextureWorkbench(Workbench):
     def _discard(self, store: TextureStore) -> None:
         store.delete(self._call)
 
-    def _clear(self, store: TextureStore, boxes: Boxes) -> None:
+    def _clear(self, image: FloatImage) -> None:
+        store, boxes = image.store, image.store.written.boxes(image.scale)
         if len(boxes):
             call, (left, top, right, bottom) = self._call, _bounds_of(boxes)
             self.draw_on(store, store.width, store.height)
@@ -174,23 +176,24 @@ class TextureWorkbench(Workbench):
             call.ClearBufferfv(gl.COLOR, 0, _ZEROS)
             call.Disable(gl.SCISSOR_TEST)
 
-    def _write(self, step: Step, boxes: Boxes, store: TextureStore) -> None:
+    def _write(self, step: Step, area: Area, store: TextureStore) -> None:
+        boxes = area.boxes(step.scale)
         self.draw_on(store, store.width, store.height)
         self._call.Disable(gl.BLEND)
         self._run(step, False, boxes, (2 / store.width, 2 / store.height, -1, -1), (1, 1, 0, 0))
 
-    def _lay(self, step: Step, boxes: Boxes) -> None:
+    def lay(self, step: Step) -> None:
         self._call.Enable(gl.BLEND)
         self._call.BlendFunc(gl.ONE, gl.ONE_MINUS_SRC_ALPHA)
-        self._run_on_target(step, False, boxes)
+        self._run_on_target(step, False)
 
-    def _bend(self, step: Step, boxes: Boxes, read: Boxes) -> None:
+    def bend(self, step: Step, furthest: float) -> None:
         call, host, clip = self._call, self._host, self.clip
         x, y, width, height = host.viewport
         copy = self._store_for("target", width, height, 4)
         copy.bind(call, len(step.images))
-        if len(read):
-            left, top, right, bottom = _bounds_of(self._within_clip(read))
+        if len(read := self._on_target(step.reach + furthest)):
+            left, top, right, bottom = _bounds_of(read)
             left, right = left - clip.left, right - clip.left
             low, high = clip.bottom - bottom, clip.bottom - top
             call.BindFramebuffer(gl.READ_FRAMEBUFFER, host.framebuffer)
@@ -202,13 +205,13 @@ class TextureWorkbench(Workbench):
                 source = x + left, y + low, right - left, high - low
                 call.CopyTexSubImage2D(gl.TEXTURE_2D, 0, left, low, *source)
         call.Disable(gl.BLEND)
-        self._run_on_target(step, True, boxes)
+        self._run_on_target(step, True)
 
-    def _run_on_target(self, step: Step, bends: bool, boxes: Boxes) -> None:
+    def _run_on_target(self, step: Step, bends: bool) -> None:
         (x, y, width, height), (left, top, _, bottom) = self._host.viewport, self.clip
         to_clip = 2 / width, -2 / height, -1 - 2 * left / width, 1 + 2 * top / height
         self._host.return_to_target()
-        self._run(step, bends, self._within_clip(boxes), to_clip, (1, -1, left - x, bottom + y))
+        self._run(step, bends, self._on_target(step.reach), to_clip, (1, -1, left - x, bottom + y))
         self._host.leave_target()
 
     def _run(self, step: Step, bends: bool, boxes: Boxes, to_clip: Any, from_window: Any) -> None:

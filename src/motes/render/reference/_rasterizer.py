@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motes.render._blending import blend_floats, blend_pixels
+from motes.render._glare import GLARE, blend_glare, thinness_of, weighted_light
 from motes.render._passes import Lanes, Pass
 from motes.render._pixels import Pixels
 from motes.render._texture import Texture, texture_of
@@ -28,6 +29,8 @@ _LARGE = 2500  # fragments that are worth a batch to themselves, which then need
 @np.errstate(all="ignore")
 def rasterize(instances: Instance, drawing: Pass, pixels: Pixels) -> None:
     """Draw the quads or segments of one pass."""
+    if pixels.format == GLARE:
+        drawing = drawing._replace(smooth=True)
     texture = texture_of(drawing.sprite, drawing.smooth)
     levels = Levels(texture.across, texture.down, drawing.sprite.width, drawing.sprite.height)
     shapes = shape_of(instances, levels, drawing.smooth)
@@ -70,7 +73,7 @@ def _draw_one(shape: Patch, box: Box, drawing: Pass, texture: Texture, pixels: P
         source = shade(texture, shape.frame, u, v, color)
         row, column = top - pixels.top, box.left - pixels.left
         at = slice(row, row + len(y)), slice(column, column + len(x))
-        _blend(drawing.blend, pixels, at, source, shape.alpha, coverage)
+        _blend(drawing.blend, pixels, at, source, shape.alpha, coverage, thinness_of(shape))
 
 
 def _draw_many(shapes: Patch, boxes: Box, drawing: Pass, texture: Texture, pixels: Pixels) -> None:
@@ -88,18 +91,27 @@ def _draw_many(shapes: Patch, boxes: Box, drawing: Pass, texture: Texture, pixel
     order = covered[order]
     source = shade(texture, shapes.frame[order], u[order], v[order], color[order])
     row, column = row[order] - pixels.top, column[order] - pixels.left
-    alpha, coverage = shapes.alpha[order], coverage[order]
+    alpha, coverage, thinness = shapes.alpha[order], coverage[order], thinness_of(shapes)[order]
     for now in map(slice, [0, *ends], ends):
         at, colors = (row[now], column[now]), [channel[now] for channel in source]
-        _blend(drawing.blend, pixels, at, colors, alpha[now], coverage[now])
+        _blend(drawing.blend, pixels, at, colors, alpha[now], coverage[now], thinness[now])
 
 
 def _blend(
-    blend: str, pixels: Pixels, at: Lanes, source: list[Lanes], alpha: Lanes, coverage: Lanes
+    blend: str,
+    pixels: Pixels,
+    at: Lanes,
+    source: list[Lanes],
+    alpha: Lanes,
+    coverage: Lanes,
+    thinness: Lanes,
 ) -> None:
-    if pixels.format.floats:
+    if pixels.format == GLARE:
+        planes, weighted = pixels.planes, weighted_light(source, alpha, thinness)
+        planes[:, *at] = blend_glare(blend, list(planes[:, *at]), source, alpha, coverage, weighted)
+    elif pixels.format.floats:
         planes = pixels.planes
-        planes[:, *at] = blend_floats(blend, planes[:, *at], source, alpha, coverage)
+        planes[:, *at] = blend_floats(blend, list(planes[:, *at]), source, alpha, coverage)
     else:
         words = pixels.words
         words[at] = blend_pixels(blend, pixels.format, words[at], source, alpha, coverage)
