@@ -80,10 +80,11 @@ def as_pins(ids: ArrayLike, at: Any) -> PinList:
 def pairs_among(pairs: Ids, a: ArrayLike, b: ArrayLike | None) -> NDArray[np.bool_]:
     """Which of the pairs join `a` and `b`, either way round, or have one of `a` in them."""
     if b is None:
-        found: NDArray[np.bool_] = np.isin(pairs, as_ids(a, "a")).any(axis=1)
-        return found
+        ends = np.isin(pairs, as_ids(a, "a"))
+        return ends[:, 0] | ends[:, 1]
     wanted = np.column_stack(_matched(a=as_ids(a, "a"), b=as_ids(b, "b")))
-    return np.isin(*(np.sort(each, axis=1).view(np.int64)[:, 0] for each in (pairs, wanted)))
+    keys = [np.sort(each, axis=1).view(np.int64)[:, 0] for each in (pairs, wanted)]
+    return np.isin(keys[0], keys[1])
 
 
 @np.errstate(all="ignore")
@@ -95,7 +96,8 @@ def crossed_by(segments: Reals, start: Vec2, end: Vec2) -> NDArray[np.bool_]:
     from_start = ax * by - ay * bx
     from_end = (ax - x) * (by - y) - (ay - y) * (bx - x)
     crossed: NDArray[np.bool_] = (side_a * side_b <= 0) & (from_start * from_end <= 0)
-    return crossed & (side_a != side_b)
+    crossed &= side_a != side_b
+    return crossed
 
 
 def appended(table: Table | None, rows: NDArray[Any]) -> Table | None:
@@ -108,8 +110,7 @@ def appended(table: Table | None, rows: NDArray[Any]) -> Table | None:
     _check_rows(rows, "Links that is not in a world")
     held = np.zeros((0, rows.shape[1]), np.float32) if table is None else table.array
     room, end = held.base, len(held) + len(rows)
-    is_last = isinstance(room, _Room) and room.used == len(held) and end <= len(room)
-    if not (is_last and isinstance(room, _Room)):
+    if not (isinstance(room, _Room) and room.used == len(held) and end <= len(room)):
         room = _Room((2 * end, rows.shape[1]), np.float32)
         room[: len(held)] = held
     room[len(held) : end], room.used = rows, end

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from motes.params import LARGEST, values_of
 from motes.particles import Behavior
-from motes.simulation import Companion, CompanionState, Lines, LiveEmitter
+from motes.simulation import Accompanied, Companion, CompanionState, Lines
 
 Ids = NDArray[np.int32]
 Reals = NDArray[np.float32]
@@ -93,7 +93,7 @@ def _latest(pins: PinList) -> PinList:
 class LinkSet(Companion):
     """What a `Links` keeps for one running emitter."""
 
-    def __init__(self, behavior: Behavior, live: LiveEmitter) -> None:
+    def __init__(self, behavior: Behavior, live: Accompanied) -> None:
         super().__init__(behavior, live)
         self._values = values_of(behavior)
         self.rewind()
@@ -128,7 +128,7 @@ class LinkSet(Companion):
         """By a mark for each of `links`. Returns how many went."""
         if count := int(np.count_nonzero(marked)):
             kept = np.flatnonzero(~marked)
-            self._links = LinkList(*(array.take(kept, axis=0) for array in self._links))
+            self._links = LinkList(self._links.pairs.take(kept, axis=0), self._links.lengths[kept])
             self._note_ends(self._ends.take(kept, axis=0))
             self._wiring = None
         return count
@@ -239,7 +239,8 @@ class LinkSet(Companion):
         """For each end of each link, by particle: the id at the other end, and the length."""
         pairs, lengths = self._links
         if self._joined is not self._ends:
-            pairs, lengths = (array[_both_born(self._ends)] for array in self._links)
+            born = _both_born(self._ends)
+            pairs, lengths = pairs[born], lengths[born]
         rows = self._joined.T.ravel()  # two runs, which in a net are almost sorted already
         order, counts = (
             np.argsort(rows, kind="stable"),
@@ -297,7 +298,7 @@ class LinkSet(Companion):
         }
         for name, (dtype, shape) in expected.items():
             array = state.get(name)
-            if array is None or (array.dtype, array.shape) != (dtype, shape):
+            if array is None or array.dtype != dtype or array.shape != shape:
                 raise ValueError(f"{name} must be an array of {np.dtype(dtype)} and {shape}")
             if not np.isfinite(array).all():
                 raise ValueError(f"{name} must be finite")

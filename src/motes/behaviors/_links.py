@@ -47,7 +47,7 @@ from motes.params import (
     with_traits,
 )
 from motes.particles import Behavior, Field, Mote, state_of, step_pass, without_fields
-from motes.simulation import LiveEmitter, companions_of
+from motes.simulation import Accompanied, companions_of
 from motes.vector import Vec2, _Pair
 
 # Shares of an error that a sub-step corrects. With a stronger spring, a slack rope never rests.
@@ -130,10 +130,10 @@ class Links(Behavior):
     down: Param[Vec2, _Pair] = Param(
         (0, 10), unit="px", constant=True, description="From one row of the net to the next."
     )
-    starting_links: Param[Table | None, ArrayLike | None] = _unseen(
+    starting_links: Param[Table | None, ArrayLike | Table | None] = _unseen(
         Param(None, type=Table, description="Rows of two ids and a length, or -1, as `add` writes.")
     )
-    starting_pins: Param[Table | None, ArrayLike | None] = _unseen(
+    starting_pins: Param[Table | None, ArrayLike | Table | None] = _unseen(
         Param(None, type=Table, description="Rows of an id, a way, x and y, as `pin` writes.")
     )
 
@@ -233,7 +233,7 @@ class Links(Behavior):
             )
         return running
 
-    def _new_companion(self, live: LiveEmitter) -> LinkSet:
+    def _new_companion(self, live: Accompanied) -> LinkSet:
         return LinkSet(self, live)
 
     # What the particles do

@@ -30,7 +30,9 @@ class Cloth(Sketch):
         ids = banner.particles.id
         self.links.unpin(ids[ids % 8 != 0])  # so that it hangs from rings
         share = (ids % COLUMNS / COLUMNS + ids // COLUMNS / ROWS)[:, None] / 2
-        banner.particles.color = share * (-55, -140, 150, 0) + (255, 190, 70, 255)
+        banner.particles.color = (share * (-55, -140, 150, 0) + (255, 190, 70, 255)).astype(
+            np.uint8
+        )
         self.held, self.grip, self.blade = ids[:0], np.zeros((0, 2)), self.mouse
 
     def on_mouse_down(self, position: Vec2, button: str) -> None:

@@ -116,8 +116,9 @@ class SubstepRules(StepRules):
         if self.path is None:
             return pose
         state.rest = 0.0 if state.local else self.step_seconds * (1 - share)
-        pose, state.rest = self.path._waypoint().placed(*pose), 0.0
-        return pose
+        placed: tuple[Vec2, float] = self.path._waypoint().placed(*pose)
+        state.rest = 0.0
+        return placed
 
     def _resume(self) -> dict[str, Any]:
         """Take up the sub-step where the last kernel left it. Returns the values as they are."""

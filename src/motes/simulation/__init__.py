@@ -12,7 +12,7 @@ from motes.simulation._access import (
     set_loaded_from,
     settings_of,
 )
-from motes.simulation._companions import Companion, CompanionState, Lines
+from motes.simulation._companions import Accompanied, Companion, CompanionState, Lines
 from motes.simulation._effect import Effect, named
 from motes.simulation._emitter import Emitter, has_finished
 from motes.simulation._following import Followed
@@ -35,6 +35,7 @@ from motes.simulation._snapshot import SimulationState, Snapshot, state_in
 from motes.simulation._sub_emitters import KinshipState
 
 __all__ = [
+    "Accompanied",
     "Companion",
     "CompanionState",
     "Effect",

@@ -4,17 +4,16 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from motes.color import Color
+from motes.engines import ColumnStore
 from motes.params import packed
-from motes.particles import FIRST_PARAM_TABLE, Behavior
-
-if TYPE_CHECKING:
-    from motes.simulation._live import LiveEmitter
+from motes.particles import FIRST_PARAM_TABLE, Behavior, KernelSet
+from motes.scene import Layer, Placement
 
 CompanionState = Mapping[str, NDArray[Any]]
 """Arrays by name, which are never written again."""
@@ -28,13 +27,25 @@ class Lines(NamedTuple):
     color: Color | None  # None takes the particles'
 
 
+class Accompanied(Protocol):
+    """A live emitter, as its companions see it."""
+
+    store: ColumnStore
+    kernels: KernelSet
+    placement: Placement
+    layer: Layer
+    companions: Sequence[Companion]
+
+    def use_tables(self, tables: dict[int, NDArray[Any]]) -> None: ...
+
+
 class Companion(ABC):
     """The running part of a behaviour with passes. It lasts while its emitter has the behaviour.
 
     The behaviour's `_new_companion` makes it.
     """
 
-    def __init__(self, behavior: Behavior, live: LiveEmitter) -> None:
+    def __init__(self, behavior: Behavior, live: Accompanied) -> None:
         self.behavior, self.live = behavior, live
         self._owner = 0  # its behaviour's number; the kind's is 0
         self._tables: dict[int, int] = {}  # the numbers of that behaviour's tables, by their `id`
@@ -71,7 +82,7 @@ class Companion(ABC):
         """Raises ValueError for what `save` could not have given."""
 
 
-def companions_for(live: LiveEmitter, behaviors: Sequence[Behavior]) -> list[Companion]:
+def companions_for(live: Accompanied, behaviors: Sequence[Behavior]) -> list[Companion]:
     """Those of a kind and its behaviours, now that these may have changed."""
     known = {id(each.behavior): each for each in live.companions}
     companions, first_table = [], FIRST_PARAM_TABLE

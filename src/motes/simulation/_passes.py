@@ -147,7 +147,7 @@ class _Party:
         return looks + [partial(r.kernels.kernel(r.task).run, records, r.batch) for r in runs]
 
 
-def _looks_for(run: _Run) -> list[_Call]:
+def _looks_for(run: _Run) -> Sequence[_Call]:
     """What shows a run the particles that it reads, each time that it comes in this step."""
     kernels, task = run.kernels, run.task
     if not kernels.looks_in(task):

@@ -51,7 +51,7 @@ class Refill:
 
     def __init__(self, copy: Copy, columns: Sequence[NDArray[Any]]) -> None:
         self.copy, self.columns = copy, columns
-        sources = [*columns, *columns[:1] * WIDTH][:WIDTH]
+        sources = [*columns, *[columns[0]] * WIDTH][:WIDTH]
         cells = address_of(copy.table), len(columns[0]), *map(address_of, sources)
         self.cells = np.array(cells, np.int64).tobytes()
 
