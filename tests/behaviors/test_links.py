@@ -160,6 +160,23 @@ def test_the_top_of_a_rope_keeps_to_its_emitter():
     assert positions(emitter)[:2] == pytest.approx([30 + 5j, 30 + 25j], abs=1e-4)
 
 
+def test_a_local_rope_is_carried_without_swinging():
+    world, emitter, _ = hung(rope((0, 0), (0, 100), 11, gravity=DOWN, space="local"))
+    world.step()
+    for x in range(0, 300, 10):
+        emitter.position = (x, 0)
+        world.step()
+    assert emitter.particles.x == pytest.approx(290, abs=0.01)
+
+
+def test_a_rope_that_is_wrenched_far_away_settles_there():
+    world, emitter, _ = hung(rope((0, 0), (0, 100), 11, gravity=DOWN))
+    world.step(30)
+    emitter.teleport(1500, 0)
+    world.step(480)
+    assert positions(emitter)[-1] == pytest.approx(1500 + 100j, abs=2)
+
+
 def test_a_cloth_hangs_from_the_greatest_y_when_gravity_points_the_other_way():
     _, emitter, links = hung(cloth(pygame.Rect(0, 0, 20, 50), 2, 6, gravity=(0, -900)))
     assert emitter.particles.y[links.pinned].tolist() == [50, 50]

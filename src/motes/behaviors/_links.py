@@ -3,7 +3,8 @@
 Each link is a very stiff spring with a damper, which short sub-steps keep stable. A particle counts
 as heavier for each link that it has, so no number of them can pull it too hard. A spring that is
 far from its length would store enough energy to fling its ends away; so the sum of a particle's
-forces has a limit, and the rest of the way is closed by moving it, which gives it no speed.
+forces has a limit, and the rest of the way is closed by moving it, which gives it no speed. Such a
+particle is braked too, as is one on a link of over twice its length, so that a wrench dies away.
 """
 
 from __future__ import annotations
@@ -54,7 +55,11 @@ from motes.vector import Vec2, _Pair
 _SPRING, _DAMPER, _SHOVE = 1.0, 0.4, 0.5
 _MOST_STRAIN = 1.0  # px, beyond which the force is at its limit
 _MOST_AT_ONE = 1_000_000  # links that one particle feels
+_BRAKE = 0.1  # of an overloaded particle's velocity, in a sub-step
 _TINY = 1e-6
+
+_Sums = tuple[Vec2, Vec2, float]
+"""Over a particle's links: stretch, the speed of parting, and the most stretch past double."""
 
 
 class _Wiring:
@@ -265,7 +270,7 @@ class Links(Behavior):
         here, velocity = p.midpoint, p.previous_velocity
         pace = minimum(dt / self._longest_step, 1.0) * self.stiffness  # the same at shorter steps
 
-        def add_link(number: int, sums: tuple[Vec2, Vec2]) -> tuple[Vec2, Vec2]:
+        def add_link(number: int, sums: _Sums) -> _Sums:
             id, length = wiring.link(first + number)
             other = p.find(id)
             span = other.midpoint - here
@@ -275,14 +280,20 @@ class Links(Behavior):
             stretch = distance - length
             parting = (other.previous_velocity - velocity).dot(along)
             holds = other.found & (abs(stretch + parting) < 1e30)  # which NaN is not
-            return where(holds, (sums[0] + along * stretch, sums[1] + along * parting), sums)
+            excess = maximum(sums[2], stretch * (pace * pace) - length)
+            return where(
+                holds, (sums[0] + along * stretch, sums[1] + along * parting, excess), sums
+            )
 
-        stretch, parting = loop(add_link, (Vec2(), Vec2()), cap=_MOST_AT_ONE, count=count)
+        nothing = Vec2(), Vec2(), 0.0
+        stretch, parting, excess = loop(add_link, nothing, cap=_MOST_AT_ONE, count=count)
         share = 1 / mass
         strain = stretch * (share * pace * pace)
         elastic = strain * minimum(_MOST_STRAIN / maximum(strain.length(), _TINY), 1.0)
         p.accelerate(elastic * (_SPRING / (dt * dt)) + parting * (share * pace * _DAMPER / dt))
         p.position += (strain - elastic) * _SHOVE
+        overload = maximum(strain.length(), excess) / _MOST_STRAIN - 1
+        p.velocity *= 1 - clamp(overload, 0.0, 1.0) * _BRAKE
 
     def _have_last_word(self, p: Mote, dt: float) -> None:
         """Put a pinned particle in its place, whatever has pushed it."""

@@ -60,7 +60,10 @@ class Neighbor:
     def midpoint(self) -> Vec2:
         """The middle of its move in this step or sub-step, to go with `p.midpoint`."""
         half: float = self._state.dt * 0.5
-        return self._at_start("x", "y") + self._at_start("vx", "vy") * half
+        start = self._at_start("x", "y")
+        if self._state.in_pass and self._state.local:  # its emitter has carried it since
+            start = Vec2(self._column("carried_x"), self._column("carried_y"))
+        return start + self._at_start("vx", "vy") * half
 
     @property
     def x(self) -> float:

@@ -31,6 +31,8 @@ class Crowd:
 
     def column(self, column: Column) -> NDArray[Any]:
         name, type, default = column
+        if name not in self._index and name.startswith("carried_"):
+            name = name.replace("carried_", "start_")  # an emitter that carries none
         if name not in self._index:
             name = name.removeprefix("start_")  # an emitter that takes no sub-steps
         if name in self._index:
@@ -53,7 +55,7 @@ def joined_column(crowds: Sequence[Crowd], column: Column) -> NDArray[Any]:
 
 def _reframed(name: str, values: Any, frame: Placement, seen_from: Placement) -> NDArray[Any]:
     """From the frame of one playing effect to that of another, or of the world."""
-    name = name.removeprefix("start_")
+    name = name.removeprefix("start_").removeprefix("carried_")
     if name in (*_ACROSS, *_DOWN):
         axis = name in _DOWN
         shift = frame[2 + axis] - seen_from[2 + axis] if name in ("x", "y") else 0.0
