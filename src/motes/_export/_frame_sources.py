@@ -30,7 +30,7 @@ class FrameSource:
     ) -> None:
         self._starts = list(starts)
         self.runs = [Run(effect, seed, births) for _ in self._starts]
-        self._time = 0.0
+        self._time, self._is_single = 0.0, len(self.runs) == 1
 
     def wind_to(self, time: float) -> None:
         self._time = time
@@ -40,7 +40,7 @@ class FrameSource:
     def draw(self, canvas: Canvas, camera: Camera, filters: Sequence[Filter] = ()) -> None:
         canvas.clear()
         world = self.runs[0].world
-        if len(self.runs) == 1:
+        if self._is_single:
             world.draw(canvas, camera, filters=filters)
         elif filters:
             compiled = self.runs[0].simulation.registry.kernels.engine.compiles_drawing
@@ -75,6 +75,9 @@ class FadingSource(FrameSource):
         super().wind_to(time)
 
     def _draw_runs(self, canvas: Canvas, camera: Camera) -> None:
+        if len(self.runs) == 1:
+            self.runs[0].world.draw(canvas, camera)
+            return
         share = (1 - math.cos(math.pi * self._time / self._fade)) / 2
         pixels = canvas.buffer  # premultiplied, so they can be averaged
         mixed = np.full(pixels.shape, 0 if canvas.hdr else 0.5, np.float32)

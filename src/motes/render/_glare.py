@@ -20,8 +20,8 @@ from motes.render.geometry._shapes import Patch
 
 GLARE = PixelFormat(RGBA, "glare", floats=True)
 
-_FINE, _THIN, _THICK = 0.7, 2, 5  # pixels across; what is finer is dimmed on the target too
-_SOFTNESS = 0.7  # most of a soft dot's light is about this bright, beside its middle
+FINE, THIN, THICK = 0.7, 2, 5  # pixels across; what is finer is dimmed on the target too
+TYPICAL = 0.7  # most of a soft dot's light is about this bright, beside its middle
 
 
 def peak_of(texel: Sequence[Lanes]) -> Lanes:
@@ -37,8 +37,8 @@ def thinness_of(shape: Patch) -> Lanes:
     else:
         opacity = shape.opacity
     across = 2 * reach - 1
-    share = np.fmin((_THICK - across) * (1 / (_THICK - _THIN)), across * (1 / _FINE))
-    return confine(share, 0, 1) * (opacity * _SOFTNESS)
+    share = np.fmin((THICK - across) * (1 / (THICK - THIN)), across * (1 / FINE))
+    return confine(share, 0, 1) * (opacity * TYPICAL)
 
 
 def blend_glare(

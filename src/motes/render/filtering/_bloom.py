@@ -3,8 +3,8 @@
 One blur looks like fog. Three, each twice as wide as the last, give the tight core and long skirt
 of real glare.
 
-A glow needs no detail, so a Bloom that is the only filter takes a shortcut on the CPU. The
-particles are drawn straight on the target, and again on a small layer in the format `GLARE`.
+A glow needs no detail, so a Bloom that is the only filter takes a shortcut. The particles
+are drawn straight on the target, and again on a small layer in the format `GLARE`.
 """
 
 from __future__ import annotations

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from motes.filters import Filter, cell_size_of
+from motes.filters import Filter
 from motes.lowlevel import Function
 from motes.render._glare import GLARE
 from motes.render._passes import View
@@ -16,10 +16,9 @@ from motes.render._pixels import FLOATS, Pixels
 from motes.render.compiled._lazy_kernel import kernel
 from motes.render.compiled._rasterizer import CompiledRasterizer
 from motes.render.filtering._arrays import ArrayStore, ArrayWorkbench
-from motes.render.filtering._bloom import coarseness_of, glow_of
-from motes.render.filtering._chain import TRIAL_ZOOMS, apply_filters
+from motes.render.filtering._chain import apply_filters, trials_of
 from motes.render.filtering._drawing import Filtering
-from motes.render.filtering._footprint import Area, Footprint, LayerPlace, new_marks, place_layer
+from motes.render.filtering._footprint import Area, Footprint, LayerPlace, new_marks
 from motes.render.filtering._kernels import (
     bender,
     clearer,
@@ -32,7 +31,6 @@ from motes.render.filtering._kernels import (
 from motes.render.filtering._marker import CompiledMarker
 from motes.render.filtering._steps import FloatImage, Step
 from motes.render.filtering._workbench import Stores
-from motes.render.geometry._shapes import Box
 from motes.scene import Scene
 
 
@@ -112,18 +110,14 @@ class CompiledFiltering(Filtering):
 
     def warm_up(self, scene: Scene, filters: Sequence[Filter], pixels: Pixels) -> None:
         """The filters are gone through with nothing to work on, which changes no pixel."""
-        bloom, cell, stores = self.lone_bloom(scene, filters), cell_size_of(filters), Stores()
+        bloom, stores = self.lone_bloom(scene, filters), Stores()
         self._rasterizer.warm_up(scene, FLOATS if bloom is None else GLARE)
         if bloom is None:
             self._marker.warm_up(scene)
-        for zoom in TRIAL_ZOOMS:
-            scale = 1 if bloom is None else coarseness_of(bloom, zoom)
-            place = place_layer(Box(0, 0, 1, 1), (0, 0), cell, scale)
+        for zoom, place in trials_of(filters, bloom):
             bench = self._bench(stores, place, pixels._replace(words=pixels.words[:1, :1]))
             bench.warming, bench.footprint = True, Footprint(place, new_marks(place))
             layer = bench.blank_layer(Area())
-            if bloom is None:
-                apply_filters(bench, layer, filters, zoom)
-            else:
+            if bloom is not None:
                 bench.mark_lit(layer, new_marks(place))
-                bench.add_light(glow_of(bench, layer, bloom, zoom))
+            apply_filters(bench, layer, filters, zoom, bloom)

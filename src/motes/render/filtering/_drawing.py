@@ -13,8 +13,8 @@ from motes.render._glare import GLARE
 from motes.render._passes import Pass, View
 from motes.render._pixels import MOST_FLOAT_PIXELS, Pixels
 from motes.render.filtering._arrays import ArrayWorkbench, clip_of
-from motes.render.filtering._bloom import coarseness_of, glow_of
-from motes.render.filtering._chain import apply_filters
+from motes.render.filtering._bloom import coarseness_of
+from motes.render.filtering._chain import apply_filters, lone_bloom
 from motes.render.filtering._footprint import (
     Footprint,
     LayerPlace,
@@ -67,11 +67,7 @@ class Filtering:
     def __init__(self, passes_in: Callable[[Scene, View], Iterable[tuple[Instance, Pass]]]) -> None:
         self._passes_in = passes_in
 
-    @staticmethod
-    def lone_bloom(scene: Scene, filters: Sequence[Filter]) -> Bloom | None:
-        """The one that may take the shortcut, if any. Grids cannot be drawn as `GLARE`."""
-        only = filters[0] if len(filters) == 1 and not scene.grids else None
-        return only if isinstance(only, Bloom) and only.radius else None
+    lone_bloom = staticmethod(lone_bloom)
 
     def draw(
         self,
@@ -108,7 +104,7 @@ class Filtering:
         bench.footprint = Footprint(place, marks)
         layer.store.written = bench.footprint.within(0)
         if bench.footprint:
-            bench.add_light(glow_of(bench, layer, bloom, view.zoom_x))
+            apply_filters(bench, layer, [bloom], view.zoom_x, bloom)
 
     def _bench(self, stores: Stores, place: LayerPlace, pixels: Pixels) -> ArrayWorkbench:
         return ArrayWorkbench(stores, place, pixels)

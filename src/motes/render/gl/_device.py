@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from motes.render._glare import GLARE
 from motes.render._passes import View
+from motes.render._pixels import PixelFormat
 from motes.render._scene_cache import SceneCache
 from motes.render.gl import _functions as gl
 from motes.render.gl._atlas import Atlas
@@ -56,6 +58,8 @@ class Device:
         self._most_words = call.integer(gl.MAX_TEXTURE_BUFFER_SIZE)
         self._atlas = Atlas(call)
         self._scenes = SceneCache(functools.partial(describe_layer, self._atlas), DrawCalls)
+        glaring = functools.partial(describe_layer, self._atlas, glare=True)
+        self._glaring_scenes = SceneCache(glaring, DrawCalls)
         self._programs: dict[str, ShaderProgram] = {}
         self._grids: GridProgram | None = None
         self._vertex_array = call.new(call.GenVertexArrays)
@@ -96,10 +100,10 @@ class Device:
             programs += [program.name for program in self.for_filters.programs.values()]
         return textures, [self._buffer, self._indices], programs
 
-    def warm_up(self, scene: Scene) -> None:
+    def warm_up(self, scene: Scene, layer: PixelFormat | None = None) -> None:
         """Upload the scene's sprites and link its shaders."""
         with self.borrowed:
-            for state, _, _ in self._calls_for(scene).runs():
+            for state, _, _ in self._calls_for(scene, layer).runs():
                 self._program(state.variant)
 
     def draw(
@@ -108,14 +112,17 @@ class Device:
         collector: Collector,
         room: int,
         framing: Framing,
-        on_layer: bool = False,
+        layer: PixelFormat | None = None,
     ) -> None:
-        """Draw what has been prepared, in the bound framebuffer's viewport: perhaps filters'."""
+        """Draw what has been prepared, in the bound framebuffer's viewport.
+
+        `layer` is the format of a filter's layer, if that is what is bound.
+        """
         with self.borrowed:
-            calls = self._calls_for(scene)
+            calls = self._calls_for(scene, layer)
             self._upload(calls, collector, room)
             for each in calls.merged():
-                self._submit(each, calls, framing, on_layer)
+                self._submit(each, calls, framing, layer)
 
     def draw_grid(self, grid: GridLayer, view: View, framing: Framing) -> None:
         program = self.grid_program()
@@ -130,10 +137,12 @@ class Device:
                 self._grids = GridProgram(self.call)
         return self._grids
 
-    def _calls_for(self, scene: Scene) -> DrawCalls:
-        if self._atlas.is_crowded and not self._scenes.is_current(scene) and self._atlas.sweep():
+    def _calls_for(self, scene: Scene, layer: PixelFormat | None) -> DrawCalls:
+        scenes = self._glaring_scenes if layer == GLARE else self._scenes
+        if self._atlas.is_crowded and not scenes.is_current(scene) and self._atlas.sweep():
             self._scenes.clear()
-        return self._scenes.get(scene)
+            self._glaring_scenes.clear()
+        return scenes.get(scene)
 
     def _upload(self, calls: DrawCalls, collector: Collector, room: int) -> None:
         """The instances are made straight into the driver's memory, which saves copying them."""
@@ -159,7 +168,9 @@ class Device:
                 f" driver's limit is {self._most_words:,}"
             )
 
-    def _submit(self, one: DrawCall, calls: DrawCalls, framing: Framing, on_layer: bool) -> None:
+    def _submit(
+        self, one: DrawCall, calls: DrawCalls, framing: Framing, layer: PixelFormat | None
+    ) -> None:
         call = self.call
         (variant, page, source, destination), first, last, instances = one
         program = self._program(variant)
@@ -172,7 +183,9 @@ class Device:
         call.BindTexture(gl.TEXTURE_2D, page)
         indices, groups = 6 * min(instances, GROUP), -(-instances // GROUP)
         blends = [(source, destination, gl.ONE, gl.ONE_MINUS_SRC_ALPHA)]
-        if on_layer and (source, destination) == (gl.DST_COLOR, gl.ONE_MINUS_SRC_ALPHA):
+        if layer == GLARE:
+            blends = [(source, destination) * 2]
+        elif layer and (source, destination) == (gl.DST_COLOR, gl.ONE_MINUS_SRC_ALPHA):
             # To multiply. Where there is nothing to darken, the particle itself shows.
             blends = [(source, destination, gl.ZERO, gl.ONE), (gl.ONE_MINUS_DST_ALPHA, gl.ONE) * 2]
         for factors in blends:

@@ -18,6 +18,7 @@ from motes.render._passes import Pass, View, passes_of
 from motes.render._texture import texture_of
 from motes.render.geometry._instances import instances_of
 from motes.render.geometry._quads import INTEGER_FIELDS
+from motes.render.gl import _functions as gl
 from motes.render.gl._atlas import Atlas
 from motes.render.gl._blends import blend_of
 from motes.render.gl._shaders import LINE, PassRecord
@@ -90,10 +91,13 @@ class DrawCalls:
         return calls
 
 
-def describe_layer(atlas: Atlas, layer: Layer) -> list[tuple[CallState, bytes]]:
+def describe_layer(
+    atlas: Atlas, layer: Layer, glare: bool = False
+) -> list[tuple[CallState, bytes]]:
     """The state and the `PassRecord` of each pass. It uploads the sprites that are new."""
     passes = []
     for drawing in passes_of(layer):
+        drawing = drawing._replace(smooth=True) if glare else drawing
         page, _, *place = atlas.place(texture_of(_with_map(drawing), drawing.smooth))
         blend = blend_of(drawing.blend)
         kind, style = drawing.ribbons + drawing.spans, drawing.style
@@ -101,7 +105,11 @@ def describe_layer(atlas: Atlas, layer: Layer) -> list[tuple[CallState, bytes]]:
             kind, drawing.smooth, *place, *blend.gain, *blend.keep, style.softness, style.frames
         )
         variant = blend.variant + " SPANS_AND_EROSION" * bool(drawing.spans or drawing.erosion)
-        passes.append((CallState(variant, page, blend.source, blend.destination), record))
+        destination = blend.destination
+        if glare:  # whose alpha is a sum, so a second output says what is kept
+            variant += " GLARE"
+            destination = gl.SRC1_COLOR if destination == gl.ONE_MINUS_SRC_ALPHA else destination
+        passes.append((CallState(variant, page, blend.source, destination), record))
     return passes
 
 

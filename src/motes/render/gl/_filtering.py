@@ -8,8 +8,11 @@ import numpy as np
 
 from motes.filters import Filter, cell_size_of
 from motes.render._camera import Camera
+from motes.render._glare import GLARE
 from motes.render._passes import View, passes_of
-from motes.render.filtering._chain import TRIAL_ZOOMS, apply_filters
+from motes.render._pixels import FLOATS, PixelFormat
+from motes.render.filtering._bloom import coarseness_of
+from motes.render.filtering._chain import apply_filters, lone_bloom, trials_of
 from motes.render.filtering._drawing import mark_grids
 from motes.render.filtering._footprint import (
     Area,
@@ -41,7 +44,7 @@ class GLFiltering:
         self,
         device: Device,
         scene: Scene,
-        paint: Callable[[View, Framing], None],
+        paint: Callable[[View, Framing, PixelFormat | None], None],
         framing: Framing,
         fraction: float,
         camera: Camera | None,
@@ -52,7 +55,11 @@ class GLFiltering:
         width, height = size = host.viewport[2:]
         (x, y), zoom = ((0.0, 0.0), 1.0) if camera is None else (camera.offset, camera.zoom)
         origin = framing.pixel_of(-x * zoom, -y * zoom, width, height)
-        place = place_layer(Box(0, 0, width, height), origin, cell_size_of(filters))
+        zoom, bloom, scale = zoom * framing.scale, lone_bloom(scene, filters), 1
+        if bloom is not None:
+            paint(framing.view(scene.y_up, fraction, camera), framing, None)
+            scale = coarseness_of(bloom, zoom)
+        place = place_layer(Box(0, 0, width, height), origin, cell_size_of(filters), scale)
         left, top = np.add((place.left, place.top), origin) - place.origin
         texels = place.size_at(place.scale)
         on_layer = framing.part(size, (left, top), place.scale, texels, scene.y_up)
@@ -65,9 +72,9 @@ class GLFiltering:
             bench = TextureWorkbench(device.call, _objects_of(device), host, place, footprint)
             layer = bench.blank_layer(footprint.within(0))
             bench.draw_on(layer.store, *texels)
-            paint(on_layer.view(scene.y_up, fraction, camera), on_layer)
+            paint(on_layer.view(scene.y_up, fraction, camera), on_layer, GLARE if bloom else FLOATS)
             with device.borrowed:
-                apply_filters(bench, layer, filters, zoom * framing.scale)
+                apply_filters(bench, layer, filters, zoom, bloom)
 
     def _footprint(
         self,
@@ -98,12 +105,14 @@ class GLFiltering:
         host = HostState(device.call)
         if min(host.viewport[2:]) <= 0:
             return
-        place = place_layer(Box(0, 0, 1, 1), (0, 0), cell_size_of(filters))
+        bloom = lone_bloom(scene, filters)
+        if bloom is not None and scene.layers:
+            device.warm_up(scene, GLARE)
         with host.kept(), device.borrowed:
-            for zoom in TRIAL_ZOOMS:
+            for zoom, place in trials_of(filters, bloom):
                 nothing = Footprint(place, new_marks(place))
                 bench = TextureWorkbench(device.call, _objects_of(device), host, place, nothing)
-                apply_filters(bench, bench.blank_layer(Area()), filters, zoom)
+                apply_filters(bench, bench.blank_layer(Area()), filters, zoom, bloom)
 
 
 def _objects_of(device: Device) -> FilterObjects:

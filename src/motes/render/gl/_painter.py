@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from motes.render._camera import Camera
 from motes.render._painters import Painter
 from motes.render._passes import View
+from motes.render._pixels import PixelFormat
 from motes.render.gl import _functions as gl
 from motes.render.gl._device import Device
 from motes.render.gl._draw_calls import Collector, collector_for
@@ -50,13 +51,18 @@ class GLPainter(Painter):
         self.within(target, work)
 
     def _draw_parts(
-        self, device: Device, scene: Scene, view: View, framing: Framing, on_layer: bool = False
+        self,
+        device: Device,
+        scene: Scene,
+        view: View,
+        framing: Framing,
+        layer: PixelFormat | None = None,
     ) -> None:
         for part in parts_of(scene) if scene.grids else (scene,):
             if not isinstance(part, Scene):
                 device.draw_grid(part, view, framing)
             elif part.layers and (room := self._collector_for(part).prepare(part, view)):
-                device.draw(part, self._collector_for(part), room, framing, on_layer)
+                device.draw(part, self._collector_for(part), room, framing, layer)
 
     def warm_up(self, scene: Scene, target: Any) -> None:
         def work(device: Device) -> None:
@@ -87,7 +93,7 @@ class GLPainter(Painter):
         def work(device: Device) -> None:
             framing = self.framing_of(target, device.call.four(gl.VIEWPORT), scene.y_up)
             if framing is not None:
-                paint = functools.partial(self._draw_parts, device, scene, on_layer=True)
+                paint = functools.partial(self._draw_parts, device, scene)
                 self._filtering_for(scene).draw(
                     device, scene, paint, framing, fraction, camera, filters
                 )

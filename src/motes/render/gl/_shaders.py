@@ -19,6 +19,7 @@ from __future__ import annotations
 import ctypes
 from typing import NamedTuple
 
+from motes.render._glare import FINE, THICK, THIN, TYPICAL
 from motes.render.geometry._quads import NUDGE, Quad
 from motes.render.geometry._ribbons import JOINT_NUDGE, JOINT_SHARPNESS, ROUND_MITRE, Segment
 from motes.render.geometry._spans import OPEN_END, OPEN_START, SPAN_SHARPNESS, UPSIDE_DOWN, Span
@@ -67,6 +68,7 @@ const int OPEN_START = {OPEN_START}, OPEN_END = {OPEN_END}, UPSIDE_DOWN = {UPSID
 const float SPAN_SHARPNESS = {float(SPAN_SHARPNESS)};
 const float NUDGE = {NUDGE}, JOINT_NUDGE = {JOINT_NUDGE};
 const float JOINT_SHARPNESS = {float(JOINT_SHARPNESS)}, ROUND_MITRE = {ROUND_MITRE};
+const float FINE = {FINE}, THIN = {THIN:f}, THICK = {THICK:f}, TYPICAL = {TYPICAL};
 const int GROUP = {GROUP}, LINE = {LINE};
 const float BLOCKY_QUAD = 0.0, SMOOTH_QUAD = 1.0, RIBBON = 2.0, SPAN = 3.0;
 """
@@ -87,6 +89,9 @@ flat DIRECTION vec3 gain;    // the blend's factors, as weights of 1, colour and
 flat DIRECTION vec3 keep;
 #ifdef TWO_COLORS
 flat DIRECTION float keep_alpha;
+#endif
+#ifdef GLARE
+flat DIRECTION float thinness;  // times alpha
 #endif
 """
 
@@ -203,6 +208,12 @@ void main() {
 #ifdef TWO_COLORS
     keep_alpha = keep.y * alpha;
 #endif
+#ifdef GLARE
+    bool is_quad = extent.w == SMOOTH_QUAD;
+    float thickness = 2.0 * (is_quad ? min(reach.x, reach.y) : reach.y) - 1.0;
+    thinness = clamp(min((THICK - thickness) / (THICK - THIN), thickness / FINE), 0.0, 1.0);
+    thinness *= (is_quad ? 1.0 : ribbon.x) * TYPICAL * alpha;
+#endif
 
     // The margin covers the snapping of vertices to the rasteriser's grid.
     vec2 local = (vec2(gl_VertexID & 1, gl_VertexID >> 1 & 1) * 2.0 - 1.0) * (reach + 0.07);
@@ -216,7 +227,7 @@ _FRAGMENT = """
 uniform sampler2D atlas;
 uniform mat4 from_window;
 layout(location = 0, index = 0) out vec4 source;
-#ifdef TWO_COLORS
+#if defined(TWO_COLORS) || defined(GLARE)
 layout(location = 0, index = 1) out vec4 kept;
 #endif
 
@@ -277,11 +288,18 @@ void main() {
     vec4 color = textureLod(atlas, (texel + 0.5) / atlas_size, 0.0);
     color.rgb *= hue.rgb;
     float hidden = 1.0 - keep.x - keep.z * color.a;
+#ifdef GLARE
+    float light = max(color.r, max(color.g, color.b));
+    vec4 glare = vec4(color.rgb, light * light / max(color.a, 1e-6) * thinness);
+    kept = 1.0 - (hidden - keep.y * glare) * coverage;
+    source = glare * (gain.x + gain.y * glare + gain.z * color.a) * coverage;
+#else
 #ifdef TWO_COLORS
     kept = vec4(1.0 - (hidden - keep.y * color.rgb) * coverage, 1.0);
     hidden -= keep_alpha * color.a;
 #endif
     source = vec4(color.rgb * (gain.x + gain.y * color.rgb + gain.z * color.a), hidden) * coverage;
+#endif
 }
 """
 
