@@ -10,6 +10,7 @@ import numpy as np
 import pygame
 import pytest
 from combat.pictured import QUARTERS, picture, played, points_of
+from first_use.processes import run
 from PIL import ImageFont
 
 import motes
@@ -225,6 +226,7 @@ def test_they_go_into_effect_files_and_saved_games(make, tmp_path):
         (lambda: floating_text(None), "string or a finite number"),
         (lambda: floating_text("a" * 501), "at most 500"),
         (lambda: floating_text(1, size=0), "size"),
+        (lambda: floating_text("Ж" * 99, font=FONT_FILE, size=50), "too large to draw"),
         (lambda: floating_text(1, font=3), "font must be"),
         (lambda: floating_text(1, font="missing.ttf"), "cannot read the font"),
         (lambda: beam(3, (0, 0)), "sprite"),
@@ -234,3 +236,29 @@ def test_they_go_into_effect_files_and_saved_games(make, tmp_path):
 def test_mistakes_are_named(make, cause):
     with pytest.raises((TypeError, ValueError), match=cause):
         make()
+
+
+def test_after_warming_up_no_other_number_or_sprite_compiles():
+    if World().engine != "native":
+        pytest.skip("nothing is compiled here")
+    run("""
+        import numpy as np
+        from motes import Canvas, Emitter, Trail, World, floating_text, shatter
+
+        def sprite(side):
+            return np.random.default_rng(side).integers(0, 256, (side, side, 4), np.uint8)
+
+        tracer = Emitter(burst=1, lifetime=0.05, speed=200, trail=Trail(linger=True))
+        world, canvas = World(1), Canvas(64, 64)
+        world.warm_up(floating_text(1), shatter(sprite(9)), tracer, target=canvas)
+        assert compiled
+        compiled.clear()
+        for number in range(10, 20):
+            text = floating_text(f"{number * 997} hits", color="red", size=number)
+            for effect in (text, shatter(sprite(number), number), tracer):
+                world.play(effect, (32, 32))
+            world.update(0.02)
+            world.draw(canvas)
+        wait_for_background()
+        assert not compiled
+    """)

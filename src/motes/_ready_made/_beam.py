@@ -28,12 +28,17 @@ class _Aim(Followed):
         self._other = Followed(_movable(other), (0, 0))
 
     def lead(self, follower: Any) -> None:
-        start = self.point()
+        start, settings = self.point(), follower.settings
         arm = (self._other.point() - start) / scales_of(follower)
-        follower.position, follower.settings.heading = start, arm.angle
-        for behavior in follower.settings.behaviors:
-            if isinstance(behavior, Strand):
-                behavior.to = (arm.length(), 0)
+        heading, reach = arm.angle, (arm.length(), 0.0)
+        # Each change has a cost, and at a drawing the ends are mostly where the update found them.
+        if follower.position != start:
+            follower.position = start
+        if settings.heading != heading:
+            settings.heading = heading
+        for behavior in settings.behaviors:
+            if isinstance(behavior, Strand) and behavior.to != reach:
+                behavior.to = reach
 
 
 def _movable(end: Any) -> Any | Callable[[], Vec2]:
@@ -66,9 +71,9 @@ def beam(
     if seconds is not None:
         common["duration"] = Domain(float, 0.001, MAX_SECONDS).number(seconds, "seconds")
     fading: Any = 1 if seconds is None else PerCycle(Curve({0: 1.25, 0.2: 1, 0.6: 0.9, 1: 0.1}))
-    line = common | {"lifetime": _FLICKER, "space": "local", "angle": 0}
+    line: dict[str, Any] = common | {"lifetime": _FLICKER, "space": "local", "angle": 0}
 
-    defaults = line | {
+    defaults: dict[str, Any] = line | {
         "name": "beam",
         "image": _cross_section(hue),
         "size": swell * fading * width,
@@ -77,8 +82,8 @@ def beam(
         "ribbon": Ribbon(points=points),
         "glow": Glow(4, 0.5, color=hue),
     }
-    strand = Strand(points=points, jitter=jitter)
-    ray = Emitter(**defaults | params | {"behaviors": [strand, *params.get("behaviors", ())]})
+    behaviors = [Strand(points=points, jitter=jitter), *params.pop("behaviors", ())]
+    ray = Emitter(**defaults | params, behaviors=behaviors)
     flares = Emitter(
         name="flares",
         image="star",

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import math
+import random
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -54,7 +55,7 @@ def _appearance_of(thing: Any) -> _Appearance:
     return _Appearance(pixels, zoom, angle)
 
 
-def whole_number(value: Any, name: str, most: int) -> int:
+def _whole_number(value: Any, name: str, most: int) -> int:
     number = Domain(float, 1, most).number(value, name)
     if not number.is_integer():
         raise TypeError(f"{name} must be a whole number, not {value!r}")
@@ -68,13 +69,13 @@ def shatter(sprite: Any, pieces: int = 14, *, force: float = 140, **params: Any)
     where the shards start out as the whole. `force` is their speed outward, in px/s. `params`
     are the emitter's.
     """
-    look, pieces = _appearance_of(sprite), whole_number(pieces, "pieces", MAX_PIECES)
+    look, pieces = _appearance_of(sprite), _whole_number(pieces, "pieces", MAX_PIECES)
     force = Domain(float, 0, 1e6).number(force, "force")
     shards, x, y = _shards(look.pixels.tobytes(), look.pixels.shape, pieces)
     mosaic = Mosaic(
         look.centred(x, y), frames=np.arange(len(x)), outward=Range(force * 0.45, force * 1.2)
     )
-    defaults = {
+    defaults: dict[str, Any] = {
         "name": "shards",
         "image": shards,
         "size": shards.width * look.zoom,
@@ -118,7 +119,7 @@ def _seeds(xs: NDArray[Any], ys: NDArray[Any], count: int) -> NDArray[np.float64
     tries = np.stack([xs[picks], ys[picks]], axis=2) + (_scatter(count * 12) - 0.5).reshape(
         -1, 6, 2
     )
-    seeds = tries[:, 0].copy()
+    seeds: NDArray[np.float64] = tries[:, 0].copy()
     for number in range(1, count):
         gaps = ((tries[number, :, None] - seeds[:number]) ** 2).sum(axis=2).min(axis=1)
         seeds[number] = tries[number, gaps.argmax()]
@@ -135,10 +136,7 @@ def _nearest(xs: NDArray[Any], ys: NDArray[Any], seeds: NDArray[np.float64]) -> 
 
 def _scatter(count: int) -> NDArray[np.float64]:
     """Numbers from 0 to 1 that look random, and are the same on every run and platform."""
-    mixed = np.arange(1, count + 1, dtype=np.uint32)
-    for factor in (0x7FEB352D, 0x846CA68B, 0x7FEB352D):
-        mixed = (mixed ^ mixed >> 15) * np.uint32(factor)
-    return (mixed >> 8) / 2**24
+    return np.frombuffer(random.Random(5).randbytes(4 * count), "<u4") / 2**32
 
 
 def dissolve(
@@ -150,21 +148,21 @@ def dissolve(
     by `cell`. They let go over `seconds`, from the `start`: "top", "bottom", "left", "right" or
     "random". `params` are the emitter's.
     """
-    look, cell = _appearance_of(sprite), whole_number(cell, "cell", 256)
+    look, cell = _appearance_of(sprite), _whole_number(cell, "cell", 256)
     seconds = Domain(float, 0, MAX_SECONDS).number(seconds, "seconds")
     if not isinstance(start, str) or start not in _SWEEPS:
         raise ValueError(f"start cannot be {start!r}{suggest(str(start), _SWEEPS)}")
     blocks = _blocks(look.pixels, cell)
     ys, xs = np.nonzero(blocks[..., 3])
-    turns = xs * _SWEEPS[start][0] + ys * _SWEEPS[start][1]
-    turns = _spread(_spread(turns) + _scatter(len(xs)) * 0.3)
+    depths = xs * _SWEEPS[start][0] + ys * _SWEEPS[start][1]
+    turns = _spread(_spread(depths) + _scatter(len(xs)) * 0.3)
     mosaic = Mosaic(
         look.centred((xs + 0.5) * cell, (ys + 0.5) * cell),
         colors=blocks[ys, xs],
         waits=turns * seconds,
     )
     whole = math.ceil(100 * max(seconds / (seconds + 0.35), 0.5)) / 100  # none fades as it waits
-    defaults = {
+    defaults: dict[str, Any] = {
         "name": "pixels",
         "image": _PIXEL,
         "size": cell * look.zoom,
@@ -193,7 +191,7 @@ def _blocks(pixels: NDArray[np.uint8], cell: int) -> NDArray[np.uint8]:
     sums = padded.reshape(len(padded) // cell, cell, -1, cell, 4).sum(axis=(1, 3))
     sums[..., :3] /= np.maximum(sums[..., 3:], 1)
     sums[..., 3] /= cell * cell
-    return np.rint(sums).clip(0, 255).astype(np.uint8)
+    return np.asarray(np.rint(sums).clip(0, 255), np.uint8)
 
 
 def _spread(numbers: NDArray[Any]) -> NDArray[np.float64]:

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from motes._ready_made._strokes import CAP_HEIGHT, strokes_of
 
-Plane = NDArray[np.float32]
+Plane = NDArray[np.floating[Any]]
 
 _USUAL_SIZE = 16
 _WEIGHT, _RIM, _GAP = 2.0, 1.25, 1.2  # in the units of the strokes

@@ -179,7 +179,7 @@ def strokes_of(letter: str) -> NDArray[np.float64]:
         return np.zeros((0, 4))
     if letter == "\N{HORIZONTAL ELLIPSIS}":
         return np.concatenate([_lines(_DOT) + (x, 0) * 2 for x in (0, 3.2, 6.4)])
-    base, *marks = unicodedata.normalize("NFD", _LOOK_ALIKES.get(letter, letter))
+    base, *marks = list(unicodedata.normalize("NFD", _LOOK_ALIKES.get(letter, letter)))
     if base not in _STROKES or not all(mark in _ABOVE or mark in _BELOW for mark in marks):
         warn(f"the built-in font has no {letter!r}: give floating_text a font= that has")
         return _lines(_BOX)

@@ -24,6 +24,7 @@ from motes.simulation import Effect, Emitter
 MAX_LETTERS = 500
 MAX_TEXT_SIZE = 256
 
+_WIDEST, _MOST_TEXELS = 4096, 1 << 23  # of a sheet
 _NUMERALS = "0123456789+-.,"
 _LAST_LATIN = "\u024f"
 _MOTION = {"lifetime", "angle", "speed", "gravity", "drag", "spin", "rotation"}
@@ -51,10 +52,13 @@ def floating_text(
     rim = None if outline is None else as_color(outline, "outline")
     # Other scripts join and reorder their letters, which only a font's own library can do.
     rows = [
-        list(line) if font is None or max(line + " ") <= _LAST_LATIN else [line] for line in lines
+        list(line) if font is None or max(line, default="") <= _LAST_LATIN else [line]
+        for line in lines
     ]
-    others = sorted({letter for row in rows for letter in row}.difference(_NUMERALS))
-    sheet, places = _sheet(face, (*_NUMERALS, *others), rim)
+    used = {letter for row in rows for letter in row}
+    if all(len(letter) == 1 for letter in used):
+        used.update(_NUMERALS)
+    sheet, places = _sheet(face, tuple(sorted(used)), rim)
 
     points, frames = [], []
     for number, row in enumerate(rows):
@@ -74,7 +78,7 @@ def floating_text(
 
 def _emitter(sheet: Sprite, zoom: float, params: dict[str, Any]) -> Emitter:
     pop = {time: sheet.width * zoom * share for time, share in _POP.items()}
-    defaults = {
+    defaults: dict[str, Any] = {
         "name": "text",
         "image": sheet,
         "size": Curve(pop, ease="out"),
@@ -121,6 +125,8 @@ def _sheet(
     above = max(glyph.middle for glyph in glyphs)
     below = max(len(glyph.fill) - glyph.middle for glyph in glyphs)
     half_width, half_height = (width + 1) // 2, max(above, below)
+    if width > _WIDEST or len(glyphs) * half_width * half_height * 4 > _MOST_TEXELS:
+        raise ValueError("this text is too large to draw: shorten it, or give a smaller size")
     fill, body = planes = np.zeros((2, len(glyphs), 2 * half_height, 2 * half_width, 1), np.float32)
     for frame, glyph in enumerate(glyphs):
         (rows, columns), top = glyph.fill.shape, half_height - glyph.middle

@@ -75,7 +75,7 @@ class Mosaic(Behavior):
         description="An x and a y for each, from where it would have been born.",
     )
     frames: Param[Table | None, Any] = _column("A frame of the image for each.")
-    colors: Param[Table | None, Any] = _column("RGBA for each, which multiplies its colour.")
+    colors: Param[Table | None, Any] = _column("RGBA for each, multiplied in at birth.")
     waits: Param[Table | None, Any] = _column("How long each keeps still, and lives longer.", "s")
     outward: Param[float, NumberValue] = Param(
         0, unit="px/s", at_birth=True, description="Added to the launch, away from the middle."

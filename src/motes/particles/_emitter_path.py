@@ -135,12 +135,12 @@ def _points_of(shape: Shape) -> Floats:
         start, sweep = (shape.start, shape.sweep) if isinstance(shape, Arc) else (0, 360)
         angles = np.radians(np.linspace(start, start + sweep, _CHORDS + 1))
         outward = np.stack([np.cos(angles), np.sin(angles)], axis=1).round(9)  # as on any platform
-        return outward * shape.radius + tuple(shape.center)
+        return np.asarray(outward * shape.radius + tuple(shape.center))
     if isinstance(shape, Line):
         return np.array([shape.a, shape.b], float)
     if isinstance(shape, Rect):
         corners = np.array([(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)], float)
-        return corners * (shape.w, shape.h) + (shape.x, shape.y)
+        return np.asarray(corners * (shape.w, shape.h) + (shape.x, shape.y))
     assert isinstance(shape, Polyline | Polygon)
     points: Floats = shape.points.array.astype(float) + tuple(shape.offset)
     return np.concatenate([points, points[:1]]) if isinstance(shape, Polygon) else points

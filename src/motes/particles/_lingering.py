@@ -12,10 +12,9 @@ from motes.particles._state import ParticleState
 
 def remains_layout(segments: int) -> Layout:
     """The words of the event, which are also the columns that draw the trail."""
-    looks: Layout = {"died": "int", "color": "int"}
-    looks |= dict.fromkeys(("size", "rotation", "alpha", "frame"), "float")
     history = [f"trail_{axis}{k}" for k in range(segments + 1) for axis in "xy"]
-    return looks | dict.fromkeys(("previous_x", "previous_y", "x", "y", *history), "float")
+    looks, places = ("size", "rotation", "alpha", "frame"), ("previous_x", "previous_y", "x", "y")
+    return {"died": "int", "color": "int", **dict.fromkeys((*looks, *places, *history), "float")}
 
 
 def leave_trail(state: ParticleState, dying: Any) -> None:

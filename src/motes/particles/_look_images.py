@@ -48,7 +48,7 @@ def halo_of(sprite: Sprite, size: float) -> Sprite:
     return white_sprite(light / max(light.max() * 0.6, 1e-6))
 
 
-@functools.lru_cache(maxsize=32)
+@functools.lru_cache(maxsize=128)
 def erosion_images(
     sprite: Sprite, given: Sprite | None, noise: float, grain: float, floor: float | None
 ) -> tuple[Sprite, Sprite]:

@@ -120,6 +120,7 @@ class _Rehearsal:
         if self._engine.compiles_drawing and any(live.kernels.reads_targets for live, _ in doubles):
             indexer_code().final()
         layers = [live.layer for live, _ in doubles] + [each.layer for each in lines]
+        layers += [live.remains.layer for live, _ in doubles if live.remains is not None]
         scene = Scene(layers, self._records, self._registry.y_up, self._engine.compiles_drawing)
         if self._registry.grids is not None or any(live.kernels.uses_grids for live, _ in doubles):
             scene.grids = self._registry.own_grids().warm_up([live for live, _ in doubles])

@@ -220,7 +220,8 @@ def span_shape(span: Span, levels: Levels) -> SpanShape:
         *(span.width - span.widening * 0.5, span.widening),
         *(span.opacity - span.brightening * 0.5, span.brightening),
         *(span.start_mitre, span.end_mitre),
-        *(np.where(span.flags & end != 0, 1, joint) for end in (OPEN_START, OPEN_END)),
+        np.where(span.flags & OPEN_START != 0, 1, joint),
+        np.where(span.flags & OPEN_END != 0, 1, joint),
         *(span.u, span.u_change, left, columns),
         *(np.where(span.flags & UPSIDE_DOWN != 0, -rows, rows), top + v_radius, v_radius),
     )
