@@ -21,6 +21,7 @@ _NAMES_BY_PACKAGE = {
         AlignToVelocity Stretch
         Attractor FlowField Orbit RadialForce Turbulence Vortex
         Bounce Kill Sensor
+        Collide Fluid
         Displace Fan FramesInTurn
         Drive Weave
         Mosaic Strand

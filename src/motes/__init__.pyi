@@ -13,11 +13,13 @@ from motes._world import World as World
 from motes.behaviors import AlignToVelocity as AlignToVelocity
 from motes.behaviors import Attractor as Attractor
 from motes.behaviors import Bounce as Bounce
+from motes.behaviors import Collide as Collide
 from motes.behaviors import Displace as Displace
 from motes.behaviors import Drive as Drive
 from motes.behaviors import Fan as Fan
 from motes.behaviors import Flock as Flock
 from motes.behaviors import FlowField as FlowField
+from motes.behaviors import Fluid as Fluid
 from motes.behaviors import FramesInTurn as FramesInTurn
 from motes.behaviors import Kill as Kill
 from motes.behaviors import Links as Links

@@ -21,7 +21,7 @@ def discs(count, side):
 def listed(lists, *arguments):
     lists.build(*arguments)
     count = arguments[1] if isinstance(arguments[1], int) else len(arguments[1].x)
-    spans = lists.spans[: 2 * count].reshape(-1, 2)
+    spans = [lists.spans[at : at + 2] for at in lists.spans[:count]]
     return [lists.order[lists.lists[first:end]].tolist() for first, end in spans]
 
 

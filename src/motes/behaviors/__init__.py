@@ -3,6 +3,7 @@
 from motes.behaviors._births import Displace, Fan, FramesInTurn
 from motes.behaviors._collisions import Bounce, Kill, Sensor
 from motes.behaviors._flocking import Flock
+from motes.behaviors._fluid import Fluid
 from motes.behaviors._forces import Attractor, FlowField, Orbit, RadialForce, Turbulence, Vortex
 from motes.behaviors._formations import Mosaic, Strand
 from motes.behaviors._links import Links
@@ -10,6 +11,7 @@ from motes.behaviors._muting import Muted
 from motes.behaviors._nets import cloth, rope
 from motes.behaviors._orientation import AlignToVelocity, Stretch
 from motes.behaviors._paths import Drive, Weave
+from motes.behaviors._piles import Collide
 from motes.behaviors._speed import MaxSpeed, Seek, SpeedOverLife
 from motes.behaviors._sub_emitters import SubEmitter
 from motes.behaviors._wrap import Wrap
@@ -18,11 +20,13 @@ __all__ = [
     "AlignToVelocity",
     "Attractor",
     "Bounce",
+    "Collide",
     "Displace",
     "Drive",
     "Fan",
     "Flock",
     "FlowField",
+    "Fluid",
     "FramesInTurn",
     "Kill",
     "Links",

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from motes.math import exp, maximum, where
 from motes.params import NumberValue, Param, built_in
-from motes.particles import MAX_LIMIT, Behavior, Mote, Neighbor
+from motes.particles import Behavior, Mote, Neighbor
+from motes.spatial import MAX_LIMIT
 from motes.vector import Vec2
 
 # What a weight of 1 means. Lengths are in radii, so a flock of any scale behaves alike.

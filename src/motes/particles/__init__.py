@@ -41,7 +41,7 @@ from motes.particles._looks import Erosion, Flipbook, Glow, Ribbon, Trail, as_im
 from motes.particles._mote import Mote, state_of, without_fields
 from motes.particles._named_grids import MOST_NAMED_GRIDS, first_grid_table
 from motes.particles._nearest import nearest
-from motes.particles._neighbors import MAX_LIMIT, VARYING_RADIUS
+from motes.particles._neighbors import VARYING_RADIUS
 from motes.particles._other import Neighbor
 from motes.particles._passes import PassOptions, PassPlan, PassTask, plan_for, step_pass
 from motes.particles._record import (
@@ -93,7 +93,6 @@ __all__ = [
     "FROM_PARENTS_WITH_VALUES",
     "LOOKOUT_TABLE",
     "MAX_COUNT",
-    "MAX_LIMIT",
     "MAX_SECONDS",
     "MOST_NAMED_GRIDS",
     "OPTIONAL",

@@ -7,16 +7,15 @@ from typing import Any, NoReturn, Protocol, TypeVar
 from weakref import WeakKeyDictionary
 
 from motes.compiler import Number, Traced, convert, located, map_leaves, type_of
-from motes.math import loop
+from motes.math import loop, minimum
 from motes.particles._columns import Scope
 from motes.particles._other import Neighbor, Others, source_for
 from motes.particles._sights import Query, formula_for, reference_to
 from motes.particles._state import ParticleState
-from motes.spatial import NOBODY, Search
+from motes.spatial import MAX_LIMIT, NOBODY, Search
 
 T = TypeVar("T")
 
-MAX_LIMIT = 256
 _BATCH = 32  # found by one search, whose every candidate is compared with as many
 
 VARYING_RADIUS = (
@@ -71,8 +70,8 @@ class _Listed:
         spans, self._lists = others.sight.tables
         self._first = self.count = convert(0, "int")
         if others.state.loaded:
-            row = self._visit.index()
-            self._first, end = (self._visit.read(spans, row * 2 + word, "int") for word in (0, 1))
+            span = self._visit.read(spans, self._visit.index(), "int")
+            self._first, end = (self._visit.read(spans, span + word, "int") for word in (0, 1))
             self.count = end - self._first
 
     def _slot(self, place: int) -> int:
@@ -83,10 +82,18 @@ class _Listed:
         return ((self.count > place, self._slot(place)) for place in range(self._limit))
 
     def fold(self, add: Callable[[T, int], T], total: T) -> T:
-        def add_next(place: int, total: T) -> T:
-            return add(total, self._slot(place))
+        def add_four(four: int, total: T) -> T:
+            row = (self._first >> 2) + four
+            slots = tuple(self._visit.read(self._lists, row * 4 + n, "int") for n in range(4))
+            left = minimum(self.count - four * 4, 4)
+            return loop(add_first, (total, slots), cap=4, count=left)[0]
 
-        return loop(add_next, total, cap=self._limit, count=self.count)
+        def add_first(_: int, state: tuple[T, tuple[int, ...]]) -> tuple[T, tuple[int, ...]]:
+            total, (slot, *rest) = state
+            return add(total, slot), (*rest, rest[-1])
+
+        # Four slots that lie side by side cost as little to fetch as one.
+        return loop(add_four, total, cap=self._limit, count=self.count + 3 >> 2)
 
 
 class Neighbors:

@@ -45,7 +45,9 @@ class _Index:
         self.order: NDArray[np.int32] | None = None
         self.tables: Sequence[NDArray[Any]] = ()
 
-    def update(self, own: Crowd, crowds: Sequence[Crowd], radius: float) -> None:
+    def update(
+        self, own: Crowd, crowds: Sequence[Crowd], radius: float, threads: int | None
+    ) -> None:
         way, is_own = self._query.way, bool(crowds) and crowds[0] is own
         if way == "ids":
             ids = joined_column(crowds, _ID)
@@ -64,6 +66,7 @@ class _Index:
             self._tree.build(points[0], points[1], points[2] if is_own else None)
         else:
             searchers = own.count if is_own else Discs(*askers)
+            self._lists.threads = threads
             self._lists.build(Discs(*points), searchers, radius, self._query.limit)
         self.order, self.tables, self._built_from = built.order, built.tables, state
 
@@ -202,7 +205,7 @@ class Lookout:
         radius = query.radius
         if isinstance(radius, tuple):
             radius = value_of(radius, self._live.store)
-        index.update(self._crowd(self._live), crowds, radius)
+        index.update(self._crowd(self._live), crowds, radius, self._live.store.records.threads)
         return index, crowds
 
     # On the `python` engine, it is the kernel's `Sights`.

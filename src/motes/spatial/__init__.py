@@ -1,5 +1,6 @@
 """Finding what is near what."""
 
+from motes.spatial._cell_rules import MAX_LIMIT
 from motes.spatial._cells import CompiledLists, Discs, NumpyLists
 from motes.spatial._copies import WIDTH, Copy, Refill, refillers
 from motes.spatial._directory import directory_of, row_of
@@ -7,6 +8,7 @@ from motes.spatial._kdtree import NOBODY, Search, Tree
 from motes.spatial._overlaps import Circles, hits, pairs, pairs_with_targets, with_radius
 
 __all__ = [
+    "MAX_LIMIT",
     "NOBODY",
     "WIDTH",
     "Circles",

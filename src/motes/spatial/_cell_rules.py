@@ -22,6 +22,7 @@ from typing import Any
 
 import numpy as np
 
+MAX_LIMIT = 256  # of the neighbours that one search gives
 LEVELS = 16  # each takes discs four times as large as the last
 MOST_SPAN = 256  # the cells that a search covers, across or down
 BLOCK = 8  # slots that are looked at together

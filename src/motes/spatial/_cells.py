@@ -8,15 +8,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from motes.engines import address_of
+from motes.lowlevel import Sharing
 from motes.spatial import _cell_rules as rules
-from motes.spatial._cells_code import JOB, lister, sorter
 from motes.spatial._code import compiled
+from motes.spatial._listing_code import MOST_FOUND, lister
+from motes.spatial._sorting_code import JOB, sorter
 
 Floats = NDArray[np.float32]
 Ints = NDArray[np.int32]
 
 _SPARE = 32  # words after an array's end that vector code may read
-_FIRST_ROOM = 16  # in the lists, for each particle
 _SORTED = ("order", "buckets_of", "sorted_x", "sorted_y", "sorted_radius", "tags")
 
 
@@ -31,11 +32,12 @@ class Discs(NamedTuple):
 class Lists:
     """The slots of the particles that are close to each searcher.
 
-    The searcher in row i has `lists[spans[2 * i] : spans[2 * i + 1]]`, and `order` has the row of
-    the particle in each slot.
+    With `n = spans[i]`, the searcher in row i has `lists[spans[n] : spans[n + 1]]`, which starts at
+    a multiple of four. `order` has the row of the particle in each slot.
     """
 
     def __init__(self) -> None:
+        self.threads: int | None = 1  # as for a world
         self.order: Ints = np.zeros(0, np.int32)
         self.spans: Ints = np.zeros(2, np.int32)
         self.lists: Ints = np.zeros(1, np.int32)
@@ -53,7 +55,7 @@ class Lists:
         if count and len(discs.x) and distance >= 0:
             self._build(discs, searchers, count, min(distance / 2, rules.LARGEST_RADIUS), limit)
         else:
-            self.order, self.spans = np.zeros(0, np.int32), np.zeros(2 * count + 2, np.int32)
+            self.order, self.spans = np.zeros(0, np.int32), np.zeros(2, np.int32)
 
     def _build(
         self, discs: Discs, searchers: Discs | int, count: int, radius: float, limit: int
@@ -68,6 +70,8 @@ class CompiledLists(Lists):
         super().__init__()
         self._scratch: Ints = np.zeros((0, 0), np.int32)
         self._starts: Ints = np.zeros(0, np.int32)
+        self._room_each = 20  # in the lists, for each searcher
+        self._sharing = Sharing()
         self._levels = np.zeros(4 * rules.LEVELS, np.int32)
 
     def _make_room(self, discs: int, searchers: int, buckets: int) -> None:
@@ -76,10 +80,8 @@ class CompiledLists(Lists):
             self._addresses = dict(zip(_SORTED, map(address_of, self._scratch), strict=True))
         if len(self._starts) < buckets + _SPARE:
             self._starts = np.zeros(buckets + _SPARE, np.int32)
-        if len(self.spans) < 2 * searchers:
-            self.spans = np.zeros(2 * (searchers + searchers // 4), np.int32)
-        if len(self.lists) < searchers * _FIRST_ROOM:
-            self.lists = np.zeros(2 * searchers * _FIRST_ROOM, np.int32)
+        if len(self.spans) < (words := searchers + 2 * max(searchers, discs)):
+            self.spans = np.zeros(words + words // 4, np.int32)
 
     def _build(
         self, discs: Discs, searchers: Discs | int, count: int, radius: float, limit: int
@@ -87,7 +89,9 @@ class CompiledLists(Lists):
         total, is_sized, is_own = len(discs.x), discs.size is not None, isinstance(searchers, int)
         buckets, row_step = rules.buckets_for(total)
         self._make_room(total, count, buckets)
-        asking = discs if isinstance(searchers, int) else searchers
+        asking = discs
+        if not isinstance(searchers, int):
+            asking = Discs(*(np.pad(axis, (0, _SPARE)) for axis in (searchers.x, searchers.y)))
         job = JOB.pack(
             x=address_of(discs.x),
             y=address_of(discs.y),
@@ -108,8 +112,23 @@ class CompiledLists(Lists):
         compiled(sorter, is_sized)(job)
         self.order = self._scratch[0, :total]
         list_for, visits = compiled(lister, is_sized, is_own), total if is_own else count
-        while list_for(job, 0, visits, address_of(self.lists), 0, len(self.lists)):
-            self.lists = np.zeros(2 * len(self.lists) + 4096, np.int32)
+        edges = self._sharing.split(visits, self.threads)
+        while not self._list(list_for, job, edges):
+            self._room_each *= 2
+
+    def _list(self, list_for: Any, job: bytes, edges: list[int]) -> bool:
+        """Give each band of searchers a part of the lists. False if one was too small."""
+        parts = [edge * self._room_each + band * MOST_FOUND for band, edge in enumerate(edges)]
+        if len(self.lists) < parts[-1]:
+            self.lists = np.zeros(parts[-1] + parts[-1] // 4, np.int32)
+        address, overflows = address_of(self.lists), []
+
+        def list_band(band: int) -> None:
+            first, end = edges[band : band + 2]
+            overflows.append(list_for(job, first, end, address, *parts[band : band + 2]))
+
+        self._sharing.run_bands(list_band)
+        return not any(overflows)
 
 
 class NumpyLists(Lists):
@@ -146,13 +165,14 @@ class NumpyLists(Lists):
         listed = np.concatenate([own[:0], *slots])
         listed = listed.take(np.argsort(np.concatenate([own[:0], *owners]), kind="stable"))
         kept = np.minimum(found, limit)
-        ends = np.cumsum(kept)
-        if (kept < found).any():
-            owner = np.repeat(own, kept.astype(np.intp))
-            place = np.arange(len(owner)) - (ends - kept)[owner]
-            listed = listed[(np.cumsum(found) - found)[owner] + place * found[owner] // kept[owner]]
-        self.order, self.lists = cells.order, np.append(listed, 0).astype(np.int32)
-        self.spans = np.stack([ends - kept, ends], axis=1).astype(np.int32).ravel()
+        owner, room = np.repeat(own, kept.astype(np.intp)), kept + 3 & -4
+        place = np.arange(len(owner)) - (np.cumsum(kept) - kept)[owner]
+        sample = (np.cumsum(found) - found)[owner] + place * found[owner] // kept[owner]
+        begins = np.cumsum(room) - room
+        self.order, self.lists = cells.order, np.zeros(int(room.sum()) + 4, np.int32)
+        self.lists[begins[owner] + place] = listed[sample]
+        spans = np.stack([begins, begins + kept], axis=1)
+        self.spans = np.append(count + 2 * own, spans).astype(np.int32)
 
 
 class _SortedDiscs:

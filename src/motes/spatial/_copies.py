@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from motes.engines import address_of
 from motes.lowlevel import I32, I64, POINTER, SIZE, VOID, Function
-from motes.spatial._code import compiled
+from motes.spatial._code import compiled, int_at
 
 WIDTH = 4
 """The words for each particle in a copy."""
@@ -81,7 +81,7 @@ def _copier(width: int, reorders: bool) -> Function:
     code = Function(VOID, POINTER, SIZE, POINTER, *[POINTER] * width)
     table, count, order, *columns = code.arguments
     with code.loop(0, count) as slot:
-        row = order.at(slot, I32).load(I32).to(SIZE) if reorders else slot
-        for word, column in enumerate(columns):
-            table.at(slot * WIDTH + word, I32).store(column.at(row, I32).load(I32))
+        row = int_at(order, slot) if reorders else slot
+        for word, value in enumerate([int_at(column, row) for column in columns]):
+            table.at(slot * WIDTH + word, I32).store(value)
     return code
