@@ -68,9 +68,9 @@ class Liquid(Filter):
     color: Param[Color | None, ColorLike | None] = _color(
         None, "Of the body, which may be translucent; `None` mixes the particles' own."
     )
-    radius: Param[float, float] = _number(8, 0, 128, "How far apart particles still merge.", "px")
+    radius: Param[float, float] = _number(7, 0, 128, "How far apart particles still merge.", "px")
     threshold: Param[float, float] = _number(
-        0.35, 0.01, 0.99, "The opacity at which the surface lies. Lower is fatter."
+        0.2, 0.01, 0.99, "The opacity at which the surface lies. Lower is fatter."
     )
     edge: Param[Color | None, ColorLike | None] = _color(
         None, "Of the rim; `None` is a paler shade of the body."

@@ -142,6 +142,9 @@ class _ArraySite:
                 state = step(index, state)
         return state
 
+    def clear_unless(self, condition: Lanes) -> None:
+        """Nothing would be saved."""
+
 
 class _ArrayReader:
     """The `Reader` of an `_ArraySite`."""

@@ -6,7 +6,7 @@ import functools
 import operator
 import struct
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 from motes.lowlevel import (
     FLOAT,
@@ -63,6 +63,9 @@ class _Planes:
 class _KernelSite:
     """A `Site` that is eight texels, from a column that is a multiple of eight."""
 
+    skips: ExitStack | None = None
+    """Set this if zeros need no work: it holds the branches that go round the rest."""
+
     def __init__(self, column: Expr, row: Expr) -> None:
         self.code, self.column, self.row = column.code, column, row
         self.x = column.to(I32).to(FLOAT) + self.code.constant(FLOAT, range(LANES))
@@ -83,6 +86,10 @@ class _KernelSite:
             for variable, value in zip(variables, following, strict=True):
                 variable.set(value)
         return [variable.get() for variable in variables]
+
+    def clear_unless(self, condition: Lanes) -> None:
+        if self.skips is not None:
+            self.skips.enter_context(self.code.when(condition.as_bits() != 0))
 
 
 class _KernelReader:
@@ -239,7 +246,7 @@ def image_writer(form: StepForm, channels: int) -> Function:
 def picture_layer(form: StepForm, format: PixelFormat) -> Function:
     """It lays a picture over the target, whose corner is the clip's."""
     kernel = _StepKernel(form, format.words)
-    with kernel.each_site(on_target=True) as site:
+    with kernel.each_site(on_target=True) as site, ExitStack() as site.skips:
         texel = kernel.texel(site)
         kernel.edit_target(site, format.floats, lambda old: lay_over(format, old, texel))
     return kernel.code

@@ -94,4 +94,6 @@ def _outline(site: Site, cells: Reader, red: Lanes, green: Lanes, blue: Lanes) -
 
 
 def _blocks(site: Site, cells: Reader, size: Lanes) -> Texel:
-    return cells.cell(size)
+    texel = cells.cell(size)
+    site.clear_unless(texel[3] > 0)
+    return texel

@@ -72,6 +72,9 @@ class Site(Protocol):
         That may be left undone where `needed` is false.
         """
 
+    def clear_unless(self, condition: Lanes) -> None:
+        """A promise that the rule gives zeros where this is false, which may save finishing it."""
+
 
 class Reader(Protocol):
     """An image as it is seen from a site."""

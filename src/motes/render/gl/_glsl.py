@@ -110,6 +110,9 @@ class _Shader:
         self.say("}}")
         return list(variables)
 
+    def clear_unless(self, condition: Lanes) -> None:
+        """Nothing would be saved."""
+
 
 class _ShaderReader:
     """The `Reader` of a `_Shader`."""
