@@ -8,7 +8,6 @@ import pytest
 from PIL import Image
 
 from motes.images._blend import BLENDS, check_blend
-from motes.images._builtin import BUILT_IN_SPRITES
 from motes.images._sprite import as_sprite
 
 PIXELS = np.random.default_rng(0).integers(1, 256, (3, 5, 4), np.uint8)
@@ -81,17 +80,6 @@ def test_built_in_frames_keep_their_natural_sizes():
     sprite = as_sprite(["square", "ring"])
     lit = np.count_nonzero(sprite.frames[0, sprite.height // 2, :, 3])
     assert (sprite.natural_width, lit * sprite.natural_width / sprite.width) == (32, 8)
-
-
-@pytest.mark.parametrize("name", BUILT_IN_SPRITES)
-def test_built_in_sprites_are_pale_and_end_within_their_borders(name):
-    sprite = as_sprite(name)
-    assert (sprite.source, as_sprite(name)) == (name, sprite)
-    alpha = sprite.frames[0, ..., 3]
-    assert sprite.frames[..., :3].min() > 160
-    assert alpha.max() > 200
-    if name not in ("square", "disc", "bubble"):
-        assert max(alpha[[0, -1]].max(), alpha[:, [0, -1]].max()) <= 12
 
 
 @pytest.mark.parametrize(

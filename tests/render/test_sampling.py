@@ -9,7 +9,7 @@ from render import scenes
 from render.scenes import ENGINES, PLUS, Emitted, noise, rgba, solid
 from scipy import ndimage
 
-from motes.images._builtin import BUILT_IN_SPRITES
+from motes.images import BUILT_IN_SPRITES, as_sprite
 from motes.render._camera import Camera
 from motes.render._texture import texture_of
 from motes.scene import GlowLook
@@ -189,7 +189,10 @@ def test_a_zero_draws_nothing(picture, column):
 
 @pytest.mark.parametrize("name", BUILT_IN_SPRITES)
 def test_built_in_sprites_show_at_their_natural_width(picture, name):
-    columns = np.flatnonzero(picture(Emitted(name, x=40, y=40), size=(80, 80))[..., 0].any(axis=0))
+    fullest = as_sprite(name).frames[..., 3].any(axis=1).sum(axis=1).argmax()
+    x = 80 + BUILT_IN_SPRITES[name].natural_width % 2 / 2  # with its edges between pixels
+    drawn = picture(Emitted(name, x=x, y=80, frame=fullest), size=(160, 160))
+    columns = np.flatnonzero(drawn[..., 0].any(axis=0))
     assert 0.7 <= len(columns) / BUILT_IN_SPRITES[name].natural_width <= 1
 
 

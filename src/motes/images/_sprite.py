@@ -14,8 +14,9 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from motes._optional import needed_for
 from motes._spelling import suggest
-from motes.images._builtin import BUILT_IN_SPRITES, generate
+from motes.images._builtin import BUILT_IN_SPRITES
 from motes.lowlevel import noted_bytes
 
 if TYPE_CHECKING:
@@ -98,9 +99,15 @@ def as_sprite(image: SpriteSource) -> Sprite:
 
 @functools.cache
 def _builtin(name: str) -> Sprite:
-    _, width, height, natural_width = BUILT_IN_SPRITES[name]
-    pixels = noted_bytes(f"sprite {name}", lambda: generate(name).tobytes())
-    return Sprite(np.frombuffer(pixels, np.uint8).reshape(1, height, width, 4), name, natural_width)
+    width, height, natural_width, frames = BUILT_IN_SPRITES[name]
+
+    def make() -> bytes:
+        from motes.images.formulas import generate
+
+        return generate(name, width, height, frames).tobytes()
+
+    pixels = np.frombuffer(noted_bytes(f"sprite {name}", make), np.uint8)
+    return Sprite(pixels.reshape(frames, height, width, 4), name, natural_width)
 
 
 def _load(name: str | os.PathLike[str]) -> Sprite:
@@ -119,7 +126,8 @@ def _load(name: str | os.PathLike[str]) -> Sprite:
 
 
 def _read(path: Path) -> NDArray[Any]:
-    from PIL import Image, ImageOps
+    with needed_for("Reading an image file"):
+        from PIL import Image, ImageOps
 
     try:
         with Image.open(path) as image:
