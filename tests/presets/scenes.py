@@ -26,10 +26,10 @@ def fingerprint(emitters):
 
 
 def run(world, playback):
-    """Run for 2 s, with a fingerprint after each half second, as one-shots have soon faded."""
+    """Run for 2 s, with fingerprints closest at the start, as a one-shot has soon faded."""
     found = []
-    for _ in range(4):
-        world.step(STEPS_PER_SECOND // 2)
+    for steps in (2, 4, 4, 10, 10, 10):
+        world.step(steps)
         found.append(fingerprint(playback.emitters))
     return found
 

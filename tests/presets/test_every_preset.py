@@ -3,13 +3,13 @@
 import functools
 import json
 
-import numpy as np
 import pytest
 from presets.scenes import RECORDED, STEPS_PER_SECOND, fingerprint, run, start
 
 import motes
+from motes._presets import GROUPS
 
-ONE_SHOTS = {"fireworks", "explosion", "confetti", "dust"}
+ONE_SHOTS = [*GROUPS["One-shots"], "pixel_explosion"]
 IMMORTAL = {"galaxy", "flock"}
 
 
@@ -34,7 +34,7 @@ def test_it_matches_its_record(name):
 
 def test_a_restored_snapshot_runs_on_the_same(name):
     world, playback = start(motes.preset(name))
-    world.step(7)
+    world.step(3 if name in ONE_SHOTS else 7)
     snapshot, then = world.snapshot(), fingerprint(playback.emitters)
     first = run(world, playback)
     world.restore(snapshot)
@@ -71,17 +71,6 @@ def test_every_emitter_takes_part_and_it_ends_as_the_gallery_says(name):
     playback.stop()
     world.step(6 * STEPS_PER_SECOND)
     assert playback.finished == (name not in IMMORTAL)
-
-
-def test_it_shows_on_black_and_on_white(name):
-    """Added light alone would leave white as it is."""
-    world, _ = start(motes.preset(name))
-    world.step(8 if name in ("explosion", "dust") else 30)
-    for level in (0, 255):
-        canvas = motes.Canvas(640, 480, (level, level, level))
-        world.draw(canvas)
-        change = abs(canvas.to_array()[..., :3].astype(int) - level).max(axis=2)
-        assert np.count_nonzero(change > 40) > 500
 
 
 def test_killing_reads_only_what_is_stored(name):

@@ -1,5 +1,6 @@
 """`preset` and `presets`: names, fresh copies and overrides."""
 
+import colorsys
 import re
 
 import numpy as np
@@ -8,6 +9,8 @@ from presets.scenes import STEPS_PER_SECOND, start
 
 import motes
 from motes import Curve, Gradient, preset
+from motes._presets import GROUPS
+from motes.color import as_color
 
 
 def picture(effect, steps=30):
@@ -20,7 +23,11 @@ def picture(effect, steps=30):
 
 def test_the_names():
     names = "fireworks fire smoke explosion sparks rain snow confetti magic portal galaxy"
-    assert motes.presets() == f"{names} fireflies bubbles thruster dust flock".split()
+    names += " fireflies bubbles thruster dust flock hit slash muzzle_flash blood splash debris"
+    names += " shockwave pickup heal level_up teleport fireball shield lightning beam dash leaves"
+    names += " fog pixel_explosion pixel_fire pixel_smoke pixel_sparkle"
+    assert motes.presets() == names.split()
+    assert sorted(name for group in GROUPS.values() for name in group) == sorted(names.split())
 
 
 def test_each_call_gives_a_fresh_effect():
@@ -64,13 +71,53 @@ def test_the_main_burst_of_the_fireworks_is_at_the_point():
 def test_a_colour_repaints_the_whole_effect(name):
     red, green, blue = np.moveaxis(picture(preset(name, color="lime"), 16), 2, 0)
     assert (green >= red).all()
-    assert abs(red - blue).max() <= 1
+    assert (green >= blue).all()
     assert green.sum() > 1.3 * red.sum()
 
 
 @pytest.mark.parametrize("name", motes.presets())
 def test_every_preset_takes_a_colour(name):
-    assert re.search(r"'#00[0-9a-f]{2}00", repr(preset(name, color="lime").emitters))
+    text = repr(preset(name, color="lime").emitters)
+    colors = [as_color(code, "color") for code in re.findall(r"'(#[0-9a-f]{6})", text)]
+    assert any(min(color[:3]) == 0 and color.g > 100 for color in colors)
+    assert all(color.g == max(color[:3]) for color in colors)
+
+
+def hue(color):
+    return 360 * colorsys.rgb_to_hsv(*color[:3])[0]
+
+
+@pytest.mark.parametrize(
+    ("color", "bright", "far"),
+    [("lime", 60, 180), ("blue", 180, 300), ("deepskyblue", 180, 240), ("gold", 60, 0)],
+)
+def test_repainting_keeps_the_shift_of_hue_from_hot_to_cool(color, bright, far):
+    fire = preset("pixel_fire", color=color)
+    hot, usual, cool = (hue(fire[name].color) for name in ("yellow", "orange", "pixel_fire"))
+    assert usual == pytest.approx(hue(as_color(color, "color")), abs=1)
+    shares = [(each - bright) / (far - bright) for each in (hot, usual, cool)]
+    assert -0.01 < shares[0] < shares[1] - 0.1 < shares[2] - 0.2 < 0.8
+
+
+def test_lime_fire_is_yellow_at_the_heart_and_teal_at_the_tips():
+    red, green, blue = np.moveaxis(picture(preset("fire", color="lime")), 2, 0)
+    assert np.count_nonzero((green > 240) & (red > blue + 80)) > 500
+    assert np.count_nonzero((green > 100) & (blue > red + 15)) > 500
+
+
+def test_options_all_take_the_very_colour():
+    options = preset("confetti", color="red")["confetti"].color.options
+    assert {hue(option) for option in options} == {0}
+
+
+def test_a_white_core_stays_white_in_a_deep_colour_but_not_in_black():
+    assert preset("hit", color="darkgreen")["core"].color == as_color("white", "color")
+    assert preset("hit", color="black")["core"].color == as_color("black", "color")
+
+
+def test_the_bands_of_one_shape_change_together():
+    slash = preset("slash", lifetime=1)
+    assert {slash[name].lifetime for name in ("edge", "slash", "core")} == {1}
 
 
 def test_repainting_keeps_grey_smoke_and_hot_cores():
@@ -112,6 +159,17 @@ def test_delay_and_duration_cover_the_whole_effect():
     assert all(len(emitter) for emitter in playback.emitters)
     world.step(3 * STEPS_PER_SECOND)
     assert playback.finished
+
+
+@pytest.mark.parametrize("name", ["shockwave", "heal"])
+def test_a_looping_one_shot_keeps_time(name):
+    world, playback = start(preset(name, duration=2.5, loop=True))
+    world.step(7)
+    laps = []
+    for _ in range(3):
+        laps.append([len(emitter) for emitter in playback.emitters])
+        world.step(50)
+    assert any(laps[0]) and laps[0] == laps[1] == laps[2]
 
 
 def test_looks_reach_sub_emitters_too():

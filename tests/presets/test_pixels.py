@@ -12,12 +12,12 @@ RECORDED = Path(__file__).with_name("pixels.json")
 
 
 def pictures(name):
-    """Hashes of three moments, each between two steps, on an opaque and on a clear canvas."""
+    """Hashes of four moments, each between two steps, on an opaque and on a clear canvas."""
     world = motes.World(seed=7)
     world.play(motes.preset(name), at=(320, 240))
     found = []
-    for _ in range(3):
-        for _ in range(13):
+    for frames in (5, 8, 13, 13):
+        for _ in range(frames):
             world.update(1 / 47)
         digest = hashlib.sha256()
         for background in ((10, 20, 30), (0, 0, 0, 0)):

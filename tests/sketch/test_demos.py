@@ -103,6 +103,14 @@ def test_the_gallery_browses_in_both_directions():
     assert pygame.surfarray.array3d(demo.screenshot())[:, 100:500].std(axis=(0, 1)).max() > 1
 
 
+def test_the_gallery_goes_by_group_and_enlarges_pixel_art_whole():
+    demo = Gallery(seed=1).simulate(30, "0 key up; 0 key right")
+    assert demo.names[demo.index] == "pixel_fire"
+    picture = pygame.surfarray.array3d(demo.screenshot())[:, 120:540]
+    assert picture.std(axis=(0, 1)).max() > 1
+    assert (picture == picture[::6, ::6].repeat(6, axis=0).repeat(6, axis=1)).all()
+
+
 def test_the_pygame_example_bursts_where_it_is_clicked(monkeypatch):
     frames = []
 

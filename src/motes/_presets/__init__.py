@@ -7,10 +7,15 @@ from typing import Any
 
 from motes import Effect
 from motes._presets._celebration import confetti, fireworks
+from motes._presets._combat import blood, hit, muzzle_flash, slash
 from motes._presets._combustion import explosion, fire, smoke, sparks, thruster
+from motes._presets._impacts import debris, shockwave, splash
 from motes._presets._life import bubbles, fireflies, flock
 from motes._presets._overrides import override
-from motes._presets._weather import dust, rain, snow
+from motes._presets._pixel_art import pixel_explosion, pixel_fire, pixel_smoke, pixel_sparkle
+from motes._presets._rewards import heal, level_up, pickup, teleport
+from motes._presets._spells import beam, dash, fireball, lightning, shield
+from motes._presets._weather import dust, fog, leaves, rain, snow
 from motes._presets._wonders import galaxy, magic, portal
 from motes._spelling import suggest
 
@@ -21,13 +26,23 @@ PRESETS: dict[str, Callable[[], Effect]] = {
     for recipe in (
         *(fireworks, fire, smoke, explosion, sparks, rain, snow, confetti),
         *(magic, portal, galaxy, fireflies, bubbles, thruster, dust, flock),
+        *(hit, slash, muzzle_flash, blood, splash, debris, shockwave, pickup, heal, level_up),
+        *(teleport, fireball, shield, lightning, beam, dash, leaves, fog),
+        *(pixel_explosion, pixel_fire, pixel_smoke, pixel_sparkle),
     )
 }
 
 GROUPS: dict[str, list[str]] = {
-    "One-shots": ["explosion", "dust", "fireworks", "confetti"],
-    "Lasting": ["fire", "smoke", "sparks", "thruster", "magic", "portal"],
-    "Scenery": ["rain", "snow", "fireflies", "bubbles", "flock", "galaxy"],
+    "One-shots": [
+        *("hit", "slash", "muzzle_flash", "blood", "splash", "debris", "shockwave", "explosion"),
+        *("pickup", "heal", "level_up", "teleport", "dust", "fireworks", "confetti"),
+    ],
+    "Lasting": [
+        *("fireball", "shield", "lightning", "beam", "dash"),
+        *("fire", "smoke", "sparks", "thruster", "magic", "portal"),
+    ],
+    "Scenery": ["rain", "snow", "leaves", "fog", "fireflies", "bubbles", "flock", "galaxy"],
+    "Pixel art": ["pixel_explosion", "pixel_fire", "pixel_smoke", "pixel_sparkle"],
 }
 """Every preset's name, once, under the heading that the galleries show it by."""
 
@@ -43,10 +58,12 @@ def preset(name: str, /, **overrides: Any) -> Effect:
     Overrides are `Emitter` keywords. One goes to the main emitter, `effect[name]`, and to any
     other that the recipe gives the same value, except these:
 
-    color: repaints the whole effect, keeping its highlights, shadows and fades. A `Gradient` or
-        other value instead replaces the main emitter's colour.
+    color: repaints the whole effect, keeping its highlights, shadows and fades, and its shift of
+        hue from hot to cool. A `Gradient` or other value instead replaces the main
+        emitter's colour.
     position, heading, delay: move, turn or postpone the whole effect.
-    duration, loop, prewarm, autostart: are set on every emitter that is not a sub-emitter.
+    duration, loop, prewarm, autostart: are set on every emitter that is not a sub-emitter. A
+        part that starts late lasts that much less, so that a loop keeps time.
     layer, visible, smooth, target: are set on every emitter.
     behaviors: are added to the main emitter's own.
     """

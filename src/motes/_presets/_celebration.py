@@ -22,15 +22,15 @@ from motes import (
 def fireworks() -> Effect:
     """A rocket bursts at the point, and two smaller ones beside it; the trails end in crackle."""
     sphere = 1 - Range(0, 1) * Range(0, 0.9)  # seen flat, a shell is densest at its rim
-    gold = Gradient("#fff0c8", "#ffd264", "#ff9628")
+    gold = Gradient("#ffe696", "#ffaa1e", "#f05a0a")
     glitter = Emitter(
         name="glitter", speed=Range(0, 22), gravity=(0, 45), lifetime=Range(0.3, 1),
         size=Range(2, 4.5), color=gold, alpha=Curve(1, 0.4, 1, 0.3, 1, 0),
     )
     crackle = Emitter(
         name="crackle", speed=Range(15, 90), drag=4, gravity=(0, 50), lifetime=Range(0.2, 0.7),
-        image="star", size=Curve({0: 3, 0.6: 5, 0.75: Range(10, 24), 1: 0}),
-        color=Range("#fff6d8", "#ffb53d"), glow=Glow(1.5, 0.4),
+        image="glint", size=Curve({0: 4, 0.6: 6, 0.75: Range(10, 22), 1: 0}),
+        color=Range("#ffe18c", "#ff7814"), glow=Glow(1.5, 0.2),
     )
     heat = Emitter(  # flies with each star, and makes it white-hot
         name="heat", inherit_velocity=1, drag=2, gravity=(0, 60), lifetime=1.4, size=Curve(4, 5, 4),
@@ -38,8 +38,8 @@ def fireworks() -> Effect:
     )
     stars = Emitter(
         name="fireworks", speed=380 * sphere, drag=2, gravity=(0, 60), lifetime=Range(1.4, 2.1),
-        size=Curve(6, 6, 4), alpha=Curve({0.8: 1, 1: 0.4}), inherit_color=True,
-        trail=Trail(0.8, 6, width=0.75, end_width=0.3), glow=Glow(5, 0.2),
+        size=Curve(6, 6.5, 5), alpha=Curve({0.8: 1, 1: 0.7}), inherit_color=True,
+        trail=Trail(0.8, 6, width=1, end_width=0.15, end_alpha=0.35), glow=Glow(5, 0.16),
         behaviors=[
             SubEmitter(heat, on="birth"), SubEmitter(glitter, on="life", rate=Curve(0, 5, 12)),
             SubEmitter(crackle, count=4, chance=0.6),
@@ -60,8 +60,8 @@ def fireworks() -> Effect:
         count = 190 if shell is stars else 70
         return Emitter(
             name=name, position=(0, 240), bursts=[Burst(1, at)], angle=angle, speed=880,
-            gravity=(0, 1600), lifetime=0.5, size=6, color=colors, trail=Trail(0.12),
-            glow=Glow(6, 0.6),
+            gravity=(0, 1600), lifetime=0.5, size=8, color=colors,
+            trail=Trail(0.12, end_alpha=0.5), glow=Glow(4, 0.3),
             behaviors=[
                 SubEmitter(flash), SubEmitter(shell, count=count),
                 SubEmitter(heart, count=count // 3), SubEmitter(glitter, on="life", rate=240),
@@ -70,9 +70,9 @@ def fireworks() -> Effect:
 
     return Effect(
         flash, stars, small, heart, heat, glitter, crackle,
-        rocket("rocket", 0, -90, stars, Choice("#ff2d6e", "#3c8cff", "#be46ff")),
-        rocket("left", 0.45, -115, small, Choice("#14d278", "#14c8dc", "#6ed21e")),
-        rocket("right", 0.8, -65, small, Choice("#ff7814", "#ffaa14", "#ff4628")),
+        rocket("rocket", 0, -90, stars, Choice("#f5145a", "#2850ff", "#a01ef5")),
+        rocket("left", 0.45, -115, small, Choice("#00be50", "#00b978", "#46be0a")),
+        rocket("right", 0.8, -65, small, Choice("#ff5a0a", "#f57800", "#f52d14")),
     )
 
 

@@ -48,12 +48,13 @@ def bubbles() -> Effect:
     """Bubbles that wobble up from the point, jostle and pop."""
     spray = Emitter(
         name="spray", shape=Circle((0, 0), 12), emit_from="edge", along_normal=True,
-        speed=Range(50, 130), drag=7, lifetime=Range(0.15, 0.3), size=Curve(4, 0), color="#6ec3f0",
+        speed=Range(50, 130), drag=7, lifetime=Range(0.15, 0.3), image="snowball",
+        size=Curve(5, 0), color="#c8ebff",
     )
     large = Emitter(
         name="bubbles", rate=9, shape=Line((-30, 0), (30, 0)), angle=Range(-150, -30),
         speed=Range(40, 120), gravity=(0, Range(-160, -100)), drag=1.5, lifetime=Range(2, 3.4),
-        image="bubble", color=Choice("#46aff5", "#5acdf0", "#919bff", weights=(3, 3, 1)),
+        image="soap", color=Choice("#d2ebff", "#d2faff", "#f0d7ff", weights=(3, 3, 1)),
         size=(14 + Range(0, 7) * Range(1, 7)) * Curve({0: 0, 0.15: 0.8, 0.97: 1, 1: 1.2}),
         behaviors=[
             Flock(80, separation=0.16, alignment=0, cohesion=0, speed=None),
@@ -62,8 +63,8 @@ def bubbles() -> Effect:
     )
     fizz = Emitter(
         name="fizz", rate=30, shape=large.shape, angle=Range(-150, -30), speed=Range(10, 110),
-        gravity=(0, Range(-190, -90)), drag=2, lifetime=Range(1.5, 3.5), image="bubble",
-        size=Range(3, 9), color="#6ec3f0", alpha=Curve({0: 0, 0.05: 1, 0.8: 1, 1: 0}),
+        gravity=(0, Range(-190, -90)), drag=2, lifetime=Range(1.5, 3.5), image="soap",
+        size=Range(4, 10), color="#d2ebff", alpha=Curve({0: 0, 0.05: 1, 0.8: 1, 1: 0}),
         behaviors=[Turbulence(70, scale=30)],
     )
     return Effect(fizz, large)
@@ -75,7 +76,7 @@ def flock() -> Effect:
     birds = Emitter(
         name="flock", burst=110, shape=Circle((0, 0), 150), along_normal=True,
         angle=Range(30, 110), speed=120, lifetime=None, image="bird", size=Range(15, 21),
-        height=wings * 24, alpha=Curve(0, 1, seconds=0.3), color=Range("#4669b4", "#96bef0"),
+        height=wings * 24, alpha=Curve(0, 1, seconds=0.3), color=Range("#324b96", "#5f7dd2"),
         behaviors=[
             Flock(52, separation=1, alignment=0.8, cohesion=0.5, limit=6, speed=Range(100, 135)),
             Attractor((0, 0), 150, relative=True), Turbulence(110, scale=60, speed=1),

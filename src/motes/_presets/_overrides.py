@@ -2,20 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-from functools import partial
+from collections.abc import Iterable
 from typing import Any
 
-from motes import Choice, Color, Effect, Emitter, Gradient, Range, SubEmitter
+from motes import Color, Effect, Emitter, SubEmitter
+from motes._presets._repainting import repaint
 from motes._spelling import suggest
-from motes.math import lerp
 from motes.params import params_of
 
 _LOOKS = ("layer", "visible", "smooth", "target")
 _SCHEDULE = ("duration", "loop", "prewarm", "autostart")
 _OFFSETS = ("heading", "position", "delay")
-_NEARLY = 0.8  # colours with this share of the strongest's saturation count as strong too
-_LIGHT_STRENGTH = 0.7  # added light needs some of every channel, or it never builds up to white
 
 
 def override(effect: Effect, main: Emitter, overrides: dict[str, Any]) -> None:
@@ -41,7 +38,9 @@ def override(effect: Effect, main: Emitter, overrides: dict[str, Any]) -> None:
         if name not in overrides:
             continue
         value = overrides[name]
-        if name in _LOOKS or name in _SCHEDULE:
+        if name == "duration" and value is not None:
+            _last(roots, Emitter(duration=value).duration)
+        elif name in _LOOKS or name in _SCHEDULE:
             for emitter in emitters if name in _LOOKS else roots:
                 setattr(emitter, name, value)
         elif name in _OFFSETS:
@@ -62,6 +61,13 @@ def override(effect: Effect, main: Emitter, overrides: dict[str, Any]) -> None:
                     setattr(emitter, name, value)
 
 
+def _last(emitters: Iterable[Emitter], duration: Any) -> None:
+    """All end together, however late each starts, so that they stay in step when they loop."""
+    for emitter in emitters:
+        left = duration - emitter.delay if emitter.delay else duration
+        emitter.duration = max(left, 0) if isinstance(left, float | int) else left
+
+
 def _offset(emitters: Iterable[Emitter], name: str, amount: Any) -> None:
     for emitter in emitters:
         setattr(emitter, name, getattr(emitter, name) + amount)
@@ -70,43 +76,7 @@ def _offset(emitters: Iterable[Emitter], name: str, amount: Any) -> None:
 
 
 def _paint(emitters: tuple[Emitter, ...], main: Emitter, color: Any) -> None:
-    """The strongest colour becomes `color`; the others stay as much paler or darker than it."""
-    if not isinstance(color, Color):
+    if isinstance(color, Color):
+        repaint(emitters, main, color)
+    else:
         main.color, main.inherit_color = color, False
-        return
-    painted = [emitter for emitter in emitters if not emitter.inherit_color]
-    originals: list[Color] = []
-
-    def note(old: Color) -> Color:
-        originals.append(old)
-        return old
-
-    for emitter in painted:
-        _map_colors(emitter.color, note)
-    purest = max(map(_saturation, originals))
-    brightest = max(max(old[:3]) for old in originals)
-
-    def repaint(strength: float, old: Color) -> Color:
-        share = min(_saturation(old) / (_NEARLY * purest), 1) * strength
-        light, grey = max(old[:3]) / brightest, max(color[:3])
-        red, green, blue = (round(lerp(grey, new, share) * light) for new in color[:3])
-        return Color(red, green, blue, round(old.a * color.a / 255))
-
-    for emitter in painted:
-        strength = _LIGHT_STRENGTH if emitter.blend == "add" else 1
-        emitter.color = _map_colors(emitter.color, partial(repaint, strength))
-
-
-def _saturation(color: Color) -> float:
-    return 1 - min(color[:3]) / max(*color[:3], 1)
-
-
-def _map_colors(value: Any, change: Callable[[Color], Color]) -> Any:
-    if isinstance(value, Gradient):
-        stops = [_map_colors(stop, change) for stop in value.values]
-        return Gradient(dict(zip(value.times, stops, strict=True)), ease=value.ease)
-    if isinstance(value, Choice):
-        return Choice(*(_map_colors(one, change) for one in value.options), weights=value.weights)
-    if isinstance(value, Range):
-        return Range(_map_colors(value.lo, change), _map_colors(value.hi, change))
-    return change(Color(*value))

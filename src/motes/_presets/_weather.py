@@ -1,5 +1,7 @@
 """Weather, which fills 640x360 px about the point, and dust."""
 
+from typing import Any
+
 from motes import (
     AlignToVelocity,
     Choice,
@@ -20,28 +22,29 @@ from motes import (
 
 def rain() -> Effect:
     """Slanting rain over 640x360 px, which splashes and ripples along the bottom."""
-    water, cloud = Range("#5f87be", "#a5c3eb"), Line((-320, -200), (390, -200))
+    water, cloud = Range("#3764b4", "#b4d2fa"), Line((-320, -200), (390, -200))
     ripples = Emitter(
         name="ripples", lifetime=Range(0.35, 0.6), image="ring", size=Curve(4, 44, ease="out"),
         height=Curve(1, 12, ease="out"), color=water, alpha=Curve(1, 0),
     )
     splashes = Emitter(
         name="splashes", angle=Range(-135, -45), speed=Range(80, 190), gravity=(0, 900),
-        lifetime=Range(0.18, 0.32), size=Range(2, 3.5), color=water, alpha=Curve(1, 1, 0),
+        lifetime=Range(0.18, 0.32), image="snowball", size=Range(2.5, 4), color="#d2e6ff",
+        alpha=Curve(1, 1, 0),
         behaviors=[Stretch(0.012)],
     )
     drops = Emitter(
         name="rain", rate=180, shape=cloud, angle=100, speed=800, lifetime=Range(0.39, 0.475),
-        image="spark", size=Range(36, 64), height=Range(2.6, 4), color=water,
-        alpha=Range(0.5, 0.95),
+        image="raindrop", size=Range(36, 64), height=Range(2.8, 4), color="#d2e6ff",
+        alpha=Range(0.65, 1),
         behaviors=[
             AlignToVelocity(), SubEmitter(ripples, chance=0.6), SubEmitter(splashes, count=5),
         ],
     )
     distant = Emitter(
         name="distant", rate=560, shape=cloud, angle=100, speed=Range(520, 600), lifetime=0.56,
-        image="spark", size=Range(20, 38), height=2, color=water,
-        alpha=Range(0.2, 0.5) * Curve({0.85: 1, 1: 0}), behaviors=[AlignToVelocity()],
+        image="spark", size=Range(20, 38), height=2.4, color=Range("#2d55a0", "#648cd2"),
+        alpha=Range(0.45, 0.85) * Curve({0.85: 1, 1: 0}), behaviors=[AlignToVelocity()],
     )
     mist = Emitter(
         name="mist", rate=14, shape=Line((-300, 128), (340, 128)), angle=180, speed=Range(10, 30),
@@ -59,15 +62,15 @@ def snow() -> Effect:
             name=name, rate=rate, burst=rate, shape=Rect(-360, -240, 690, 380), angle=80,
             speed=speed, drag=1, gravity=(speed * 0.2, speed * Range(0.8, 1.2)),
             lifetime=Range(2.5, 4), image=image, size=size, rotation=Range(0, 60),
-            spin=Range(-50, 50), color=Range(color, "#dcebff"),
+            spin=Range(-50, 50), color=Range(color, "#f4f9ff"),
             alpha=Curve({0: 0, 0.2: 1, 0.8: 1, 1: 0}),
             behaviors=[Turbulence(speed * 0.5, scale=110)],
         )
 
     return Effect(
-        fall("distant", 170, 24, "dot", Range(2, 4), "#5a78aa"),
-        fall("snow", 65, 42, "dot", Range(5, 9), "#9bbef0"),
-        fall("near", 9, 62, "flake", Range(11, 22), "#91b9f0"),
+        fall("distant", 170, 24, "snowball", Range(2.2, 4), "#b4c8f0"),
+        fall("snow", 65, 42, "snowball", Range(5, 8.5), "#f0f6ff"),
+        fall("near", 9, 62, "crystal", Range(13, 23), "#f0f6ff"),
     )
 
 
@@ -88,7 +91,49 @@ def dust() -> Effect:
     )
     grit = Emitter(
         name="grit", burst=30, angle=Range(-145, -35), speed=Range(260, 440), gravity=(0, 1100),
-        lifetime=Range(0.35, 0.6), image="square", size=Range(2, 5) * Curve({0.7: 1, 1: 0}),
-        spin=Range(-500, 500), color=Range("#8c7050", "#c4ab86"),
+        lifetime=Range(0.35, 0.6), image="rock", size=Range(4, 11) * Curve({0.7: 1, 1: 0}),
+        spin=Range(-500, 500), color=Range("#a5855f", "#dcc39b"),
     )
     return Effect(haze, grit, clouds)
+
+
+def leaves() -> Effect:
+    """Autumn leaves that tumble and swing down the wind over 640x360 px, at two depths."""
+
+    def beat(a: float, b: float, *periods: float) -> Choice:
+        return Choice(*(Curve(a, b, a, seconds=s, repeat=True, ease="smooth") for s in periods))
+
+    def fall(name: str, rate: float, size: float, *colors: str) -> Emitter:
+        grown = Curve({0: 0, 0.06: size, 0.92: size, 1: 0})
+        return Emitter(
+            name=name, rate=rate, burst=rate, shape=Rect(-480, -280, 720, 380), angle=45,
+            speed=size * 2.5, drag=1.5, gravity=(beat(-size * 3, size * 9, 1.7, 2.6), size * 3),
+            lifetime=Range(3.5, 5), image="leaf", size=Range(0.8, 1.2) * grown,
+            height=beat(1, 0.25, 0.8, 1.3) * grown, rotation=Range(0, 360), spin=Range(-130, 130),
+            color=Choice(*colors), behaviors=[Turbulence(size * 2.5, scale=120)],
+        )
+
+    return Effect(
+        fall("distant", 26, 18, "#b4501e", "#c88228", "#96321e", "#8c822d"),
+        fall("leaves", 14, 34, "#f57319", "#ffbe28", "#dc3723", "#c8be32"),
+    )
+
+
+def fog() -> Effect:
+    """Banks of fog that roll slowly along 640 px of ground, 100 px below the point."""
+
+    def bank(name: str, rate: float, y: float, speed: float, height: float, **look: Any) -> Emitter:
+        return Emitter(
+            name=name, rate=rate, burst=rate * 2, shape=Rect(-340 - 2 * speed, y - 14, 680, 28),
+            angle=0, speed=Range(speed * 0.5, speed), lifetime=Range(4, 5.5),
+            size=Range(0.7, 1.2) * Curve(240, 320), height=Range(height * 0.6, height), **look,
+        )
+
+    def swell(alpha: float) -> Curve:
+        return Curve({0: 0, 0.3: alpha, 1: 0}, ease="smooth")
+
+    return Effect(
+        bank("distant", 3, 10, 10, 230, image="smoke", color="#96a8c8", alpha=swell(0.32)),
+        bank("fog", 5, 60, 22, 135, image="smoke", color="#c8d4e6", alpha=swell(0.42)),
+        bank("wisps", 3, 50, 42, 85, image="wisp", color="#f0f5fc", alpha=swell(0.33)),
+    )

@@ -2,11 +2,14 @@
 
 import pygame
 
-from motes import Sketch, Vec2, World, preset, presets
+from motes import Camera, Sketch, Vec2, World, preset
 from motes._export import frame_effect
+from motes._presets import GROUPS
 
-DARK, LIGHT = "#090b18", "#e2e8f0"
-HELP = "Left / Right: browse     Click or drag: move it     B: background"
+DARK, LIGHT = "#090b18", "#8cc3f5"
+HELP = "Left / Right: browse     Up / Down: group     Click or drag: move it     B: background"
+GROUP_OF = {name: group for group, names in GROUPS.items() for name in names}
+PIXEL = 6  # how much pixel art is enlarged
 
 
 class Gallery(Sketch):
@@ -17,13 +20,17 @@ class Gallery(Sketch):
 
     def setup(self) -> None:
         self.large, self.small = pygame.font.Font(None, 40), pygame.font.Font(None, 22)
-        self.names = presets()
+        self.names = list(GROUP_OF)
         self.show(0)
 
     def show(self, index: int) -> None:
         self.index = index % len(self.names)
         self.effect = preset(self.names[self.index])
+        self.group = GROUP_OF[self.names[self.index]]
         self.camera = frame_effect(self.effect, self.size)
+        if self.group == "Pixel art":
+            half = Vec2(*self.size) / 2
+            self.camera = Camera(self.in_world(half) - half / PIXEL, PIXEL)
         self.world = World(self.world.seed)
         self.playback = self.world.play(self.effect)
 
@@ -34,6 +41,10 @@ class Gallery(Sketch):
     def on_key_down(self, key: str) -> None:
         if key in ("left", "right", "space"):
             self.show(self.index + (-1 if key == "left" else 1))
+        elif key in ("up", "down"):
+            groups = list(GROUPS)
+            group = groups[(groups.index(self.group) + (-1 if key == "up" else 1)) % len(groups)]
+            self.show(self.names.index(GROUPS[group][0]))
         elif key == "b":
             self.background = LIGHT if self.background == DARK else DARK
 
@@ -49,12 +60,20 @@ class Gallery(Sketch):
         return position / self.camera.zoom + self.camera.offset
 
     def draw(self, screen: pygame.Surface) -> None:
-        self.world.draw(screen, self.camera)
+        if self.group == "Pixel art":
+            small = pygame.Surface((self.size[0] // PIXEL, self.size[1] // PIXEL), depth=32)
+            small.fill(self.background)
+            self.world.draw(small, Camera(self.camera.offset))
+            screen.blit(pygame.transform.scale(small, self.size), (0, 0))
+        else:
+            self.world.draw(screen, self.camera)
         ink, name = LIGHT if self.background == DARK else DARK, self.names[self.index]
         screen.blit(self.large.render(f'motes.preset("{name}")', True, ink), (20, 18))
-        count = f"{self.index + 1} of {len(self.names)}, {len(self.world):,} particles"
-        screen.blit(self.small.render(count, True, "#7a849c"), (20, 54))
-        screen.blit(self.small.render(HELP, True, "#7a849c"), (20, self.size[1] - 30))
+        count = (
+            f"{self.group}: {self.index + 1} of {len(self.names)}, {len(self.world):,} particles"
+        )
+        screen.blit(self.small.render(count, True, ink), (20, 54))
+        screen.blit(self.small.render(HELP, True, ink), (20, self.size[1] - 30))
 
 
 if __name__ == "__main__":
