@@ -83,6 +83,7 @@ class TrailLook(NamedTuple):
     end_width: float  # at the tail, as a multiple of the head's
     alpha: float  # at the head, as a multiple of the particle's
     end_alpha: float  # at the tail, as a multiple of the head's
+    caps: bool = True  # False cuts the ends square
 
 
 class GlowLook(NamedTuple):

@@ -176,15 +176,11 @@ def plan_export(
     return ExportPlan(format, new_source, length, rate, found, origins, effect.filters, effect.y_up)
 
 
-def _spread_by(filters: Iterable[Filter], for_viewing: bool) -> float:
+def _spread_by(filters: tuple[Filter, ...], for_viewing: bool) -> float:
     """How far beyond the particles the filters show. An asset keeps even the faintest glow."""
-    shares = {Bloom: 1.0 if for_viewing else 2.5, Liquid: 0.5}
-    return sum(
-        each.radius * share
-        for each in filters
-        for kind, share in shares.items()
-        if isinstance(each, kind)
-    )
+    glow = sum(each.radius for each in filters if isinstance(each, Bloom))
+    swell = sum(each.radius for each in filters if isinstance(each, Liquid))
+    return glow * (1.0 if for_viewing else 3.0) + swell * 0.5
 
 
 def _best_moment(effect: Effect, seed: int, start: float | None) -> float:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from motes._export import frame_survey, survey_effect
 from motes.cli._output import one_line
 from motes.color import ColorLike, as_color
+from motes.filters import Filters
 from motes.formats import EffectWarning, watch
 from motes.simulation import Effect
 from motes.sketch import Sketch, import_pygame
@@ -26,7 +27,7 @@ class Viewer(Sketch):
     """A window that plays an effect over and over. It reloads any `file`, with `options`."""
 
     size = (960, 600)
-    filters = None  # which stands for the effect's own
+    filters: Filters = None  # which stands for the effect's own
 
     def __init__(
         self, effect: Effect, file: Path | None, options: dict[str, Any], color: ColorLike | None

@@ -128,6 +128,9 @@ class Trail(Declared):
     linger: Param[bool, bool] = _look_param(
         False, "Outlive the particle, and shorten to where it died.", late=True
     )
+    caps: Param[bool, bool] = _look_param(
+        True, "Round off the ends. Without, one drawing's trail joins the next exactly.", late=True
+    )
 
     @derived("linger")
     def _lingers(self) -> int:
@@ -140,7 +143,7 @@ class Trail(Declared):
         every = max(1, -int(-(steps - 1e-3) // self.segments))
         segments = min(max(1, round(steps / every)), self.segments)
         shares = self.width, self.end_width, self.alpha, self.end_alpha
-        return TrailLook(segments, every, *shares)
+        return TrailLook(segments, every, *shares, self._values["caps"] is not False)
 
 
 @built_in(group="Looks")

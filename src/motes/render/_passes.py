@@ -55,10 +55,11 @@ class Style(NamedTuple):
     frames: Lanes
     size: Lanes = 1  # a multiple of the particle's
     alpha: Lanes = 1  # likewise
-    end_width: Lanes = 1  # these four are a trail's
+    end_width: Lanes = 1  # these five are a trail's
     end_alpha: Lanes = 1
     segments: Lanes = 0
     every: Lanes = 1
+    caps: Lanes = 1
     off_center_x: Lanes = 0  # from the particle to the quad's centre, in widths and heights
     off_center_y: Lanes = 0
     softness: Lanes = 0  # of erosion; with 0, erosion only fades
@@ -126,6 +127,7 @@ def passes_of(layer: Layer) -> list[Pass]:
             end_alpha=trail.end_alpha,
             segments=trail.segments,
             every=trail.every,
+            caps=trail.caps,
         )
         passes.append(Pass(sprite, blend, True, newest_first, True, streak))
     if heads:

@@ -48,6 +48,7 @@ class LayerPlace(NamedTuple):
     def view_from(self, view: View) -> View:
         """The view of the layer, from one of the target."""
         x, y = (self.left - self.origin[0]) / view.zoom_x, (self.top - self.origin[1]) / view.zoom_y
+        x, y = (min(max(axis, -1e38), 1e38) for axis in (x, y))  # it is packed as float32
         return View(view.lag, x, y, view.zoom_x / self.scale, view.zoom_y / self.scale, 0)
 
 

@@ -104,7 +104,8 @@ def emit_ribbon(
         last + 1, (*point(last + 1), zero, zero + 1, zero), measure
     )
     full_width = np.where((total > _SHORT) & (total < HUGE), head.width, 0)
-    presence = confine(2 * total / full_width, 0, 1)  # a particle at rest has no ribbon
+    # Or the caps would show when a particle is nearly at rest.
+    presence = confine(2 * total / full_width, 1 - style.caps, 1)
 
     def look(distance: Lanes) -> State:
         share = confine(distance / total, 0, 1)
@@ -117,7 +118,15 @@ def emit_ribbon(
         history.emit(
             Segment(
                 *(x + cos * out, y + sin * out, cos, sin, width * 0.5),
-                *(np.where(opacity > 0, width, 0), zero, opacity, zero, zero, zero, zero + side),
+                *(
+                    np.where(opacity * style.caps > 0, width, 0),
+                    zero,
+                    opacity,
+                    zero,
+                    zero,
+                    zero,
+                    zero + side,
+                ),
                 *(head.alpha, head.color, head.frame),
             )
         )
