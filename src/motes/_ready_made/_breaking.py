@@ -136,7 +136,7 @@ def _nearest(xs: NDArray[Any], ys: NDArray[Any], seeds: NDArray[np.float64]) -> 
 
 def _scatter(count: int) -> NDArray[np.float64]:
     """Numbers from 0 to 1 that look random, and are the same on every run and platform."""
-    return np.frombuffer(random.Random(5).randbytes(4 * count), "<u4") / 2**32
+    return np.asarray(np.frombuffer(random.Random(5).randbytes(4 * count), "<u4") / 2**32)
 
 
 def dissolve(
