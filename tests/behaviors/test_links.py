@@ -16,6 +16,7 @@ from motes import (
     Camera,
     Canvas,
     Circle,
+    Collide,
     Emitter,
     Kill,
     Line,
@@ -150,6 +151,25 @@ def test_a_rope_falls_through_a_line_that_kills_and_is_not_held_up():
     world.step(48)
     assert len(links) == len(emitter) - 1 == 11
     assert emitter.particles.vy == pytest.approx(720, rel=0.01)
+
+
+def test_a_hammock_of_solid_beads_holds_balls():
+    hammock = rope((0, 0), (180, 0), 21, gravity=DOWN, size=9, behaviors=[Collide()])
+    world, _, links = hung(hammock)
+    links.pin(20, at=(150, 0))
+    collide = Collide(others=[hammock])
+    balls = world.add(Emitter(lifetime=None, size=12, gravity=DOWN, behaviors=[collide]))
+    balls.emit(6, x=np.arange(6) * 13 + 42, y=-30)
+    world.step(240)
+    assert balls.particles.y.max() < hammock.particles.y.max() - 9
+
+
+def test_solid_beads_that_are_larger_than_their_links_do_not_fight_them():
+    world, emitter, _ = hung(
+        rope((0, 0), (100, 0), 11, gravity=DOWN, size=14, behaviors=[Collide()])
+    )
+    world.step(480)
+    assert positions(emitter)[-1] == pytest.approx(100j, abs=1)
 
 
 def test_the_top_of_a_rope_keeps_to_its_emitter():

@@ -26,6 +26,9 @@ AS_FOUND = -1.0
 FREE, AT_POINT, ON_EMITTER, WHERE_BORN = range(4)
 """How a particle is pinned. The last becomes `AT_POINT` once the particle is there."""
 
+NO_LINK = 1e30
+"""The length of the shortest link of a particle that has none."""
+
 NO_WIRING = np.zeros(2, np.int32)
 """Stands for the table in a behaviour's packed parameters."""
 
@@ -250,7 +253,11 @@ class LinkSet(Companion):
         wiring[:-1, 0] = pairs.T[::-1].ravel().take(order)
         wiring[:-1, 1] = np.tile(lengths, 2).take(order).view(np.int32)
         least = min(counts.max(initial=1), _MOST_LEAST_MASS)
-        self.field("_first")[0][:] = counts.cumsum() - counts
+        firsts, linked = counts.cumsum() - counts, np.flatnonzero(counts)
+        (shortest,) = self.field("_shortest_link")
+        shortest[:] = NO_LINK
+        shortest[linked] = np.minimum.reduceat(wiring[:-1, 1].view(np.float32), firsts[linked])
+        self.field("_first")[0][:] = firsts
         self.field("_count")[0][:] = counts
         self.field("_mass")[0][:] = np.maximum(counts, least) * len(self.live.companions)
         return wiring.ravel()

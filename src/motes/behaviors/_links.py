@@ -25,6 +25,7 @@ from motes.behaviors._link_input import (
 )
 from motes.behaviors._link_set import (
     FREE,
+    NO_LINK,
     NO_WIRING,
     ON_EMITTER,
     LinkList,
@@ -145,6 +146,7 @@ class Links(Behavior):
     _first = Field(0, description="Where its links start in the table.")
     _count = Field(0, description="How many it has.")
     _mass = Field(1.0)
+    _shortest_link = Field(NO_LINK, description="Which `Collide` reads.")
     _pinned = Field(FREE, description="In which way.")
     _pin = Field((0.0, 0.0))
 

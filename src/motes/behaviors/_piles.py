@@ -13,12 +13,13 @@ a dead stop. The hold is in proportion to the outside forces, so in free space t
 
 from __future__ import annotations
 
+from functools import reduce
 from typing import Any, NamedTuple
 
 from motes.behaviors._crowding import TINY, Crowding, firm_up, kick, nudge, substeps_param
 from motes.math import clamp, maximum, minimum, where
 from motes.params import NumberValue, Param, built_in, with_traits
-from motes.particles import Field, Mote, Neighbor, step_pass
+from motes.particles import Field, Mote, Neighbor, state_of, step_pass
 from motes.simulation import Emitter
 from motes.vector import Vec2
 
@@ -51,6 +52,9 @@ class _Contact(NamedTuple):
     overlap: float
     pressure: float  # how hard it is pushed, as a speed
     sideways: float  # the part of that which is across the outside forces
+
+
+_NO_CONTACT = _Contact(Vec2(), Vec2(), *[0.0] * 6)
 
 
 @built_in(group="Interaction")
@@ -101,6 +105,8 @@ class Collide(Crowding):
 def _contact(p: Mote, other: Neighbor, down: Vec2, dt: float) -> _Contact:
     offset, velocity = p.position - other.position, p.velocity - other.velocity
     distance, touching = offset.length(), (p.size + other.size) * 0.5
+    if (linked := _linked_distance(p, other)) is not None:  # or the two would fight
+        touching = minimum(touching, linked * 0.95)
     normal = offset * (1 / maximum(distance, TINY))
     overlap, parting = touching - distance, velocity.dot(normal)
     is_hit = (offset - velocity * dt).length_squared() >= touching * touching
@@ -123,9 +129,20 @@ def _contact(p: Mote, other: Neighbor, down: Vec2, dt: float) -> _Contact:
     shift = normal * (where(is_hit, overlap * 0.99, easing) * share)
     hit = where(is_hit, (share, -parting), (0.0, 0.0))
     overlap, pressure = where(is_hit, (0.0, 0.0), (overlap, push))
-    return _Contact(
+    contact = _Contact(
         change, shift, share, *hit, overlap, pressure, pressure * abs(normal.cross(down))
     )
+    return contact if linked is None else where(distance < touching, contact, _NO_CONTACT)
+
+
+def _linked_distance(p: Mote, other: Neighbor) -> float | None:
+    """The closest that links could hold two discs. None for an emitter that has no `Links`."""
+    state, distances = state_of(p), []
+    for scope in state.columns.scopes:
+        if (field := scope.get("_shortest_link")) is not None:
+            theirs = Neighbor(state, scope, other._read)._shortest_link
+            distances.append(maximum(state.values[field.columns[0]], theirs))
+    return reduce(minimum, distances) if distances else None
 
 
 def _mass_of(size: float) -> float:
