@@ -3,6 +3,7 @@
 import argparse
 
 from benchmarks import (
+    browser,
     combat,
     everyday,
     first_use,
@@ -53,6 +54,8 @@ OTHERS = {
     "flocking": flocking.figures,
     "links": links.figures,
     "opengl": opengl.figures,
+    "chromium": browser.in_chromium,
+    "node": browser.in_node,
     "memory": memory.memory,
     "soak": memory.soak,
 }

@@ -6,7 +6,9 @@ from typing import Any
 
 
 def unpacked(value: Any, fields: str) -> Any:
-    """A cffi struct with just these one-letter fields as a tuple, and anything else as it is."""
-    if type(value).__module__ == "_cffi_backend" and dir(value) == sorted(fields):
-        return tuple(getattr(value, field) for field in fields)
-    return value
+    """A cffi struct with just these one-letter fields as a tuple, and other objects as they are."""
+    if type(value).__module__ != "_cffi_backend":
+        return value
+    if dir(value) != sorted(fields):
+        raise TypeError(f"a struct with just the fields {', '.join(fields)} is needed, not {value}")
+    return tuple(getattr(value, field) for field in fields)

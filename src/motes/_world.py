@@ -50,7 +50,8 @@ class World(Strict):
     step: the seconds in each fixed step of the simulation.
     max_steps: the most steps that one `update` runs; by default 0.25 s worth.
     y_up: whether y points up, as in pyglet and arcade.
-    engine: "native" (machine code), "numpy", "python" (for debugging), or "auto" for the fastest.
+    engine: "native" (machine code), "wasm" (the same, in a browser), "numpy", "python" (for
+        debugging), or "auto" for the fastest.
     threads: the most that stepping and drawing may use; None chooses. No result depends on it.
     """
 
@@ -86,7 +87,7 @@ class World(Strict):
 
     @property
     def engine(self) -> EngineName:
-        """The engine that runs: "native", "numpy" or "python"."""
+        """The engine that runs: "native", "wasm", "numpy" or "python"."""
         return self._simulation.registry.kernels.engine.name
 
     @property
@@ -327,9 +328,10 @@ class World(Strict):
     ) -> None:
         """Draw every visible emitter on `target`, or on its own target if it has one.
 
-        A target is a `Canvas`, a pygame Surface, a pyglet or arcade window, or a ModernGL context
-        or framebuffer. After `update` this draws between the last two steps; after `step`, the
-        newest state. With `layers`, it draws only the emitters whose `layer` is among them.
+        A target is a `Canvas`, a pygame Surface, Renderer or Pygame Zero `screen`, a pyglet or
+        arcade window, a ModernGL context or framebuffer, or an HTML canvas. After `update` this
+        draws between the last two steps; after `step`, the newest state. With `layers`, it draws
+        only the emitters whose `layer` is among them.
 
         With `filters`, the particles are drawn on a picture of their own, which is passed through
         each in turn and then laid over the target.

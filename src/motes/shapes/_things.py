@@ -18,6 +18,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from motes._structs import unpacked
 from motes.params import values_of
 from motes.shapes._lines import Line
 from motes.shapes._rect import Rect
@@ -110,7 +111,7 @@ def _numbers_of(thing: Any) -> tuple[Any, ...]:
     else:
         if (read := place_reader(thing)) is None:
             raise AttributeError("its rect is None" if hasattr(thing, "rect") else "it has none")
-        x, y, *_ = read(thing)
+        x, y, *_ = unpacked(read(thing), "xy")
         width, height = getattr(thing, "width", 0), getattr(thing, "height", 0)
     if (radius := getattr(thing, "radius", None)) is not None:
         return x, y, 0, 0, abs(radius), 0

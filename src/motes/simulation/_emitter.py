@@ -572,4 +572,7 @@ def _as_count(n: Any) -> int:
 
 
 def _is_many_points(at: Any) -> bool:
-    return hasattr(at, "__len__") and len(at) > 0 and hasattr(next(iter(at)), "__len__")
+    try:
+        return len(at) > 0 and hasattr(next(iter(at)), "__len__")
+    except TypeError:  # it has no length, like raylib's Vector2
+        return False

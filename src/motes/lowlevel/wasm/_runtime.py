@@ -44,6 +44,11 @@ class PyodidePage(Page):
         self._imports, self._null = js.Object.new(), js.JSON.parse("null")
         env = self._imports.env = js.Object.new()
         env.memory, env.table = emscripten.memory, self._table
+        # Code that ran on some other memory might trap, which Pyodide does not survive.
+        mark = ctypes.create_string_buffer(b"motes")
+        seen = js.Uint8Array.new(env.memory.buffer, ctypes.addressof(mark), len(mark))
+        if seen.to_bytes() != mark.raw:
+            raise RuntimeError("the memory that Pyodide shows is not Python's")
 
     def accepts(self, module: bytes) -> bool:
         return bool(self._api.validate(self._ffi.to_js(module)))
@@ -130,7 +135,7 @@ def page_obstacle() -> Exception | None:
         halves = (ctypes.c_int16 * 16)(*[16384] * 16)
         wasm_code(_probe())(ctypes.addressof(halves))
         if list(halves) != [8192] * 16:
-            raise RuntimeError("the memory that the page shows is not Python's")
+            raise RuntimeError("a trial function gave the wrong answer")
     except Exception as error:  # a private name has gone, the browser has no SIMD, ...
         return error
     return None
