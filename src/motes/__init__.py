@@ -27,6 +27,7 @@ _NAMES_BY_PACKAGE = {
         Mosaic Strand
         Flock
         Links cloth rope
+        Gravitation
         MaxSpeed Seek SpeedOverLife
         Muted
         SubEmitter

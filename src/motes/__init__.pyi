@@ -21,6 +21,7 @@ from motes.behaviors import Flock as Flock
 from motes.behaviors import FlowField as FlowField
 from motes.behaviors import Fluid as Fluid
 from motes.behaviors import FramesInTurn as FramesInTurn
+from motes.behaviors import Gravitation as Gravitation
 from motes.behaviors import Kill as Kill
 from motes.behaviors import Links as Links
 from motes.behaviors import MaxSpeed as MaxSpeed

@@ -36,8 +36,16 @@ class Gust(motes.Behavior):
         p.accelerate(self.push)
 
 
+class Ant(motes.Behavior):
+    scent = motes.Param(type=motes.Grid)
+
+    def update(self, p, dt):
+        p.accelerate(self.scent.at(p.position), 0)
+        p.deposit(self.scent, 1)
+
+
 def load_frozen(name):
-    return motes.load(FROZEN / name, kinds=[Moth, Gust])
+    return motes.load(FROZEN / name, kinds=[Moth, Gust, Ant])
 
 
 def reloaded(effect, folder, **options):
@@ -116,7 +124,7 @@ def test_the_frozen_files_use_every_built_in_parameter():
 @pytest.mark.parametrize("name", sorted(path.name for path in FROZEN.glob("*.toml")))
 def test_saving_and_loading_gives_the_same_effect_and_particles(tmp_path, name):
     effect = load_frozen(name)
-    again = reloaded(effect, tmp_path, kinds=[Moth, Gust])
+    again = reloaded(effect, tmp_path, kinds=[Moth, Gust, Ant])
     assert Recipe.of(Recipe.of(effect).build()) == Recipe.of(effect)
     assert [repr(e) for e in again.emitters] == [repr(e) for e in effect.emitters]
     assert repr(again.filters) == repr(effect.filters) == repr(effect.copy().filters)

@@ -25,6 +25,7 @@ from motes.render import (
     select,
     view_of,
 )
+from motes.scene import GridLayer
 from motes.simulation import Effect
 from motes.vector import Vec2
 
@@ -139,6 +140,26 @@ def _marks_in(source: FrameSource, fringe: float) -> Iterator[NDArray[np.float64
     samples = list(_samples_in(source))
     for sample, pile in zip(samples, pile_depths([s.blobs for s in samples]), strict=True):
         yield _marks_of(sample, fringe, pile)
+    for run in source.runs:
+        for _, scene in run.simulation.scenes():
+            yield from (_marks_of_grid(grid, fringe) for grid in scene.grids)
+
+
+def _marks_of_grid(grid: GridLayer, fringe: float) -> NDArray[np.float64]:
+    """As `_marks_of`, for blocks of cells, each judged by its first."""
+    (rows, columns), (across, down, left, top) = grid.cells.shape, grid.placement
+    stride = math.ceil(math.sqrt(grid.cells.size / _MOST_MARKS))
+    shares = np.nan_to_num((grid.cells[::stride, ::stride] - grid.low) / (grid.high - grid.low))
+    shades = grid.palette.view(np.uint8).reshape(-1, 4)
+    shades = shades[(shares.clip(0, 1) * (len(shades) - 1) + 0.5).astype(int)]
+    row, column = np.nonzero(shades[..., 3] >= fringe)
+    xs, ys = (
+        np.sort((np.array([at, at + 1]) * stride).clip(0, size) * cell + start, axis=0)
+        for at, size, cell, start in ((column, columns, across, left), (row, rows, down, top))
+    )
+    seen = shades[row, column].astype(float)
+    brightness = seen[:, :3].max(axis=1) / seen[:, 3] + (grid.blend in LIGHTS)
+    return np.array([*xs, *ys, seen[:, 3] / 255 * abs(across) * stride, brightness.clip(0, 1)])
 
 
 class _PassSample(NamedTuple):

@@ -6,6 +6,7 @@ from motes.behaviors._flocking import Flock
 from motes.behaviors._fluid import Fluid
 from motes.behaviors._forces import Attractor, FlowField, Orbit, RadialForce, Turbulence, Vortex
 from motes.behaviors._formations import Mosaic, Strand
+from motes.behaviors._gravitation import Gravitation
 from motes.behaviors._links import Links
 from motes.behaviors._muting import Muted
 from motes.behaviors._nets import cloth, rope
@@ -28,6 +29,7 @@ __all__ = [
     "FlowField",
     "Fluid",
     "FramesInTurn",
+    "Gravitation",
     "Kill",
     "Links",
     "MaxSpeed",

@@ -17,6 +17,7 @@ SUMMARIES = {
     "dodge": "A game: follow the mouse, and keep clear of the red balls.",
     "shooter": "A bullet-hell level: the ship follows the mouse; hold a button to fire.",
     "cloth": "A banner in the wind: drag it to tear it; the right button cuts.",
+    "slime": "Two slime moulds weave networks; feed or poison them with the mouse.",
     "gallery": "Browse the presets.",
 }
 

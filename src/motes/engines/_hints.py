@@ -73,7 +73,7 @@ def _compute_in_order(record: Expr, layout: Layout, table: int, parts: dict[Node
     first, (words, size) = (-1 - pending).max(0), _table_of(record, table)
     origin, length = RECORD.get(record, "columns").at(start - first, I32), size // ORDER_PARTS
     # Each vector of turns is done by the part that its first lies in.
-    with code.loop(first + (LANES - 1) & -LANES, first + count, LANES) as turn:
+    with code.loop(first + (LANES - 1) & -LANES, (first + count).min(length), LANES) as turn:
         rows = words.at(turn, I32).load(WORDS)
         for node in filter(lambda node: node.varies, nodes):
             if node.op == "load":

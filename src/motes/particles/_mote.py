@@ -15,6 +15,7 @@ from motes.particles._columns import CHANNELS, CONTACT_STATE, Scope
 from motes.particles._contact import Contact, strike
 from motes.particles._events import CALL
 from motes.particles._field import StoredField
+from motes.particles._groups import OtherGroups
 from motes.particles._nearest import Nearest, nearest
 from motes.particles._neighbors import Neighbors, nearby_others, nearest_others, touching_others
 from motes.particles._requests import OWN_EMITTER, request
@@ -284,6 +285,22 @@ class Mote:
         They are of this emitter, of `others`, and of emitters that have this one among theirs.
         """
         return touching_others(self._state, self._scope, limit, others)
+
+    def groups(
+        self,
+        *,
+        weight: str | None = None,
+        softening: float = 0,
+        ratio: float = 1 / 3,
+        of: Linkable | None = None,
+    ) -> OtherGroups:
+        """All the others, for a force of any reach: the near ones singly, and the far in groups.
+
+        weight: the name of a field that has each one's, such as a mass; by default 1.
+        softening: the distance below which the force no longer grows, if there is one.
+        ratio: the most that a group's radius may be of its distance. Less is exacter, and slower.
+        """
+        return OtherGroups(self._state, self._scope, weight, softening, ratio, of)
 
     def deposit(self, grid: Grid, amount: float, *, at: _Pair | None = None) -> None:
         """Add to the cell of a grid that it is in, or that is `at` a point, as the step ends.

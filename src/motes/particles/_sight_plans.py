@@ -137,7 +137,7 @@ class SightPlans:
     def reach_births(self) -> bool:
         """Whether newborns may look for others, as they take the rest of their first step."""
         return any(
-            need.query.way in ("tree", "ids")
+            need.query.way in ("tree", "ids", "groups")
             for task, needs in self.needs.items()
             if not isinstance(task, PassTask)
             for need in needs

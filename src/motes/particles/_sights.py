@@ -32,10 +32,11 @@ Formula = tuple[Any, ...]
 class Query(NamedTuple):
     """A way to look for other particles."""
 
-    way: Literal["ids", "tree", "nearby", "touching"]
+    way: Literal["ids", "tree", "nearby", "touching", "groups"]
     of: tuple[Reference, ...] = ()  # in place of its own emitter; for "touching", as well as that
-    radius: Formula | float = 0.0
+    radius: Formula | float = 0.0  # for "groups", the seconds by which all are moved on
     limit: int = 0
+    weight: str = ""  # for "groups", its column
 
 
 class Column(NamedTuple):

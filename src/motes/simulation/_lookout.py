@@ -22,7 +22,17 @@ from motes.particles import (
     value_of,
 )
 from motes.simulation._crowds import Crowd, joined_column
-from motes.spatial import CompiledLists, Copy, Discs, NumpyLists, Refill, Tree, directory_of
+from motes.spatial import (
+    CompiledLists,
+    Copy,
+    Discs,
+    Groups,
+    GroupsOfOthers,
+    NumpyLists,
+    Refill,
+    Tree,
+    directory_of,
+)
 
 if TYPE_CHECKING:
     from motes.simulation._live import LiveEmitter
@@ -31,6 +41,7 @@ Finder = Callable[[Any], "LiveEmitter | None"]
 """Gives an emitter's running part, if it is in this world."""
 
 _X, _Y, _SIZE = (Column(name, "float", 0.0) for name in ("x", "y", "size"))
+_VX, _VY = (Column(name, "float", 0.0) for name in ("vx", "vy"))
 _ID = Column("id", "int", 0)
 _MOST_RADII = 16  # in one kernel on the `python` engine, which cannot tell if a radius varies
 
@@ -71,6 +82,29 @@ class _Index:
         self.order, self.tables, self._built_from = built.order, built.tables, state
 
 
+class _GroupIndex:
+    """The groups for one query. They too are built again only after a change."""
+
+    order = None
+
+    def __init__(self, query: Query, is_compiled: bool) -> None:
+        self._weight, self._built_from = query.weight, object()
+        self._own, self._of_others = Groups(is_compiled), GroupsOfOthers(is_compiled)
+        self.tables: Sequence[NDArray[Any]] = ()
+
+    @np.errstate(all="ignore")
+    def update(self, own: Crowd, crowds: Sequence[Crowd], lead: float, threads: int | None) -> None:
+        x, y, vx, vy = (joined_column(crowds, column) for column in (_X, _Y, _VX, _VY))
+        x, y = (x + vx * np.float32(lead), y + vy * np.float32(lead)) if lead else (x, y)
+        weights = joined_column(crowds, Column(self._weight, "float", float(not self._weight)))
+        askers = [] if crowds and crowds[0] is own else [own.column(_X), own.column(_Y)]
+        if (state := [each.tobytes() for each in (x, y, weights, *askers)]) != self._built_from:
+            groups: Any = self._of_others if askers else self._own
+            self._built_from = None
+            groups.build(x, y, weights, *askers)
+            self.tables, self._built_from = groups.tables, state
+
+
 class _StandingLook(NamedTuple):
     """What a pass is shown, for as long as its emitter is in the same state."""
 
@@ -100,7 +134,7 @@ class Lookout:
         self._find: Finder = lambda emitter: None
         self.named: dict[Reference, LiveEmitter | None] = {}  # those that its kernels refer to
         self.touched_by: list[LiveEmitter] = []  # those that name it in `p.touching`
-        self._indexes: dict[Query, _Index] = {}
+        self._indexes: dict[Query, _Index | _GroupIndex] = {}
         self._copies: dict[tuple[Task, int], Copy] = {}
         self._crowds: dict[LiveEmitter, Crowd] = {}
         self._at_start: dict[LiveEmitter, Crowd] = {}  # of the step, for the newborns at its end
@@ -191,7 +225,7 @@ class Lookout:
         self._live.use_tables(tables)
         return tables
 
-    def _index(self, query: Query) -> tuple[_Index, list[Crowd]]:
+    def _index(self, query: Query) -> tuple[_Index | _GroupIndex, list[Crowd]]:
         """A query's index, up to date, and the particles in it."""
         for reference in query.of:
             if reference not in self.named:
@@ -201,7 +235,8 @@ class Lookout:
             sources = [self._live, *sources, *self.touched_by]
         crowds = [self._crowd(live) for live in dict.fromkeys(sources or [self._live]) if live]
         if (index := self._indexes.get(query)) is None:
-            index = self._indexes[query] = _Index(query, self._is_compiled)
+            kind = _GroupIndex if query.way == "groups" else _Index
+            index = self._indexes[query] = kind(query, self._is_compiled)
         radius = query.radius
         if isinstance(radius, tuple):
             radius = value_of(radius, self._live.store)
@@ -226,7 +261,7 @@ class Lookout:
 class _AskedSight:
     """A sight that copies each column as it is first read."""
 
-    def __init__(self, index: _Index, crowds: Sequence[Crowd]) -> None:
+    def __init__(self, index: _Index | _GroupIndex, crowds: Sequence[Crowd]) -> None:
         self.tables, self._order, self._crowds = index.tables, index.order, crowds
         self._copies: dict[Column, Copy] = {}
 

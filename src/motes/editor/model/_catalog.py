@@ -8,9 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from motes.behaviors import Attractor, FlowField, Muted, Seek, Vortex
+from motes.behaviors import Attractor, FlowField, Gravitation, Muted, Seek, Vortex
 from motes.editor.model._quantities import QUANTITIES, Slot, plain_value
 from motes.formats import Recipe
+from motes.grids import Grid
 from motes.images import Sprite
 from motes.params import BUILT_IN_GROUPS, Declared, Frozen, Ref, Table, params_of, thaw
 from motes.particles import Behavior, EmitterPath, Particle, Settings
@@ -23,6 +24,8 @@ _STARTS: dict[type[Declared], dict[str, Any]] = {
     Attractor: {"position": (80, -80)},
     Vortex: {"position": (0, -80)},
     Targets: {"things": (Frozen(Rect, {"x": -60.0, "y": 100.0, "w": 120.0, "h": 20.0}),)},
+    Grid: {"columns": 100, "rows": 100, "cell": 4, "position": (-200, -200), "color": "orange"},
+    Gravitation: {"strength": 2000},
     Seek: {"target": (80, -80)},
     Polyline: {"points": [(-80, 20), (0, -20), (80, 20)]},
     Polygon: {"points": [(0, -50), (55, 40), (-55, 40)]},

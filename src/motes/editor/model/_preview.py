@@ -18,7 +18,7 @@ from motes.editor.model._motion import Motion
 from motes.editor.model._problems import explain
 from motes.editor.model._quantities import bounds
 from motes.filters import Filter
-from motes.formats import Recipe
+from motes.formats import Recipe, share_grids
 from motes.params import Declared, Frozen, packed, params_of, thaw, values_of
 from motes.particles import Settings
 from motes.render import Camera, Canvas
@@ -176,6 +176,7 @@ class Preview:
         with self._guarded():
             for key, node in recipe.emitters.items():
                 changed |= self._apply(settings_of(self.emitters[key]), before.emitters[key], node)
+            share_grids(self.emitters.values())
         if self._world is None:  # some values are only valid together
             self._rebuild()
             return
@@ -231,6 +232,7 @@ class Preview:
             built = self._recipe.build_emitters()
             effect = Effect(*built.values(), y_up=self._recipe.y_up)
             self._world = World(self._seed, STEP, y_up=effect.y_up)
+            simulation_of(self._world).registry.borrows_grids = True
             reuse_kernels(self._world, self._traced or self._world)
             self._traced = self._world
             self._playback = self._world.play(effect, self._motion.at(0, self.pointer))

@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 
 import motes
 from motes._kinds_file import module_of
-from motes.formats import Recipe
+from motes.formats import Recipe, is_grid
 from motes.images import Sprite, as_sprite
 from motes.params import (
     Choice,
@@ -88,6 +88,7 @@ class _PythonPrinter:
         self._taken |= {*dir(builtins), *keyword.kwlist}
         self._variables: dict[int, str] = {}
         self._arrays: dict[int, str] = {}
+        self._grids: dict[str, str] = {}
         self._data: list[str] = []
         self._statements: list[str] = []
 
@@ -144,6 +145,8 @@ class _PythonPrinter:
     def _source(self, value: Any) -> str:
         if isinstance(value, Ref):
             return self._emitter(value.key)
+        if is_grid(value) and value["name"]:
+            return self._grid(value)
         if isinstance(value, Frozen):
             return self._call(value.cls, self._keywords(value.given()))
         if isinstance(value, Value):
@@ -160,6 +163,14 @@ class _PythonPrinter:
         if isinstance(value, str) and '"' not in value and "'" not in value:
             return f'"{repr(value)[1:-1]}"'
         return describe(value).replace("'", '"') if isinstance(value, tuple) else describe(value)
+
+    def _grid(self, grid: Frozen) -> str:
+        """Those of one name are one, and so need a variable."""
+        if (name := grid["name"]) not in self._grids:
+            call = self._call(grid.cls, self._keywords(grid.given()))
+            self._grids[name] = self._variable(name)
+            self._statements.append(f"{self._grids[name]} = {call}")
+        return self._grids[name]
 
     def _value(self, value: Value) -> str:
         operands = operands_of(value)

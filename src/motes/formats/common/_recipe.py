@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from motes.filters import Filter, as_filters
+from motes.formats.common._shared_grids import share_grids, with_grid_edited, with_grids_named
 from motes.params import Address, Frozen, family, freeze, mapped, replaced, thaw
 from motes.particles import default_angle
 from motes.simulation import Effect, Emitter, hold, loaded_from, set_loaded_from, settings_of
@@ -30,6 +31,7 @@ class Recipe:
     def of(cls, effect: Effect) -> Recipe:
         keys = {emitter: key for key, emitter in enumerate(effect.emitters)}
         emitters = {key: freeze(settings_of(emitter), keys) for emitter, key in keys.items()}
+        emitters = with_grids_named(emitters, keys)
         files = frozenset().union(*map(loaded_from, keys))
         return cls(emitters, effect.y_up, files, freeze(effect.filters, {}))
 
@@ -52,7 +54,7 @@ class Recipe:
         if key == FILTERS:
             return replace(self, filters=replaced(self.filters, address[1:], value))
         node = replaced(self.emitters[key], address[1:], value)
-        return replace(self, emitters={**self.emitters, key: node})
+        return replace(self, emitters=with_grid_edited({**self.emitters, key: node}, address))
 
     def mapped(self, change: Callable[[Any], Any]) -> Recipe:
         """With every value and node, from the inside out, passed through `change`."""
@@ -84,6 +86,7 @@ class Recipe:
             hold(emitters[key], thaw(node, emitters))
             set_loaded_from(emitters[key], self.loaded_from)
         family(emitters.values(), {emitters[key]: self.title(key) for key in emitters})
+        share_grids(emitters.values())
         return emitters
 
     def build_filters(self) -> tuple[Filter, ...]:

@@ -22,6 +22,7 @@ from motes.formats.common._errors import (
     check_limit,
 )
 from motes.formats.common._recipe import implied_params
+from motes.formats.common._shared_grids import share_grids
 from motes.formats.common._source import BadImageError, SourceFile
 from motes.images import BUILT_IN_SPRITES, Sprite, as_sprite
 from motes.params import (
@@ -102,6 +103,7 @@ def effect_from(data: Data, source: SourceFile) -> Effect:
         labels[emitter] = reader.names[index] or f"emitter[{index + 1}]"
     with _blaming(()):
         family(reader.emitters, labels)
+        share_grids(reader.emitters)
     with _blaming(("filter",)):
         filters = reader.filters(data.get("filter", []))
     with _blaming(("y_up",)):
