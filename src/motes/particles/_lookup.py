@@ -15,7 +15,7 @@ from motes.spatial import row_of
 _ALIVE = Column("alive", "bool", True)
 
 
-class Found(Neighbor):
+class FoundNeighbor(Neighbor):
     """The result of `p.find`: a neighbour, with `found`. If it was not, its numbers are all 0."""
 
     def __init__(self, state: ParticleState, scope: Scope, id: Any, of: Any) -> None:

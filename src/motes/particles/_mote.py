@@ -25,7 +25,7 @@ from motes.vector import Vec2, _Pair
 
 if TYPE_CHECKING:
     from motes.grids import Grid
-    from motes.particles._lookup import Found
+    from motes.particles._lookup import FoundNeighbor
 
 Read = TypeVar("Read")
 Write = TypeVar("Write")
@@ -312,11 +312,11 @@ class Mote:
         state = self._state
         deposit(state.visit, grid, amount, state.vector("x", "y") if at is None else at)
 
-    def find(self, id: int, of: Linkable | None = None) -> Found:
+    def find(self, id: int, of: Linkable | None = None) -> FoundNeighbor:
         """The particle with this id, in its own emitter or in `of`: a neighbour, with `found`."""
-        from motes.particles._lookup import Found
+        from motes.particles._lookup import FoundNeighbor
 
-        return Found(self._state, self._scope, id, of)
+        return FoundNeighbor(self._state, self._scope, id, of)
 
     def to_world(self, point: _Pair) -> Vec2:
         """A point in the world's coordinates, which differ in a scaled or mirrored effect."""

@@ -23,7 +23,7 @@ _Role = tuple[KernelSet, PassPlan]
 """All that decides which kernels an emitter runs, and how often."""
 
 
-class _Run(NamedTuple):
+class _KernelRun(NamedTuple):
     """One call of a kernel."""
 
     kernels: KernelSet
@@ -33,11 +33,11 @@ class _Run(NamedTuple):
     repeats: int = 1
 
 
-class _Loop(NamedTuple):
+class _PassLoop(NamedTuple):
     """Passes that are repeated together. For each, the calls that do it for a whole party."""
 
     options: tuple[PassOptions, ...]
-    runs: tuple[list[_Run], ...]
+    runs: tuple[list[_KernelRun], ...]
 
 
 def step_in_passes(roster: Roster, cohorts: Sequence[Cohort]) -> None:
@@ -84,14 +84,14 @@ class _Party:
 
     def __init__(self, roster: Roster, members: dict[_Role, list[LiveEmitter]]) -> None:
         self._roster, self._substeps = roster, max(plan.substeps for _, plan in members)
-        self._firsts: list[_Run] = []
-        self._loops: list[_Loop] = []
+        self._firsts: list[_KernelRun] = []
+        self._loops: list[_PassLoop] = []
         for (kernels, plan), emitters in members.items():
             batch = Batch(live.store.slot for live in emitters)
-            self._firsts.append(_Run(kernels, "step", emitters, batch))
+            self._firsts.append(_KernelRun(kernels, "step", emitters, batch))
             self._add_passes(self._firsts[-1], plan)
 
-    def _add_passes(self, first: _Run, plan: PassPlan) -> None:
+    def _add_passes(self, first: _KernelRun, plan: PassPlan) -> None:
         """Each goes with the same pass of other emitters, as far as its own order allows."""
         position = 0
         for block, repeats in zip(first.kernels.passes, plan.repeats, strict=True):
@@ -99,7 +99,9 @@ class _Party:
             if block.options in ahead:
                 position += ahead.index(block.options)
             else:
-                self._loops.insert(position, _Loop(block.options, tuple([] for _ in block.tasks)))
+                self._loops.insert(
+                    position, _PassLoop(block.options, tuple([] for _ in block.tasks))
+                )
             for runs, task in zip(self._loops[position].runs, block.tasks, strict=True):
                 runs.append(first._replace(task=task, repeats=repeats))
             position += 1
@@ -140,14 +142,14 @@ class _Party:
         moves = self._calls_for([run._replace(task="substep") for run in self._firsts])
         return calls + [(call, "each") for call in moves]
 
-    def _calls_for(self, runs: Sequence[_Run]) -> list[_Call]:
+    def _calls_for(self, runs: Sequence[_KernelRun]) -> list[_Call]:
         """All look at the others before any of them changes. For "step" they have done so."""
         records = self._roster.records
         looks = [look for run in runs if run.task != "step" for look in _looks_for(run)]
         return looks + [partial(r.kernels.kernel(r.task).run, records, r.batch) for r in runs]
 
 
-def _looks_for(run: _Run) -> Sequence[_Call]:
+def _looks_for(run: _KernelRun) -> Sequence[_Call]:
     """What shows a run the particles that it reads, each time that it comes in this step."""
     kernels, task = run.kernels, run.task
     if not kernels.looks_in(task):
