@@ -98,8 +98,9 @@ def test_raylibs_vectors_and_colours_are_taken():
     world.step()
     assert playback.position == (9, 4)
     foe = types.SimpleNamespace(position=rl.Vector2(100, 0), radius=5)
-    shots = world.add(Emitter(behaviors=[motes.Kill(motes.Targets([foe]))]))
-    shots.emit(2, at=[(0, 0), (0, 50)], angle=0, speed=600)
+    wall = types.SimpleNamespace(rect=rl.Rectangle(100, 90, 5, 20))
+    shots = world.add(Emitter(behaviors=[motes.Kill(motes.Targets([foe, wall]))]))
+    shots.emit(3, at=[(0, 0), (0, 50), (0, 100)], angle=0, speed=600)
     world.step(20)
     assert shots.particles.y.tolist() == [50]
     with pytest.raises(TypeError, match=r"fields x, y is needed.*Vector3"):

@@ -3,6 +3,7 @@
 import ast
 import itertools
 import re
+import uuid
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +13,19 @@ from lowlevel.assembling import assembly
 import motes
 from motes.engines import choose_engine
 from motes.engines._codegen import kernel_function
-from motes.lowlevel import FLOAT, I8, I16, I32, POINTER, SIZE, VOID, Function, Variable, _jit
+from motes.lowlevel import (
+    FLOAT,
+    I8,
+    I16,
+    I32,
+    POINTER,
+    SIZE,
+    VOID,
+    Function,
+    StagedCode,
+    Variable,
+    _jit,
+)
 from motes.lowlevel._llvm import Machine, llvm_text
 from motes.particles._kernels import KernelSet
 from motes.render.compiled._driver import driver
@@ -41,6 +54,14 @@ def test_variables_follow_nested_loops_and_branches():
     published = [0, 1, 7, 2, 5, 8, 16, 3, 19, 6]  # OEIS A006577
     assert [function(n) for n in range(11)] == [0, *itertools.accumulate(published)]
     assert function(27) == -1
+
+
+def test_code_that_is_asked_for_too_early_can_still_be_written():
+    code = StagedCode(str(uuid.uuid4()))
+    with pytest.raises(RuntimeError, match="write_with"):
+        code.final()
+    code.write_with(collatz_steps)
+    assert code.final()(3) == 8
 
 
 def test_variables_stay_out_of_memory():

@@ -94,7 +94,8 @@ class StagedCode:
 
     def _compile(self, stage: Stage) -> None:
         self._recall.finish()
-        if (write := self._write) is not None and self.stage < stage:
+        write = self._writer()
+        if write is not None and self.stage < stage:
             listing = self._listing = self._listing or Listing(write())
             draft = stage < Stage.FINAL and _cache.read(listing.entry_name(draft=False)) is None
             stage = Stage.DRAFT if draft else Stage.FINAL
@@ -107,8 +108,14 @@ class StagedCode:
     def _compile_for_browser(self) -> None:
         from motes.lowlevel.wasm._runtime import wasm_code
 
-        assert self._write is not None
-        self._install(wasm_code(self._write()), Stage.FINAL)
+        if (write := self._writer()) is not None:
+            self._install(wasm_code(write()), Stage.FINAL)
+
+    def _writer(self) -> Callable[[], Function] | None:
+        """None once the code is final."""
+        if (write := self._write) is None and self.stage < Stage.FINAL:
+            raise RuntimeError("this code was asked for before `write_with` said how to make it")
+        return write
 
     def _install(self, function: Any, stage: Stage) -> None:
         with no_fork(), _installing:

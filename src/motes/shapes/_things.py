@@ -59,7 +59,7 @@ def place_reader(thing: Any) -> Callable[[Any], Any] | None:
     """What gets the middle of one of the game's objects, by whichever usual name it has."""
     for read in _PLACES:
         with suppress(AttributeError):
-            if not callable(read(thing)):
+            if not callable(unpacked(read(thing), "xy")):
                 return read
     return None
 
@@ -119,7 +119,9 @@ def _numbers_of(thing: Any) -> tuple[Any, ...]:
 
 
 def _corner_and_size(rect: Any) -> Any:
-    return (rect.x, rect.y, rect.w, rect.h) if isinstance(rect, Rect) else rect
+    if isinstance(rect, Rect):
+        return rect.x, rect.y, rect.w, rect.h
+    return unpacked(rect, ("x", "y", "width", "height"))
 
 
 class BoxReader:
