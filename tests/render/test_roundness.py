@@ -32,7 +32,10 @@ def test_only_soft_round_sprites_count():
     blank, solid = np.zeros((16, 16, 4), np.uint8), np.full((16, 16, 4), 255, np.uint8)
     two_colors = blob(32, np.hypot)
     two_colors[12:20, :, 0] = two_colors[:, 12:20, 0] = 0
-    others = "disc", "star", "smoke", oval, diamond, blank, solid, two_colors
+    faint_rays = blob(128, np.hypot) // np.uint8([1, 1, 1, 2])  # which are seen to spin
+    faint_rays[63:65, 20:108, 3] += 10
+    faint_rays[20:108, 63:65, 3] += 10
+    others = "disc", "star", "smoke", oval, diamond, blank, solid, two_colors, faint_rays
     assert not any(is_round(as_sprite(image)) for image in others)
 
 

@@ -17,7 +17,7 @@ LEAST_ROUND = 10
 _STEEPEST = 1500  # the step from a texel to the next, of 255, times the sprite's side
 _SIDES = range(8, 513)  # a smaller one's texels show, and a larger one takes too long to test
 _RINGS_TO_A_TEXEL = 8
-_MEAN_ERROR, _WORST_ERROR = 0.75, 24  # of 255, between a texel and the mean of its ring
+_MEAN_ERROR, _WORST_ERROR = 0.75, 4  # of 255, between a texel and the mean of its ring
 
 _known: WeakKeyDictionary[Sprite, bool] = WeakKeyDictionary()
 
