@@ -7,7 +7,7 @@ import pytest
 from outside.trying import kind_with
 
 from motes import Circle, Effect, Emitter, TraceWarning, Vec2, World
-from motes.math import lerp
+from motes.math import lerp, sin
 
 player = SimpleNamespace(position=Vec2(300, 200), x=300.0)
 game = SimpleNamespace(floor=500, scroll=2.0, wind=Vec2(5, 0), reach=40.0)
@@ -61,10 +61,44 @@ def keeps_beside_its_emitter(p):
     p.x = p.origin.x + game.reach
 
 
-WRONG = takes_it, stays_beside_it, chases_it, flees_it, eases_toward_it, dies_at_the_floor
+def circles_beside_its_emitter(p):
+    p.position = p.origin + Vec2.from_angle(p.age * 90, 20) + game.wind
+
+
+def falls_so_far_from_a_field(p):
+    p.kill(p.y > p.out + game.reach)
+
+
+def scrolls_and_then_converts(p):
+    p.position -= game.wind
+    p.kill(p.to_world(p.position).length() > 900)
+
+
+def stays_beside_the_converted_point(p):
+    p.position = p.from_world(player.position) + game.wind
+
+
+def chases_beside_the_converted_point(p):
+    p.accelerate((p.from_world(player.position) + game.wind - p.position).with_length(600))
+
+
+def rides_a_scrolling_wave(p):
+    p.y = p.origin.y + sin((p.x - game.scroll) * 0.1) * 9
+
+
+def circles_it(p):
+    p.position = player.position + Vec2.from_angle(p.age * 90, p.size)
+
+
+WRONG = (
+    *(takes_it, stays_beside_it, circles_it, chases_it),
+    *(flees_it, eases_toward_it, dies_at_the_floor),
+)
 RIGHT = (
     *(converts_the_point, converts_itself, scrolls, drifts),
-    *(keeps_within_reach, keeps_beside_its_emitter),
+    *(keeps_within_reach, keeps_beside_its_emitter, circles_beside_its_emitter),
+    *(falls_so_far_from_a_field, scrolls_and_then_converts, rides_a_scrolling_wave),
+    *(stays_beside_the_converted_point, chases_beside_the_converted_point),
 )
 
 
