@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any, TypeAlias
 
 from motes._spelling import brief
@@ -89,7 +89,7 @@ class Distort(Filter):
     opacity: Param[float, float] = _number(0, 0, 1, "How much of the particles themselves shows.")
 
 
-Filters: TypeAlias = Filter | Sequence[Filter] | None
+Filters: TypeAlias = Filter | Iterable[Filter] | None
 _KINDS = Bloom, Pixelate, Liquid, Distort
 
 

@@ -183,7 +183,7 @@ class _ArrayReader:
         return list(area[:, row].take(column, 2))
 
     def entry(self, index: Lanes) -> Texel:
-        return list(self._store.rows[_BEFORE, :, _BEFORE + int(index)])
+        return [run[_BEFORE + int(index)] for run in self._store.rows[_BEFORE]]
 
     def _around(self, x: Lanes, y: Lanes) -> tuple[NDArray[np.float32], Lanes, Lanes]:
         """The area that has some rising columns and rows and one more, and their places in it."""
