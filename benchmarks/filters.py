@@ -3,10 +3,13 @@
 import functools
 from collections.abc import Callable, Iterator
 
+import numpy as np
+
 from benchmarks.everyday import LOOK
 from benchmarks.report import verdict
 from benchmarks.workload import (
     BURST,
+    DT,
     GRAVITY,
     LIFE,
     SIZE,
@@ -14,8 +17,26 @@ from benchmarks.workload import (
     burst_places,
     medians,
     screen,
+    timed,
 )
-from motes import Bloom, Curve, Distort, Emitter, Liquid, Pixelate, Range, World, preset
+from motes import (
+    Behavior,
+    Bloom,
+    Camera,
+    Canvas,
+    Curve,
+    Distort,
+    Emitter,
+    Liquid,
+    Pixelate,
+    Range,
+    Rect,
+    Trail,
+    Vec2,
+    World,
+    preset,
+)
+from motes.math import noise
 
 NIGHT = (9, 11, 24)
 PALETTE = [(red, green, 40) for red in (60, 130, 200, 255) for green in (20, 90, 160, 230)]
@@ -92,3 +113,32 @@ def figures() -> Iterator[str]:
         times = added_by(scenes[name], **others)
         costs = ", ".join(f"`{kind}` {time * 1e3:.2f} ms" for kind, time in times.items())
         yield f"On {name}, the others add: {costs}."
+    yield line_art()
+
+
+class Flow(Behavior):
+    def update(self, p, dt):
+        p.velocity = Vec2(120, 0).rotate(160 * noise(p.x / 300, p.y / 300))
+
+
+def line_art() -> str:
+    """The manual's example at four times its size. Every pixel on each path must be drawn on."""
+    world, paper = World(seed=1), Canvas(5120, 3840, "black", hdr=True)
+    pen = Trail(DT, end_width=1, end_alpha=1, head=False, caps=False)
+    look = {"size": 0.6, "alpha": 0.25, "blend": "add", "trail": pen, "lifetime": None}
+    pens = world.add(Emitter(burst=12000, shape=Rect(0, 0, 1280, 960), behaviors=[Flow()], **look))
+    world.warm_up(target=paper)
+    places, seconds = [], 0.0
+    for _ in range(120):
+        world.step()
+        seconds += timed(lambda: world.draw(paper, Camera(zoom=4)))
+        places.append(4 * np.array([pens.particles.x[:1000], pens.particles.y[:1000]]))
+    path = np.array(places[:-1])
+    shares = np.linspace(0, 1, 8, endpoint=False)[:, None, None, None]
+    x, y = np.moveaxis(path[:-1] + (path[1:] - path[:-1]) * shares, 2, 0)
+    inside = (x >= 0) & (x < paper.width) & (y >= 0) & (y < paper.height)
+    gaps = int((paper.buffer[y[inside].astype(int), x[inside].astype(int), 0] == 0).sum())
+    return (
+        f"Line art on a 5120x3840 float canvas, 12,000 pens for 120 steps, takes {seconds:.1f} s "
+        f"to draw. Of {inside.sum():,} points along the paths, {gaps} lie on a pixel with no ink."
+    ) + verdict("unbroken lines " + ("MISSED" if gaps > inside.sum() / 1000 else "met"))

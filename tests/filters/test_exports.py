@@ -43,6 +43,15 @@ def test_every_frame_of_pixel_art_keeps_to_the_palette_and_the_grid(
         assert not frame[[0, -1]].any() and not frame[:, [0, -1]].any()
 
 
+@pytest.mark.parametrize("y_up", [False, True])
+def test_pixel_art_fills_its_picture_though_a_faint_halo_is_far_larger(tmp_path, y_up):
+    ball = Emitter(burst=1, position=(9, 30), image="disc", size=30)
+    effect = Effect(ball, Emitter(burst=1, size=200, alpha=0.2), y_up=y_up)
+    motes.export(effect, tmp_path / "a.png", size=(48, 48), filters=Pixelate(1))
+    rows, columns = np.nonzero(frames_in(tmp_path / "a.png")[0][..., 3])
+    assert 0 < rows.min() < 7 and 40 < rows.max() < 47 and 0 < columns.min() < 7
+
+
 def test_an_effects_own_filters_are_used_and_its_glow_is_not_cut_off(tmp_path):
     effect = embers(burst=9, filters=[Bloom()])
     for name, filters in (("own", None), ("none", ())):

@@ -92,7 +92,7 @@ def export(
     refuse_replacing(chosen.files(Path(path), plan.length), origins | plan.origins)
     if not any(plan.found.extent):
         warn("no particle is visible in the time exported, so the picture is blank")
-    size, camera = plan.view(framing)
+    size, camera = plan.tightened(framing).view(framing)
     chosen.check_size(plan.length, size, columns)
     color = color or plan.background
     across, down = -camera.offset * camera.zoom / size

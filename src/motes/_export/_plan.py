@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from motes._export._formats import OutputFormat, as_size, check_time
 from motes._export._frame_sources import FrameSource, loop_of
@@ -23,6 +25,7 @@ from motes.vector import Vec2
 _LOOP_SECONDS = 4.0
 _SHEET_LOOP_SECONDS = 2.0
 _USUAL_SHEET_SIDE = 4096  # which any graphics card can hold
+_MOST_SEARCHED, _MOST_LOOKS = 2048, 240  # pixels across, and frames, to look for filled cells in
 ZOOMS = Domain(float, 1e-4, 1e4)
 
 Crop = tuple[float, float, float, float]
@@ -118,6 +121,41 @@ class ExportPlan:
             size = max(round(extent.x * zoom), 1), max(round(extent.y * zoom), 1)
         zoom = zoom or min(size[0] / extent.x, size[1] / extent.y)
         return self.found.view(size, longest, zoom=zoom, center=corner + extent / 2)
+
+    def tightened(self, framing: Framing) -> ExportPlan:
+        """For pixel art, framed by the cells that are filled: faint edges and specks leave none.
+
+        More of them fill at the zoom that this allows, so it looks a second time.
+        """
+        cell = cell_size_of(self.filters)
+        if cell is None or framing.center is not None or framing.crop is not None:
+            return self
+        plan, corners = self, []
+        for _ in range(2):
+            zoom = plan.view(framing)[1].zoom
+            if max(self.found.extent) * zoom > _MOST_SEARCHED:
+                return self
+            corners += self._filled_corners(zoom)
+            if not corners:
+                return self
+            low, high = Vec2(*np.min(corners, axis=0)), Vec2(*np.max(corners, axis=0))
+            found = self.found._replace(center=(low + high) / 2, extent=high - low)
+            plan = replace(self, found=found)
+            if plan.view(framing)[1].zoom == zoom:
+                break
+        return plan
+
+    def _filled_corners(self, zoom: float) -> list[Vec2]:
+        """Of the box that holds whatever shows in any frame, if anything does."""
+        size, camera = self.view(Framing(zoom=zoom))
+        filled = np.zeros(size[::-1], bool)
+        for frame in self.frames(size, camera, Color(0, 0, 0, 0), -(-self.length // _MOST_LOOKS)):
+            filled |= frame[..., 3] > 0
+        rows, columns = np.nonzero(filled[::-1] if self.y_up else filled)
+        if not len(rows):
+            return []
+        pixels = (columns.min(), rows.min()), (columns.max() + 1, rows.max() + 1)
+        return [camera.offset + Vec2(*map(float, pixel)) / zoom for pixel in pixels]
 
     @property
     def background(self) -> Color:
