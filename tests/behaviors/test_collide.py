@@ -13,10 +13,12 @@ from motes import Bounce, Collide, Effect, Emitter, Rect, World
 FROZEN = Path(__file__).parents[1] / "formats" / "frozen" / "crowds.toml"
 
 
-def discs(points, velocity=0, size=6, *, box=(-1e5, -1e5, 2e5, 2e5), gravity=0, world=None, **own):
+def discs(
+    points, velocity=0, size=6, *, box=(-1e5, -1e5, 2e5, 2e5), gravity=0, floor=0, world=None, **own
+):
     """All have one form, so that it is compiled once."""
     world = world or World(seed=1)
-    walls = Bounce(Rect(*box), inside=True, radius=3, restitution=0)
+    walls = Bounce(Rect(*box), inside=True, radius=3, restitution=0, friction=floor)
     behaviors = [Collide(**own), walls]
     emitter = world.add(Emitter(lifetime=None, gravity=(0, gravity), behaviors=behaviors))
     points, velocity = np.broadcast_arrays(np.array(points, complex), np.array(velocity, complex))
@@ -75,9 +77,11 @@ def test_a_deep_pile_comes_to_rest_without_sinking_into_itself(packed):
 def test_friction_makes_a_heap_stand():
     heights = []
     for friction in (0, 1):
-        world, sand = discs([0], box=(-150, -300, 300, 300), gravity=900, friction=friction)
+        world, sand = discs(
+            [0], box=(-150, -300, 300, 300), gravity=900, floor=friction, friction=friction
+        )
         for offset in scatter(400, 12):
-            sand.emit(1, at=(offset.real - 6, offset.imag - 150), size=6, vy=100)
+            sand.emit(1, at=(offset.real - 6, offset.imag - 150), size=5 + offset.real % 1 * 2)
             world.step()
         world.step(300)
         heights.append(-np.percentile(sand.particles.y, 2))

@@ -13,6 +13,7 @@ from motes.vector import Vec2
 
 TINY = 1e-12
 
+_YOUTH = 0.15  # seconds, in which it is hardly pushed at all, so that a jet does not spray
 _FIRMING = 0.4  # seconds, once it is no longer buried
 _FIRMING_BURIED = 4.0
 _SOFT_GAIN = 60.0  # px/s
@@ -49,7 +50,8 @@ def firm_up(p: Mote, is_clear: bool, is_buried: bool, dt: float) -> None:
 
 def kick(p: Mote, change: Vec2) -> None:
     """Add to its velocity. That may slow or turn a soft particle, but not make it much faster."""
-    after = p.velocity + change
+    youth = minimum(p.age * (1 / _YOUTH), 1.0)
+    after = p.velocity + change * where(p._firmness < 1, youth * youth, 1.0)
     most = maximum(p.velocity.length_squared(), p._soft_speed * p._soft_speed)
     p.velocity = after * where(
         p._firmness < 1, sqrt(most / maximum(after.length_squared(), most)), 1
@@ -57,6 +59,6 @@ def kick(p: Mote, change: Vec2) -> None:
 
 
 def nudge(chance: float) -> Vec2:
-    """From one random number, a step of up to a hundredth each way."""
-    low_bits = chance * 4096 - floor(chance * 4096)
-    return Vec2(chance - 0.5, low_bits - 0.5) * 0.02
+    """From a random number's lower bits, a step of up to a hundredth each way."""
+    x, y = (bits - floor(bits) - 0.5 for bits in (chance * 2**10, chance * 2**15))
+    return Vec2(x, y) * 0.02

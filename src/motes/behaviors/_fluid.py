@@ -21,6 +21,8 @@ _REST_DENSITY = 6 * (1 - _AT_REST) ** 2
 _MOST_PRESSURE = _REST_DENSITY / 2
 _STIFFNESS = 0.33  # spacings, for each squared sub-step; it boils from about 0.45
 _FULL_CROWD = 3.6  # the summed closeness beyond which it would boil, so that its push is weakened
+_CALMING = 0.35  # the least evening in a sub-step at the most pressure, where it would boil
+_PACKED, _HOPS = 4.0, 6.0  # the summed closeness from which it hops, and how often in a second
 _COHESION = 10_000.0  # spacings/s^2
 
 # What a viscosity of 1 means.
@@ -64,7 +66,8 @@ class Fluid(Crowding):
         p._midpoint, p._pressure = here, clamp(density - _REST_DENSITY, 0.0, _MOST_PRESSURE)
         # Only what lies in a tank is dragged: neither a drop in flight, nor one in free space.
         is_lying = (p._pressure > 0) & ((p.velocity - velocity).length_squared() > 0)
-        evening = minimum(self.viscosity * _EVENING * dt, 0.5)
+        squeeze = p._pressure * (1 / _MOST_PRESSURE)
+        evening = clamp(self.viscosity * _EVENING * dt, squeeze * squeeze * _CALMING, 0.5)
         p.velocity += (flow - velocity * density) * (
             evening / maximum(density, _REST_DENSITY * 1.5)
         )
@@ -85,8 +88,17 @@ class Fluid(Crowding):
 
         push, crowd = p.nearby(reach).sum(repel)
         change = push * (dt * _FULL_CROWD / maximum(crowd, _FULL_CROWD))
-        firm_up(p, p._pressure == 0, p._pressure > _MOST_PRESSURE / 2, dt)
+        firm_up(p, False, p._pressure > _MOST_PRESSURE / 2, dt)
         kick(p, change)
-        # Two on one spot have no direction to part in.
-        parting = where(crowd > 0.99, nudge(p.random()) * (self.spacing * 0.1), Vec2())
-        p.position += change * (dt * 0.5) + parting
+        p.position += change * (dt * 0.5) + _unsticking(p, push, crowd, dt) * self.spacing
+
+
+def _unsticking(p: Mote, push: Vec2, crowd: float, dt: float) -> Vec2:
+    """A move, in spacings, for those that pressure cannot help.
+
+    Two on one spot have no direction to part in. Those that a hard blow has packed along a wall are
+    only pressed against it, so now and then one of them hops out, against the push.
+    """
+    chance = p.random()
+    hops = (crowd > _PACKED) & (chance < _HOPS * dt)
+    return where(crowd > 0.99, nudge(chance) * 0.1, Vec2()) - push.normalize() * where(hops, 0.8, 0)

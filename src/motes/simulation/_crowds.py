@@ -19,8 +19,6 @@ _ACROSS, _DOWN = ("x", "vx"), ("y", "vy")
 class Crowd:
     """One emitter's particles at some moment."""
 
-    __slots__ = ("_frames", "_index", "_record", "_words", "count")
-
     def __init__(
         self, store: ColumnStore, frame: Placement, seen_from: Placement, lasting: bool
     ) -> None:
@@ -28,8 +26,23 @@ class Crowd:
         self._words = store.live.copy() if lasting else store.live
         self._index, self._record, self.count = store.index, store.record, store.count
         self._frames = None if frame == seen_from else (frame, seen_from)
+        self._made_from = store.words, (store.record.start, store.count, frame, seen_from)
+        # Handing out the same arrays at each sub-step saves finding their addresses again.
+        self._columns: dict[Column, NDArray[Any]] = {}
+        self.joined: dict[Column, NDArray[Any]] = {}
+
+    def still_views(self, store: ColumnStore, frame: Placement, seen_from: Placement) -> bool:
+        words, rest = self._made_from
+        return words is store.words and rest == (store.record.start, store.count, frame, seen_from)
 
     def column(self, column: Column) -> NDArray[Any]:
+        if (values := self._columns.get(column)) is None:
+            values = self._find(column)
+            if self._frames is None and column.name != "age":
+                self._columns[column] = values
+        return values
+
+    def _find(self, column: Column) -> NDArray[Any]:
         name, type, default = column
         if name not in self._index and name.startswith("carried_"):
             name = name.replace("carried_", "start_")  # an emitter that carries none
@@ -47,10 +60,16 @@ class Crowd:
 
 
 def joined_column(crowds: Sequence[Crowd], column: Column) -> NDArray[Any]:
+    """It is good until the same column is next asked for."""
     if len(crowds) == 1:
         return crowds[0].column(column)
-    nobody = np.zeros(0, STORED_AS[column.type])
-    return np.concatenate([nobody, *(crowd.column(column) for crowd in crowds)])
+    if not crowds:
+        return np.zeros(0, STORED_AS[column.type])
+    joined, count = crowds[0].joined.get(column), sum([crowd.count for crowd in crowds])
+    if joined is None or len(joined) != count:
+        joined = crowds[0].joined[column] = np.empty(count, STORED_AS[column.type])
+    np.concatenate([crowd.column(column) for crowd in crowds], out=joined)
+    return joined
 
 
 def _reframed(name: str, values: Any, frame: Placement, seen_from: Placement) -> NDArray[Any]:

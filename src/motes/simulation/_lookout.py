@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from motes.compiler import located
+from motes.engines import ColumnStore
 from motes.params import holder_of
 from motes.particles import (
     LOOKOUT_TABLE,
@@ -21,88 +22,32 @@ from motes.particles import (
     Task,
     value_of,
 )
+from motes.scene import Placement
 from motes.simulation._crowds import Crowd, joined_column
-from motes.spatial import (
-    CompiledLists,
-    Copy,
-    Discs,
-    Groups,
-    GroupsOfOthers,
-    NumpyLists,
-    Refill,
-    Tree,
-    directory_of,
-)
+from motes.simulation._indexes import Index, index_for
+from motes.spatial import Copy, Refill
 
-if TYPE_CHECKING:
-    from motes.simulation._live import LiveEmitter
-
-Finder = Callable[[Any], "LiveEmitter | None"]
-"""Gives an emitter's running part, if it is in this world."""
-
-_X, _Y, _SIZE = (Column(name, "float", 0.0) for name in ("x", "y", "size"))
-_VX, _VY = (Column(name, "float", 0.0) for name in ("vx", "vy"))
-_ID = Column("id", "int", 0)
 _MOST_RADII = 16  # in one kernel on the `python` engine, which cannot tell if a radius varies
 
 
-class _Index:
-    """One query's tree or lists. They are built again only once what they depend on has changed."""
+class Looker(Protocol):
+    """A live emitter, as a lookout knows it."""
 
-    def __init__(self, query: Query, is_compiled: bool) -> None:
-        self._query, self._built_from = query, object()
-        self._tree = Tree(is_compiled)
-        self._lists = CompiledLists() if is_compiled else NumpyLists()
-        self.order: NDArray[np.int32] | None = None
-        self.tables: Sequence[NDArray[Any]] = ()
+    kernels: KernelSet
+    store: ColumnStore
+    placement: Placement
 
-    def update(
-        self, own: Crowd, crowds: Sequence[Crowd], radius: float, threads: int | None
-    ) -> None:
-        way, is_own = self._query.way, bool(crowds) and crowds[0] is own
-        if way == "ids":
-            ids = joined_column(crowds, _ID)
-            if (living := ids.tobytes()) != self._built_from:
-                self.tables, self._built_from = directory_of(ids), living
-            return
-        third = {"tree": [_ID], "touching": [_SIZE], "nearby": []}[way]
-        points = [joined_column(crowds, column) for column in (_X, _Y, *third)]
-        askers = [] if is_own or way == "tree" else [own.column(_X), own.column(_Y)]
-        state = radius, is_own, own.count, *(column.tobytes() for column in points + askers)
-        if state == self._built_from:
-            return
-        built: Any = self._tree if way == "tree" else self._lists
-        self._built_from = None
-        if way == "tree":
-            self._tree.build(points[0], points[1], points[2] if is_own else None)
-        else:
-            searchers = own.count if is_own else Discs(*askers)
-            self._lists.threads = threads
-            self._lists.build(Discs(*points), searchers, radius, self._query.limit)
-        self.order, self.tables, self._built_from = built.order, built.tables, state
+    @property
+    def links(self) -> tuple[Any, ...]: ...
+    @property
+    def identity(self) -> tuple[int, int]: ...
+    @property
+    def lookout(self) -> Lookout: ...
+    def use_tables(self, tables: dict[int, NDArray[Any]]) -> None: ...
 
 
-class _GroupIndex:
-    """The groups for one query. They too are built again only after a change."""
-
-    order = None
-
-    def __init__(self, query: Query, is_compiled: bool) -> None:
-        self._weight, self._built_from = query.weight, object()
-        self._own, self._of_others = Groups(is_compiled), GroupsOfOthers(is_compiled)
-        self.tables: Sequence[NDArray[Any]] = ()
-
-    @np.errstate(all="ignore")
-    def update(self, own: Crowd, crowds: Sequence[Crowd], lead: float, threads: int | None) -> None:
-        x, y, vx, vy = (joined_column(crowds, column) for column in (_X, _Y, _VX, _VY))
-        x, y = (x + vx * np.float32(lead), y + vy * np.float32(lead)) if lead else (x, y)
-        weights = joined_column(crowds, Column(self._weight, "float", float(not self._weight)))
-        askers = [] if crowds and crowds[0] is own else [own.column(_X), own.column(_Y)]
-        if (state := [each.tobytes() for each in (x, y, weights, *askers)]) != self._built_from:
-            groups: Any = self._of_others if askers else self._own
-            self._built_from = None
-            groups.build(x, y, weights, *askers)
-            self.tables, self._built_from = groups.tables, state
+Finder = Callable[[Any], Looker | None]
+"""Gives an emitter's running part, if it is in this world."""
 
 
 class _StandingLook(NamedTuple):
@@ -128,16 +73,18 @@ def only_finds(kernels: KernelSet, task: Task) -> bool:
 class Lookout:
     """The keeper of the indexes and copies that one emitter's kernels read."""
 
-    def __init__(self, live: LiveEmitter) -> None:
+    def __init__(self, live: Looker) -> None:
         self._live = live
         self._is_compiled = live.kernels.engine.compiles_drawing
         self._find: Finder = lambda emitter: None
-        self.named: dict[Reference, LiveEmitter | None] = {}  # those that its kernels refer to
-        self.touched_by: list[LiveEmitter] = []  # those that name it in `p.touching`
-        self._indexes: dict[Query, _Index | _GroupIndex] = {}
+        self.named: dict[Reference, Looker | None] = {}  # those that its kernels refer to
+        self.touched_by: list[Looker] = []  # those that name it in `p.touching`
+        self._indexed_for = live.kernels
+        self._indexes: dict[Query, Index] = {}
         self._copies: dict[tuple[Task, int], Copy] = {}
-        self._crowds: dict[LiveEmitter, Crowd] = {}
-        self._at_start: dict[LiveEmitter, Crowd] = {}  # of the step, for the newborns at its end
+        self._crowds: dict[Looker, Crowd] = {}
+        self._views: dict[Looker, Crowd] = {}  # those of this step that are not copies
+        self._at_start: dict[Looker, Crowd] = {}  # of the step, for the newborns at its end
         self._asked: dict[Query, _AskedSight] = {}
         self._standing: _StandingLook | None = None
 
@@ -146,13 +93,16 @@ class Lookout:
         return self._live.kernels
 
     @property
-    def peers(self) -> list[LiveEmitter]:
+    def peers(self) -> list[Any]:
         """The other emitters whose particles it reads."""
         return [*filter(None, self.named.values()), *self.touched_by]
 
     def meet(self, find: Finder) -> None:
         """Find the emitters that it refers to."""
-        self._find, self.touched_by, self._at_start = find, [], {}
+        self._find, self.touched_by, self._at_start, self._views = find, [], {}, {}
+        if self._kernels is not self._indexed_for:
+            self._indexed_for, self._indexes, self._copies = self._kernels, {}, {}
+            self._standing = None
         self.named = {each: find(self._emitter(each)) for each in self._kernels.sights.references}
 
     def _emitter(self, reference: Reference) -> Any:
@@ -201,9 +151,14 @@ class Lookout:
         self._crowds = dict(self._at_start)
         self._show(task)
 
-    def _crowd(self, live: LiveEmitter, lasting: bool = False) -> Crowd:
+    def _crowd(self, live: Looker, lasting: bool = False) -> Crowd:
         if (crowd := self._crowds.get(live)) is None:
-            crowd = Crowd(live.store, live.placement, self._live.placement, lasting)
+            frames = live.placement, self._live.placement
+            crowd = None if lasting else self._views.get(live)
+            if crowd is None or not crowd.still_views(live.store, *frames):
+                crowd = Crowd(live.store, *frames, lasting)
+                if not lasting:
+                    self._views[live] = crowd
             self._crowds[live] = crowd
         return crowd
 
@@ -225,7 +180,7 @@ class Lookout:
         self._live.use_tables(tables)
         return tables
 
-    def _index(self, query: Query) -> tuple[_Index | _GroupIndex, list[Crowd]]:
+    def _index(self, query: Query) -> tuple[Index, list[Crowd]]:
         """A query's index, up to date, and the particles in it."""
         for reference in query.of:
             if reference not in self.named:
@@ -235,8 +190,7 @@ class Lookout:
             sources = [self._live, *sources, *self.touched_by]
         crowds = [self._crowd(live) for live in dict.fromkeys(sources or [self._live]) if live]
         if (index := self._indexes.get(query)) is None:
-            kind = _GroupIndex if query.way == "groups" else _Index
-            index = self._indexes[query] = kind(query, self._is_compiled)
+            index = self._indexes[query] = index_for(query, self._is_compiled)
         radius = query.radius
         if isinstance(radius, tuple):
             radius = value_of(radius, self._live.store)
@@ -261,7 +215,7 @@ class Lookout:
 class _AskedSight:
     """A sight that copies each column as it is first read."""
 
-    def __init__(self, index: _Index | _GroupIndex, crowds: Sequence[Crowd]) -> None:
+    def __init__(self, index: Index, crowds: Sequence[Crowd]) -> None:
         self.tables, self._order, self._crowds = index.tables, index.order, crowds
         self._copies: dict[Column, Copy] = {}
 
@@ -272,7 +226,7 @@ class _AskedSight:
         return self._copies[column].table, 0
 
 
-def introduce(emitters: Iterable[LiveEmitter], find: Finder) -> None:
+def introduce(emitters: Iterable[Looker], find: Finder) -> None:
     """Before a step, have emitters find those that they read. Touching works both ways."""
     lookouts = {live: live.lookout for live in emitters}
     for lookout in lookouts.values():

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from motes.engines import address_of
 from motes.lowlevel import Sharing
 from motes.spatial import _cell_rules as rules
-from motes.spatial._code import compiled
+from motes.spatial._code import Addresses, compiled
 from motes.spatial._listing_code import MOST_FOUND, lister
 from motes.spatial._sorting_code import JOB, sorter
 
@@ -18,7 +18,7 @@ Floats = NDArray[np.float32]
 Ints = NDArray[np.int32]
 
 _SPARE = 32  # words after an array's end that vector code may read
-_SORTED = ("order", "buckets_of", "sorted_x", "sorted_y", "sorted_radius", "tags")
+_SCRATCH_ROWS, _ORDER = 6, 1  # those of `JOB` from `buckets_of` to `tags`
 
 
 class Discs(NamedTuple):
@@ -68,16 +68,16 @@ class CompiledLists(Lists):
 
     def __init__(self) -> None:
         super().__init__()
-        self._scratch: Ints = np.zeros((0, 0), np.int32)
+        self._scratch: list[Ints] = []
+        self._addresses = Addresses()
         self._starts: Ints = np.zeros(0, np.int32)
         self._room_each = 20  # in the lists, for each searcher
         self._sharing = Sharing()
         self._levels = np.zeros(4 * rules.LEVELS, np.int32)
 
     def _make_room(self, discs: int, searchers: int, buckets: int) -> None:
-        if self._scratch.shape[1] < discs + _SPARE:
-            self._scratch = np.zeros((len(_SORTED), discs + discs // 4 + _SPARE), np.int32)
-            self._addresses = dict(zip(_SORTED, map(address_of, self._scratch), strict=True))
+        if not self._scratch or len(self._scratch[0]) < discs + _SPARE:
+            self._scratch = list(np.zeros((_SCRATCH_ROWS, discs + discs // 4 + _SPARE), np.int32))
         if len(self._starts) < buckets + _SPARE:
             self._starts = np.zeros(buckets + _SPARE, np.int32)
         if len(self.spans) < (words := searchers + 2 * max(searchers, discs)):
@@ -92,25 +92,12 @@ class CompiledLists(Lists):
         asking = discs
         if not isinstance(searchers, int):
             asking = Discs(*(np.pad(axis, (0, _SPARE)) for axis in (searchers.x, searchers.y)))
-        job = JOB.pack(
-            x=address_of(discs.x),
-            y=address_of(discs.y),
-            size=0 if discs.size is None else address_of(discs.size),
-            searcher_x=address_of(asking.x),
-            searcher_y=address_of(asking.y),
-            starts=address_of(self._starts),
-            levels=address_of(self._levels),
-            spans=address_of(self.spans),
-            count=total,
-            searchers=count,
-            buckets=buckets,
-            row_step=row_step,
-            limit=limit,
-            radius=radius,
-            **self._addresses,
-        )
-        compiled(sorter, is_sized)(job)
-        self.order = self._scratch[0, :total]
+        arrays = *discs, *asking[:2], *self._scratch, self._starts, self._levels, self.spans
+        numbers = total, count, buckets, row_step, limit, radius
+        JOB.pack_into(record := bytearray(JOB.size), 0, *self._addresses.of(*arrays), *numbers)
+        compiled(sorter, is_sized)(job := bytes(record))
+        if self.order.base is not self._scratch[_ORDER].base or len(self.order) != total:
+            self.order = self._scratch[_ORDER][:total]
         list_for, visits = compiled(lister, is_sized, is_own), total if is_own else count
         edges = self._sharing.split(visits, self.threads)
         while not self._list(list_for, job, edges):

@@ -3,9 +3,13 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable
+import operator
+from collections.abc import Callable, Sequence
 from typing import Any
 
+from numpy.typing import NDArray
+
+from motes.engines import address_of
 from motes.lowlevel import FLOAT, I32, Expr, Function, StagedCode
 
 
@@ -27,3 +31,17 @@ def int_at(array: Expr, index: Expr | int) -> Expr:
 
 def float_at(array: Expr, index: Expr | int) -> Expr:
     return array.at(index, I32).load(FLOAT)
+
+
+class Addresses:
+    """A finder of the addresses of some arrays, which is quick while those stay the same."""
+
+    def __init__(self) -> None:
+        self._arrays: Sequence[NDArray[Any] | None] = ()
+        self._addresses: list[int] = []
+
+    def of(self, *arrays: NDArray[Any] | None) -> list[int]:
+        if len(arrays) != len(self._arrays) or any(map(operator.is_not, arrays, self._arrays)):
+            addresses = [0 if array is None else address_of(array) for array in arrays]
+            self._arrays, self._addresses = arrays, addresses
+        return self._addresses

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from motes.engines import address_of
 from motes.lowlevel import I32, I64, POINTER, SIZE, VOID, Function
-from motes.spatial._code import compiled, int_at
+from motes.spatial._code import Addresses, compiled, int_at
 
 WIDTH = 4
 """The words for each particle in a copy."""
@@ -27,7 +27,7 @@ class Copy:
     """Up to four columns, in a table that is used again while it is large enough."""
 
     def __init__(self, is_compiled: bool) -> None:
-        self._is_compiled = is_compiled
+        self._is_compiled, self._addresses = is_compiled, Addresses()
         self.table: NDArray[np.int32] = np.zeros(0, np.int32)
 
     def fill(self, columns: Sequence[NDArray[Any]], order: NDArray[np.int32] | None) -> None:
@@ -35,11 +35,9 @@ class Copy:
         count = len(columns[0] if order is None else order)
         if len(self.table) < (count + _SPARE_ROWS) * WIDTH:
             self.table = np.zeros((count + count // 4 + _SPARE_ROWS) * WIDTH, np.int32)
-            self._address = address_of(self.table)
         if self._is_compiled:
             copy = compiled(_copier, len(columns), order is not None)
-            rows = None if order is None else address_of(order)
-            copy(self._address, count, rows, *map(address_of, columns))
+            copy(count, *self._addresses.of(self.table, order, *columns))
             return
         for word, column in enumerate(columns):
             ordered = column if order is None else column.take(order)
@@ -78,8 +76,8 @@ def _refiller() -> Function:
 
 
 def _copier(width: int, reorders: bool) -> Function:
-    code = Function(VOID, POINTER, SIZE, POINTER, *[POINTER] * width)
-    table, count, order, *columns = code.arguments
+    code = Function(VOID, SIZE, POINTER, POINTER, *[POINTER] * width)
+    count, table, order, *columns = code.arguments
     with code.loop(0, count) as slot:
         row = int_at(order, slot) if reorders else slot
         for word, value in enumerate([int_at(column, row) for column in columns]):
