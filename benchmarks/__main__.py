@@ -5,6 +5,7 @@ import argparse
 from benchmarks import (
     browser,
     combat,
+    editor,
     everyday,
     filters,
     first_use,
@@ -61,6 +62,7 @@ OTHERS = {
     "opengl": opengl.figures,
     "chromium": browser.in_chromium,
     "node": browser.in_node,
+    "editor": editor.figures,
     "memory": memory.memory,
     "soak": memory.soak,
 }

@@ -16,8 +16,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QPointF, Qt, Signal
 from PySide6.QtWidgets import QApplication, QFileDialog, QMenu
 
-from motes.editor.widgets._application import start
-from motes.editor.widgets._theme import apply_theme
+from motes.editor.widgets._application import new_application, start
 
 PATIENCE = 120  # seconds
 
@@ -139,9 +138,8 @@ class Hand(QObject):
 
 def run(script):
     """Start the editor in the present folder. The first argument is a folder for screenshots."""
-    application = QApplication(["motes"])
+    application = new_application()
     application.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
-    apply_theme(application)
     pictures = Path(sys.argv[1]) if sys.argv[1:] else None
     hand = Hand(start(None, None, Path("home").absolute()), pictures)
 

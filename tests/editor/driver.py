@@ -1,12 +1,17 @@
 """Works the editor's real widgets with mouse and key events."""
 
+from contextlib import contextmanager
+
+from editor.effects import content
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QMessageBox
 
 import motes
+from motes.editor.model._document import Document
 from motes.editor.model._operations import blank
 from motes.editor.widgets._inspector import TABS
+from motes.formats import Recipe
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -67,6 +72,23 @@ class Driver:
     def emitter(self):
         return self.document.recipe.build_emitters()[self.session.key]
 
+    def show(self, *emitters, **options):
+        self.session.open(Document(Recipe.of(motes.Effect(*emitters, **options))))
+        QApplication.processEvents()
+
+    @contextmanager
+    def one_step(self):
+        """What is done within is undone by one Ctrl+Z, is redone, and survives saving."""
+        before = content(self.effect)
+        yield
+        after = content(self.effect)
+        assert after != before
+        self.press("Ctrl+Z")
+        assert content(self.effect) == before
+        self.press("Ctrl+Shift+Z")
+        motes.save(self.effect, "step.toml")
+        assert content(Document.open("step.toml").recipe.build()) == after
+
     def row(self, name):
         """The selected emitter's row for a parameter, on whichever tab it is."""
         inspector = self.window.inspector
@@ -107,7 +129,8 @@ class Driver:
     def search(self, text):
         """Type in the search menu that is open, and take the best match."""
         QTest.keyClicks(QApplication.activePopupWidget().search, text + "\r")
-        QApplication.processEvents()
+        if QApplication.activePopupWidget() is None:  # with no screen, events would close the next
+            QApplication.processEvents()
 
     def settle(self, dialog):
         """Let an export dialog finish its preview."""

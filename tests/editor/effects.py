@@ -27,7 +27,7 @@ from motes import (
     Trail,
     World,
 )
-from motes.params import params_of, values_of
+from motes.params import params_of, traits_of, values_of
 
 KINDS = """
 from motes import Behavior, Param, StandardParticle
@@ -103,13 +103,15 @@ def played(effect, steps, seed=1, engine="auto"):
 def content(value):
     """All that an effect holds, as plain data, with images as pixels and not as paths."""
     if isinstance(value, Effect):
-        return value.y_up, [content(emitter) for emitter in value.emitters]
+        return value.y_up, content(value.filters), [content(emitter) for emitter in value.emitters]
     if isinstance(value, Emitter):
         return content(value.settings)
     if hasattr(value, "_params"):
-        return type(value).__name__, {
-            name: content(values_of(value)[name]) for name in params_of(value)
-        }
+        values = dict(values_of(value))
+        for name, param in params_of(value).items():
+            if traits_of(param).peers:  # which may lead back here
+                values[name] = [peer.name for peer in values[name]]
+        return type(value).__name__, {name: content(values[name]) for name in params_of(value)}
     if hasattr(value, "natural_width"):
         return value.frames.shape, value.frames.tobytes(), value.natural_width
     if isinstance(value, motes.Table):

@@ -3,7 +3,7 @@
     xvfb-run -a -s "-screen 0 1280x720x24" python tests/editor/slash.py [FOLDER]
 
 It writes slash.toml, a sheet and a video in the present folder, and screenshots in FOLDER.
-`4-timed.png` is the picture in the manual.
+`6-sheet.png` is the manual's picture of the export dialog.
 """
 
 from by_hand import run
@@ -11,6 +11,7 @@ from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QApplication
 
 from motes import Vec2
+from motes.editor.model._tracks import tracks_of
 
 
 def drag_handle(hand, label, to):
@@ -23,6 +24,11 @@ def drag_track(hand, start, end, shown=lambda: None):
     session, tracks = hand.window.session, hand.window.preview_panel.timeline.tracks
     ends = (lambda time=time: tracks.place_of(session.key, time) for time in (start, end))
     hand.drag(tracks, *ends, shown)
+
+
+def end_of_life(hand):
+    session = hand.window.session
+    return hand.see(lambda: tracks_of(session.document.recipe)[session.key].edges[-1].time)
 
 
 def scrub(hand, seconds):
@@ -47,7 +53,7 @@ def draw_the_blade(hand):
     hand.click(hand.row("Emitter", "path").editor.switch)
     hand.choose(hand.row("Emitter", "path", "shape").editor.picker, "Arc")
     hand.choose(hand.row("Motion", "speed").button, "Reset")
-    hand.type(hand.row("Motion", "lifetime").editor.inline, 0.22)
+    hand.type(hand.row("Motion", "lifetime").editor.inline, 0.26)
     drag_track(hand, 1, 0.16)
     hand.choose(hand.row("Look", "alpha").button, "Reset")
     hand.choose(hand.row("Look", "image").editor.inline, "Disc")
@@ -81,10 +87,10 @@ def shape_the_blade(hand):
     hand.photograph("3-gradient")
     hand.write("c4f2ff")
     hand.click(curves.dismiss)
-    hand.choose(hand.row("Look", "size").button, "Product of two")
-    taper = hand.row("Look", "size").editor.rows[1]
-    hand.choose(taper.button, "Per cycle")
-    hand.choose(taper.editor.rows[0].editor.ease, "Swell")
+    hand.choose(hand.row("Motion", "lifetime").button, "Per cycle")  # so that the tips go first
+    life = hand.row("Motion", "lifetime").editor.rows[0]
+    hand.choose(life.button, "Curve")
+    hand.choose(life.editor.ease, "Swell")
 
 
 def add_layer(hand, name, color, size):
@@ -93,19 +99,19 @@ def add_layer(hand, name, color, size):
     hand.choose(hand.row("Look", "color").button, "Constant")
     hand.click(hand.row("Look", "color").editor.inline)
     hand.write(color)
-    curve = hand.row("Look", "size").editor.rows[0].editor
+    curve = hand.row("Look", "size").editor
     hand.click(curve.stops, lambda: curve.stops.place_of(1))
     set_stop(hand, curve, size)
 
 
 def add_the_layers(hand):
     add_layer(hand, "edge", "white", 14)
-    drag_track(hand, 0.38, 0.3)
+    drag_track(hand, end_of_life(hand), 0.32)
     add_layer(hand, "wake", "2a449c", 42)
     for _ in range(2):
         hand.click(hand.window.emitters.up)
-    drag_track(hand, 0.3, 0.42)
-    drag_track(hand, 0.08, 0.1)
+    drag_track(hand, end_of_life(hand), 0.44)
+    drag_track(hand, 0.08, 0.095)
 
 
 def add_the_sparks(hand):
@@ -132,7 +138,7 @@ def add_the_sparks(hand):
     hand.photograph("4-behaviours")
     hand.write("stret")
     drag_track(hand, 0, 0.09, lambda: hand.photograph("4-dragging"))
-    scrub(hand, 0.165)
+    scrub(hand, 0.15)
     tracks = hand.window.preview_panel.timeline.tracks
     hand.click(tracks, lambda: QPointF(30, tracks.place_of(0, 0).y()))
     hand.row("Look", "image")
@@ -184,7 +190,7 @@ def export_the_video(hand):
 def make_a_slash(hand):
     gallery = hand.focus(QApplication.activeModalWidget)
     if hand.pictures:
-        hand.wait_for(lambda: not gallery._undrawn)
+        hand.wait_for(lambda: not gallery.undrawn)
     hand.photograph("1-gallery")
     hand.press("Return")
     hand.focus(lambda: QApplication.activeModalWidget() is None and hand.window)

@@ -65,13 +65,12 @@ def test_the_gallery_has_thumbnails_and_starts_a_preset(open_editor, qtbot, monk
     monkeypatch.setattr(_gallery, "GROUPS", {"Lasting": ["smoke"]})
     editor = open_editor(None)
     gallery = editor.window.findChild(GalleryDialog)
-    qtbot.waitUntil(lambda: not gallery._timer.isActive(), timeout=60_000)
+    qtbot.waitUntil(lambda: not gallery.undrawn, timeout=120_000)
     picture = Image.fromqimage(gallery.tiles.item(1).icon().pixmap(156, 104).toImage())
     assert picture.convert("L").getextrema()[1] > 50
     gallery.reject()
-    monkeypatch.setattr(_gallery, "_thumbnail", None)  # so the kept ones must serve
     gallery = editor.window.show_gallery()
-    qtbot.waitUntil(lambda: not gallery._timer.isActive())
+    assert not gallery.undrawn
     gallery.kinds.setCurrentIndex(1)
     qtbot.keyClick(gallery, Qt.Key.Key_Return)
     assert content(editor.effect) == content(motes.preset("smoke"))
@@ -139,7 +138,7 @@ def test_export_writes_a_sheet_and_can_be_cancelled(editor, tmp_path):
         tmp_path / "out.gif"
     ).read_bytes() == b"earlier" and "Cancelled" in dialog.problem.text()
     dialog.progress.valueChanged.disconnect(cancel)
-    editor.choose(dialog.form.pickers["format"], "Sprite sheet (PNG and JSON atlas)")
+    editor.choose(dialog.form.pickers["format"], "Sprite sheet and atlas")
     editor.pick_file(tmp_path / "out.png")
     editor.click(dialog.start)
     frames = json.loads((tmp_path / "out.json").read_text())["frames"]

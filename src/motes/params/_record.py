@@ -66,9 +66,15 @@ class Frozen:
 
     @functools.cached_property
     def links(self) -> list[int]:
-        """The keys of the emitters that it refers to, at any depth."""
-        values = (value for _, node in self.walk() for value in node.given().values())
-        return [item.key for value in values for item in _items_of(value) if isinstance(item, Ref)]
+        """The keys of the emitters that it gives birth in, at any depth. Peers are not such."""
+        return [
+            item.key
+            for _, node in self.walk()
+            for name, value in node.given().items()
+            if not node.cls._params[name]._traits.peers
+            for item in _items_of(value)
+            if isinstance(item, Ref)
+        ]
 
 
 def _items_of(value: Any) -> tuple[Any, ...]:

@@ -272,8 +272,10 @@ class Registry:
         match traits_of(params_of(owner)[name]).affects:
             case "pose":
                 return [partial(self._placed if name == "position" else self._moved, live)]
-            case "look" | "scene":  # the number is kept only so that this is a `Sink`
-                return [partial(self._restyled.__setitem__, live)]
+            case "look" | "scene" if params_of(owner)[name].type in (float, int, bool):
+                return [partial(self._restyled.__setitem__, live)]  # a `Sink` of one number
+            case "look" | "scene":
+                return None
         return live.sinks(owner, name)
 
     def shift(self, emitters: Sequence[Emitter], across: float, down: float) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from motes.behaviors import Attractor, FlowField, Gravitation, Muted, Seek, Vortex
+from motes.behaviors import Attractor, FlowField, Gravitation, Links, Muted, Seek, Vortex
 from motes.editor.model._quantities import QUANTITIES, Slot, plain_value
 from motes.formats import Recipe
 from motes.grids import Grid
@@ -22,6 +22,7 @@ _STARTS: dict[type[Declared], dict[str, Any]] = {
     Rect: {"x": -60, "y": -30, "w": 120, "h": 60},
     Mask: {"tiles": ["#.#.#", ".###.", "#.#.#"], "cell": 20, "centered": True},
     Attractor: {"position": (80, -80)},
+    Links: {"columns": 12, "rows": 10},
     Vortex: {"position": (0, -80)},
     Targets: {"things": (Frozen(Rect, {"x": -60.0, "y": 100.0, "w": 120.0, "h": 20.0}),)},
     Grid: {"columns": 100, "rows": 100, "cell": 4, "position": (-200, -200), "color": "orange"},

@@ -9,10 +9,11 @@ from typing import Any
 import numpy as np
 
 from motes.color import Color, as_color
+from motes.editor.model._quantities import contents
 from motes.filters import MAX_COLORS
 from motes.formats import Recipe
 from motes.images import as_sprite
-from motes.params import Frozen, Value, operands_of
+from motes.params import Frozen, Value
 
 
 def _colors(codes: str) -> tuple[Color, ...]:
@@ -52,7 +53,7 @@ def _colors_within(value: Any) -> Iterator[Color]:
     elif isinstance(value, Frozen):
         yield from _colors_within(tuple(value.values.values()))
     elif isinstance(value, Value) or type(value) is tuple:
-        for part in value if type(value) is tuple else operands_of(value):
+        for part in contents(value):
             yield from _colors_within(part)
 
 

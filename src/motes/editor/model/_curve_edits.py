@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import Any
 
+from motes.color import Color
 from motes.editor.model._quantities import Slot, bounds, snapped, typical, with_stops
 from motes.params import Curve, Gradient, curve_options
 
@@ -33,6 +35,10 @@ GRADIENTS = {
     "Smoke": Gradient("#b9bcc4", "#3b3e47"),
     "Rainbow": Gradient("#ff4b4b", "#ffc83d", "#5fe05a", "#3cc8ff", "#9a5cff"),
 }
+
+
+def ready_made(kind: type[Any]) -> Mapping[str, Curve]:
+    return SHAPES if kind is float else GRADIENTS if kind is Color else {}
 
 
 def eases_of(curve: Curve) -> list[str]:
@@ -106,4 +112,5 @@ def shaped(curve: Curve, shape: Curve, slot: Slot) -> Curve:
         peak = max(bounds(curve), key=abs) or slot.slider_span()[1] / 2
         scaled = {t: peak if v == 1 else snapped(v * peak, abs(peak)) for t, v in stops.items()}
         stops = {time: slot.limited(value) for time, value in scaled.items()}
-    return type(shape)(stops, **curve_options(curve) | {"ease": shape.ease})
+    options: dict[str, Any] = curve_options(curve) | {"ease": shape.ease}
+    return type(shape)(stops, **options)

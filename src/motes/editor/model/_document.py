@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import warnings
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -14,9 +15,9 @@ from motes.editor.model._images import image_name, is_dot, with_fresh_images
 from motes.editor.model._problems import REFUSALS
 from motes.formats import Recipe
 from motes.images import Sprite
-from motes.params import BUILT_IN_GROUPS, Address, Frozen
+from motes.params import BUILT_IN_GROUPS, Address, Frozen, mapped, packed, thaw
 from motes.particles import Behavior
-from motes.simulation import origins_of
+from motes.simulation import Emitter, origins_of
 
 SUFFIX = ".toml"
 MAX_UNDO = 1000
@@ -100,7 +101,7 @@ class Document:
     def commit(self, recipe: Recipe, label: str) -> None:
         if recipe == self.recipe:
             return
-        recipe.build()
+        _check(recipe, self.recipe)
         base = self._at if self._held_at is None else self._held_at
         del self._steps[base + 1 :]
         if recipe != self._steps[base].recipe:  # else a drag came back to where it began
@@ -169,7 +170,10 @@ class Document:
     def modified(self) -> bool:
         if self._saved is None:
             return True
-        return self.recipe is not self._saved and _unbound(self.recipe) != _unbound(self._saved)
+        pairs = zip(self.recipe.emitters.values(), self._saved.emitters.values(), strict=False)
+        if any(now is not was and _unbound(now) != _unbound(was) for now, was in pairs):
+            return True
+        return _outline(self.recipe) != _outline(self._saved)
 
     def mark_unsaved(self) -> None:
         self._saved = None
@@ -186,6 +190,18 @@ class Document:
         motes.save(self.recipe.build(), path)
         self.path, self.name, self._saved = path.absolute(), path.stem, self.recipe
         self._announce()
+
+
+def _check(recipe: Recipe, good: Recipe) -> None:
+    """Raise what the engine would. A drag comes here often, so only what differs is built."""
+    links = {key: node.links for key, node in recipe.emitters.items()}
+    if links != {key: node.links for key, node in good.emitters.items()}:
+        recipe.build()
+        return
+    recipe.build_filters()
+    for key, node in recipe.emitters.items():
+        if node is not good.emitters[key]:
+            packed(thaw(node, defaultdict(Emitter)))
 
 
 def _rebound(recipe: Recipe, kinds: tuple[type[Behavior], ...]) -> Recipe:
@@ -206,7 +222,12 @@ def _rebound(recipe: Recipe, kinds: tuple[type[Behavior], ...]) -> Recipe:
     return rebound
 
 
-def _unbound(recipe: Recipe) -> Recipe:
+def _outline(recipe: Recipe) -> object:
+    """All of a recipe but its emitters' values."""
+    return list(recipe.emitters), recipe.y_up, recipe.filters
+
+
+def _unbound(node: Frozen) -> object:
     """For comparing: classes and images by name only, as a file has them."""
 
     def named(value: Any) -> Any:
@@ -214,4 +235,4 @@ def _unbound(recipe: Recipe) -> Recipe:
             return value.cls.__name__, value.values
         return image_name(value) if isinstance(value, Sprite) else value
 
-    return recipe.mapped(named)
+    return mapped(node, named)

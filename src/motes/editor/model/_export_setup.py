@@ -151,10 +151,8 @@ class Shot:
             zoom = math.floor(zoom * self.cell + 1e-9) / self.cell
         unit = self.cell if self.cell and zoom * self.cell >= 1 else 1 / zoom
         corner = np.floor((low - margin) / unit) * unit
-        left, top, width, height = [
-            *corner.tolist(),
-            *(np.ceil((high + margin - corner) / unit) * unit).tolist(),
-        ]
+        left, top = corner.tolist()
+        width, height = (np.ceil((high + margin - corner) / unit) * unit).tolist()
         size = round(width * zoom), round(height * zoom)
         return Stage(size, (left, top, width, height), zoom, self.background)
 

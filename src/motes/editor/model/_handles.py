@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from motes.behaviors import Muted
+from motes.behaviors import Links, Muted, Strand
 from motes.editor.model._document import words
 from motes.editor.model._quantities import bounds, typical
 from motes.editor.model._relevance import idle_names
@@ -120,7 +120,7 @@ def _add_parts(overlay: Overlay, emitter: Frozen, key: int, own: Axes) -> None:
             continue
         if issubclass(node.cls, Behavior):  # which is followed by its own shapes
             relative = "relative" in params_of(node.cls) and node["relative"] is True
-            axes = own if relative else Axes()
+            axes = own if relative or issubclass(node.cls, Strand | Links) else Axes()
         elif address[1:2] in (("shape",), ("path",)):
             axes = own
         if node.cls is EmitterPath and node["smooth"]:

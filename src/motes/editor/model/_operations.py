@@ -27,6 +27,7 @@ from motes.params import (
     mapped,
     params_of,
     thaw,
+    traits_of,
 )
 from motes.particles import Settings, StandardParticle
 from motes.simulation import Emitter, settings_of
@@ -106,11 +107,26 @@ def bring_in(document: Document, source: Recipe, keys: Iterable[int]) -> int:
     new_keys = {key: first + n for n, key in enumerate(k for k in source.emitters if k in wanted)}
     for key in new_keys:
         node = source.emitters[key].with_value("name", source.title(key))
+        node = _without_peers(node, source.emitters.keys() - new_keys)
         node = mapped(node, lambda v: Ref(new_keys[v.key]) if isinstance(v, Ref) else v)
         recipe, _ = _inserted(recipe, node, None)
     files = recipe.loaded_from | source.loaded_from
     document.commit(replace(recipe, loaded_from=files), "Bring in emitters")
     return new_keys[wanted[0]]
+
+
+def _without_peers(node: Frozen, keys: Iterable[int]) -> Frozen:
+    """With these emitters taken out of every list, such as of those to collide with."""
+    gone = set(map(Ref, keys))
+
+    def pruned(value: Any) -> Any:
+        for name, held in value.given().items() if isinstance(value, Frozen) else ():
+            if traits_of(params_of(value.cls)[name]).peers:
+                value = value.with_value(name, tuple(each for each in held if each not in gone))
+        return value
+
+    result: Frozen = mapped(node, pruned)
+    return result
 
 
 def remove_emitter(document: Document, key: int) -> None:
@@ -128,7 +144,7 @@ def remove_emitter(document: Document, key: int) -> None:
                 value = value.with_value(name, None)
         return value
 
-    others = {other: node for other, node in recipe.emitters.items() if other != key}
+    others = {k: _without_peers(node, [key]) for k, node in recipe.emitters.items() if k != key}
     remaining = replace(recipe, emitters=others).mapped(unlink)
     for parent in remaining.parents(key):
         raise ValueError(f"{recipe.title(key)} is needed by the kind of {recipe.title(parent)}")

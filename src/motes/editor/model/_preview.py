@@ -9,7 +9,7 @@ from __future__ import annotations
 import math
 import time
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -31,7 +31,7 @@ MAX_LENGTH = 600.0
 
 _CHECKPOINT_STEPS = 30
 _CHECKPOINT_PARTICLES = 3_000_000
-_REPLAY_BUDGET = 0.02  # seconds of replaying in one frame
+_REPLAY_BUDGET = 0.015  # seconds of replaying in one frame
 _SETTLING = 0.2  # seconds without an edit, after which a dearer replay is worth a hitch
 _LONGEST_HITCH = 0.5
 _REST = 0.25  # seconds of nothing before a finished effect plays again
@@ -367,7 +367,7 @@ class Preview:
 
     # The picture
 
-    def draw(self, canvas: Canvas, camera: Camera, filters: Iterable[Filter] = ()) -> None:
+    def draw(self, canvas: Canvas, camera: Camera, filters: Sequence[Filter] = ()) -> None:
         if (world := self._world) is not None:
             with self._guarded():
                 world.draw(canvas, camera, filters=filters)

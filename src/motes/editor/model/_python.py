@@ -35,6 +35,7 @@ from motes.params import (
     even_times,
     operands_of,
     params_of,
+    traits_of,
 )
 from motes.particles import StandardParticle
 from motes.simulation import Effect, Emitter
@@ -71,6 +72,11 @@ def _bracketed(opening: str, items: Iterable[str], closing: str) -> str:
     return f"{opening}\n{textwrap.indent(body, '    ')}\n{closing}"
 
 
+def _without_peers(node: Frozen) -> dict[str, Any]:
+    params = params_of(node.cls)
+    return {name: v for name, v in node.given().items() if not traits_of(params[name]).peers}
+
+
 def _import(module: str, names: set[str]) -> str:
     if not all(part.isidentifier() for part in module.split(".")):  # such as my-kinds.py
         return "\n".join(f"{name} = __import__({module!r}).{name}" for name in sorted(names))
@@ -94,6 +100,8 @@ class _PythonPrinter:
 
     def module(self) -> str:
         arguments = [self._emitter(key) for key in self._recipe.emitters]
+        for key in self._recipe.emitters:
+            self._name_peers(key)
         if self._recipe.y_up:
             arguments.append("y_up=True")
         if self._recipe.filters:
@@ -142,13 +150,21 @@ class _PythonPrinter:
         self._statements.append("\n".join([f"{variable} = {call}", *later]))
         return variable
 
+    def _name_peers(self, key: int) -> None:
+        """Once every emitter exists, since two may name each other."""
+        for address, node in self._recipe.emitters[key].walk():
+            steps = "".join(f"[{s}]" if isinstance(s, int) else f".{s}" for s in address)
+            for name in node.given().keys() - _without_peers(node).keys():
+                peers = self._source(node[name])
+                self._statements.append(f"{self._variables[key]}{steps}.{name} = {peers}")
+
     def _source(self, value: Any) -> str:
         if isinstance(value, Ref):
             return self._emitter(value.key)
         if is_grid(value) and value["name"]:
             return self._grid(value)
         if isinstance(value, Frozen):
-            return self._call(value.cls, self._keywords(value.given()))
+            return self._call(value.cls, self._keywords(_without_peers(value)))
         if isinstance(value, Value):
             return self._value(value)
         if isinstance(value, Sprite):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from motes.behaviors import Muted, SubEmitter
+from motes.behaviors import Links, Muted, SubEmitter
 from motes.formats import Recipe
 from motes.params import Address, Frozen, PerCycle, Ref, Value, operands_of, params_of
 from motes.particles import Burst, Erosion, Ribbon, Settings
@@ -19,12 +19,15 @@ def is_only_fed(recipe: Recipe, key: int) -> bool:
 
 def feeders_of(recipe: Recipe, key: int) -> list[Address]:
     """Where the behaviours and kinds that give birth in an emitter are."""
-    return [
-        address
-        for parent in recipe.parents(key)
-        for address, node in recipe.emitters[parent].walk((parent,))
-        if any(isinstance(value, Ref) and value.key == key for value in node.values.values())
-    ]
+    found: list[Address] = []
+    for parent in recipe.parents(key):
+        emitter = recipe.emitters[parent]
+        holders: dict[Address, Frozen] = {(parent, "params"): emitter["params"]}
+        holders |= {(parent, "behaviors", i): each for i, each in enumerate(emitter["behaviors"])}
+        for start, holder in holders.items():
+            for address, node in holder.walk(start) if key in holder.links else ():
+                found += [address] * any(value == Ref(key) for value in node.values.values())
+    return found
 
 
 def is_muted(recipe: Recipe, address: Address) -> bool:
@@ -42,6 +45,8 @@ def idle_names(recipe: Recipe, key: int | None, node: Frozen) -> set[str]:
         return {"tile", "scroll"}
     if node.cls is Erosion and node["map"] is not None:
         return {"grain", "noise"}
+    if node.cls is Links:  # which code fills in
+        return {"starting_links", "starting_pins"} - node.values.keys()
     if node.cls is Burst and node["every"] is None:
         return {"times"} - node.values.keys()
     return set()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from motes.behaviors import Attractor, Flock, Orbit, RadialForce, Seek, Stretch, Vortex
+from motes.behaviors import Attractor, Flock, Links, Orbit, RadialForce, Seek, Stretch, Vortex
 from motes.editor.model._colors import NEUTRALS, colors_in
 from motes.editor.model._preview import ENDLESS_LENGTH
 from motes.editor.model._quantities import scaled
@@ -31,6 +31,7 @@ _GENTLE: dict[tuple[type, str], Any] = {
     (Ribbon, "points"): 1000,
     (Ribbon, "gap"): 500,
     (Erosion, "map"): "smoke",
+    (Links, "tear"): 4,
     (Attractor, "radius"): 500,
     (Vortex, "radius"): 500,
     (Orbit, "radius"): 60,

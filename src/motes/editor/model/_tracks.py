@@ -23,11 +23,11 @@ _SHORTEST = 0.01  # seconds of a duration or a life that was dragged
 
 
 class TrackGrip(NamedTuple):
-    """A part of a track that can be dragged. A burst's `index` is None for the opening one."""
+    """A part of a track that can be dragged. A burst's `number` is None for the opening one."""
 
     part: Literal["whole", "begin", "end", "life", "burst"]
     time: float
-    index: int | None = None
+    number: int | None = None
 
 
 class Track(NamedTuple):
@@ -78,7 +78,9 @@ def _scheduled(node: Frozen) -> Track:
         bursts.append(TrackGrip("burst", first, index))
         times = math.inf if burst["times"] is None else burst["times"]
         last = max(last, first + every * (times - 1) if every else first)
-        later = [first + every * k for k in range(1, min(times, _MOST_REPEATS))] if every else []
+        later = (
+            first + every * k for k in range(1, int(min(times, _MOST_REPEATS)) if every else 0)
+        )
         repeats += [time for time in later if time < begin + duration]
     flows = any(name in node.values for name in ("rate", "per_pixel", "minimum"))
     has_bar = flows or duration < math.inf
@@ -106,7 +108,7 @@ def dragged(recipe: Recipe, key: int, grip: TrackGrip, time: float) -> Recipe:
     """The recipe with a grip at another time, or as near to it as it can be."""
     node, track = recipe.emitters[key], tracks_of(recipe)[key]
     by = max(time - grip.time, -max(bounds(node["delay"])[0], 0))
-    is_lone_burst = not track.has_bar and len(track.bursts) == 1 and grip.index is None
+    is_lone_burst = not track.has_bar and len(track.bursts) == 1 and grip.number is None
     if grip.part == "whole" or (grip.part == "burst" and is_lone_burst):
         node = node.with_value("delay", shifted(node["delay"], by))
     elif grip.part == "begin":
@@ -119,8 +121,8 @@ def dragged(recipe: Recipe, key: int, grip: TrackGrip, time: float) -> Recipe:
     elif grip.part == "life":
         life = _stretched(node["params"]["lifetime"], track.life, time - track.end)
         return recipe.with_value((key, "params", "lifetime"), life)
-    elif grip.index is not None:
-        return recipe.with_value((key, "bursts", grip.index, "at"), _within_cycle(node, time))
+    elif grip.number is not None:
+        return recipe.with_value((key, "bursts", grip.number, "at"), _within_cycle(node, time))
     elif at := _within_cycle(node, time):  # the opening burst becomes a timed one
         node = _with_burst(node.with_value("burst", 0), node["burst"], at)
     return recipe.with_value((key,), node)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import signal
 import sys
@@ -31,13 +32,19 @@ def start(source: str | None, kinds: Path | None, home: Path) -> Window:
     return window
 
 
-def run(source: str | None, kinds: Path | None) -> int:
-    if sys.platform == "linux" and not any(map(os.environ.get, _DISPLAYS)):  # Qt would abort
-        raise OSError("the editor needs a display, and DISPLAY is not set")
+def new_application() -> QApplication:
     application = QApplication.instance()
     if not isinstance(application, QApplication):
         application = QApplication(["motes"])
     apply_theme(application)
+    gc.freeze()  # a full collection would visit all of Qt's classes, in the middle of some drag
+    return application
+
+
+def run(source: str | None, kinds: Path | None) -> int:
+    if sys.platform == "linux" and not any(map(os.environ.get, _DISPLAYS)):  # Qt would abort
+        raise OSError("the editor needs a display, and DISPLAY is not set")
+    application = new_application()
     data = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation)
     window = start(source, kinds, Path(data, "motes", "editor"))
     earlier = signal.signal(signal.SIGINT, lambda *_: window.close())

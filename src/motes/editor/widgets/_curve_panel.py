@@ -8,7 +8,6 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QToolButton, QWidget
 
-from motes.color import Color
 from motes.editor.model import _curve_edits as edits
 from motes.editor.widgets import _theme as theme
 from motes.editor.widgets._clipboard import copy_value, pasted_value
@@ -35,9 +34,8 @@ class LargeCurveEditor(CurveEditor):
 
     def _lay_out(self) -> None:
         kind = self.slot.type
-        ready_made = {float: edits.SHAPES, Color: edits.GRADIENTS}.get(kind, {})
         self.shapes: dict[str, QToolButton] = {}
-        for name, shape in ready_made.items():
+        for name, shape in edits.ready_made(kind).items():
             button = self.shapes[name] = _tile_button(icon_of(shape, kind, _TILE), name)
             button.clicked.connect(functools.partial(self._use_shape, shape))
         self.eases: dict[str, QToolButton] = {}
@@ -118,7 +116,7 @@ class CurvePanel(QWidget):
     def _let_go(self) -> None:
         if self._source is not None and self.editor is not None:
             self._source.mirror = None
-            self.disconnect(self._watching)
+            self.disconnect(self._watching)  # type: ignore[call-overload]
             for widget in filter(None, (self.editor.inline, self.editor.block)):
                 theme.dispose(widget)
         self._source = self.editor = None

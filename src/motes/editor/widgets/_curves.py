@@ -133,7 +133,7 @@ class CurveEditor(Editor):
         self._add_eases(menu, self.value.ease, lambda ease: with_stops(self.value, ease=ease))
         kind = self.slot.type
         menu.addSeparator()
-        for name, shape in {float: edits.SHAPES, Color: edits.GRADIENTS}.get(kind, {}).items():
+        for name, shape in edits.ready_made(kind).items():
             make = functools.partial(edits.shaped, self.value, shape, self.slot.inner)
             self.option(menu, name, make, picture=icon_of(shape, kind, _ICON))
 

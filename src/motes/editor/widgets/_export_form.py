@@ -13,10 +13,10 @@ from motes.editor.model._export_setup import ExportSetup, Shot
 from motes.editor.model._pixel_art import LARGEST_CELL
 from motes.editor.model._quantities import Slot
 from motes.editor.widgets import _theme as theme
-from motes.editor.widgets._controls import NumberField, Picker, number_text
+from motes.editor.widgets._controls import NumberField, Picker
 
 FORMAT_NAMES = {
-    "Sprite sheet (PNG and JSON atlas)": "sheet",
+    "Sprite sheet and atlas": "sheet",
     "PNG sequence": "sequence",
     "Animated GIF": "gif",
     "Animated PNG": "apng",
@@ -70,11 +70,12 @@ class Automatic(NumberField):
 
     def caption(self) -> tuple[str, str]:
         number, unit = super().caption()
-        return ("", f"auto: {number_text(self.number)}") if self._is_automatic else (number, unit)
+        return ("", f"auto: {number}{unit}") if self._is_automatic else (number, unit)
 
 
 def _button(text: str, tip: str) -> QPushButton:
-    button = QPushButton(text, autoDefault=False, toolTip=theme.plain_tip(tip))
+    button = QPushButton(text, autoDefault=False)
+    button.setToolTip(theme.plain_tip(tip))
     button.setObjectName("small")
     button.setFixedHeight(theme.CONTROL_HEIGHT)
     button.setFocusPolicy(Qt.FocusPolicy.TabFocus)

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import math
-import zlib
-from contextlib import suppress
+import sys
 from pathlib import Path
 
-from PySide6.QtCore import QRectF, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QProcess, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QBrush, QIcon, QImage
 from PySide6.QtWidgets import (
     QDialog,
@@ -19,28 +17,19 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-import motes
-from motes._export import survey_effect
 from motes._presets import GROUPS, PRESETS
-from motes._world import World
+from motes.editor.model import _thumbnails as thumbnails
 from motes.editor.model._catalog import summary
 from motes.editor.model._document import words
-from motes.editor.model._operations import blank
-from motes.editor.model._pixel_art import cell_of, zoomed
+from motes.editor.model._thumbnails import BLANK, thumbnail_file
 from motes.editor.widgets import _theme as theme
-from motes.editor.widgets._viewport import image_of
-from motes.formats import Recipe
-from motes.render import Canvas, pixels_of
-from motes.simulation import Effect
 
-_TILE = QSize(156, 104)
+_TILE = QSize(*thumbnails.SIZE) / 2  # so that it is sharp on a dense display
 _CELL = _TILE + QSize(12, 34)
-_DENSITY = 2
-BLANK = ""
 
 
 def _tile(picture: QImage) -> QIcon:
-    pixmap = theme.clear_pixmap(_TILE.width() * _DENSITY, _TILE.height() * _DENSITY)
+    pixmap = theme.clear_pixmap(*thumbnails.SIZE)
     fill = theme.VOID if picture.isNull() else QBrush(picture)
     with theme.smooth_painter(pixmap) as painter:
         theme.fill_rounded(painter, QRectF(pixmap.rect()), fill, 12)
@@ -49,23 +38,8 @@ def _tile(picture: QImage) -> QIcon:
     return tile
 
 
-def _thumbnail(effect: Effect) -> QImage:
-    """Pixel art is drawn at its own size, and enlarged by a whole number."""
-    size, found = (_TILE.width() * _DENSITY, _TILE.height() * _DENSITY), survey_effect(effect)
-    camera, times = found.view(size, 0, 0.02)[1], 1
-    if cell_of(Recipe.of(effect)) and camera.zoom >= 1:
-        times = min(int(camera.zoom), 8)
-        size = math.ceil(size[0] / times), math.ceil(size[1] / times)
-        camera = found.view(size, 0, zoom=1)[1]
-    world, canvas = World(0), Canvas(*size, theme.VOID)
-    world.play(effect)
-    world.step(round(found.fullest * 60))
-    world.draw(canvas, camera, filters=zoomed(effect.filters, camera.zoom))
-    return image_of(pixels_of(canvas)).scaled(size[0] * times, size[1] * times).copy()
-
-
 class GalleryDialog(QDialog):
-    """The presets by kind. Their thumbnails are drawn one at a time, and kept in `cache`."""
+    """The presets by kind. Their thumbnails are drawn by another process, and kept in `cache`."""
 
     chosen = Signal(str)
     browsed = Signal()
@@ -83,14 +57,15 @@ class GalleryDialog(QDialog):
         self.tiles.setIconSize(_TILE)
         self.items: dict[str, QListWidgetItem] = {}
         self._add_tile(BLANK)
-        self.kinds = QTabBar(expanding=False, drawBase=False, focusPolicy=Qt.FocusPolicy.TabFocus)
+        self.kinds = QTabBar(expanding=False, drawBase=False)
+        self.kinds.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.kinds.setObjectName("kinds")
         self.kinds.addTab("All")
         for heading, names in GROUPS.items():
             self.kinds.addTab(heading)
             for name in names:
                 self._add_tile(name)
-        self._undrawn = list(self.items)
+        self.undrawn = list(self.items)
         self.search = QLineEdit(placeholderText="Search")
         self.search.setFixedSize(180, theme.CONTROL_HEIGHT + 2)
         self.about = theme.label(style="muted", wrap=True)
@@ -112,13 +87,19 @@ class GalleryDialog(QDialog):
         start.clicked.connect(self._start)
         browse.clicked.connect(self.reject)
         browse.clicked.connect(self.browsed)
-        self._timer = QTimer(self, interval=10)
-        self._timer.timeout.connect(self._draw_another)
-        self._timer.start()
-        self.finished.connect(self._timer.stop)
+        self.painter = QProcess(self)
+        self.painter.readyReadStandardOutput.connect(self._show_thumbnails)
+        self._show_thumbnails()
+        if self.undrawn:
+            arguments = ["-P", "-m", thumbnails.__name__, str(cache), *self.undrawn]
+            self.painter.start(sys.executable, arguments)
+
+    def done(self, result: int) -> None:
+        self.painter.close()
+        super().done(result)
 
     def _add_tile(self, name: str) -> None:
-        item = self.items[name] = QListWidgetItem(_tile(QImage()), words(name) or "Blank")
+        item = self.items[name] = QListWidgetItem(_tile(QImage()), words(name))
         item.setSizeHint(_CELL)
         self.tiles.addItem(item)
 
@@ -139,25 +120,14 @@ class GalleryDialog(QDialog):
         name = list(self.items)[self.tiles.currentRow()]
         if not self.items[name].isHidden():
             self.accept()
-            self.chosen.emit(name)
+            self.chosen.emit("" if name == BLANK else name)
 
-    def _draw_another(self) -> None:
-        """Those in sight come first."""
-        if not self._undrawn:
-            self._timer.stop()
-            return
-        sight, box_of = self.tiles.viewport().rect(), self.tiles.visualItemRect
-        name = min(self._undrawn, key=lambda name: not box_of(self.items[name]).intersects(sight))
-        self._undrawn.remove(name)
-        effect = blank().build() if name == BLANK else motes.preset(name)
-        file = self._cache / f"{zlib.crc32(f'{motes.__version__} {effect}'.encode()):08x}.png"
-        if (picture := QImage(str(file))).isNull():
-            picture = _thumbnail(effect)
-            with suppress(OSError):  # it will be drawn again next time
-                file.parent.mkdir(parents=True, exist_ok=True)
-                picture.save(str(file))
-        self.items[name].setIcon(_tile(picture))
+    def _show_thumbnails(self) -> None:
+        for name in list(self.undrawn):
+            if not (picture := QImage(str(thumbnail_file(self._cache, name)))).isNull():
+                self.items[name].setIcon(_tile(picture))
+                self.undrawn.remove(name)
 
 
 def _about(name: str) -> str:
-    return summary(PRESETS[name]) if name else "One plain emitter to build on."
+    return summary(PRESETS[name]) if name != BLANK else "One plain emitter to build on."

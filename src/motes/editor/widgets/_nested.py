@@ -21,9 +21,10 @@ from motes.editor.widgets._fields import Editor, RowMaker
 from motes.editor.widgets._pictures import IMAGE_FILTER, Sheet
 from motes.editor.widgets._questions import choose_file
 from motes.images import Sprite
-from motes.params import Choice, Declared, Domain, Frozen, Param, freeze, params_of, traits_of
+from motes.params import Choice, Declared, Domain, Frozen, Param, Ref, freeze, params_of, traits_of
 from motes.particles import EmitterPath, Flipbook
 from motes.shapes import Mask
+from motes.simulation import Emitter
 
 if TYPE_CHECKING:
     from motes.editor.widgets._rows import ValueRow
@@ -264,6 +265,10 @@ class ListEditor(PartsEditor):
 
     def lengthened(self) -> tuple[Any, ...]:
         self.first = len(self.value) // _PAGE * _PAGE
+        if self.slot.type is Emitter:
+            keys = (key for key in self.session.document.recipe.emitters if key != self.session.key)
+            other = next((key for key in keys if Ref(key) not in self.value), None)
+            return *self.value, catalog.first_value(self.slot.inner, other)
         return *self.value, self.value[-1] if self.value else catalog.first_value(self.slot.inner)
 
     def replace(self, index: int, part: Any) -> None:

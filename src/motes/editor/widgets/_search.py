@@ -36,7 +36,9 @@ class MenuEntry(NamedTuple):
         title = self.title.lower()
         if not all(word in f"{title} {self.heading} {self.about}".lower() for word in words):
             return None
-        return 0 if title.startswith("".join(words)) else 1 if words[0] in title else 2
+        if title.replace(" ", "").startswith(wanted := "".join(words)):
+            return -1 if len(title) == len(wanted) else 0
+        return 1 if words[0] in title else 2
 
 
 class _EntryPainter(QStyledItemDelegate):

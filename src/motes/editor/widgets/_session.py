@@ -11,6 +11,7 @@ from motes.editor.model._document import Document
 from motes.editor.model._export_setup import ExportSetups
 from motes.editor.model._preview import Preview
 from motes.editor.model._problems import explain
+from motes.editor.model._relevance import feeders_of
 from motes.params import Frozen
 
 
@@ -82,12 +83,18 @@ class Session(QObject):
 
     def _travel(self, go: Callable[[], None]) -> None:
         """Go through the history, and select the emitter that this changes."""
-        before = self.document.recipe.emitters
+        before, triggers = self.document.recipe.emitters, self._triggers()
         go()
         after = self.document.recipe.emitters
         changed = [key for key in after if after[key] != before.get(key)]
-        if changed and self.key not in changed:
+        was_a_trigger = after.keys() == before.keys() and triggers != self._triggers()
+        if changed and self.key not in changed and not was_a_trigger:
             self.select(changed[0])
+
+    def _triggers(self) -> list[Frozen]:
+        """What gives birth in the selected emitter, which the inspector shows with it."""
+        recipe = self.document.recipe
+        return [] if self.key is None else [recipe[each] for each in feeders_of(recipe, self.key)]
 
     def toggle(self, keys: set[int], key: int) -> None:
         """Put an emitter in, or take it out of, `hidden` or `solo`."""

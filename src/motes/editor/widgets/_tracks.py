@@ -186,7 +186,7 @@ class Tracks(QWidget):
             theme.add_item(menu, text, lambda: self._edit(text, edit))
 
         if found is not None and found[1].part == "burst":
-            offer("Remove burst", model.with_burst_removed, recipe, key, found[1].index)
+            offer("Remove burst", model.with_burst_removed, recipe, key, found[1].number)
         else:
             theme.add_item(menu, "Add a burst here", lambda: self._add_burst(key, point.x()))
         time = self._snapped(self._scale.time_at(point.x()), key, False)

@@ -20,7 +20,7 @@ from motes.vector import Vec2
 
 def _key_for(panel: PreviewPanel) -> str | None:
     path = panel.session.document.path or panel.session.document.imported
-    return path and f"workspaces/{hashlib.sha256(bytes(path)).hexdigest()[:24]}"
+    return f"workspaces/{hashlib.sha256(bytes(path)).hexdigest()[:24]}" if path else None
 
 
 def remember_workspace(settings: QSettings, panel: PreviewPanel) -> None:
