@@ -118,3 +118,16 @@ def test_a_change_to_its_shape_takes_effect():
 def test_mistakes_are_named(make, cause):
     with pytest.raises((TypeError, ValueError), match=cause):
         make()
+
+
+@pytest.mark.parametrize("duration", [0.01, 0.03, 0.5])
+def test_a_quick_stroke_backward_gives_births_all_along_it(duration):
+    path = EmitterPath(Line((0, 0), (100, 0)), Curve(1, 0, ease="out"))
+    world = played(Emitter(path=path, duration=duration, per_pixel=1, lifetime=9), 40)
+    assert len(world.emitters[0]) == pytest.approx(100, abs=1)
+
+
+def test_a_repeating_progress_gives_no_births_for_its_jump_back():
+    path = EmitterPath(Line((0, 0), (100, 0)), Curve(0, 1, seconds=0.21, repeat=True))
+    world = played(Emitter(path=path, duration=0.63, per_pixel=1, lifetime=9), 40)
+    assert len(world.emitters[0]) == pytest.approx(300, abs=1)

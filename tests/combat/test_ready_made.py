@@ -262,3 +262,33 @@ def test_after_warming_up_no_other_number_or_sprite_compiles():
         wait_for_background()
         assert not compiled
     """)
+
+
+@pytest.mark.parametrize("engine", ["numpy", "python"])
+def test_a_gradient_multiplies_the_colours_of_a_dissolving_sprite(engine):
+    image = np.array([[(200, 100, 0, 255), (0, 40, 250, 255)]], np.uint8)
+    fading = motes.Gradient("white", "black")
+    world = played(dissolve(image, 0, color=fading, lifetime=1), 30, engine=engine)
+    colors = world.emitters[0].particles.color[:, :3]
+    assert abs(colors - image[0, :, :3] / 2).max() <= 1
+
+
+@pytest.mark.parametrize("engine", ["numpy", "python"])
+def test_a_mosaics_tables_each_start_again_when_they_run_out(engine):
+    mosaic = motes.Mosaic([(0, 0)], colors=[(255, 0, 0), (0, 0, 90)])
+    mosaic.points = [(0, 0), (1, 0), (2, 0)]
+    (emitter,) = played(motes.Emitter(burst=4, behaviors=[mosaic]), engine=engine).emitters
+    assert emitter.particles.x.tolist() == [50, 51, 52, 50]
+    assert emitter.particles.color.tolist() == [[255, 0, 0, 255], [0, 0, 90, 255]] * 2
+    with pytest.raises(ValueError, match="colors needs RGB or RGBA"):
+        mosaic.colors = [(1, 2)]
+
+
+def test_a_random_colour_is_drawn_once_for_a_whole_text():
+    world, effect = (
+        World(1, engine="numpy"),
+        floating_text(1234567, color=motes.Choice("red", "blue")),
+    )
+    texts = [world.play(effect).emitters[0].particles.color for _ in range(12)]
+    assert all((colors == colors[0]).all() for colors in texts)
+    assert len({colors[0].tobytes() for colors in texts}) == 2

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -11,9 +12,9 @@ import numpy as np
 from motes.behaviors import Strand, Stretch
 from motes.color import Color, ColorLike, as_color
 from motes.images import Sprite
-from motes.params import Curve, Domain, Gradient, PerCycle, Range, as_point
+from motes.params import Curve, Domain, Gradient, PerCycle, Range, as_point, values_of
 from motes.particles import MAX_SECONDS, Glow, Ribbon
-from motes.simulation import Effect, Emitter, Followed, scales_of, set_followed
+from motes.simulation import Effect, Emitter, Followed, placement_of, set_followed
 from motes.vector import Vec2
 
 _FLICKER = 0.06  # seconds that each line of particles lasts, before another takes its place
@@ -28,16 +29,19 @@ class _Aim(Followed):
         self._other = Followed(_movable(other), (0, 0))
 
     def lead(self, follower: Any) -> None:
-        start, settings = self.point(), follower.settings
-        arm = (self._other.point() - start) / scales_of(follower)
-        heading, reach = arm.angle, (arm.length(), 0.0)
-        # Each change has a cost, and at a drawing the ends are mostly where the update found them.
-        if follower.position != start:
-            follower.position = start
-        if settings.heading != heading:
+        # This runs at each update and drawing, so it keeps to plain floats, and to real changes.
+        (x, y), (to_x, to_y) = self.point(), self._other.point()
+        scale_x, scale_y, origin_x, origin_y = placement_of(follower)
+        across, down = (to_x - x) / scale_x, (to_y - y) / scale_y
+        start = (x - origin_x) / scale_x, (y - origin_y) / scale_y
+        heading, reach = math.degrees(math.atan2(down, across)), (math.hypot(across, down), 0.0)
+        values = values_of(settings := follower.settings)
+        if values["position"] != start:
+            settings.position = start
+        if values["heading"] != heading:
             settings.heading = heading
-        for behavior in settings.behaviors:
-            if isinstance(behavior, Strand) and behavior.to != reach:
+        for behavior in values["behaviors"]:
+            if isinstance(behavior, Strand) and values_of(behavior)["to"] != reach:
                 behavior.to = reach
 
 

@@ -27,7 +27,7 @@ MAX_TEXT_SIZE = 256
 _WIDEST, _MOST_TEXELS = 4096, 1 << 23  # of a sheet
 _NUMERALS = "0123456789+-.,"
 _LAST_LATIN = "\u024f"
-_MOTION = {"lifetime", "angle", "speed", "gravity", "drag", "spin", "rotation"}
+_SHARED = {"lifetime", "angle", "speed", "gravity", "drag", "spin", "rotation", "color", "alpha"}
 _POP = {0: 0.35, 0.09: 1.3, 0.22: 1}  # shares of the life, and of the size
 
 
@@ -70,8 +70,10 @@ def floating_text(
                 frames.append(places[letter][0])
             pen += advance
     letters = Mosaic(np.reshape(points, (-1, 2)) / sheet.width, frames=np.array(frames), rigid=True)
-    emitter = _emitter(sheet, zoom, params) if params else _usual_emitter(sheet, zoom).copy()
-    emitter.color, emitter.burst = color, len(frames)
+    if params or any(values_within(color)):
+        emitter = _emitter(sheet, zoom, params | {"color": color, "burst": len(frames)})
+    else:
+        emitter = _usual_emitter(sheet, zoom, as_color(color, "color"), len(frames)).copy()
     emitter.behaviors.append(letters)
     return Effect(emitter)
 
@@ -90,16 +92,16 @@ def _emitter(sheet: Sprite, zoom: float, params: dict[str, Any]) -> Emitter:
         "gravity": (0, -50),
         "alpha": Curve({0: 1, 0.7: 1, 1: 0}),
     }
-    for name in params.keys() & _MOTION:  # one draw for all the letters, or they would scatter
+    for name in params.keys() & _SHARED:  # one draw for all the letters, or they would differ
         if any(values_within(params[name])) and is_drawn_once(params[name]):
             params[name] = PerCycle(params[name])
     return Emitter(**defaults | params)
 
 
-@functools.lru_cache(maxsize=64)
-def _usual_emitter(sheet: Sprite, zoom: float) -> Emitter:
+@functools.lru_cache(maxsize=256)
+def _usual_emitter(sheet: Sprite, zoom: float, color: Color, count: int) -> Emitter:
     """A copy of it costs a fraction of a new one."""
-    return _emitter(sheet, zoom, {})
+    return _emitter(sheet, zoom, {"color": color, "burst": count})
 
 
 def _as_text(text: Any) -> str:

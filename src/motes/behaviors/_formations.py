@@ -58,6 +58,18 @@ class Strand(Behavior):
         p.position = p.origin + arm * p.share + sideways
 
 
+_ROWS: dict[str, tuple[list[tuple[int, ...]], str]] = {
+    "points": ([(2,)], "an x and a y"),
+    "frames": ([()], "one number"),
+    "colors": ([(3,), (4,)], "RGB or RGBA"),
+    "waits": ([()], "one number"),
+}
+
+
+def _row_for(id: int, table: Table) -> int:
+    return id % maximum(table.shape[0], 1)
+
+
 def _column(description: str, unit: str = "") -> Param[Any, Any]:
     return Param(None, type=Table, unit=unit, description=description)
 
@@ -66,7 +78,8 @@ def _column(description: str, unit: str = "") -> Param[Any, Any]:
 class Mosaic(Behavior):
     """A picture made of particles: each birth takes the next row of some tables.
 
-    List it after any forces, which must not move a particle that waits.
+    A table that runs out starts again. List it after any forces, which must not move a particle
+    that waits.
     """
 
     points: Param[Table, Any] = Param(
@@ -75,7 +88,7 @@ class Mosaic(Behavior):
         description="An x and a y for each, from where it would have been born.",
     )
     frames: Param[Table | None, Any] = _column("A frame of the image for each.")
-    colors: Param[Table | None, Any] = _column("RGBA for each, multiplied in at birth.")
+    colors: Param[Table | None, Any] = _column("RGB or RGBA for each, to multiply `color`.")
     waits: Param[Table | None, Any] = _column("How long each keeps still, and lives longer.", "s")
     outward: Param[float, NumberValue] = Param(
         0, unit="px/s", at_birth=True, description="Added to the launch, away from the middle."
@@ -88,23 +101,31 @@ class Mosaic(Behavior):
     wait = Field(0.0)
 
     def _validate(self) -> None:
-        count = self.points.shape[0]
-        for name, width in (("points", (2,)), ("frames", ()), ("colors", (4,)), ("waits", ())):
-            if (table := self._values[name]) is not None and table.shape != (count, *width):
-                raise ValueError(f"{name} must have the shape {(count, *width)}, not {table.shape}")
+        for name, (widths, content) in _ROWS.items():
+            if (table := self._values[name]) is not None and table.shape[1:] not in widths:
+                raise ValueError(f"{name} needs {content} in each row, not the shape {table.shape}")
+
+    @property
+    def _gives_color(self) -> bool:
+        return self.colors is not None
+
+    def _tint_of(self, id: int) -> Color:
+        colors = self.colors
+        assert colors is not None
+        row = _row_for(id, colors)
+        red, green, blue, alpha = (colors[row, at] * 1.0 for at in range(4))
+        return Color(red, green, blue, where(colors.shape[1] > 3, alpha, 255.0))
 
     def spawn(self, p: Mote) -> None:
-        row = p.id % maximum(self.points.shape[0], 1)
+        row = _row_for(p.id, self.points)
         p.arm = Vec2(self.points[row, 0], self.points[row, 1])
         p.placed = where(self.rigid, p.arm.rotate(p.rotation) * p.size, p.arm.rotate(p.heading))
         p.position += p.placed
         p.velocity += p.placed.normalize() * self.outward
         if self.frames is not None:
-            p.frame = floor(self.frames[row])
-        if (colors := self.colors) is not None:
-            p.color = Color(*(own * colors[row, at] / 255 for at, own in enumerate(p.color)))
+            p.frame = floor(self.frames[_row_for(p.id, self.frames)])
         if self.waits is not None:
-            p.wait = self.waits[row]
+            p.wait = self.waits[_row_for(p.id, self.waits)]
             p.lifetime += p.wait
 
     def update(self, p: Mote, dt: float) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Sequence
 from typing import Any, ClassVar
 
+from motes.color import Color
 from motes.compiler import is_motes
 from motes.outside import note_definition
 from motes.params import BUILT_IN_GROUPS, Declared, Param, labels
@@ -51,6 +52,15 @@ class Behavior(Declared):
 
     def _have_last_word(self, p: Mote, dt: float) -> None:
         """For one with passes, act in each sub-step after every `collide`."""
+
+    @property
+    def _gives_color(self) -> bool:
+        """Whether it has a `_tint_of` each birth."""
+        return False
+
+    def _tint_of(self, id: int) -> Color:
+        """What multiplies a particle's colour for all its life, even where that is a gradient."""
+        raise NotImplementedError
 
     def spawn(self, p: Mote) -> None:
         """Set up a new particle."""

@@ -21,6 +21,7 @@ from motes.params import (
     built_in,
     derived,
     finite,
+    values_within,
     with_traits,
 )
 from motes.shapes import Arc, Circle, Floats, Line, Polygon, Polyline, Rect, Shape, is_constant
@@ -86,6 +87,11 @@ class EmitterPath(Declared):
         value = self._values[name]
         return PerCycle(value) if name == "progress" and not isinstance(value, float) else value
 
+    @derived("progress", numbers=False)
+    def _repeats(self) -> bool:
+        values = values_within(self._values["progress"])
+        return any(isinstance(value, Curve) and value.repeat for value in values)
+
     @derived("shape")
     def _is_closed(self) -> bool:
         shape = self.shape
@@ -126,7 +132,7 @@ class EmitterPath(Declared):
     def _distance(self, start: float, end: float) -> float:
         """From one progress to another soon after, without a repeating curve's jump back."""
         change = where(self._is_closed, end - start, clamp(end, 0.0, 1.0) - clamp(start, 0.0, 1.0))
-        return where(change < -0.5, change + 1, change) * self._length
+        return where(self._repeats & (change < -0.5), change + 1, change) * self._length
 
 
 def _points_of(shape: Shape) -> Floats:

@@ -237,9 +237,11 @@ def outside_of(settings: Settings) -> OutsideState | None:
 
 def columns_of(settings: Settings, kept: Kept = frozenset()) -> Columns:
     kind = settings.params
-    owners = field_owners(type(kind), *map(type, acting_behaviors(settings)))
+    behaviors = acting_behaviors(settings)
+    owners = field_owners(type(kind), *map(type, behaviors))
     # A colour curve would wipe out the colour taken from a parent or an image, unless it is kept.
-    inherits = settings.inherit_color or getattr(settings.shape, "_gives_color", False)
+    givers = (getattr(each, "_gives_color", False) for each in (settings.shape, *behaviors))
+    inherits = settings.inherit_color or any(givers)
     extras = kept | {"tint"} if inherits and "color" in curved_names(kind) else kept
     params = _EMITTERS_PARAMS | params_to_give(type(kind))
     segments = settings.trail.segments if settings.trail else 0

@@ -219,6 +219,9 @@ class StepRules:
         state.set(x=state.origin.x, y=state.origin.y, vx=vx, vy=vy)
         if settings.shape is not None:
             self._sample_shape(starts.get("shapeless", False))
+        for behavior in self.behaviors:
+            if behavior._gives_color:
+                self.tint = _tinted(behavior._tint_of(state.id), self.tint)
         for name in ("lifetime", "size", "height", "color", "alpha", "frame", "rotation"):
             self._feed(name)
         state.set(rotation=self.values["rotation"] + turn)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from motes.params import drop_writers, holders_of
 from motes.particles import Behavior, Settings
+from motes.scene import Placement
 from motes.simulation._companions import Companion
 from motes.simulation._emitter import Emitter, Membership, has_finished
 from motes.simulation._following import Followed
@@ -74,9 +75,9 @@ def set_followed(emitter: Emitter, followed: Followed | None) -> None:
     object.__setattr__(emitter, "_followed_thing", followed)
 
 
-def scales_of(emitter: Emitter) -> tuple[float, float]:
-    """From its own frame to the world, along x and y. They are 1 outside a playing effect."""
-    return emitter._placement[:2]
+def placement_of(emitter: Emitter) -> Placement:
+    """From its own frame to the world. Outside a playing effect, they are the same."""
+    return emitter._placement
 
 
 def points_up(emitter: Emitter) -> bool:
