@@ -58,20 +58,12 @@ class Event:
     is_sum: bool = False  # whether it came from `Visit.accumulate`
 
 
-@dataclass
-class Hints:
-    """Advice on memory, which an engine may take. It changes no result."""
+Ordered = dict[int, tuple[Any, ...]]
+"""Advice that an engine may take, and that changes no result: some numbers are quicker to compute
+for all rows first, in the order that the table of this number gives.
 
-    scattered: set[int] = field(default_factory=set)
-    """Large tables, in which one row's reads are far from the next one's."""
-    ordered: dict[int, tuple[Any, ...]] = field(default_factory=dict)
-    """Numbers that are quicker to compute for all rows first, in the order that a table gives.
-
-    The table has `ORDER_PARTS` parts of one length, a multiple of 16 and more than the rows: the
-    row for each turn, the turn of each row, and then room for the engine to keep the numbers.
-    """
-
-
+That has `ORDER_PARTS` parts of one length, a multiple of 16 and more than the rows: the row for
+each turn, the turn of each row, and then room for the engine to keep the numbers."""
 ORDER_PARTS = 6
 
 _ORDER = attrgetter("order")
@@ -196,7 +188,7 @@ class Graph:
     keep: Node
     flag: Node
     events: Sequence[Event]
-    hints: Hints = field(default_factory=Hints)
+    ordered: Ordered = field(default_factory=dict)
     nodes: list[Node] = field(init=False)  # all that the outputs need, in a valid order
 
     def __post_init__(self) -> None:
@@ -230,7 +222,7 @@ class Graph:
         stores = {name: self.stores[name] for name in names if name in self.stores}
         if list(stores) == list(self.stores):
             return self
-        return Graph(stores, self.keep, self.flag, self.events, self.hints)
+        return Graph(stores, self.keep, self.flag, self.events, self.ordered)
 
     def __str__(self) -> str:
         names: dict[Node, str] = {}

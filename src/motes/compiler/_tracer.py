@@ -26,7 +26,7 @@ from numpy.typing import NDArray
 from motes.compiler import _purity
 from motes.compiler._errors import Caution, Place, TraceError, issue_cautions, located, users_place
 from motes.compiler._followed import FollowedNumber
-from motes.compiler._graph import Event, Graph, GraphBuilder, Hints, Node
+from motes.compiler._graph import Event, Graph, GraphBuilder, Node
 from motes.compiler._numbers import Traced, common_type, convert, map_leaves, select, type_of
 from motes.compiler._operations import Type
 from motes.compiler._visit import Body, State, Visit, run_body
@@ -66,10 +66,9 @@ def record(body: Body, tracer: Tracer) -> Graph:
     events = [Event(node(e.when), tuple(map(node, e.words)), e.is_sum) for e in tracer.events]
     ordered = {
         table: tuple(value._node for value in values if isinstance(value, Traced))
-        for table, values in tracer.hints.ordered.items()
+        for table, values in tracer.ordered.items()
     }
-    hints = Hints(tracer.hints.scattered, ordered)
-    return Graph(changed, node(tracer.keep), node(tracer.flag), events, hints)
+    return Graph(changed, node(tracer.keep), node(tracer.flag), events, ordered)
 
 
 @dataclass

@@ -15,7 +15,7 @@ from typing import Any, TypeVar
 from numpy.typing import NDArray
 
 from motes.compiler._errors import Place, located
-from motes.compiler._graph import Event, Hints
+from motes.compiler._graph import Event, Ordered
 from motes.compiler._numbers import apply, convert, type_of
 from motes.compiler._operations import INT_MIN, Type
 
@@ -36,7 +36,7 @@ class Visit(ABC):
         self.keep: Any = True
         self.flag: Any = False
         self.events: list[Event] = []
-        self.hints = Hints()
+        self.ordered: Ordered = {}
 
     @abstractmethod
     def index(self) -> Any:

@@ -19,7 +19,7 @@ from array import array
 from collections.abc import Iterable
 
 from motes.compiler import Graph, Layout, Loop, Node
-from motes.engines._hints import OrderedValues
+from motes.engines._ordered import OrderedValues
 from motes.lowlevel import I32, Struct
 
 PROGRAM = Struct(

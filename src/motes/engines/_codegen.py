@@ -23,8 +23,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from motes.compiler import INT_MIN, Graph, Layout, Node
-from motes.engines._hints import Lookahead, OrderedValues
 from motes.engines._lowering import WORDS, Lowering, from_words, to_words
+from motes.engines._ordered import OrderedValues
 from motes.engines._storage import PADDING, RECORD, RECORD_WORDS
 from motes.lowlevel import (
     I8,
@@ -93,26 +93,17 @@ def _visit_rows(
     index = Variable(before + code.constant(I32, range(LANES)))
     rows.find_columns()
     end = rows.zero + rows.count
-
-    def compute(nodes: Iterable[Node], ahead: int = 0) -> Expr:
-        """For the vector so many rows on. Gives its active lanes."""
-        flipped = index.get() + ahead if ahead else index.get()
-        active = (flipped < limit).to(I32)
-        for node in nodes:
+    earlier = OrderedValues(graph, appends)
+    with code.repeat(lambda: rows.source.get() < end, at_least_once=True):
+        active = (index.get() < limit).to(I32)
+        for node in rows.in_turn(graph, earlier.nodes, values):
             if node.op == "load":
-                values[node] = from_words(rows.load(node.detail, ahead), node.type)
-            elif node.op == "index":
-                values[node] = (flipped ^ INT_MIN) + rows.ordinal
-            elif node in earlier:
-                values[node] = earlier.value_of(node, record, (flipped ^ INT_MIN) + rows.ordinal)
+                values[node] = from_words(rows.load(node.detail), node.type)
+            elif node.op == "index" or node in earlier:
+                row = (index.get() ^ INT_MIN) + rows.ordinal
+                values[node] = earlier.value_of(node, record, row) if node in earlier else row
             elif node.varies:
                 lowering.lower([node], active)
-        return active
-
-    earlier = OrderedValues(graph, appends)
-    lookahead = Lookahead(graph, earlier.nodes, lowering, record, compute)
-    with code.repeat(lambda: rows.source.get() < end, at_least_once=True):
-        active = compute(rows.in_turn(graph, lookahead.advance(), values))
         index.add(LANES)
         flags.set(flags.get() | values[graph.flag] & active)
         output(
@@ -154,9 +145,8 @@ class _RowCursor:
         """Some of a graph's nodes, in the order in which to give them their `values`."""
         return nodes
 
-    def load(self, column: str, ahead: int = 0) -> Expr:
-        row = self.source.get() + ahead if ahead else self.source.get()
-        return self._columns[column].at(row, I32).load(WORDS)
+    def load(self, column: str) -> Expr:
+        return self._columns[column].at(self.source.get(), I32).load(WORDS)
 
     def store(self, changed: dict[str, Expr], kept: Expr) -> None:
         """Write the lanes whose bits are set in `kept`, and go on to the next vector."""

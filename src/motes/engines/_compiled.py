@@ -19,9 +19,9 @@ from motes.compiler import INT_MAX, Layout
 from motes.engines._bytecode import header_field, program_for
 from motes.engines._codegen import kernel_function
 from motes.engines._engine import Engine, EngineName, KernelSource
-from motes.engines._hints import ordered_function
 from motes.engines._interpreter import BLOCK, interpreter
 from motes.engines._kernel import Batch, Kernel, Output
+from motes.engines._ordered import ordered_function
 from motes.engines._storage import COUNT, PENDING, RecordTable, address_of
 from motes.lowlevel import (
     HAS_THREADS,

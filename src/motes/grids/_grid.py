@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 import math
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, NoReturn, Self
 
 import numpy as np
@@ -296,9 +297,7 @@ class _ReadableValues(dict[str, Any]):
 
 
 def _read_grid(reading: Reading) -> Grid:
-    visit = current_visit.get()
-    assert visit is not None
-    reader = _kernel_reader(visit, reading.table)
+    reader = GridReader(partial(reading.source.read, reading.table))
     header, stand_in = reader.header, object.__new__(reading.detail)
     values = _ReadableValues(
         {name: getattr(header, name) for name in ("cell", "diffusion", "decay")},
@@ -315,13 +314,7 @@ def _reader_of(grid: Grid, visit: Visit) -> GridReader:
     if "_reader" in vars(grid):
         reader: GridReader = vars(grid)["_reader"]
         return reader
-    return _kernel_reader(visit, visit.subject.table_of_grid(grid))
-
-
-def _kernel_reader(visit: Visit, table: Any) -> GridReader:
-    if isinstance(table, int):
-        visit.hints.scattered.add(table)
-    return GridReader(lambda index, type: visit.read(table, index, type))
+    return GridReader(partial(visit.read, visit.subject.table_of_grid(grid)))
 
 
 def deposit(visit: Visit, grid: Any, amount: Any, point: Any) -> None:

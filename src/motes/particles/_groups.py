@@ -7,12 +7,13 @@ from typing import Any, TypeVar
 
 from motes._spelling import suggest
 from motes.compiler import convert, located, map_leaves, type_of
+from motes.math import clamp, log
 from motes.particles._columns import Scope
 from motes.particles._other import source_for
 from motes.particles._record import signal
 from motes.particles._sights import Query, formula_for
 from motes.particles._state import ParticleState
-from motes.spatial import Group, sum_over_groups
+from motes.spatial import Group, node_count, sum_over_groups
 from motes.vector import Vec2
 
 T = TypeVar("T")
@@ -25,7 +26,7 @@ class OtherGroups:
         self, state: ParticleState, scope: Scope, weight: Any, softening: Any, ratio: Any, of: Any
     ) -> None:
         for name, number in (("softening", softening), ("ratio", ratio)):
-            if type_of(number) is None:
+            if type_of(number) is None and not (name == "ratio" and number is None):
                 problem = f"the {name} of p.groups is a number, not {number!r}"
                 raise state.visit.refuse(located(problem))
         source, scope = source_for(state, scope, of, "p.groups")
@@ -37,6 +38,10 @@ class OtherGroups:
         # Rounded just as theirs are, or those on one spot would seem to be a little apart.
         middle = state.previous_position + state.previous_velocity * (state.dt * 0.5)
         self._point = state.vector("x", "y") if state.in_pass else middle
+        if ratio is None:
+            # The more groups there are, the more of their errors cancel.
+            many = node_count(state.visit, self._tables) / 8000
+            ratio = clamp(0.33 + 0.021 * log(many), 0.33, 0.4)
         self._softening, self._ratio = convert(softening, "float"), convert(ratio, "float")
 
     def sum(self, term: Callable[[Group], T]) -> T:

@@ -291,7 +291,7 @@ class Mote:
         *,
         weight: str | None = None,
         softening: float = 0,
-        ratio: float = 1 / 3,
+        ratio: float | None = None,
         of: Linkable | None = None,
     ) -> OtherGroups:
         """All the others, for a force of any reach: the near ones singly, and the far in groups.
@@ -299,6 +299,7 @@ class Mote:
         weight: the name of a field that has each one's, such as a mass; by default 1.
         softening: the distance below which the force no longer grows, if there is one.
         ratio: the most that a group's radius may be of its distance. Less is exacter, and slower.
+            By default it is about a third.
         """
         return OtherGroups(self._state, self._scope, weight, softening, ratio, of)
 

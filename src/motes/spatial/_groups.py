@@ -58,6 +58,12 @@ class Group(NamedTuple):
     covariance: tuple[float, float, float]  # the means of x * x, x * y and y * y about that centre
 
 
+def node_count(visit: Visit, tables: Sequence[Any]) -> int:
+    """About one and a half for each particle."""
+    count: int = visit.read(tables[0], SKIP, "int")
+    return count
+
+
 def sum_over_groups(
     visit: Visit,
     tables: Sequence[Any],
@@ -76,7 +82,7 @@ def sum_over_groups(
         first = node * 2 + row if row else node * 2
         return visit.read(nodes, first * 4 + position, "int" if number == SKIP else "float")
 
-    end = word(0, SKIP)
+    end = node_count(visit, tables)
     own = -1 if row is None else visit.read(nodes, end * NODE_WORDS + row, "int")
 
     def visit_node(_: int, state: tuple[int, T]) -> tuple[int, T]:
@@ -93,7 +99,7 @@ def sum_over_groups(
     if row is not None and isinstance(order, int):
         sums: list[Any] = []
         map_leaves(sums.append, total)
-        visit.hints.ordered.setdefault(order, tuple(sums))
+        visit.ordered.setdefault(order, tuple(sums))
     return total
 
 
@@ -101,7 +107,7 @@ class Groups:
     """The tables that `sum_over_groups` reads.
 
     The first has the nodes, and then the node of each row. The second has the rows in the order of
-    the tree, as `Hints.ordered` asks.
+    the tree, as `Graph.ordered` asks.
     """
 
     def __init__(self, is_compiled: bool) -> None:

@@ -1,25 +1,18 @@
-"""How compiled code takes a graph's `Hints`. Both keep it from waiting for memory.
+"""How compiled code takes the advice in `Graph.ordered`.
 
-Rows lie in the order of birth, which has nothing to do with where they are. So reads of a large
-table by position miss the cache, and a vector has nothing else to do in the meantime.
-
-- For a few reads, `Lookahead` works out where they will be one vector early, and asks for those
-  lines. The rest of the present vector hides the wait.
-- A long walk through a tree cannot be foreseen. But neighbours take nearly the same one, so
-  `ordered_function` does only that part of the graph, for all rows in the order of the tree. The
-  kernel proper then looks the results up.
+Rows lie in the order of birth, which has nothing to do with where they are. So eight rows that walk
+a large tree side by side go eight ways, miss the cache, and wait for the longest walk. Neighbours
+take nearly the same one. `ordered_function` therefore does only that part of the graph, for all
+rows in the order of the tree, and the kernel proper looks the results up.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-
 from motes.compiler import ORDER_PARTS, Graph, Layout, Node, needed_by
 from motes.engines._lowering import WORDS, Lowering, from_words, to_words
 from motes.engines._storage import RECORD, RECORD_WORDS
-from motes.lowlevel import I32, I64, IN_BROWSER, LANES, POINTER, SIZE, Expr, Function, Variable
+from motes.lowlevel import I32, I64, LANES, POINTER, SIZE, Expr, Function
 
-_LARGE = 1 << 16  # words; a smaller table stays in the cache
 _ROOM = ORDER_PARTS - 2  # for the numbers of one table
 
 
@@ -34,10 +27,10 @@ class OrderedValues(dict[Node, tuple[int, int]]):
 
     def __init__(self, graph: Graph, appends: bool) -> None:
         self.nodes = graph.nodes  # those that the kernel proper needs
-        if appends or not graph.hints.ordered:
+        if appends or not graph.ordered:
             return
         present = set(graph.nodes)
-        for table, hinted in graph.hints.ordered.items():
+        for table, hinted in graph.ordered.items():
             used = [node for node in dict.fromkeys(hinted) if node in present and node.varies]
             if len(used) <= _ROOM:
                 self.update({node: (table, part) for part, node in enumerate(used, 2)})
@@ -85,58 +78,3 @@ def _compute_in_order(record: Expr, layout: Layout, table: int, parts: dict[Node
                 lowering.lower([node], code.constant(WORDS, -1))
         for node, part in parts.items():
             words.at(length * part + turn, I32).store(to_words(lowering.values[node], node.type))
-
-
-class Lookahead:
-    """The part of a graph that leads to its scattered reads, which runs a vector ahead of the rest.
-
-    Making one writes the code for a store's first vector.
-    """
-
-    def __init__(
-        self,
-        graph: Graph,
-        nodes: list[Node],
-        lowering: Lowering,
-        record: Expr,
-        compute: Callable[[Iterable[Node], int], object],
-    ) -> None:
-        """`compute` lowers some of the `nodes`, for the vector so many rows on."""
-        self._values, self._record, self._compute = lowering.values, record, compute
-        self._reads = _foreseeable_reads(nodes, graph.hints.scattered)
-        self._early = [n for n in needed_by(read.operands[0] for read in self._reads) if n.varies]
-        done = {node for node in self._early if node.operands}  # a column is simply loaded again
-        self._late = [node for node in nodes if node not in done]
-        self._carried: dict[Node, Variable] = {}
-        if self._reads:
-            compute(self._early, 0)
-            used = {*graph.outputs, *(operand for node in self._late for operand in node.operands)}
-            self._carried = {n: Variable(self._values[n]) for n in self._early if n in done & used}
-
-    def advance(self) -> list[Node]:
-        """Write the early part for the next vector. Returns what is left to do for this one."""
-        if self._reads:
-            present = {node: variable.get() for node, variable in self._carried.items()}
-            self._compute(self._early, LANES)
-            for read in self._reads:
-                words, size = _table_of(self._record, read.detail)
-                with words.code.when(size > _LARGE):
-                    for lane in range(LANES):
-                        words.at(self._values[read.operands[0]].lane(lane), I32).prefetch()
-            for node, variable in self._carried.items():
-                variable.set(self._values[node])
-            self._values.update(present)
-        return self._late
-
-
-def _foreseeable_reads(nodes: list[Node], tables: set[int]) -> list[Node]:
-    """Those whose index waits for no loop, and for no other such read."""
-    reads: list[Node] = []
-    slow: set[Node] = set()
-    for node in nodes if tables and not IN_BROWSER else ():  # which has no way to ask
-        if node.op in ("loop", "result") or not slow.isdisjoint(node.operands):
-            slow.add(node)
-        elif node.op == "read" and node.varies and node.detail in tables:
-            slow.add(node)
-            reads.append(node)
-    return reads
