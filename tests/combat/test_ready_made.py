@@ -292,3 +292,16 @@ def test_a_random_colour_is_drawn_once_for_a_whole_text():
     texts = [world.play(effect).emitters[0].particles.color for _ in range(12)]
     assert all((colors == colors[0]).all() for colors in texts)
     assert len({colors[0].tobytes() for colors in texts}) == 2
+
+
+@pytest.mark.parametrize("frame", [1 / 144, 1 / 60, 1 / 25, 0])
+def test_a_beam_reaches_an_end_that_moves_away_in_every_frame(frame):
+    end = [20, 40]
+    world = played(beam((5, 40), end, width=2, glow=None), 1)
+    for emitter in world.emitters[1:]:
+        emitter.visible = False
+    for number in range(10):
+        end[:] = 25 + number * 7, 40 - number * 3
+        world.update(frame)
+        ys, xs = np.nonzero(picture(world)[..., 2] > 100)
+        assert abs(xs.max() - end[0]) <= 1 and abs(ys.min() - end[1]) <= 1

@@ -14,7 +14,7 @@ from motes.color import Color, ColorLike, as_color
 from motes.images import Sprite
 from motes.params import Curve, Domain, Gradient, PerCycle, Range, as_point, values_of
 from motes.particles import MAX_SECONDS, Glow, Ribbon
-from motes.simulation import Effect, Emitter, Followed, placement_of, set_followed
+from motes.simulation import Effect, Emitter, Followed, placement_of, set_followed, stretch_lines
 from motes.vector import Vec2
 
 _FLICKER = 0.06  # seconds that each line of particles lasts, before another takes its place
@@ -41,7 +41,9 @@ class _Aim(Followed):
         if values["heading"] != heading:
             settings.heading = heading
         for behavior in values["behaviors"]:
-            if isinstance(behavior, Strand) and values_of(behavior)["to"] != reach:
+            if isinstance(behavior, Strand) and (before := behavior.to) != reach:
+                # A step would do it too, but drawing lags a step behind, and a game may be paused.
+                stretch_lines(follower, behavior.points, reach[0] - before[0])
                 behavior.to = reach
 
 

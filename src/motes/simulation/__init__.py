@@ -11,6 +11,7 @@ from motes.simulation._access import (
     set_followed,
     set_loaded_from,
     settings_of,
+    stretch_lines,
 )
 from motes.simulation._companions import Accompanied, Companion, CompanionState, Lines
 from motes.simulation._effect import Effect, named
@@ -74,5 +75,6 @@ __all__ = [
     "set_loaded_from",
     "settings_of",
     "state_in",
+    "stretch_lines",
     "was_stopped",
 ]

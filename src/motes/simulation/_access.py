@@ -5,7 +5,10 @@ These are functions, because a kind may take over most of an emitter's public na
 
 from __future__ import annotations
 
+import math
 from pathlib import Path
+
+import numpy as np
 
 from motes.params import drop_writers, holders_of
 from motes.particles import Behavior, Settings
@@ -73,6 +76,18 @@ def followed_by(emitter: Emitter) -> Followed | None:
 
 def set_followed(emitter: Emitter, followed: Followed | None) -> None:
     object.__setattr__(emitter, "_followed_thing", followed)
+
+
+def stretch_lines(emitter: Emitter, points: int, distance: float) -> None:
+    """Lengthen at once the lines of so many particles each that lie along its heading."""
+    if (live := emitter._live_emitter()) is not None:
+        store = live.store
+        shifts = store.column("id") % points * (distance / (points - 1))
+        rows, angle = store.live.view(np.float32), math.radians(store.record.pose[2])
+        for name, share in (("x", math.cos(angle)), ("y", math.sin(angle))):
+            shift = (shifts * share).astype(np.float32)
+            rows[store.index[name]] += shift
+            rows[store.index[f"previous_{name}"]] += shift
 
 
 def placement_of(emitter: Emitter) -> Placement:
