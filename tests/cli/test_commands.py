@@ -13,6 +13,7 @@ import motes
 from motes._kinds_file import load_kinds
 from motes.cli._app import execute
 from motes.cli._viewer import Viewer
+from motes.demos import SUMMARIES
 
 KINDS = """
 from motes import Param, Particle
@@ -121,7 +122,8 @@ def test_run_asks_which_of_several_sketches(cli):
 
 def test_every_listed_demo_records(cli):
     names = [line.split()[0] for line in cli("demo")[1].splitlines()]
-    assert names == ["fountain", "fireworks", "timing", "dodge", "shooter", "cloth", "gallery"]
+    assert names == list(SUMMARIES)
+    assert {"fountain", "fireworks", "timing", "dodge", "shooter", "gallery"} <= set(names)
     for name in names:
         assert cli(f"demo {name} --record a.png --seconds 0.2") == (0, "Wrote a.png\n", "")
         assert frames_of("a.png")[0][0].std(axis=(0, 1)).any()

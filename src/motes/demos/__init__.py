@@ -16,8 +16,11 @@ SUMMARIES = {
     "timing": "One motion at 15, 60 and 144 Hz; timers, pause and slow motion.",
     "dodge": "A game: follow the mouse, and keep clear of the red balls.",
     "shooter": "A bullet-hell level: the ship follows the mouse; hold a button to fire.",
+    "pit": "Sand heaps up and balls roll down it; pour and stir with the mouse.",
+    "water": "A tank to stir, fill and tilt.",
     "cloth": "A banner in the wind: drag it to tear it; the right button cuts.",
     "slime": "Two slime moulds weave networks; feed or poison them with the mouse.",
+    "life": "Particle life: five species, whose likings make cells that crawl.",
     "gallery": "Browse the presets.",
 }
 

@@ -1,5 +1,7 @@
 """Particle life: a few species, each drawn to or fleeing the others, make cells that crawl."""
 
+from typing import Any
+
 import numpy as np
 import pygame
 
@@ -24,7 +26,7 @@ class Cell(StandardParticle):
     def update(self, p: Mote, dt: float) -> None:
         super().update(p, dt)
 
-        def feel(other: Mote) -> tuple[Vec2, Vec2]:
+        def feel(other: Any) -> tuple[Vec2, Vec2]:
             offset = other.position - p.previous_position
             share = offset.length() / self.sight
             liked = self.liking[p.species, other.species]

@@ -1,5 +1,7 @@
 """A ball pit and a sand heap. The left button pours, and the right one stirs."""
 
+from typing import Any
+
 import pygame
 
 from motes import Bounce, Choice, Circle, Collide, Emitter, Line, Range, Rect, Sketch
@@ -23,7 +25,7 @@ class Pit(Sketch):
             Bounce(Rect(0, -200, 960, 770), inside=True, radius=2, restitution=0, friction=0.6),
             Bounce([self.spoon, *self.ramps], radius=5, restitution=0.2),
         ]
-        falling = {
+        falling: dict[str, Any] = {
             "lifetime": None,
             "image": "disc",
             "gravity": (0, 900),
