@@ -14,7 +14,12 @@ ALLOWED = {(*color, 255) for color in PALETTE} | {(0, 0, 0, 0)}
 
 
 def embers(y_up=False, filters=(), **settings):
-    look = {"size": 20, "color": motes.Choice("orange", "#40a0ff"), "speed": Range(10, 60)}
+    look = {
+        "image": "disc",
+        "size": 20,
+        "color": motes.Choice("orange", "#40a0ff"),
+        "speed": Range(10, 60),
+    }
     return Effect(Emitter(**look, **settings), y_up=y_up, filters=filters)
 
 
@@ -50,6 +55,13 @@ def test_pixel_art_fills_its_picture_though_a_faint_halo_is_far_larger(tmp_path,
     motes.export(effect, tmp_path / "a.png", size=(48, 48), filters=Pixelate(1))
     rows, columns = np.nonzero(frames_in(tmp_path / "a.png")[0][..., 3])
     assert 0 < rows.min() < 7 and 40 < rows.max() < 47 and 0 < columns.min() < 7
+
+
+def test_pixel_art_does_not_thin_out_half_way_through_a_loops_fade(tmp_path):
+    effect, options = embers(burst=9, lifetime=None, alpha=0.8), {"seconds": 1, "fps": 8}
+    motes.export(effect, tmp_path / "a.apng", loop=True, filters=Pixelate(2), **options)
+    filled = [(frame[..., 3] > 0).sum() for frame in frames_in(tmp_path / "a.apng")]
+    assert min(filled) > 0.7 * max(filled)
 
 
 def test_an_effects_own_filters_are_used_and_its_glow_is_not_cut_off(tmp_path):

@@ -5,12 +5,13 @@ from __future__ import annotations
 import functools
 import math
 from collections.abc import Callable, Iterable, Sequence
+from typing import Any
 
 import numpy as np
 
 from motes._export._run import Run
 from motes._export._timing import LONGEST_LIFE, EffectTiming
-from motes.filters import Filter
+from motes.filters import Filter, cell_size_of
 from motes.render import Camera, Canvas, filter_together
 from motes.simulation import Effect, Emitter
 
@@ -74,12 +75,18 @@ class FadingSource(FrameSource):
             self.runs, self._starts = self.runs[-1:], self._starts[-1:]
         super().wind_to(time)
 
+    def draw(self, canvas: Canvas, camera: Camera, filters: Sequence[Filter] = ()) -> None:
+        self._is_pixel_art = cell_size_of(filters) is not None
+        super().draw(canvas, camera, filters)
+
     def _draw_runs(self, canvas: Canvas, camera: Camera) -> None:
         if len(self.runs) == 1:
             self.runs[0].world.draw(canvas, camera)
             return
-        share = (1 - math.cos(math.pi * self._time / self._fade)) / 2
+        share: Any = (1 - math.cos(math.pi * self._time / self._fade)) / 2
         pixels = canvas.buffer  # premultiplied, so they can be averaged
+        if self._is_pixel_art:  # half of a cell would be none, so each changes at its own moment
+            share = np.random.default_rng(0).random((*pixels.shape[:2], 1)) < share
         mixed = np.full(pixels.shape, 0 if canvas.hdr else 0.5, np.float32)
         for run, weight in zip(self.runs, (1 - share, share), strict=True):
             canvas.clear()

@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 
 from motes.lowlevel import FLOAT, I8, I16, I32, LANES, SIZE, Expr
 from motes.render._blending import LIGHTS
-from motes.render._glare import thinness_of
+from motes.render._glare import GLARE, thinness_of
 from motes.render.compiled._blocks import (
     ONE,
     PaintMode,
@@ -139,7 +139,8 @@ class TilePainter:
         run = self.pitch >> 2
         coverage = (strength.coverage.view(I32) >> 16).to(FLOAT) * (1 / ONE) if strength else 1.0
         self._brush.paint([(block, run)], halves, coverage)
-        for channel in range(3 if self._mode.blend in LIGHTS else 4):
+        fetched = 0 if self._mode.format == GLARE else 3 if self._mode.blend in LIGHTS else 4
+        for channel in range(fetched):  # glare is small enough to stay in the cache
             block.at(self._ahead).at(run * channel).at(16).prefetch()
 
     def _products(self, texels: Expr, weights: list[Expr], columns: ColumnTaps) -> Expr:

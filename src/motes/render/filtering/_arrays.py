@@ -93,9 +93,12 @@ class ArrayWorkbench(Workbench):
         return self._target.planes if self._target.format.floats else self._target.words[None]
 
     def _copy_target(self, reach: float) -> NDArray[Any]:
-        """Only the pixels within reach are copied; the system finds no memory for the rest."""
+        """Only the pixels within reach are copied."""
         stored = self._stored()
-        copy = np.empty(stored.shape, stored.dtype)
+        room = self._stores.get("target")
+        if room is None or room.size < stored.size:
+            room = self._stores["target"] = np.empty(stored.size, np.int32)
+        copy: NDArray[Any] = room[: stored.size].view(stored.dtype).reshape(stored.shape)
         for box in self._on_target(reach).tolist():
             self._in_target(copy, box)[:] = self._in_target(stored, box)
         return copy

@@ -20,7 +20,7 @@ from motes.render.filtering._blur import WIDEST, blurred, halved
 from motes.render.filtering._steps import FloatImage, Reader, Site, Step, Texel, unchanged
 from motes.render.filtering._workbench import Workbench
 
-_SHARES = 1.5, 0.8, 0.7  # of the three blurs, from the narrowest
+_SHARES = 2.2, 1.2, 1.0  # of the three blurs, from the narrowest
 _BRIGHTEST = 6  # times white; any more would show where a blur ends
 _CEILING = 0.8  # that a glow of strength 1 tends to, so that it keeps its hue and does not clip
 _OVER_ITSELF = 0.25  # the share of the glow that is added to what is already white

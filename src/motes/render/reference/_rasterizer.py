@@ -73,7 +73,8 @@ def _draw_one(shape: Patch, box: Box, drawing: Pass, texture: Texture, pixels: P
         source = shade(texture, shape.frame, u, v, color)
         row, column = top - pixels.top, box.left - pixels.left
         at = slice(row, row + len(y)), slice(column, column + len(x))
-        _blend(drawing.blend, pixels, at, source, shape.alpha, coverage, thinness_of(shape))
+        thinness = thinness_of(shape) if pixels.format == GLARE else None
+        _blend(drawing.blend, pixels, at, source, shape.alpha, coverage, thinness)
 
 
 def _draw_many(shapes: Patch, boxes: Box, drawing: Pass, texture: Texture, pixels: Pixels) -> None:
@@ -91,10 +92,12 @@ def _draw_many(shapes: Patch, boxes: Box, drawing: Pass, texture: Texture, pixel
     order = covered[order]
     source = shade(texture, shapes.frame[order], u[order], v[order], color[order])
     row, column = row[order] - pixels.top, column[order] - pixels.left
-    alpha, coverage, thinness = shapes.alpha[order], coverage[order], thinness_of(shapes)[order]
+    alpha, coverage = shapes.alpha[order], coverage[order]
+    thinness = thinness_of(shapes)[order] if pixels.format == GLARE else None
     for now in map(slice, [0, *ends], ends):
         at, colors = (row[now], column[now]), [channel[now] for channel in source]
-        _blend(drawing.blend, pixels, at, colors, alpha[now], coverage[now], thinness[now])
+        thin = None if thinness is None else thinness[now]
+        _blend(drawing.blend, pixels, at, colors, alpha[now], coverage[now], thin)
 
 
 def _blend(
