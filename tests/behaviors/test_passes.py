@@ -381,3 +381,38 @@ def test_update_cannot_be_a_pass():
             @step_pass
             def update(self, p, dt):
                 pass
+
+
+def test_a_pass_meets_the_moments_that_fell_in_the_step_of_birth():
+    class Fuse(Behavior):
+        marks = Field(0, shared=True)
+
+        @step_pass(max_dt=STEP / 4)
+        def burn(self, p, dt):
+            p.marks += p.at(0) + 10 * p.at(0.005)
+
+        @step_pass(substep="last")
+        def smoke(self, p, dt):
+            p.marks += 100 * p.at(0.005)
+
+        def collide(self, p, dt):  # which newborns do take
+            p.marks += 1000 * p.at(0.005)
+
+    world = World(engine="numpy")
+    emitter = world.add(Emitter(burst=1, rate=410, behaviors=[Fuse()]))
+    world.step(3)
+    emitter.stop()
+    world.step(2)
+    assert emitter.particles.marks.tolist() == [1111] * 21
+
+
+def test_the_last_little_hops_of_a_bounce_are_not_reported_in_substeps_either():
+    def speeds(*more):
+        world, contacts = World(engine="numpy"), []
+        floor = Bounce(Rect(-50, 20, 100, 50), restitution=0.5)
+        ball = Emitter(burst=1, lifetime=None, speed=0, gravity=(0, 900), behaviors=[floor, *more])
+        world.add(ball).on_contact = contacts.extend
+        world.step(45)
+        return [contact.speed for contact in contacts]
+
+    assert speeds(Fine()) == pytest.approx(speeds(), rel=0.01) and len(speeds()) == 4

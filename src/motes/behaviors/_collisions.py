@@ -174,7 +174,8 @@ def _resolve(p: Mote, surfaces: list[Surface | TargetsSurface], dt: float) -> No
     state, coasted = state_of(p), p.previous_velocity
     if (drag := state.drag()) is not None:  # drag turns round with the particle; forces do not
         coasted = coasted * exp(-(drag * dt))
-    solver = Solver(surfaces, (p.velocity - coasted) * (1 / maximum(dt, TINY)), dt)
+    step = dt if state.part is None else dt / (state.part.end - state.part.start)
+    solver = Solver(surfaces, (p.velocity - coasted) * (1 / maximum(dt, TINY)), dt, step)
     touches = MAX_CONTACTS if state.reports_contacts and solver.bounces else 1
     move = solver.solve(p.previous_position, p.position, p.velocity, p.alive, touches)
     p.position, p.velocity = move.end, move.velocity

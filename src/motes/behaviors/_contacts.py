@@ -62,6 +62,7 @@ class Solver(NamedTuple):
     surfaces: Sequence[Surface | TargetsSurface]
     acceleration: Vec2
     dt: float
+    step: float  # the same, or the seconds of the step that this is a sub-step of
 
     @property
     def bounces(self) -> bool:
@@ -99,7 +100,7 @@ class Solver(NamedTuple):
         place = where(buried, move.start, hit.point - lag * (1 - share))
 
         # Resting and sliding are contacts too, but of no interest to a game.
-        pressure = maximum(-self.acceleration.dot(normal), 0.0) * self.dt
+        pressure = maximum(-self.acceleration.dot(normal), 0.0) * self.step
         strikes = (rebound.approach > pressure) & ((height > hit.skin * 2) | negate(rebound.rests))
         reported = dies | (strikes & negate(buried | hit.glides))
         point = place - normal * where(buried, 0.0, material.radius)

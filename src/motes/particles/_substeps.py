@@ -62,15 +62,24 @@ class SubstepRules(StepRules):
         behavior, label = self.behaviors[task.owner], self.columns.labels[task.owner]
         before = self._resume()
         self.state.in_pass = True
-        if behavior._step_passes[task.name].substep != "each":  # it stands for the whole step
-            self.state.age_before, self.state.age = self._stored_age(1), self._stored_age()
-        is_repeat = signal(self.visit, "repeat") > 0  # in which no moment comes again
-        self.state.age_before = where(is_repeat, self.state.age, self.state.age_before)
+        self._choose_moments(whole_step=behavior._step_passes[task.name].substep != "each")
         p = Mote(self.state, self.columns.scopes[task.owner], derive_key(0, f"{label}.{task.name}"))
         call, alive = partial(getattr(behavior, task.name), p, self.state.dt), self.values["alive"]
         self.visit.run(lambda: alive and call(), self.values, type(behavior))
         self._note_teleport()
         self._finish(before, before)
+
+    def _choose_moments(self, whole_step: bool) -> None:
+        """Set the ages between which `p.at` and `p.every` are true, so a pass meets each once."""
+        state, visit = self.state, self.visit
+        if whole_step:
+            state.age_before, state.age = self._stored_age(steps_ago=1), self._stored_age()
+        is_young = (state.step - visit.load("born", "int") == 1) & (
+            state.age_before <= self.step_seconds
+        )
+        is_first = is_young & (whole_step or signal(visit, "substep") == 0)
+        since = where(is_first, 0.0, state.age_before)  # it took no pass in the step of its birth
+        state.age_before = where(signal(visit, "repeat") > 0, state.age, since)
 
     def substep(self) -> None:
         before = self._resume()
