@@ -38,12 +38,15 @@ def sheet(columns, rows, **params):
     return cloth((0, 0, 5 * (columns - 1), 5 * (rows - 1)), columns, rows, gravity=DOWN, **params)
 
 
-def hanging_rope():
-    world = world_with(line := rope((0, 0), (300, 0), 31, gravity=DOWN))
+def hanging_rope(count, length):
+    world = world_with(line := rope((0, 0), (length, 0), count, gravity=DOWN))
     world.step(600)
-    length = line.particles.y[-1]
-    text = f"A rope of 31 particles and 300 px, let fall from level, hangs {length:.1f} px long."
-    return marked(text, "3%", abs(length / 300 - 1) <= 0.03)
+    hangs = line.particles.y[-1]
+    text = (
+        f"A rope of {count} particles and {length} px, let fall from level, "
+        f"hangs {hangs:.1f} px long."
+    )
+    return marked(text, "3%", abs(hangs / length - 1) <= 0.03)
 
 
 def resting_cloth():
@@ -82,14 +85,20 @@ def ropes_of(count):
     return world_with(*(rope((x, 0), (x, 300), 31, gravity=DOWN) for x in range(count))).step
 
 
+def rope_of(count):
+    return world_with(rope((0, 0), (0, 3 * count), count, gravity=DOWN)).step
+
+
 def figures():
-    yield hanging_rope()
+    yield hanging_rope(31, 300)
+    yield hanging_rope(200, 600)
     yield resting_cloth()
     for scene, count, what in (
         (cloth_of, 2000, "particles of cloth"),
         (torn_cloth_of, 2000, "particles of cloth, with a death at each step,"),
         (hub_of, 1000, "links to one hub"),
         (ropes_of, 10, "ropes of 31"),
+        (rope_of, 100, "particles in one rope"),
     ):
         few, many = least_seconds(scene(count), scene(10 * count))
         text = (

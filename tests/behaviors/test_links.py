@@ -484,3 +484,51 @@ def test_the_frozen_game_opens_with_its_links_and_a_damaged_one_is_refused():
     links._running()._links.lengths[0] = math.nan
     with pytest.raises(ValueError, match="lengths must be finite"):
         World.from_bytes(world.to_bytes(), engine="numpy")
+
+
+@pytest.mark.parametrize(("count", "length"), [(50, 100), (200, 600), (400, 1000)])
+def test_a_long_or_fine_rope_hangs_at_its_length(count, length):
+    world, emitter, _ = hung(rope((0, 0), (0, length), count, gravity=DOWN))
+    world.step(240)
+    assert emitter.particles.y[-1] == pytest.approx(length, rel=0.012)
+
+
+def test_a_particle_that_splits_off_has_no_links():
+    class Drip(motes.Behavior):
+        def update(self, p, dt):
+            if (p.id == 1) & p.at(0.02):
+                p.split()
+
+    emitter = rope((0, 0), (0, 10), 2, gravity=DOWN, behaviors=[Drip()], substeps=4)
+    hung(emitter, "numpy")[0].step(20)
+    assert emitter.particles.y[1] < 11 and emitter.particles.y[2] > 30
+
+
+def test_adding_pair_by_pair_is_the_same_as_adding_arrays():
+    def added(one_by_one):
+        _, emitter, links = linked([0, 3 + 4j, 10.1, 20j, 7, 1e30], "numpy")
+        emitter.kill([2])
+        a, b = np.array([(0, 1), (1, 2), (4, 3), (3, 9), (0, 5), (-4, 0)], np.int32).T
+        for length in (None, 2):
+            for pair in zip(a, b.tolist(), strict=True) if one_by_one else [(a, b)]:
+                links.add(*pair, length)
+            links.add([0], [4], 1)
+        return links.pairs.tolist(), links.lengths.tolist()
+
+    assert added(True) == added(False) and len(added(True)[0]) == 10
+
+
+def test_one_links_can_style_many_ropes_and_a_mistake_leaves_it_alone():
+    style = Links(width=5)
+    with pytest.raises(TypeError, match="colour"):
+        rope((0, 0), (0, 40), 5, behaviors=[style], colour="red")
+    assert style.rows == 0
+    (first,), (second,) = (rope((0, 0), (0, 40), n, behaviors=[style]).behaviors for n in (5, 9))
+    assert first is style and (len(first), len(second), second.width) == (4, 8, 5)
+
+
+def test_giving_a_net_the_shape_that_it_has_does_not_mend_it():
+    _, _, links = hung(rope((0, 0), (0, 40), 5), "numpy")
+    links.remove(1, 2)
+    links.down = (0, 10)
+    assert len(links) == 3

@@ -17,7 +17,7 @@ from motes.behaviors._link_set import (
     PinList,
     Reals,
 )
-from motes.compiler import INT_MAX, INT_MIN
+from motes.compiler import INT_MAX, INT_MIN, type_of
 from motes.params import LARGEST, Table, table_over
 from motes.vector import Vec2
 
@@ -56,6 +56,17 @@ def _matched(**arrays: NDArray[Any]) -> list[NDArray[Any]]:
         given = ", ".join(f"{name} has the shape {shape}" for name, shape in shapes.items())
         raise ValueError(f"give one value for all links or one for each, but {given}")
     return [array.ravel() for array in np.broadcast_arrays(*arrays.values())]
+
+
+def is_one_link(a: Any, b: Any, length: Any) -> bool:
+    """Whether these are plain numbers that `as_links` would accept. It takes far less time."""
+    return bool(
+        type_of(a) == type_of(b) == "int"
+        and INT_MIN <= a <= INT_MAX
+        and INT_MIN <= b <= INT_MAX
+        and a != b
+        and (length is None or (type_of(length) in ("int", "float") and 0 <= length <= LARGEST))
+    )
 
 
 def as_links(a: ArrayLike, b: ArrayLike, length: ArrayLike | None) -> LinkList:

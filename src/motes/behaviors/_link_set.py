@@ -7,6 +7,7 @@ only once a linked particle has been born or has died, or a link has come or gon
 
 from __future__ import annotations
 
+import math
 import operator
 from typing import Any, NamedTuple
 
@@ -108,6 +109,7 @@ class LinkSet(Companion):
     def _take(self, links: LinkList, pins: PinList) -> None:
         self._links, self._pins = links, pins
         self._new_links: list[LinkList] = []  # kept apart, so that adding one costs little
+        self._new_pairs: list[tuple[int, int, float]] = []  # those added singly since then
         self._new_pins: list[PinList] = []
         self._seen: tuple[int, int] | None = None  # the emitter's count and serial, when located
         self._ends = self._joined = np.zeros((0, 2), np.int32)  # indices; and those not unborn
@@ -120,7 +122,33 @@ class LinkSet(Companion):
     def add(self, links: LinkList) -> None:
         if (links.lengths < 0).any():
             links = self._measured(links, self._indices_of(links.pairs))
+        self._gather_pairs()
         self._new_links.append(links)
+
+    def add_one(self, a: Any, b: Any, length: Any) -> bool:
+        """A shortcut for `add`, as games add links in loops. False if it cannot measure it."""
+        if length is None:
+            one, other = self._point_of(a), self._point_of(b)
+            if one is None or other is None:
+                return False
+            across, down = other[0] - one[0], other[1] - one[1]
+            length = min(LARGEST, math.sqrt(across * across + down * down))
+        self._new_pairs.append((a, b, length))
+        return True
+
+    def _point_of(self, id: int) -> tuple[float, float] | None:
+        store = self.live.store
+        living = store.column("id")
+        row = living.searchsorted(np.int32(id))
+        if row == len(living) or living[row] != id:
+            return None
+        return store.column("x").item(row), store.column("y").item(row)
+
+    def _gather_pairs(self) -> None:
+        if self._new_pairs:
+            rows, self._new_pairs = np.array(self._new_pairs, float), []
+            pairs, lengths = rows[:, :2].astype(np.int32), rows[:, 2].astype(np.float32)
+            self._new_links.append(LinkList(pairs, lengths))
 
     def pin(self, pins: PinList) -> None:
         if (pins.ways == WHERE_BORN).any():
@@ -148,14 +176,20 @@ class LinkSet(Companion):
         self._catch_up()
         return self._pins
 
+    @property
+    def hangs_from_emitter(self) -> bool:
+        return set(self.pins.ways.tolist()) == {ON_EMITTER}
+
     def segments(self) -> NDArray[np.float32]:
         """The x and the y, for each of `links`, of its two ends; NaN for one yet to be born."""
         self._catch_up()
         return self._points_at(self._ends)
 
     def _catch_up(self) -> None:
-        if not all(map(operator.is_, _recipe_in(self._values), self._recipe)):
+        if (recipe := _recipe_in(self._values)) != self._recipe:
             self.rewind()
+        self._recipe = recipe  # an equal table is then the same one, and not compared again
+        self._gather_pairs()
         record = self.live.store.record
         seen = record.count, record.serial  # for one serial, particles can only become fewer
         if self._new_links or seen != self._seen:

@@ -9,6 +9,7 @@ particle is braked too, as is one on a link of over twice its length, so that a 
 
 from __future__ import annotations
 
+import math
 from typing import Any
 
 import numpy as np
@@ -21,6 +22,7 @@ from motes.behaviors._link_input import (
     as_pins,
     check_recipe,
     crossed_by,
+    is_one_link,
     pairs_among,
 )
 from motes.behaviors._link_set import (
@@ -52,6 +54,8 @@ from motes.particles import Behavior, Field, Mote, state_of, step_pass, without_
 from motes.simulation import Accompanied, companions_of
 from motes.vector import Vec2, _Pair
 
+SUBSTEPS = 16
+
 # Shares of an error that a sub-step corrects. With a stronger spring, a slack rope never rests.
 _SPRING, _DAMPER, _SHOVE = 1.0, 0.4, 0.5
 _MOST_STRAIN = 1.0  # px, beyond which the force is at its limit
@@ -82,6 +86,14 @@ def _read_wiring(reading: Reading) -> _Wiring:
     return _Wiring(reading)
 
 
+def substeps_to_hang(count: int, length: float, gravity: float, stretch: float) -> float:
+    """The fewest in 1/60 s with which a rope stretches by only that share of its length.
+
+    A link gives `2 * gravity * dt**2 / _SPRING` for each particle below it, as each has two links.
+    """
+    return math.sqrt(count * (count - 1) * gravity / (_SPRING * stretch * length)) / 60
+
+
 def _unseen(param: Param[Any, Any]) -> Param[Any, Any]:
     """A parameter that kernels do not read."""
     return with_traits(param, affects="nothing")
@@ -104,7 +116,7 @@ class Links(Behavior):
     )
     substeps: Param[int, int] = _unseen(
         Param(
-            16,
+            SUBSTEPS,
             type=int,
             min=1,
             max=256,
@@ -161,11 +173,11 @@ class Links(Behavior):
         Without a `length` each keeps the distance that it has. A link to a particle that is yet to
         be born waits for it, and one to a particle that has died is left out.
         """
-        links = as_links(a, b, length)
-        if (running := self._running()) is not None:
-            running.add(links)
-        else:
-            self.starting_links = appended(self.starting_links, np.column_stack(links))
+        if (running := self._running()) is None:
+            rows = np.column_stack(as_links(a, b, length))
+            self.starting_links = appended(self.starting_links, rows)
+        elif not (is_one_link(a, b, length) and running.add_one(a, b, length)):
+            running.add(as_links(a, b, length))
 
     def remove(self, a: ArrayLike, b: ArrayLike | None = None) -> int:
         """Take away the links between `a` and `b`, or all those of `a`. Returns how many went."""

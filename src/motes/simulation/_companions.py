@@ -59,6 +59,11 @@ class Companion(ABC):
         """Have kernels read a table in the place of one among its behaviour's parameters."""
         self.live.use_tables({self._tables[id(stand_in)]: table})
 
+    @property
+    @abstractmethod
+    def hangs_from_emitter(self) -> bool:
+        """Whether the emitter alone holds the particles, so that they go along as it teleports."""
+
     @abstractmethod
     def rewind(self) -> None:
         """Be as it was made."""
