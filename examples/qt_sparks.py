@@ -31,7 +31,10 @@ class Sparks(QWidget):
     def paintEvent(self, event):
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(9, 11, 24))
-            painter.drawImage(0, 0, self.image)
+            # Hide, and then add. In Qt's usual mode, which does both, bright light overflows.
+            for mode in QPainter.CompositionMode_DestinationOut, QPainter.CompositionMode_Plus:
+                painter.setCompositionMode(mode)
+                painter.drawImage(0, 0, self.image)
 
 
 application = QApplication()

@@ -1,7 +1,7 @@
 """Play motes in a browser: python examples/browser/serve.py
 
-The first run fetches Pyodide with npm, and NumPy for it with pip, into `runtime`. Every run puts
-the installed motes there too. This folder is then a static site, which any web host can serve.
+The first run fetches Pyodide with npm, and NumPy and micropip for it with pip, into `runtime`.
+Every run puts the installed motes there too. This folder is then a static site, for any web host.
 """
 
 import argparse
@@ -21,7 +21,7 @@ from pathlib import Path
 
 SITE = Path(__file__).resolve().parent
 RUNTIME = SITE / "runtime"
-PYODIDE, NUMPY = "314.0.8", "2.6.0rc1"
+PYODIDE, NUMPY, MICROPIP = "314.0.8", "2.6.0rc1", "0.11.1"
 PYTHON, PLATFORM = "3.14", "pyemscripten_2026_0_wasm32"  # those of that Pyodide
 PARTS = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json")
 PARTS += ("python_stdlib.zip",)
@@ -29,7 +29,10 @@ PARTS += ("python_stdlib.zip",)
 
 def fetch_runtime():
     """Unless these versions are there already."""
-    listing, versions = RUNTIME / "runtime.json", {"pyodide": PYODIDE, "numpy": NUMPY}
+    listing, versions = (
+        RUNTIME / "runtime.json",
+        {"pyodide": PYODIDE, "numpy": NUMPY, "micropip": MICROPIP},
+    )
     if listing.exists() and json.loads(listing.read_text())["versions"] == versions:
         return
     if (npm := shutil.which("npm")) is None:
@@ -41,7 +44,7 @@ def fetch_runtime():
         pip += ["--only-binary=:all:", f"--python-version={PYTHON}", f"--platform={PLATFORM}"]
         for command in (
             [npm, "pack", "--loglevel=error", f"pyodide@{PYODIDE}"],
-            [*pip, f"numpy=={NUMPY}"],
+            [*pip, "--no-deps", f"micropip=={MICROPIP}", f"numpy=={NUMPY}"],
         ):
             if subprocess.run(command, cwd=folder, stdout=subprocess.DEVNULL).returncode:
                 sys.exit(f"Could not fetch {command[-1]}.")
@@ -50,8 +53,9 @@ def fetch_runtime():
         with tarfile.open(folder / f"pyodide-{PYODIDE}.tgz") as package:
             for name in PARTS:
                 (RUNTIME / name).write_bytes(package.extractfile(f"package/{name}").read())
-        (wheel,) = folder.glob("numpy-*.whl")
-        shutil.copy(wheel, RUNTIME)
+        for wheel in folder.glob("*.whl"):
+            shutil.copy(wheel, RUNTIME)
+    (wheel,) = RUNTIME.glob("numpy-*.whl")
     listing.write_text(json.dumps({"versions": versions, "numpy": wheel.name}))
 
 

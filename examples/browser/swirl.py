@@ -1,26 +1,27 @@
 from playground import pointer
 
-from motes import Behavior, Curve, Emitter, Gradient, Range, Ring, Vec2
+from motes import Behavior, Curve, Emitter, Gradient, Range, Vec2
+from motes.math import sin
 
 
 class Swirl(Behavior):
+    def spawn(self, p):
+        arm = p.id % 3 * 120 + p.time * 110
+        p.velocity = Vec2.from_angle(arm + p.random() ** 3 * 70, 170)
+
     def update(self, p, dt):
         inward = Vec2(*pointer.position) - p.position
-        p.accelerate(inward.with_length(420))
-        if inward.length() < 90:  # too close: fling it sideways
-            p.accelerate(inward.rotate(90) * 14)
+        p.accelerate(inward.with_length(25))
+        p.accelerate(inward.rotate(90) * 0.1 * sin(p.age * 5))
 
 
 effect = Emitter(
-    rate=12_000,
-    shape=Ring((0, 0), 170, 200),
-    lifetime=Range(2, 4),
-    speed=110,
-    angle=Range(-25, 25),
-    drag=0.35,
+    rate=15_000,
+    lifetime=Range(2, 4.5),
+    drag=Range(0.05, 0.5),
     size=Range(1.5, 4),
-    color=Gradient("deepskyblue", "blueviolet", "tomato"),
-    alpha=Curve(0, 0.7, 0.6, 0),
+    color=Gradient("gold", "deeppink", "royalblue", "cyan"),
+    alpha=Curve(0.2, 0.8, 0.8, 0),
     blend="add",
     behaviors=[Swirl()],
 )

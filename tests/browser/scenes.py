@@ -118,7 +118,25 @@ def surfaces():
     return found
 
 
+def boxed(behavior):
+    walls = motes.Bounce(BOX, inside=True, radius=3, restitution=0)
+    return watch(added(crowd(behavior, walls, gravity=(0, 900), image="disc")))
+
+
+def ready_made():
+    sprite = np.arange(32 * 32 * 3).astype(np.uint8).reshape(32, 32, 3)
+    world = playing(motes.shatter(sprite))
+    world.play(motes.dissolve(sprite), at=(60, 0))
+    world.play(motes.floating_text("Hit 42"), at=(-60, 0))
+    world.play(motes.beam((-99, 50), (99, 70), jitter=9))
+    return watch(world)
+
+
 OTHERS = {
+    "Collide": lambda: boxed(motes.Collide()),
+    "Fluid": lambda: boxed(motes.Fluid()),
+    "Gravitation": lambda: watch(added(crowd(motes.Gravitation(2000), burst=3000, size=1))),
+    "ready-made": ready_made,
     "Flock": lambda: watch(added(crowd(motes.Flock(), speed=60))),
     "rope": lambda: watch(added(motes.rope((0, -90), (90, -90), 20, gravity=(0, 500)))),
     "cloth": lambda: watch(added(motes.cloth(BOX, 9, 7, gravity=(200, 500)))),

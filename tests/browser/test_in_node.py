@@ -14,11 +14,11 @@ import motes
 
 # Run there by pytest. Each random behaviour takes Pyodide a second, so it gets some of them.
 INSIDE = [
-    "tests/browser/inside/engine.py",
     "tests/lowlevel/test_every_operation.py",
     "tests/compiler/test_operations.py",
     "tests/compiler/test_kernels.py",
     *(f"tests/compiler/test_random_behaviors.py::test_engines_agree[{seed}]" for seed in range(12)),
+    "tests/browser/inside/engine.py",  # last, as it leaves memory 2 GiB large
 ]
 
 
@@ -43,12 +43,11 @@ def test_the_compilers_tests_pass_there(tmp_path):
 
 def test_micropip_installs_the_wheel_and_needs_nothing_else(tmp_path):
     need("hatchling")
-    lend(tmp_path, "micropip", "packaging")
     build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
     subprocess.run(build, cwd=ROOT, check=True, capture_output=True)
     (wheel,) = tmp_path.glob("*.whl")
     report = in_pyodide("tests/browser/inside/install.py", wheel, folder=tmp_path)
-    assert report.splitlines()[-1] == "site-packages wasm motes numpy"
+    assert report.splitlines()[-1] == "site-packages wasm micropip motes numpy"
 
 
 def test_outside_a_browser_it_says_what_it_needs():

@@ -140,3 +140,8 @@ def test_a_visit(page):
     source += f"raise SystemExit(json.dumps(fingerprints('presets', {names})))"
     found = json.loads(run(page, source).rpartition("SystemExit: ")[2])
     assert found == scenes.fingerprints("presets", names) | {"engine": "wasm"}
+
+    # The manual's program, which takes the stage over, as it draws after the page has.
+    manual = (ROOT / "docs" / "browser.md").read_text("utf-8")
+    assert run(page, f"{re.search('import js.*?(?=```)', manual, re.DOTALL)[0]}{GREEN_BALL}") == ""
+    assert comes_to(page, lambda rgb: rgb[..., 0] > 200, (150, 120), within=70)

@@ -131,6 +131,7 @@ def test_the_example_shows_sparks_at_the_mouse(host, modules, tmp_path):
     assert done.returncode == 0 and "Traceback" not in done.stderr, done.stderr
     screen = np.asarray(Image.open(picture).convert("RGB"), int)
     assert tuple(screen[480, 780]) == (9, 11, 24)
+    assert screen[148:153, 202:207].min() > 150  # its white heart, where light adds up past white
     ys, xs = np.nonzero(screen[..., 0] > 200)
     assert len(xs) > 40 and np.median(xs) == pytest.approx(205, abs=50)
     assert np.median(ys) == pytest.approx(150, abs=90)

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from motes._optional import needed_for
 from motes._ready_made._strokes import CAP_HEIGHT, strokes_of
 
 Plane = NDArray[np.floating[Any]]
@@ -124,7 +125,8 @@ def _host_face(font: Any) -> _HostFace:
 
 @functools.lru_cache(maxsize=32)
 def _file_face(path: str, size: int) -> _HostFace:
-    from PIL import ImageFont
+    with needed_for("A font file"):
+        from PIL import ImageFont
 
     try:
         large = ImageFont.truetype(path, 100)

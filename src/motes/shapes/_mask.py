@@ -161,7 +161,7 @@ class Mask(Shape):
         `font` is the path or file name of a TrueType or OpenType font. The default, Pillow's own,
         has few letters beyond ASCII.
         """
-        with needed_for("Mask.text"):
+        with needed_for("Mask.from_text"):
             from PIL import Image, ImageDraw, ImageFont
 
         if not isinstance(text, str):

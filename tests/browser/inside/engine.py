@@ -67,16 +67,6 @@ def test_memory_may_grow_between_steps_and_within_them():
     assert len(sizes) >= 9
 
 
-def test_addresses_past_two_gibibytes_work():
-    expected, ballast = film(sparks()), []
-    for size in (64 << 20, 1 << 20, 1 << 14, 512):  # until every gap below is full
-        while not ballast or ballast[-1].ctypes.data < 2**31 or len(ballast[-1]) != size:
-            ballast.append(np.empty(size, np.uint8))
-    world = sparks()
-    assert film(world) == expected
-    assert Canvas(80, 60).buffer.ctypes.data > 2**31
-
-
 def answer(number):
     code = Function(I32)
     code.leave(code.constant(I32, number))
@@ -135,7 +125,7 @@ def test_numpy_is_enough_for_every_name_and_for_files_and_saved_games(tmp_path):
     assert not any(map(importlib.util.find_spec, ["PIL", "platformdirs", "defusedxml", "rich"]))
     exec("from motes import *", {})
     motes.save(motes.preset("fire"), tmp_path / "fire.toml")
-    assert repr(motes.load(tmp_path / "fire.toml")) == repr(motes.preset("fire"))
+    assert repr(motes.load(tmp_path / "fire.toml").emitters) == repr(motes.preset("fire").emitters)
     world = sparks()
     world.step(9)
     assert film(World.from_bytes(world.to_bytes())) == film(world)
@@ -146,8 +136,9 @@ def test_numpy_is_enough_for_every_name_and_for_files_and_saved_games(tmp_path):
     [
         lambda file: Canvas(4, 4).save(file),
         lambda file: motes.export(motes.preset("dust"), file),
-        lambda file: motes.Mask.text("A"),
+        lambda file: motes.Mask.from_text("A"),
         lambda file: Emitter(image=file),
+        lambda file: motes.floating_text("9", font=file),
     ],
 )
 def test_what_needs_pillow_says_so(use, tmp_path):
@@ -155,3 +146,13 @@ def test_what_needs_pillow_says_so(use, tmp_path):
     with pytest.raises(ModuleNotFoundError, match=r'needs Pillow.*micropip.install\("pillow"\)'):
         use(file)
     assert file.read_bytes() == b"kept"
+
+
+def test_addresses_past_two_gibibytes_work():
+    expected, ballast = film(sparks()), []
+    for size in (64 << 20, 1 << 20, 1 << 14, 512):  # until every gap below is full
+        while not ballast or ballast[-1].ctypes.data < 2**31 or len(ballast[-1]) != size:
+            ballast.append(np.empty(size, np.uint8))
+    assert film(sparks()) == expected
+    assert answer(5)() == 5
+    assert Canvas(80, 60).buffer.ctypes.data > 2**31

@@ -4,7 +4,12 @@ import sys
 from importlib import metadata
 from pathlib import Path
 
-import micropip
+import pyodide_js
+
+(installer,) = Path("examples/browser/runtime").glob("micropip-*.whl")
+await pyodide_js.loadPackage(str(installer.resolve()))  # noqa: F704
+
+import micropip  # noqa: E402
 
 sys.path = [folder for folder in sys.path if not folder.endswith("/src")]
 wheel = Path(sys.argv[1])

@@ -38,8 +38,8 @@ class PyodidePage(Page):
     """A page, a worker or Node.js that runs Pyodide. No text is evaluated, so any policy suits."""
 
     def __init__(self) -> None:
-        js, self._ffi = import_module("js"), import_module("pyodide.ffi")
-        emscripten = import_module("pyodide_js")._module
+        js, emscripten = import_module("js"), import_module("pyodide_js")._module
+        self._to_js, self._bytes = import_module("pyodide.ffi").to_js, js.Uint8Array
         self._api, self._table = js.WebAssembly, emscripten.wasmTable
         self._imports, self._null = js.Object.new(), js.JSON.parse("null")
         env = self._imports.env = js.Object.new()
@@ -47,14 +47,18 @@ class PyodidePage(Page):
         # Code that ran on some other memory might trap, which Pyodide does not survive.
         mark = ctypes.create_string_buffer(b"motes")
         seen = js.Uint8Array.new(env.memory.buffer, ctypes.addressof(mark), len(mark))
-        if seen.to_bytes() != mark.raw:
+        if bytes(list(seen)) != mark.raw:
             raise RuntimeError("the memory that Pyodide shows is not Python's")
 
+    def _copied(self, module: bytes) -> Any:
+        """By way of a list, as Pyodide turns bytes that lie past 2 GiB into zeros."""
+        return self._bytes.new(self._to_js(list(module)))
+
     def accepts(self, module: bytes) -> bool:
-        return bool(self._api.validate(self._ffi.to_js(module)))
+        return bool(self._api.validate(self._copied(module)))
 
     def install(self, module: bytes) -> int:
-        compiled = self._api.Module.new(self._ffi.to_js(module))
+        compiled = self._api.Module.new(self._copied(module))
         instance = self._api.Instance.new(compiled, self._imports)
         slot: int = self._table.grow(1)
         self._table.set(slot, getattr(instance.exports, ENTRY))
