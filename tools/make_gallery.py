@@ -48,8 +48,8 @@ SHOTS = {
     "blood": Shot((35, 0), 1.3, 0.15, 1.4, 0.9),
     "splash": Shot((0, -65), 1.2, 0.3, 1.6, 1.3),
     "debris": Shot((0, -60), 1, 0.3, 2.2, 1.8),
-    "shockwave": Shot((0, 0), 0.7, 0.36, 1.4, 1),
-    "pickup": Shot((0, -10), 1.7, 0.2, 1.2, 0.9),
+    "shockwave": Shot((0, 0), 0.65, 0.42, 1.4, 1),
+    "pickup": Shot((0, -10), 1.5, 0.16, 1.2, 0.9),
     "heal": Shot((0, -70), 1.4, 0.55, 2, 1.6),
     "level_up": Shot((0, -110), 0.95, 0.6, 2.4, 2),
     "teleport": Shot((0, -90), 1.1, 0.52, 1.8, 1.4),
@@ -59,8 +59,8 @@ SHOTS = {
     "confetti": Shot((0, -110), 0.9, 0.5, 2.8, 3),
     "fireball": Shot((-75, 0), 1.3, 1, 1),
     "shield": Shot((0, 0), 1.4, 2),
-    "lightning": Shot((160, 0), 0.9, 1, 1),
-    "beam": Shot((160, 0), 0.8, 1, 1),
+    "lightning": Shot((165, 0), 0.8, 1, 1),
+    "beam": Shot((160, 0), 0.72, 1, 1),
     "dash": Shot((-80, 0), 1.4, 1, 1),
     "fire": Shot((0, -112), 1.1, 2),
     "smoke": Shot((30, -150), 0.9, 4),
@@ -273,7 +273,7 @@ def make_picture(name: str) -> Path:
     path.parent.mkdir(parents=True, exist_ok=True)
     if name == "hero":
         path = DOCS / "images" / "hero.webp"
-        write_webp("fireworks", HERO, (640, 380), 50, path)
+        write_webp("fireworks", HERO, (640, 380), 45, path)
     elif name == "light":
         sheet = Image.new("RGB", (5 * SIZE[0], -(-len(SHOTS) // 5) * SIZE[1]), "white")
         for index, each in enumerate(SHOTS):

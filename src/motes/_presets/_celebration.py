@@ -22,7 +22,7 @@ from motes import (
 def fireworks() -> Effect:
     """A rocket bursts at the point, and two smaller ones beside it; the trails end in crackle."""
     sphere = 1 - Range(0, 1) * Range(0, 0.9)  # seen flat, a shell is densest at its rim
-    gold = Gradient("#ffe696", "#ffaa1e", "#f05a0a")
+    gold = Gradient("#fff0b4", "#ffbe3c", "#f5690f")
     glitter = Emitter(
         name="glitter", speed=Range(0, 22), gravity=(0, 45), lifetime=Range(0.3, 1),
         size=Range(2, 4.5), color=gold, alpha=Curve(1, 0.4, 1, 0.3, 1, 0),
@@ -34,12 +34,12 @@ def fireworks() -> Effect:
     )
     heat = Emitter(  # flies with each star, and makes it white-hot
         name="heat", inherit_velocity=1, drag=2, gravity=(0, 60), lifetime=1.4, size=Curve(4, 5, 4),
-        color="#ffeedd", alpha=Curve(0.25, 0.9, 0.8, 0), blend="add", trail=Trail(0.2, 2, 0.5),
+        color="#ffeedd", alpha=Curve(0.25, 0.9, 0.8, 0), blend="add", trail=Trail(0.3, 3, 0.5),
     )
     stars = Emitter(
         name="fireworks", speed=380 * sphere, drag=2, gravity=(0, 60), lifetime=Range(1.4, 2.1),
         size=Curve(6, 6.5, 5), alpha=Curve({0.8: 1, 1: 0.7}), inherit_color=True,
-        trail=Trail(0.8, 6, width=1, end_width=0.15, end_alpha=0.35), glow=Glow(5, 0.16),
+        trail=Trail(0.8, 6, width=1, end_width=0.15, end_alpha=0.35), glow=Glow(4, 0.09),
         behaviors=[
             SubEmitter(heat, on="birth"), SubEmitter(glitter, on="life", rate=Curve(0, 5, 12)),
             SubEmitter(crackle, count=4, chance=0.6),
@@ -70,7 +70,7 @@ def fireworks() -> Effect:
 
     return Effect(
         flash, stars, small, heart, heat, glitter, crackle,
-        rocket("rocket", 0, -90, stars, Choice("#f5145a", "#2850ff", "#a01ef5")),
+        rocket("rocket", 0, -90, stars, Choice("#f5145a", "#2860ff", "#aa2dfa")),
         rocket("left", 0.45, -115, small, Choice("#00be50", "#00b978", "#46be0a")),
         rocket("right", 0.8, -65, small, Choice("#ff5a0a", "#f57800", "#f52d14")),
     )

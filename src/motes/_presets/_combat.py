@@ -1,9 +1,7 @@
 """Blows and shots."""
 
-from typing import Any
-
-from motes import AlignToVelocity, Arc, Curve, Effect, Emitter, Glow, Range, SubEmitter
-from motes._presets._parts import cel, crisp, flare, grow, needles, spray, star
+from motes import Arc, Curve, Effect, Emitter, Glow, Range
+from motes._presets._parts import banded, cel, crisp, flare, grow, needles, spray, star
 
 # The recipes are shown in the gallery, where a keyword on each line would be too long to read.
 # fmt: off
@@ -13,14 +11,13 @@ def hit() -> Effect:
     """A blow lands: a white flash, a jagged star that splinters, a ring and sparks."""
     peak = 0.035
 
-    def band(name: str, color: str, size: float, seconds: float, **more: Any) -> Emitter:
-        look = {"burst": 0, "behaviors": [AlignToVelocity()], **more}
-        return cel(name, "burst", color, grow(size * 0.7, size), lifetime=seconds,
-                   inherit_velocity=1, **look)
+    def band(name: str, color: str, size: float, seconds: float) -> Emitter:
+        return cel(name, "burst", color, grow(size * 0.7, size), lifetime=seconds)
 
-    # The star's slight drift turns it, and its bands with it, a new way each time.
-    edge, core = band("edge", "#eb3214", 215, 0.23), band("core", "#ffffff", 125, 0.2)
-    bands = [SubEmitter(edge, on="birth"), SubEmitter(core, on="birth")]
+    stars = banded(
+        band("edge", "#eb3214", 215, 0.23), band("hit", "#ffb91e", 172, 0.22),
+        band("core", "#ffffff", 125, 0.2), delay=peak, speed=1,  # a new way round each time
+    )
     return Effect(
         flare("light", "glow", "#ff7814", grow(140, 260), 0.7, lifetime=0.3),
         cel("ring", "wave", "#ffaa28", grow(70, 190), 0.7, delay=peak + 0.02, lifetime=0.24),
@@ -28,11 +25,7 @@ def hit() -> Effect:
                 speed=Range(800, 1300), drag=10, lifetime=Range(0.14, 0.24)),
         needles("sparks", Range("#ff500f", "#ffbe28"), 20, 6, burst=16, delay=peak,
                 speed=Range(300, 750), drag=6, gravity=(0, 500), lifetime=Range(0.3, 0.55)),
-        edge,
-        band("hit", "#ffb91e", 172, 0.22, burst=1, delay=peak, speed=1,
-             behaviors=[AlignToVelocity(), *bands]),
-        core,
-        cel("flash", "dot", "#ffffff", grow(70, 40), lifetime=0.06),
+        *stars, cel("flash", "dot", "#ffffff", grow(70, 40), lifetime=0.06),
     )
 
 
@@ -77,8 +70,8 @@ def muzzle_flash() -> Effect:
             lifetime=0.22, position=(30, 0), angle=0, speed=420, drag=8),
         needles("sparks", Range("#ff6414", "#ffd23c"), 30, 4.5, burst=10, angle=Range(-20, 20),
                 speed=Range(600, 1500), drag=8, lifetime=Range(0.12, 0.3)),
-        band("edge", "#f04b0f", 0.04), band("muzzle_flash", "#ffbe28", 0.22),
-        band("core", "#ffffff", 0.45),
+        *banded(band("edge", "#f04b0f", 0.04), band("muzzle_flash", "#ffbe28", 0.22),
+                band("core", "#ffffff", 0.45), angle=Range(-4, 4), speed=1),
     )
 
 
@@ -86,8 +79,8 @@ def blood() -> Effect:
     """A wound: a splat that tears apart, and drops thrown along +x."""
 
     def splat(name: str, color: str, cut: float) -> Emitter:
-        return cel(name, "splat", color, grow(50, 190), cut, lifetime=0.45, angle=0, speed=150,
-                   drag=7, gravity=(0, 300), rotation=-14, pivot=(0.35, 0.5))
+        return cel(name, "splat", color, grow(50, 190), cut, lifetime=0.45, drag=3,
+                   gravity=(0, 90), pivot=(0.35, 0.5))
 
     mist = Emitter(
         name="mist", burst=7, angle=Range(-50, 30), speed=Range(40, 420), drag=7, gravity=(0, 90),
@@ -101,7 +94,7 @@ def blood() -> Effect:
               speed=Range(120, 520), drag=2.5, lifetime=Range(0.35, 0.8)),
         spray("blood", Range("#c80f23", "#ff2837"), 15, burst=20, delay=0.03, angle=Range(-65, 12),
               speed=Range(180, 620), drag=2.5, lifetime=Range(0.4, 0.8)),
-        splat("shade", "#8c051e", 0.03), splat("splat", "#cd0f28", 0.2),
-        splat("shine", "#ff3741", 0.62),
+        *banded(splat("shade", "#8c051e", 0.03), splat("splat", "#cd0f28", 0.2),
+                splat("shine", "#ff3741", 0.62), angle=Range(-45, -5), speed=110),
         cel("flash", "burst", "#ffe6e1", grow(20, 84), lifetime=0.08, rotation=Range(0, 360)),
     )

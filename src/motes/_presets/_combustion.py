@@ -8,7 +8,6 @@ from motes import (
     Curve,
     Effect,
     Emitter,
-    Glow,
     Gradient,
     Line,
     Normal,
@@ -137,7 +136,7 @@ def explosion() -> Effect:
 
 def sparks() -> Effect:
     """A welder's shower of sparks, which split, and bounce on a floor 120 px below the point."""
-    cooling = Gradient({0: "#fff0b4", 0.16: "#ffbe32", 0.55: "#ff7d0f", 1: "#e6370a"})
+    cooling = Gradient({0: "#fff0b4", 0.15: "#ffb428", 0.45: "#ff690a", 1: "#e12d0a"})
     light = Emitter(
         name="light", rate=30, lifetime=0.1, image="glow", size=Range(110, 240), color="#ff8c28",
         alpha=Curve(0.25, 0.1),
@@ -150,8 +149,8 @@ def sparks() -> Effect:
     shower = Emitter(
         name="sparks", rate=Curve(420, 90, 520, 200, 60, 420, seconds=1, repeat=True),
         angle=Normal(-90, 50), speed=Range(160, 560), gravity=(0, 900), drag=1,
-        lifetime=Range(0.25, 1.4), size=Range(3, 6) * Curve(1, 1, 0.5), color=cooling,
-        trail=Trail(0.08, 3, end_width=0.2, end_alpha=0.6), glow=Glow(3, 0.15),
+        lifetime=Range(0.25, 1.4), size=Range(3.5, 7) * Curve(1, 1, 0.5), color=cooling,
+        trail=Trail(0.08, 3, end_width=0.2, end_alpha=0.8),
         behaviors=[
             Bounce(Line((-2000, 120), (2000, 120)), Range(0.25, 0.55), 0.1, relative=True),
             SubEmitter(splinters, count=5, chance=0.25),

@@ -94,6 +94,6 @@ def shockwave() -> Effect:
                 speed=Range(700, 1500), drag=6, lifetime=Range(0.25, 0.5)),
         glints("motes", Range("#6e5aff", "#8ce1ff"), 28, burst=26, delay=peak,
                speed=Range(300, 950), drag=5, lifetime=Range(0.45, 0.85)),
-        Emitter(name="heart", burst=1, lifetime=peak + 0.12, image="glint", color="#f0faff",
-                size=Curve({0: 0, 0.5: 70, 0.64: 30, 0.75: 340, 1: 0}), glow=Glow(1.3, 0.35)),
+        Emitter(name="heart", burst=1, lifetime=peak + 0.12, image="star", color="#f0faff",
+                size=Curve({0: 0, 0.5: 110, 0.64: 50, 0.75: 440, 1: 0}), glow=Glow(1.3, 0.35)),
     )

@@ -76,7 +76,7 @@ def flock() -> Effect:
     birds = Emitter(
         name="flock", burst=110, shape=Circle((0, 0), 150), along_normal=True,
         angle=Range(30, 110), speed=120, lifetime=None, image="bird", size=Range(15, 21),
-        height=wings * 24, alpha=Curve(0, 1, seconds=0.3), color=Range("#324b96", "#5f7dd2"),
+        height=wings * 24, alpha=Curve(0, 1, seconds=0.3), color=Range("#3750a5", "#6482dc"),
         behaviors=[
             Flock(52, separation=1, alignment=0.8, cohesion=0.5, limit=6, speed=Range(100, 135)),
             Attractor((0, 0), 150, relative=True), Turbulence(110, scale=60, speed=1),

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from motes import AlignToVelocity, Curve, Emitter, Erosion, Glow, Range, Stretch
+from motes import AlignToVelocity, Curve, Emitter, Erosion, Glow, Range, Stretch, SubEmitter
 
 # The recipes are shown in the gallery, where a keyword on each line would be too long to read.
 # fmt: off
@@ -77,3 +77,13 @@ def star(name: str, color: str, size: float, **more: Any) -> Emitter:
         name=name, burst=1, image="glint", color=color, rotation=grow(-45, 0),
         size=Curve({0: size / 5, 0.2: size, 1: 0}, ease="out"), **more,
     )
+
+
+def banded(edge: Emitter, middle: Emitter, core: Emitter, **launch: Any) -> list[Emitter]:
+    """Three cels as one shape, which points the way that `middle` is launched."""
+    for band in (edge, core):
+        band.burst, band.inherit_velocity, band.behaviors = 0, 1, [AlignToVelocity()]
+    for name, value in launch.items():
+        setattr(middle, name, value)
+    middle.behaviors = [AlignToVelocity(), *(SubEmitter(band, on="birth") for band in (edge, core))]
+    return [edge, middle, core]

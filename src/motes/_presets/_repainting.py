@@ -46,7 +46,7 @@ def repaint(emitters: Sequence[Emitter], main: Emitter, color: Color) -> None:
         emitter.color = _map_colors(emitter.color, partial(change, emitter.blend == "add"))
 
 
-def _chroma(color: Color) -> int:
+def _chroma(color: Color) -> float:
     return max(color[:3]) - min(color[:3])
 
 

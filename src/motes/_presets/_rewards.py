@@ -28,13 +28,13 @@ def pickup() -> Effect:
     return Effect(
         flare("light", "glow", "#ffa014", grow(60, 170), 0.7, lifetime=0.45),
         cel("intake", "wave", "#ffc828", Curve(90, 16, ease="in"), 0.6, lifetime=peak + 0.02),
-        cel("ring", "wave", "#ffaa14", grow(20, 115), 0.55, delay=peak, lifetime=0.36),
-        needles("rays", "#ffd23c", 30, 7, burst=8, delay=peak, angle=22.5, speed=480, drag=7,
+        cel("ring", "wave", "#ffaa14", grow(20, 92), 0.6, delay=peak, lifetime=0.26),
+        needles("rays", "#ffd23c", 34, 6, burst=8, delay=peak, angle=22.5, speed=800, drag=9,
                 lifetime=0.32, behaviors=[Fan(spacing=45, count=8), AlignToVelocity()]),
-        star("edge", "#f5820a", 150, **pop), star("star", "#ffd732", 118, **pop),
-        star("core", "#ffffff", 76, **pop),
         glints("pickup", Range("#ff960f", "#ffeb78"), 24, burst=12, delay=peak,
                speed=Range(110, 340), drag=6, gravity=(0, -260), lifetime=Range(0.45, 0.85)),
+        star("edge", "#f5820a", 150, **pop), star("star", "#ffd732", 118, **pop),
+        star("core", "#ffffff", 76, **pop),
     )
 
 

@@ -100,7 +100,7 @@ def galaxy() -> Effect:
     star = 1.3 + Range(0, 1.5) * Range(0, 1.5)
     twinkle = Choice(*(Curve(1, 0.3, 1, seconds=s, repeat=True) for s in (1, 1.5, 3)))
     return Effect(
-        layer("halo", 56, 5, "alpha", shape=arms(20), size=Range(90, 135), alpha=0.22,
+        layer("halo", 56, 5, "alpha", shape=arms(20), size=Range(90, 135), alpha=0.32,
               color=Range("#191e96", "#2d198c")),
         layer("gas", 110, 11, "alpha", shape=arms(23), size=Range(60, 110), alpha=0.14,
               color=Range("#1e50e6", "#6432c8"), **cloud),

@@ -47,7 +47,9 @@ def wave(x: Plane, y: Plane) -> Plane:
     depth = np.minimum(
         inward / 0.17, 0.2 + inward / (0.17 + 0.5 * tooth**2 * wobble(around, 31, 1))
     )
-    return np.minimum((1 - depth) * (0.76 + 0.24 * wobble(around, 11, 4)), (0.98 - radius) * 14)
+    return np.asarray(
+        np.minimum((1 - depth) * (0.76 + 0.24 * wobble(around, 11, 4)), (0.98 - radius) * 14)
+    )
 
 
 def blast(x: Plane, y: Plane) -> Plane:
@@ -77,7 +79,7 @@ def splat(x: Plane, y: Plane) -> Plane:
     arm = np.minimum(0.028 + 0.34 * left**3 + 0.025 * (1 - left) ** 4 - aside, reach - radius)
     bead = 1 - (length((radius - reach) * 0.75, aside) / (0.03 + 0.042 * reach)) ** 2
     holes = 0.2 + 0.7 * noise(x * 7, y * 11, 3)
-    return np.maximum(np.minimum(np.maximum(arm, 0.27 - radius) * 10, holes), bead)
+    return np.asarray(np.maximum(np.minimum(np.maximum(arm, 0.27 - radius) * 10, holes), bead))
 
 
 def crown(x: Plane, y: Plane) -> Plane:
@@ -95,7 +97,7 @@ def crown(x: Plane, y: Plane) -> Plane:
     sheet = np.minimum(np.maximum(finger, (web - up) * 10), holes)
     bead = 0.9 - length(rise * 0.7, aside) * 14
     bounds = np.minimum((0.5 - np.abs(across - 0.5)) * 14, (up - 0.25 * x * x) * 14)
-    return np.minimum(np.maximum(sheet, bead), bounds)
+    return np.asarray(np.minimum(np.maximum(sheet, bead), bounds))
 
 
 def cloud(x: Plane, y: Plane) -> tuple[Plane, Plane]:
@@ -135,4 +137,4 @@ def fork(x: Plane, y: Plane, frame: int) -> Plane:
         along = np.clip(x - start, 0, 0.8)
         twig = trunk + slope * along + jagged(frame + 4) * along
         height = np.maximum(height, (0.6 - 0.75 * along - np.abs(y - twig) * 6) * (x > start))
-    return height
+    return np.asarray(height)

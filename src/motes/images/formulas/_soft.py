@@ -139,4 +139,4 @@ def shaft(x: Plane, y: Plane) -> Plane:
     rays = 0.55 * wobble(x / 2, 19, 3) + 0.45 * (1 - np.abs(x))
     rise = ramp(-1, 0.85, y - 1.1 * (1 - rays) * ramp(0.9, -0.4, y))
     base = ramp(1, 0.88, y + 0.12 * (1 - np.sqrt(1 - x * x)))
-    return (0.7 + 0.4 * rays) * rise * base * ramp(1, 0.75, np.abs(x))
+    return np.asarray((0.7 + 0.4 * rays) * rise * base * ramp(1, 0.75, np.abs(x)))

@@ -152,11 +152,10 @@ def soap(x: Plane, y: Plane) -> tuple[Plane, ...]:
     """A bubble with a rainbow film, white highlights and a dark edge."""
     radius, u, v = length(x, y), (x + y) * 0.5**0.5, (x - y) * 0.5**0.5
     shine = ramp(1, 0.7, length((radius - 0.62) / 0.13, v / 0.26)) * (u < 0)
-    shine += bell(radius - 0.74, 0.05) * ramp(0.5, 0.7, u) + ramp(
-        0.09, 0.05, length(x - 0.05, y + 0.66)
-    )
+    shine += bell(radius - 0.74, 0.05) * ramp(0.5, 0.7, u)
+    shine += ramp(0.09, 0.05, length(x - 0.05, y + 0.66))
     edge, phase = ramp(0.82, 0.9, radius), 5 * wobble(turns(x, y), 5, 2) + 3 * radius
-    film = (0.88 + 0.2 * np.sin(phase + 1.5), 0.9 + 0.14 * np.sin(phase + 4), 1.0)
+    film = (0.88 + 0.2 * np.sin(phase + 1.5), 0.9 + 0.14 * np.sin(phase + 4), np.ones(1))
     colors = (
         mix(mix(tint, dark, edge), 1, np.minimum(shine, 1))
         for tint, dark in zip(film, (0.26, 0.34, 0.74), strict=True)
