@@ -18,7 +18,8 @@ from motes.simulation._effect import Effect, named
 from motes.simulation._emitter import Emitter, has_finished
 from motes.simulation._following import Followed
 from motes.simulation._grids_state import GridsState
-from motes.simulation._live import Identity, LiveEmitter, LiveState, Progress
+from motes.simulation._live import LiveEmitter
+from motes.simulation._live_state import Identity, LiveState, Progress
 from motes.simulation._origins import module_file, origins_of
 from motes.simulation._playback import (
     Playback,

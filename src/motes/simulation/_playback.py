@@ -27,7 +27,8 @@ from motes.simulation._access import membership_of, settings_of
 from motes.simulation._effect import Effect, named
 from motes.simulation._emitter import Emitter, is_idle
 from motes.simulation._following import Followed
-from motes.simulation._live import Identity, LiveEmitter
+from motes.simulation._live import LiveEmitter
+from motes.simulation._live_state import Identity
 from motes.simulation._registry import Registry
 from motes.vector import Vec2, _Pair
 

@@ -35,9 +35,11 @@ from motes.simulation._access import (
     settings_of,
 )
 from motes.simulation._emitter import UNPLACED, Emitter, Membership
+from motes.simulation._fitted import Change
 from motes.simulation._following import Followed
 from motes.simulation._grids_state import GridsState
-from motes.simulation._live import Change, Identity, LiveEmitter, LiveState
+from motes.simulation._live import LiveEmitter
+from motes.simulation._live_state import Identity, LiveState
 from motes.simulation._scenes import Scenes
 from motes.simulation._stepper import Stepper
 from motes.simulation._sub_emitters import Kinship, KinshipState

@@ -24,7 +24,8 @@ from motes.shapes import indexer_code
 from motes.simulation._access import settings_of
 from motes.simulation._effect import Effect
 from motes.simulation._emitter import Emitter
-from motes.simulation._live import Identity, LiveEmitter
+from motes.simulation._live import LiveEmitter
+from motes.simulation._live_state import Identity
 from motes.simulation._registry import Registry
 from motes.simulation._starts import columns_for, keyword_for
 
