@@ -1,7 +1,7 @@
-"""Write the two stubs that show type checkers what motes sets up at run time.
+"""Write the stubs that show type checkers what motes sets up at run time.
 
-`motes/__init__.pyi` follows from the table of public names. `simulation/_keywords.pyi` follows from
-the annotated `Param`s of `Settings` and `StandardParticle`.
+Each `__init__.pyi` follows from its package's table of names. `simulation/_keywords.pyi` follows
+from the annotated `Param`s of `Settings` and `StandardParticle`.
 """
 
 import ast
@@ -9,9 +9,11 @@ import builtins
 import inspect
 import subprocess
 import sys
+from importlib import import_module
 from pathlib import Path
 
 import motes
+from motes._lazy import HOMES
 from motes.params import params_of, traits_of
 from motes.particles import OWN_PARAMS
 
@@ -19,10 +21,11 @@ PACKAGE = Path(motes.__file__).parent
 NOTICE = "# Written by tools/make_stubs.py: edit what it reads, and run it again.\n"
 
 
-def public_names():
-    lines = [f"from motes.{home} import {name} as {name}" for name, home in motes._HOMES.items()]
-    declared = ["__all__: list[str]", "__version__: str"]
-    return "\n".join(["from motes import math as math", *lines, *declared])
+def listed_names(package):
+    lines = [f"from {home} import {name} as {name}" for name, home in HOMES[package].items()]
+    if package == "motes":
+        lines = ["from motes import math as math", *lines, "__version__: str"]
+    return "\n".join([*lines, "__all__: list[str]"])
 
 
 def keyword_type(param):
@@ -78,7 +81,11 @@ def tidied(source, path):
 
 def stubs():
     """The text that each stub should have, by its path."""
-    sources = {"__init__.pyi": public_names(), "simulation/_keywords.pyi": emitter_keywords()}
+    for init in PACKAGE.glob("*/__init__.py"):
+        if "on_first_use(" in init.read_text(encoding="utf-8"):
+            import_module(f"motes.{init.parent.name}")
+    sources = {Path(*name.split(".")[1:], "__init__.pyi"): listed_names(name) for name in HOMES}
+    sources["simulation/_keywords.pyi"] = emitter_keywords()
     return {
         PACKAGE / name: tidied(f"{NOTICE}\n{source}\n", PACKAGE / name)
         for name, source in sources.items()

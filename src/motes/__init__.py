@@ -7,6 +7,7 @@ tools/make_stubs.py writes from the table below.
 
 from importlib import import_module
 
+from motes._lazy import on_first_use as _on_first_use
 from motes._moved import keep_old_names as _keep_old_names
 
 __version__ = "0.1.0"
@@ -51,19 +52,12 @@ _NAMES_BY_PACKAGE = {
     "sketch": "Sketch",
     "vector": "Vec2",
 }
-_HOMES = {name: package for package, names in _NAMES_BY_PACKAGE.items() for name in names.split()}
-
-__all__ = sorted(_HOMES)
+__all__, _find = _on_first_use(__name__, _NAMES_BY_PACKAGE)
 _keep_old_names()
 
 
 def __getattr__(name: str) -> object:
-    if name == "math":
-        return import_module("motes.math")
-    if name not in _HOMES:
-        raise AttributeError(f"module 'motes' has no attribute {name!r}")
-    value = globals()[name] = getattr(import_module(f"motes.{_HOMES[name]}"), name)
-    return value
+    return import_module("motes.math") if name == "math" else _find(name)
 
 
 def __dir__() -> list[str]:

@@ -100,5 +100,5 @@ from motes.simulation import Snapshot as Snapshot
 from motes.sketch import Sketch as Sketch
 from motes.vector import Vec2 as Vec2
 
-__all__: list[str]
 __version__: str
+__all__: list[str]

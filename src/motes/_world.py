@@ -9,6 +9,8 @@ import sys
 from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, Literal, Self, TypeGuard, TypeVar, cast
 
+from motes import behaviors, shapes
+from motes._lazy import import_all
 from motes._spelling import Strict
 from motes.clock import Clock, FixedStep, check_seconds
 from motes.compiler import type_of, warn
@@ -365,7 +367,8 @@ def _prepare(engine: Engine) -> None:
             from motes.render import prepare_for_pygame
 
             if prepare_for_pygame():  # so this is a game, with frames to keep
-                import motes.behaviors  # noqa: F401
+                import_all(behaviors)
+                import_all(shapes)
 
 
 def _write(world: World, things: GameThings) -> bytes:

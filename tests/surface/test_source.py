@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import motes
+from motes._lazy import HOMES
 
 ROOT = Path(motes.__file__).parent
 
@@ -13,6 +14,14 @@ ROOT = Path(motes.__file__).parent
 @pytest.fixture(scope="module")
 def trees():
     return {path.relative_to(ROOT): ast.parse(path.read_bytes()) for path in ROOT.rglob("*.py")}
+
+
+@pytest.fixture(scope="module")
+def inits(trees):
+    """Each package's `__init__`, or its stub if it has one."""
+    found = {path.parent: tree for path, tree in trees.items() if path.name == "__init__.py"}
+    stubs = ROOT.rglob("__init__.pyi")
+    return found | {path.parent.relative_to(ROOT): ast.parse(path.read_bytes()) for path in stubs}
 
 
 def nodes(trees, kind):
@@ -30,20 +39,20 @@ def offered_by(init):
     return names
 
 
-def test_a_package_uses_only_the_names_that_another_lists(trees):
+def test_a_package_uses_only_the_names_that_another_lists(trees, inits):
     unlisted = []
     for path, node in nodes(trees, ast.ImportFrom):
         root, _, package = node.module.partition(".")
-        init = trees.get(Path(package, "__init__.py"))
+        init = inits.get(Path(package))
         if root == "motes" and package and init and package.split(".")[0] != path.parts[0]:
             names = {alias.name for alias in node.names} - offered_by(init)
             unlisted += [f"{path}: {node.module}.{name}" for name in names]
     assert unlisted == []
 
 
-def test_every_public_name_comes_from_the_list_of_its_package(trees):
-    for name, package in motes._HOMES.items():
-        init = trees.get(Path(package, "__init__.py"))
+def test_every_public_name_comes_from_the_list_of_its_package(trees, inits):
+    for name, home in HOMES["motes"].items():
+        init = inits.get(Path(package := home.removeprefix("motes.")))
         assert name in offered_by(init) if init else Path(f"{package}.py") in trees, name
 
 

@@ -4,6 +4,8 @@ from types import CodeType
 from typing import Any
 
 import motes
+from motes import outside, spatial
+from motes._lazy import HOMES, import_all
 from motes.render import HOSTS
 
 # motes imports these only to serve a program that uses them, and that program imports them itself.
@@ -11,8 +13,12 @@ excludedimports = ["av", "moderngl", "pgzero", "pygame", "pyglet", "pyodide"]
 
 # The public names and the hosts load on first use, which PyInstaller cannot see. None of them
 # leads to the editor or the command line.
-packages = motes._NAMES_BY_PACKAGE  # type: ignore[attr-defined]
-hiddenimports = ["motes.math", *(f"motes.{package}" for package in packages)]
+for package in (motes, outside, spatial):  # no public name leads to the last two
+    import_all(package)
+hiddenimports = [
+    "motes.math",
+    *sorted({home for homes in HOMES.values() for home in homes.values()}),
+]
 hiddenimports += [module for _, module, _ in HOSTS]
 
 

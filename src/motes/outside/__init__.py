@@ -12,22 +12,16 @@ the kernel reads (`_reads`, `_state`). When a guard fails, the method is traced 
 calls that a trace would make once, rather than for each particle, are left out with a warning.
 """
 
-from motes.outside._call_sites import CallSites, SiteOwner
-from motes.outside._code import names_in
-from motes.outside._follower import adopt, real_object
-from motes.outside._frames import MIXED_FRAMES
-from motes.outside._loop_classes import note_definition, note_use
-from motes.outside._state import Feed, OutsideState
+from motes._lazy import on_first_use
 
-__all__ = [
-    "MIXED_FRAMES",
-    "CallSites",
-    "Feed",
-    "OutsideState",
-    "SiteOwner",
-    "adopt",
-    "names_in",
-    "note_definition",
-    "note_use",
-    "real_object",
-]
+__all__, __getattr__ = on_first_use(
+    __name__,
+    {
+        "_call_sites": "CallSites SiteOwner",
+        "_code": "names_in",
+        "_follower": "adopt real_object",
+        "_frames": "MIXED_FRAMES",
+        "_loop_classes": "note_definition note_use",
+        "_state": "Feed OutsideState",
+    },
+)

@@ -1,185 +1,36 @@
 """Declared parameters, and how their values reach a kernel. Import their names from `motes`."""
 
-from motes.params._access import (
-    SavedValues,
-    add_watcher,
-    assign,
-    clone,
-    drop_writers,
-    holders_of,
-    life_curves,
-    load_values,
-    packed,
-    packed_part,
-    params_of,
-    save_values,
-    values_of,
-    walk,
-    word_offsets,
-    writers_of,
-)
-from motes.params._built_in import BUILT_IN_GROUPS, built_in, typed_keywords
-from motes.params._curves import EASES, MAX_STOPS, Curve, Gradient, curve_options, even_times
-from motes.params._cycles import PerCycle
-from motes.params._declared import (
-    PLAYED_AT,
-    TOGETHER,
-    Declared,
-    adjust,
-    arguments_of,
-    changed_values,
-    derived,
-)
-from motes.params._domain import (
-    LARGEST,
-    Domain,
-    Value,
-    as_point,
-    changes,
-    describe,
-    finite,
-    operands_of,
-    point_numbers,
-    values_within,
-)
-from motes.params._draws import MAX_OPTIONS, Choice, Normal, Range
-from motes.params._fingerprint import fingerprint
-from motes.params._links import Link, Linkable, Peer, family, youngest_first
-from motes.params._mixes import Mix, Product, Sum
-from motes.params._objects import (
-    OwnedTable,
-    held_object,
-    holder_of,
-    holds_objects,
-    owners_in,
-    peers_in,
-)
-from motes.params._packing import Form, Packed, Reading, derive_key, evaluate, pack
-from motes.params._param import (
-    Affects,
-    ColorValue,
-    NumberValue,
-    Param,
-    VectorValue,
-    check_value,
-    labels,
-    refined,
-    traits_of,
-    with_traits,
-)
-from motes.params._placeholders import is_drawn_once, placeholder
-from motes.params._plain_data import (
-    MAX_DEPTH,
-    TOO_DEEP,
-    Place,
-    PlacedError,
-    read_quantity,
-    write_quantity,
-)
-from motes.params._record import Address, Frozen, Ref, construct, freeze, mapped, replaced, thaw
-from motes.params._table import Table, table_from, table_origins, table_over
-from motes.params._writers import WORDS, Sink, Writer
+from motes._lazy import on_first_use
 
-__all__ = [
-    "BUILT_IN_GROUPS",
-    "EASES",
-    "LARGEST",
-    "MAX_DEPTH",
-    "MAX_OPTIONS",
-    "MAX_STOPS",
-    "PLAYED_AT",
-    "TOGETHER",
-    "TOO_DEEP",
-    "WORDS",
-    "Address",
-    "Affects",
-    "Choice",
-    "ColorValue",
-    "Curve",
-    "Declared",
-    "Domain",
-    "Form",
-    "Frozen",
-    "Gradient",
-    "Link",
-    "Linkable",
-    "Mix",
-    "Normal",
-    "NumberValue",
-    "OwnedTable",
-    "Packed",
-    "Param",
-    "Peer",
-    "PerCycle",
-    "Place",
-    "PlacedError",
-    "Product",
-    "Range",
-    "Reading",
-    "Ref",
-    "SavedValues",
-    "Sink",
-    "Sum",
-    "Table",
-    "Value",
-    "VectorValue",
-    "Writer",
-    "add_watcher",
-    "adjust",
-    "arguments_of",
-    "as_point",
-    "assign",
-    "built_in",
-    "changed_values",
-    "changes",
-    "check_value",
-    "clone",
-    "construct",
-    "curve_options",
-    "derive_key",
-    "derived",
-    "describe",
-    "drop_writers",
-    "evaluate",
-    "even_times",
-    "family",
-    "fingerprint",
-    "finite",
-    "freeze",
-    "held_object",
-    "holder_of",
-    "holders_of",
-    "holds_objects",
-    "is_drawn_once",
-    "labels",
-    "life_curves",
-    "load_values",
-    "mapped",
-    "operands_of",
-    "owners_in",
-    "pack",
-    "packed",
-    "packed_part",
-    "params_of",
-    "peers_in",
-    "placeholder",
-    "point_numbers",
-    "read_quantity",
-    "refined",
-    "replaced",
-    "save_values",
-    "table_from",
-    "table_origins",
-    "table_over",
-    "thaw",
-    "traits_of",
-    "typed_keywords",
-    "values_of",
-    "values_within",
-    "walk",
-    "with_traits",
-    "word_offsets",
-    "write_quantity",
-    "writers_of",
-    "youngest_first",
-]
+__all__, __getattr__ = on_first_use(
+    __name__,
+    {
+        "_access": """
+            SavedValues add_watcher assign clone drop_writers holders_of life_curves load_values
+            packed packed_part params_of save_values values_of walk word_offsets writers_of
+        """,
+        "_built_in": "BUILT_IN_GROUPS built_in typed_keywords",
+        "_curves": "EASES MAX_STOPS Curve Gradient curve_options even_times",
+        "_cycles": "PerCycle",
+        "_declared": "PLAYED_AT TOGETHER Declared adjust arguments_of changed_values derived",
+        "_domain": """
+            LARGEST Domain Value as_point changes describe finite operands_of point_numbers
+            values_within
+        """,
+        "_draws": "MAX_OPTIONS Choice Normal Range",
+        "_fingerprint": "fingerprint",
+        "_links": "Link Linkable Peer family youngest_first",
+        "_mixes": "Mix Product Sum",
+        "_objects": "OwnedTable held_object holder_of holds_objects owners_in peers_in",
+        "_packing": "Form Packed Reading derive_key evaluate pack",
+        "_param": """
+            Affects ColorValue NumberValue Param VectorValue check_value labels refined traits_of
+            with_traits
+        """,
+        "_placeholders": "is_drawn_once placeholder",
+        "_plain_data": "MAX_DEPTH TOO_DEEP Place PlacedError read_quantity write_quantity",
+        "_record": "Address Frozen Ref construct freeze mapped replaced thaw",
+        "_table": "Table table_from table_origins table_over",
+        "_writers": "WORDS Sink Writer",
+    },
+)

@@ -1,183 +1,43 @@
 """What one particle is and does: all that is traced. It knows of no emitter or world."""
 
-from motes.particles._behavior import Behavior, Collider, fields_of
-from motes.particles._behavior_list import BehaviorList
-from motes.particles._calls import Call, calls_in, oldest_first
-from motes.particles._columns import (
-    BASICS,
-    CHANNELS,
-    OPTIONAL,
-    WORKING,
-    Columns,
-    drop_unsound,
-    former_labels,
-)
-from motes.particles._contact import (
-    REPORT,
-    Contact,
-    note_contact,
-    report_contact,
-    reported_fields,
-    strike,
-    touch,
-)
-from motes.particles._emitter_path import EmitterPath
-from motes.particles._events import CALL, CONTACT, DEATH, REMAINS, REQUEST, by_name
-from motes.particles._field import Field
-from motes.particles._kernels import Kept, KernelCache, KernelSet, Task, columns_of
-from motes.particles._kinds import (
-    EMITTER_NAMES,
-    Particle,
-    StandardParticle,
-    curved_names,
-    default_angle,
-    follow_normal,
-    launches_by_angle,
-    launches_by_speed,
-    start_of,
-)
-from motes.particles._lingering import remains_layout
-from motes.particles._looks import Erosion, Flipbook, Glow, Ribbon, Trail, as_image, sprite_of
-from motes.particles._mote import Mote, state_of, without_fields
-from motes.particles._named_grids import MOST_NAMED_GRIDS, first_grid_table
-from motes.particles._nearest import nearest
-from motes.particles._neighbors import VARYING_RADIUS
-from motes.particles._other import Neighbor
-from motes.particles._passes import PassOptions, PassPlan, PassTask, plan_for, step_pass
-from motes.particles._record import (
-    FIRST_PARAM_TABLE,
-    LOOKOUT_TABLE,
-    RECORD_FIELDS,
-    STARTS_TABLE,
-    Record,
-    array_writer,
-    signal,
-)
-from motes.particles._reports import Events, Reports, events_of, reports_of
-from motes.particles._requests import AIM, FIRST_FORM_CHANNEL, OWN_EMITTER, Passed, RequestForm
-from motes.particles._settings import (
-    MAX_COUNT,
-    MAX_SECONDS,
-    OWN_PARAMS,
-    Burst,
-    Settings,
-    acting_behaviors,
-    look_of,
-    targets_in,
-)
-from motes.particles._sights import Column, Query, Reference, value_of
-from motes.particles._starts import (
-    AT_ONCE,
-    FROM_PARENTS,
-    FROM_PARENTS_WITH_VALUES,
-    STEADY,
-    TIMED,
-    TINT,
-    WITH_VALUES,
-    BirthMode,
-    with_directory,
-)
+from motes._lazy import on_first_use
 
-__all__ = [
-    "AIM",
-    "AT_ONCE",
-    "BASICS",
-    "CALL",
-    "CHANNELS",
-    "CONTACT",
-    "DEATH",
-    "EMITTER_NAMES",
-    "FIRST_FORM_CHANNEL",
-    "FIRST_PARAM_TABLE",
-    "FROM_PARENTS",
-    "FROM_PARENTS_WITH_VALUES",
-    "LOOKOUT_TABLE",
-    "MAX_COUNT",
-    "MAX_SECONDS",
-    "MOST_NAMED_GRIDS",
-    "OPTIONAL",
-    "OWN_EMITTER",
-    "OWN_PARAMS",
-    "RECORD_FIELDS",
-    "REMAINS",
-    "REPORT",
-    "REQUEST",
-    "STARTS_TABLE",
-    "STEADY",
-    "TIMED",
-    "TINT",
-    "VARYING_RADIUS",
-    "WITH_VALUES",
-    "WORKING",
-    "Behavior",
-    "BehaviorList",
-    "BirthMode",
-    "Burst",
-    "Call",
-    "Collider",
-    "Column",
-    "Columns",
-    "Contact",
-    "EmitterPath",
-    "Erosion",
-    "Events",
-    "Field",
-    "Flipbook",
-    "Glow",
-    "Kept",
-    "KernelCache",
-    "KernelSet",
-    "Mote",
-    "Neighbor",
-    "Particle",
-    "PassOptions",
-    "PassPlan",
-    "PassTask",
-    "Passed",
-    "Query",
-    "Record",
-    "Reference",
-    "Reports",
-    "RequestForm",
-    "Ribbon",
-    "Settings",
-    "StandardParticle",
-    "Task",
-    "Trail",
-    "acting_behaviors",
-    "array_writer",
-    "as_image",
-    "by_name",
-    "calls_in",
-    "columns_of",
-    "curved_names",
-    "default_angle",
-    "drop_unsound",
-    "events_of",
-    "fields_of",
-    "first_grid_table",
-    "follow_normal",
-    "former_labels",
-    "launches_by_angle",
-    "launches_by_speed",
-    "look_of",
-    "nearest",
-    "note_contact",
-    "oldest_first",
-    "plan_for",
-    "remains_layout",
-    "report_contact",
-    "reported_fields",
-    "reports_of",
-    "signal",
-    "sprite_of",
-    "start_of",
-    "state_of",
-    "step_pass",
-    "strike",
-    "targets_in",
-    "touch",
-    "value_of",
-    "with_directory",
-    "without_fields",
-]
+__all__, __getattr__ = on_first_use(
+    __name__,
+    {
+        "_behavior": "Behavior Collider fields_of",
+        "_behavior_list": "BehaviorList",
+        "_calls": "Call calls_in oldest_first",
+        "_columns": "BASICS CHANNELS OPTIONAL WORKING Columns drop_unsound former_labels",
+        "_contact": "REPORT Contact note_contact report_contact reported_fields strike touch",
+        "_emitter_path": "EmitterPath",
+        "_events": "CALL CONTACT DEATH REMAINS REQUEST by_name",
+        "_field": "Field",
+        "_kernels": "Kept KernelCache KernelSet Task columns_of",
+        "_kinds": """
+            EMITTER_NAMES Particle StandardParticle curved_names default_angle follow_normal
+            launches_by_angle launches_by_speed start_of
+        """,
+        "_lingering": "remains_layout",
+        "_looks": "Erosion Flipbook Glow Ribbon Trail as_image sprite_of",
+        "_mote": "Mote state_of without_fields",
+        "_named_grids": "MOST_NAMED_GRIDS first_grid_table",
+        "_nearest": "nearest",
+        "_neighbors": "VARYING_RADIUS",
+        "_other": "Neighbor",
+        "_passes": "PassOptions PassPlan PassTask plan_for step_pass",
+        "_record": """
+            FIRST_PARAM_TABLE LOOKOUT_TABLE RECORD_FIELDS STARTS_TABLE Record array_writer signal
+        """,
+        "_reports": "Events Reports events_of reports_of",
+        "_requests": "AIM FIRST_FORM_CHANNEL OWN_EMITTER Passed RequestForm",
+        "_settings": """
+            MAX_COUNT MAX_SECONDS OWN_PARAMS Burst Settings acting_behaviors look_of targets_in
+        """,
+        "_sights": "Column Query Reference value_of",
+        "_starts": """
+            AT_ONCE FROM_PARENTS FROM_PARENTS_WITH_VALUES STEADY TIMED TINT WITH_VALUES BirthMode
+            with_directory
+        """,
+    },
+)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from motes._built_ins import built_in_classes
 from motes._spelling import brief, suggest
 from motes.compiler import warn
 from motes.params import BUILT_IN_GROUPS, Declared
@@ -30,7 +31,7 @@ class GameThings:
         self.classes: dict[str, type[Any]] = {}
         self.shared: list[Any] | None = [] if share else None
         self._left_out: dict[str, None] = {}
-        self._built_in = {cls.__name__: cls for cls in BUILT_IN_GROUPS}
+        self._built_in = built_in_classes()
         for cls in [kinds] if isinstance(kinds, type) else kinds:
             if not (isinstance(cls, type) and issubclass(cls, Declared | Emitter)):
                 raise TypeError(f"kinds takes a list of kind and behaviour classes, not {cls!r}")

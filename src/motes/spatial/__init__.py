@@ -1,35 +1,16 @@
 """Finding what is near what."""
 
-from motes.spatial._cell_rules import MAX_LIMIT
-from motes.spatial._cells import CompiledLists, Discs, NumpyLists
-from motes.spatial._copies import WIDTH, Copy, Refill, refillers
-from motes.spatial._directory import directory_of, row_of
-from motes.spatial._groups import Group, Groups, GroupsOfOthers, node_count, sum_over_groups
-from motes.spatial._kdtree import NOBODY, Search, Tree
-from motes.spatial._overlaps import Circles, hits, pairs, pairs_with_targets, with_radius
+from motes._lazy import on_first_use
 
-__all__ = [
-    "MAX_LIMIT",
-    "NOBODY",
-    "WIDTH",
-    "Circles",
-    "CompiledLists",
-    "Copy",
-    "Discs",
-    "Group",
-    "Groups",
-    "GroupsOfOthers",
-    "NumpyLists",
-    "Refill",
-    "Search",
-    "Tree",
-    "directory_of",
-    "hits",
-    "node_count",
-    "pairs",
-    "pairs_with_targets",
-    "refillers",
-    "row_of",
-    "sum_over_groups",
-    "with_radius",
-]
+__all__, __getattr__ = on_first_use(
+    __name__,
+    {
+        "_cell_rules": "MAX_LIMIT",
+        "_cells": "CompiledLists Discs NumpyLists",
+        "_copies": "WIDTH Copy Refill refillers",
+        "_directory": "directory_of row_of",
+        "_groups": "Group Groups GroupsOfOthers node_count sum_over_groups",
+        "_kdtree": "NOBODY Search Tree",
+        "_overlaps": "Circles hits pairs pairs_with_targets with_radius",
+    },
+)

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from motes._built_ins import built_in_classes
 from motes.behaviors import Attractor, FlowField, Gravitation, Links, Muted, Seek, Vortex
 from motes.editor.model._quantities import QUANTITIES, Slot, plain_value
 from motes.formats import Recipe
@@ -37,7 +38,7 @@ _STARTS: dict[type[Declared], dict[str, Any]] = {
 
 def classes_for(base: type[Any], kinds: Iterable[type[Behavior]] = ()) -> list[type[Declared]]:
     """The user's own, then the built-in ones. A kind is not offered as a behaviour."""
-    classes = *kinds, *sorted(BUILT_IN_GROUPS, key=lambda cls: cls.__name__)
+    classes = *kinds, *(cls for _, cls in sorted(built_in_classes().items()))
     fitting = [cls for cls in classes if issubclass(cls, base) and cls is not Muted]
     return [cls for cls in fitting if issubclass(cls, Particle) == issubclass(base, Particle)]
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-import motes.behaviors  # noqa: F401  (which registers them)
+from motes._built_ins import built_in_classes
 from motes._spelling import suggest
 from motes.filters import Filter, as_filters
 from motes.formats.common._errors import (
@@ -26,7 +26,6 @@ from motes.formats.common._shared_grids import share_grids
 from motes.formats.common._source import BadImageError, SourceFile
 from motes.images import BUILT_IN_SPRITES, Sprite, as_sprite
 from motes.params import (
-    BUILT_IN_GROUPS,
     Declared,
     Param,
     Place,
@@ -49,7 +48,7 @@ Data = dict[str, Any]
 TEXT_TYPES = (str, Sprite, Emitter)
 """For these "none" could be a real value, so None is written false."""
 
-BUILT_IN: dict[str, type[Declared]] = {cls.__name__: cls for cls in BUILT_IN_GROUPS}
+BUILT_IN: dict[str, type[Declared]] = built_in_classes()
 """Every class that a file can name unaided: kinds, behaviours, shapes, `Burst` and the like."""
 
 

@@ -1,0 +1,49 @@
+# Written by tools/make_stubs.py: edit what it reads, and run it again.
+
+from motes.shapes._arc import Arc as Arc
+from motes.shapes._entries import NO_ENTRY as NO_ENTRY
+from motes.shapes._entries import Entry as Entry
+from motes.shapes._entries import Probe as Probe
+from motes.shapes._entries import entry_of as entry_of
+from motes.shapes._entries import fold_entries as fold_entries
+from motes.shapes._lines import Line as Line
+from motes.shapes._lines import Polygon as Polygon
+from motes.shapes._lines import Polyline as Polyline
+from motes.shapes._mask import Mask as Mask
+from motes.shapes._outlines import runs as runs
+from motes.shapes._rect import Rect as Rect
+from motes.shapes._round import Circle as Circle
+from motes.shapes._round import Ring as Ring
+from motes.shapes._shape import Floats as Floats
+from motes.shapes._shape import Shape as Shape
+from motes.shapes._shape import as_shape as as_shape
+from motes.shapes._shape import is_constant as is_constant
+from motes.shapes._sweeps import LEAST_SKIN as LEAST_SKIN
+from motes.shapes._sweeps import MISS as MISS
+from motes.shapes._sweeps import NEVER as NEVER
+from motes.shapes._sweeps import ROUNDING as ROUNDING
+from motes.shapes._sweeps import TINY as TINY
+from motes.shapes._sweeps import Hit as Hit
+from motes.shapes._sweeps import Path as Path
+from motes.shapes._sweeps import leeway as leeway
+from motes.shapes._sweeps import negate as negate
+from motes.shapes._sweeps import only_if as only_if
+from motes.shapes._sweeps import turned_by as turned_by
+from motes.shapes._target_index import indexer_code as indexer_code
+from motes.shapes._target_pool import PoolState as PoolState
+from motes.shapes._target_pool import TargetPool as TargetPool
+from motes.shapes._target_table import TARGETS_TABLE as TARGETS_TABLE
+from motes.shapes._target_view import TargetView as TargetView
+from motes.shapes._target_view import Thing as Thing
+from motes.shapes._targets import Targets as Targets
+from motes.shapes._targets import as_targets as as_targets
+from motes.shapes._targets import holds_shapes as holds_shapes
+from motes.shapes._targets import intricate_shapes as intricate_shapes
+from motes.shapes._targets import meetings as meetings
+from motes.shapes._targets import on_capture as on_capture
+from motes.shapes._targets import view_of as view_of
+from motes.shapes._things import place_reader as place_reader
+from motes.shapes._tracker import places_reached as places_reached
+from motes.shapes._tracker import state_reached as state_reached
+
+__all__: list[str]
