@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from motes._displayed import notebook
 from motes._spelling import suggest
-from motes.filters import Filter, as_filters
 from motes.params import TOGETHER, clone, family
 from motes.simulation._access import settings_of
 from motes.simulation._emitter import Emitter
+
+if TYPE_CHECKING:
+    from motes.filters import Filter
 
 
 class Effect:
@@ -43,6 +45,11 @@ class Effect:
 
     @filters.setter
     def filters(self, filters: Iterable[Filter]) -> None:
+        if filters == ():  # a game with none need not import them
+            self._filters: tuple[Filter, ...] = ()
+            return
+        from motes.filters import as_filters
+
         self._filters = as_filters(filters)
 
     @property

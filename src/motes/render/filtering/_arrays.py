@@ -188,7 +188,7 @@ class _ArrayReader:
     def entry(self, index: Lanes) -> Texel:
         return [run[_BEFORE + int(index)] for run in self._store.rows[_BEFORE]]
 
-    def _around(self, x: Lanes, y: Lanes) -> tuple[NDArray[np.float32], Lanes, Lanes]:
+    def _around(self, x: Lanes, y: Lanes) -> tuple[Lanes, Lanes, Lanes]:
         """The area that has some rising columns and rows and one more, and their places in it."""
         columns, rows = x.astype(np.int32), y[:, 0].astype(np.int32)
         area = self._store.area(columns[0], rows[0], columns[-1] + 2, rows[-1] + 2)
