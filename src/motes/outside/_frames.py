@@ -78,8 +78,8 @@ def _role_of(op: str, roles: list[_Role | None]) -> _Role | None:
             return "converting"
         case "multiply", *_ if "converting" in roles:
             return "local"
-        case ("subtract", role, None) | ("subtract", "local" as role, "outside"):
-            return role
+        case ("subtract", _, None) | ("subtract", "local", "outside"):
+            return roles[0]
         case "add", *_:
             return _first_among(roles, "own", "local", "outside")
         case "select", *_:
