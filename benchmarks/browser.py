@@ -1,7 +1,6 @@
 """The wasm engine in Pyodide against the native one, on one thread. The two take turns."""
 
 import contextlib
-import os
 import shutil
 import statistics
 import subprocess
@@ -32,8 +31,7 @@ _LOAD_IN_PAGE = """async sources => {
 @contextlib.contextmanager
 def _process(*command: object) -> Iterator[Stopwatch]:
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    environment = os.environ | {"MOTES_BACKGROUND": "0"}
-    with subprocess.Popen(list(map(str, command)), cwd=ROOT, env=environment, **pipes) as worker:
+    with subprocess.Popen(list(map(str, command)), cwd=ROOT, **pipes) as worker:
 
         def seconds(request: str) -> float:
             print(request, file=worker.stdin, flush=True)

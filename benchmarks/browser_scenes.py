@@ -4,6 +4,7 @@ Run as a script, it answers each line of its input, a name, with that call's sec
 """
 
 import functools
+import os
 import sys
 import time
 from array import array
@@ -77,6 +78,7 @@ SCENES: dict[str, Callable[[], Contender]] = {
 
 @functools.cache
 def calls_of(name: str) -> dict[str, Callable[[], object]]:
+    os.environ["MOTES_BACKGROUND"] = "0"  # these are times of finished code
     if name == LIST:
         return {"frame": ListOnPixels().settled(LIFE + 0.1).frame}
     scene, canvas = SCENES[name]().settled(), motes.Canvas(*SIZE, "black")

@@ -3,6 +3,7 @@
 import functools
 import hashlib
 import json
+import os
 import sys
 
 import numpy as np
@@ -11,6 +12,8 @@ import motes
 from motes import Bloom, Canvas, Distort, Emitter, Liquid, Pixelate, Range, Rect
 from motes.render._pixels import PixelFormat, Pixels
 from motes.render.hosts._borrowing import PlainPixelsPainter
+
+os.environ.setdefault("MOTES_BACKGROUND", "0")  # or an interpreter would stand in for the kernels
 
 SIZE = 320, 240
 CAMERA = motes.Camera((-160, -140))

@@ -85,7 +85,7 @@ def test_the_interpreter_deposits_as_compiled_code_does(monkeypatch):
         return state_of(world)
 
     compiled = run()
-    monkeypatch.setattr(_compiled, "in_background", lambda: True)
+    monkeypatch.setattr(_compiled, "may_put_off", lambda: True)
     monkeypatch.setattr(_compiled, "staged_code", StagedCode)
     monkeypatch.setattr(_compiled, "_WORTH_COMPILING", math.inf)
     assert run() == compiled

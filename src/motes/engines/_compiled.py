@@ -25,11 +25,12 @@ from motes.engines._ordered import ordered_function
 from motes.engines._storage import COUNT, PENDING, RecordTable, address_of
 from motes.lowlevel import (
     HAS_THREADS,
+    IN_BROWSER,
     WORTH_SHARING,
     StagedCode,
     Urgency,
     hold_background,
-    in_background,
+    may_put_off,
     native_obstacle,
     noted_bytes,
     staged_code,
@@ -39,7 +40,8 @@ if TYPE_CHECKING:
     from motes.engines._shared import SharedRuns
 
 # Work is instructions times rows. A million take the interpreter about half a millisecond.
-_WORTH_COMPILING = 4_000_000  # in all of a kernel's runs
+# In a browser a frame waits for the compiler, so the interpreter is first given about as long.
+_WORTH_COMPILING = 20_000_000 if IN_BROWSER else 4_000_000  # in all of a kernel's runs
 _WORTH_WAITING = 200_000_000  # in one run
 
 _clock = perf_counter if HAS_THREADS else float  # a browser's clock is slow, and would go unused
@@ -75,7 +77,7 @@ class NativeKernel(Kernel):
             self._first = first = copy.copy(self)
             first._sites, first._code = 0, staged_code(f"order {sha256(program).hexdigest()}")
             first._code.write_with(lambda: ordered_function(source.graph.storing(layout), layout))
-        if not in_background():
+        if not may_put_off():
             self._code.final()
 
     def warm_up(self, wait: bool) -> None:

@@ -7,6 +7,7 @@ from motes.lowlevel._background import (
     finish_background,
     hold_background,
     in_background,
+    may_put_off,
     no_fork,
 )
 from motes.lowlevel._browser import wasm_obstacle
@@ -61,6 +62,7 @@ __all__ = [
     "hold_background",
     "host",
     "in_background",
+    "may_put_off",
     "native_obstacle",
     "no_fork",
     "noted",

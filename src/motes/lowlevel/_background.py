@@ -33,9 +33,14 @@ class Urgency(IntEnum):
     LATER = 2
 
 
+def may_put_off() -> bool:
+    """False if `MOTES_BACKGROUND=0` asks for everything to be compiled in full, when needed."""
+    return os.environ.get("MOTES_BACKGROUND") != "0"
+
+
 def in_background() -> bool:
-    """False in a browser, or with `MOTES_BACKGROUND=0`: all is compiled in full, when needed."""
-    return not IN_BROWSER and os.environ.get("MOTES_BACKGROUND") != "0"
+    """Whether jobs go to the thread. If not, whoever starts one does it."""
+    return not IN_BROWSER and may_put_off()
 
 
 class Job:

@@ -47,6 +47,21 @@ def test_it_is_chosen_and_threads_are_not_missed():
         World(engine="native")
 
 
+def test_a_kernel_is_interpreted_until_compiling_it_would_have_paid(monkeypatch):
+    monkeypatch.delenv("MOTES_BACKGROUND")
+    world, reference = (sparks(motes.Turbulence(), engine=name) for name in ("wasm", "numpy"))
+    world.step()
+    functions = EMSCRIPTEN.wasmTable.length
+    world.step(20)
+    assert EMSCRIPTEN.wasmTable.length == functions
+    reference.step(21)
+    for each in world, reference:
+        each.emitters[0].emit(20_000)
+        each.step(4)
+    assert EMSCRIPTEN.wasmTable.length > functions
+    assert (world.emitters[0].particles.x == reference.emitters[0].particles.x).all()
+
+
 def test_memory_may_grow_between_steps_and_within_them():
     ballast, sizes = [], set()
 

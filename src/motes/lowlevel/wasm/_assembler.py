@@ -62,6 +62,10 @@ class Role(Enum):
 class Instruction:
     """One instruction, and the value that it gives."""
 
+    known: Any = None  # its value if it is a constant: an int, or the bytes of anything else
+    detail: Any = None  # what a test compares, where and when a load read, or the blocks inside
+    mask_bits = 0  # if not 0, each lane this wide is known to be all ones or all zeros
+
     def __init__(
         self,
         name: str,
@@ -73,15 +77,8 @@ class Instruction:
     ) -> None:
         self.name, self.operands, self.immediate = name, operands, immediate
         self.type, self.role, self.block = type, role, block
-        self.detail: Any = None  # a constant's value, what a test compares, the blocks inside, ...
-        self.mask_bits = 0  # if not 0, each lane this wide is known to be all ones or all zeros
         self.uses, self.escapes = 0, False  # and whether any use is in another block
         self.reading = b""  # the code that puts its value on the stack
-
-    @property
-    def known(self) -> Any:
-        """Its value if it is a constant, and otherwise None: bytes for a vector."""
-        return self.detail if self.role is Role.CONSTANT else None
 
 
 class InstructionBlock:
@@ -132,7 +129,7 @@ class Assembler:
         if (made := self._made.get((type, value))) is None:
             immediate = signed(value) if type[0] == "i" else value
             made = Instruction(f"{type}.const", (), immediate, type, Role.CONSTANT, self._top)
-            made.detail, self._made[type, value] = value, made
+            made.known, self._made[type, value] = value, made
             if type == "v128" and set(struct.unpack("4i", value)) <= {0, -1}:
                 made.mask_bits = 32
         return made
@@ -146,12 +143,15 @@ class Assembler:
         key = name, operands, immediate
         if (made := self._made.get(key)) is None:
             block = self._block
-            if block.before_loop is not None:
-                operands = tuple([self._fetched(each, block.before_loop) for each in operands])
-            if block.is_loop and name not in _MAY_TRAP:
-                depth = max([each.block.depth for each in operands])
-                while block.is_loop and block.outer is not None and depth < block.depth:
-                    block = block.outer
+            depth = 0
+            for position, each in enumerate(operands):
+                if each.known is not None and block.before_loop is not None:
+                    each = self._fetched(each, block.before_loop)
+                    operands = (*operands[:position], each, *operands[position + 1 :])
+                if each.block.depth > depth:
+                    depth = each.block.depth
+            while block.is_loop and block.outer and depth < block.depth and name not in _MAY_TRAP:
+                block = block.outer
             type = operands[0].type if name == "select" else result_type(name)
             made = self._made[key] = self._add(name, operands, immediate, type, Role.PURE, block)
             block.keys.append(key)
@@ -159,7 +159,7 @@ class Assembler:
 
     def _fetched(self, value: Instruction, block: InstructionBlock) -> Instruction:
         """A constant vector as loaded once, in a block that comes before a loop."""
-        if value.type != "v128" or value.known in (None, *_FREE_VECTORS):
+        if value.type != "v128" or value.known in _FREE_VECTORS:
             return value
         if (made := self._made.get(value)) is None:
             immediate, zero = self.place_of(value), (self.constant("i32", 0),)
