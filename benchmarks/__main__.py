@@ -5,8 +5,8 @@ import argparse
 from benchmarks import (
     browser,
     combat,
-    editor,
     crowds,
+    editor,
     everyday,
     filters,
     first_use,

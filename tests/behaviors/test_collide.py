@@ -9,6 +9,7 @@ from pytest import approx
 
 import motes
 from motes import Bounce, Collide, Effect, Emitter, Rect, World
+from motes.spatial import _code
 
 FROZEN = Path(__file__).parents[1] / "formats" / "frozen" / "crowds.toml"
 
@@ -178,3 +179,16 @@ def test_engines_snapshots_and_saved_games_give_the_same_bits():
         for each in (world, *twins):
             each.step(3)
             assert state(each) == ends[0]
+
+
+def test_others_must_be_a_list():
+    with pytest.raises(TypeError, match="others must be a list of Emitters"):
+        Collide(others=Emitter())
+
+
+def test_warming_up_leaves_no_index_to_compile(monkeypatch):
+    _code.staged.cache_clear()
+    world, _ = discs([0, 5])
+    world.warm_up()
+    monkeypatch.setattr(_code.StagedCode, "draft", None)
+    world.step()

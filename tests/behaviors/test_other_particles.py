@@ -21,6 +21,8 @@ from motes import (
     World,
     step_pass,
 )
+from motes.math import loop
+from motes.particles import state_of
 
 
 class Mood(enum.Enum):
@@ -167,3 +169,24 @@ def test_mistakes_are_named(use, message):
 
     with pytest.raises(TraceError, match=message):
         run(Mistaken(), seconds=0.1)
+
+
+class ByFours(Behavior):
+    """It reads a table as neighbours' copies are read, which compiled code does by whole rows."""
+
+    total = Field(0.0, shared=True)
+
+    def update(self, p, dt):
+        read, table = state_of(p).visit.read, np.arange(10, dtype=np.float32)
+
+        def add(row, total):
+            first = (p.id // 8 - 2 + row) * 4
+            return total + read(table, first, "float") + read(table, first + 3, "float") * 10
+
+        p.total = loop(add, 0.0, cap=2)
+
+
+def test_four_words_in_a_row_are_each_clamped_to_the_table(engine):
+    totals = run(ByFours(), points=range(48), seconds=1 / 60, engine=engine).particles.total
+    words = np.clip((np.arange(48)[:, None, None] // 8 - 2 + [[0], [1]]) * 4 + [0, 3], 0, 9)
+    assert totals.tolist() == (words @ [1, 10]).sum(axis=1).tolist()

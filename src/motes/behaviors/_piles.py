@@ -39,7 +39,7 @@ _UNSTICKING = 2.0  # tries in a second
 _LEAST_REPORTED = 20.0  # px/s; the rustling of a pile is of no interest to a game
 
 
-class _Contact(NamedTuple):
+class _Push(NamedTuple):
     """What a contact does to a disc in a sub-step, or the sum of several."""
 
     kick: Vec2  # to its velocity
@@ -54,7 +54,7 @@ class _Contact(NamedTuple):
     sideways: float  # the part of that which is across the outside forces
 
 
-_NO_CONTACT = _Contact(Vec2(), Vec2(), *[0.0] * 6)
+_NO_PUSH = _Push(Vec2(), Vec2(), *[0.0] * 6)
 
 
 @built_in(group="Interaction")
@@ -102,7 +102,7 @@ class Collide(Crowding):
         p.accelerate(_hold(p, total, down, weight) * (1 / dt))
 
 
-def _contact(p: Mote, other: Neighbor, down: Vec2, dt: float) -> _Contact:
+def _contact(p: Mote, other: Neighbor, down: Vec2, dt: float) -> _Push:
     offset, velocity = p.position - other.position, p.velocity - other.velocity
     distance, touching = offset.length(), (p.size + other.size) * 0.5
     if (linked := _linked_distance(p, other)) is not None:  # or the two would fight
@@ -129,10 +129,10 @@ def _contact(p: Mote, other: Neighbor, down: Vec2, dt: float) -> _Contact:
     shift = normal * (where(is_hit, overlap * 0.99, easing) * share)
     hit = where(is_hit, (share, -parting), (0.0, 0.0))
     overlap, pressure = where(is_hit, (0.0, 0.0), (overlap, push))
-    contact = _Contact(
+    contact = _Push(
         change, shift, share, *hit, overlap, pressure, pressure * abs(normal.cross(down))
     )
-    return contact if linked is None else where(distance < touching, contact, _NO_CONTACT)
+    return contact if linked is None else where(distance < touching, contact, _NO_PUSH)
 
 
 def _linked_distance(p: Mote, other: Neighbor) -> float | None:
@@ -149,7 +149,7 @@ def _mass_of(size: float) -> float:
     return minimum(size * size + 1e-30, 1e30)
 
 
-def _hold(p: Mote, total: _Contact, down: Vec2, weight: float) -> Vec2:
+def _hold(p: Mote, total: _Push, down: Vec2, weight: float) -> Vec2:
     """What the hold adds to its velocity. That is always less than its weight, so nothing hangs."""
     most_down = p._friction * _HOLD_DOWN * minimum(total.pressure, weight)
     most_across = p._friction * minimum(total.sideways * _HOLD_ACROSS, weight * _MOST_HOLD_ACROSS)
@@ -158,7 +158,7 @@ def _hold(p: Mote, total: _Contact, down: Vec2, weight: float) -> Vec2:
     return Vec2(down.y, -down.x) * sliding - down * falling
 
 
-def _unsticking(p: Mote, total: _Contact, down: Vec2, dt: float) -> Vec2:
+def _unsticking(p: Mote, total: _Push, down: Vec2, dt: float) -> Vec2:
     """A move for discs in an arrangement so perfect that nothing tells them which way to go.
 
     Those on one spot, or in a tower, are nudged. A row that a hard landing has squeezed along a

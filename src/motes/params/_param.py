@@ -191,7 +191,7 @@ class Param(Generic[Read, Write]):
             return None
         if not self._traits.many:
             return self._check_one(value)
-        if not isinstance(value, Iterable) or isinstance(value, str):
+        if not isinstance(value, Iterable) or isinstance(value, str | Linkable):
             raise TypeError(f"{self.name} must be a list of {self.type.__name__}s, not {value!r}")
         return tuple(map(self._check_one, value))
 

@@ -15,6 +15,7 @@ from motes.particles import (
     STEADY,
     TIMED,
     WITH_VALUES,
+    KernelSet,
     Record,
     RequestForm,
     Task,
@@ -120,12 +121,22 @@ class _Rehearsal:
             kernel.warm_up(wait=True)
         if self._engine.compiles_drawing and any(live.kernels.reads_targets for live, _ in doubles):
             indexer_code().final()
+        for live, role in doubles if self._engine.compiles_drawing else ():
+            _warm_up_indexes(live.kernels, _tasks(live, role))
         layers = [live.layer for live, _ in doubles] + [each.layer for each in lines]
         layers += [live.remains.layer for live, _ in doubles if live.remains is not None]
         scene = Scene(layers, self._records, self._registry.y_up, self._engine.compiles_drawing)
         if self._registry.grids is not None or any(live.kernels.uses_grids for live, _ in doubles):
             scene.grids = self._registry.own_grids().warm_up([live for live, _ in doubles])
         return scene
+
+
+def _warm_up_indexes(kernels: KernelSet, tasks: list[Task]) -> None:
+    for task in filter(kernels.looks_in, tasks):
+        from motes.spatial import warm_up_index
+
+        for query, _, copies in kernels.sights_for(task):
+            warm_up_index(query.way, not query.of, [len(columns) for _, columns in copies])
 
 
 def _tasks(live: LiveEmitter, role: _Role) -> list[Task]:

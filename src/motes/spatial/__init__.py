@@ -12,5 +12,6 @@ __all__, __getattr__ = on_first_use(
         "_groups": "Group Groups GroupsOfOthers node_count sum_over_groups",
         "_kdtree": "NOBODY Search Tree",
         "_overlaps": "Circles hits pairs pairs_with_targets with_radius",
+        "_warming": "warm_up_index",
     },
 )

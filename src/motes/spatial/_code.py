@@ -14,14 +14,14 @@ from motes.lowlevel import FLOAT, I32, Expr, Function, StagedCode
 
 
 @functools.cache
-def _staged(write: Callable[..., Function], *structure: Any) -> StagedCode:
+def staged(write: Callable[..., Function], *structure: Any) -> StagedCode:
     work = f"{write.__module__}.{write.__qualname__}{structure}"
     return StagedCode(work, lambda: write(*structure))
 
 
 def compiled(write: Callable[..., Function], *structure: Any) -> Any:
     """What `write(*structure)` makes, as Python can call it, with as little waiting as possible."""
-    code = _staged(write, *structure)
+    code = staged(write, *structure)
     return code.function or code.draft()
 
 

@@ -36,7 +36,7 @@ class Copy:
         if len(self.table) < (count + _SPARE_ROWS) * WIDTH:
             self.table = np.zeros((count + count // 4 + _SPARE_ROWS) * WIDTH, np.int32)
         if self._is_compiled:
-            copy = compiled(_copier, len(columns), order is not None)
+            copy = compiled(copier, len(columns), order is not None)
             copy(count, *self._addresses.of(self.table, order, *columns))
             return
         for word, column in enumerate(columns):
@@ -59,10 +59,10 @@ def refillers(refills: Sequence[Refill], is_compiled: bool) -> list[Callable[[],
     if not is_compiled:
         return [functools.partial(each.copy.fill, each.columns, None) for each in refills]
     cells = b"".join([each.cells for each in refills])
-    return [functools.partial(compiled(_refiller), cells, len(refills))]
+    return [functools.partial(compiled(refiller), cells, len(refills))]
 
 
-def _refiller() -> Function:
+def refiller() -> Function:
     code = Function(VOID, POINTER, SIZE)
     refills, count = code.arguments
     with code.loop(0, count) as number:
@@ -75,7 +75,7 @@ def _refiller() -> Function:
     return code
 
 
-def _copier(width: int, reorders: bool) -> Function:
+def copier(width: int, reorders: bool) -> Function:
     code = Function(VOID, SIZE, POINTER, POINTER, *[POINTER] * width)
     count, table, order, *columns = code.arguments
     with code.loop(0, count) as slot:

@@ -42,7 +42,7 @@ class _Searcher(NamedTuple):
     radius: Expr
 
 
-class _Box(NamedTuple):
+class _CellSpan(NamedTuple):
     """The cells that a search covers on one level."""
 
     tag: Expr  # of the top row
@@ -111,13 +111,13 @@ class _Search:
     def _measures(self, level: Expr | int) -> list[Expr]:
         return [float_at(self._levels, level + part) for part in (LARGEST, WIDTH, PER_WIDTH)]
 
-    def _box(self, searcher: _Searcher, level: Expr | int, measures: list[Expr]) -> _Box:
+    def _box(self, searcher: _Searcher, level: Expr | int, measures: list[Expr]) -> _CellSpan:
         """For one searcher, or a vector of them."""
         (largest, width, per_width), x, y = measures, searcher.x, searcher.y
         reach = rules.reach_of(searcher.radius, largest, width)
         edges = x - reach, y - reach, x + reach, y + reach
         left, top, right, bottom = (rules.cell_of(edge, per_width) for edge in edges)
-        return _Box(rules.tag_of(top, level), left, right - left + 1, bottom - top + 1)
+        return _CellSpan(rules.tag_of(top, level), left, right - left + 1, bottom - top + 1)
 
     def find_runs(self, searchers: _Searcher, notes: _Notes) -> None:
         """On level 0, for a vector of searchers. A usual search has three, and none wraps round."""
@@ -172,7 +172,7 @@ class _Search:
     def _bucket(self, tag: Expr, column: Expr) -> Expr:
         return tag * self._row_step + column & self._buckets - 1
 
-    def _search_box(self, searcher: _Searcher, box: _Box, plenty: Expr) -> None:
+    def _search_box(self, searcher: _Searcher, box: _CellSpan, plenty: Expr) -> None:
         code, span = self._code, box.span.max(0).min(rules.MOST_SPAN)
         window = rules.window_for(self._limit, span)
         tag, rows_left = Variable(box.tag), Variable(box.rows.min(rules.MOST_SPAN))
