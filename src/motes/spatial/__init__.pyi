@@ -23,5 +23,6 @@ from motes.spatial._overlaps import hits as hits
 from motes.spatial._overlaps import pairs as pairs
 from motes.spatial._overlaps import pairs_with_targets as pairs_with_targets
 from motes.spatial._overlaps import with_radius as with_radius
+from motes.spatial._warming import warm_up_index as warm_up_index
 
 __all__: list[str]

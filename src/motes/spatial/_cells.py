@@ -29,7 +29,7 @@ class Discs(NamedTuple):
     size: Floats | None = None  # None where a search goes by distance alone
 
 
-class Lists:
+class PairLists:
     """The slots of the particles that are close to each searcher.
 
     With `n = spans[i]`, the searcher in row i has `lists[spans[n] : spans[n + 1]]`, which starts at
@@ -63,7 +63,7 @@ class Lists:
         raise NotImplementedError
 
 
-class CompiledLists(Lists):
+class CompiledLists(PairLists):
     """Lists that machine code builds, in arrays that are used again."""
 
     def __init__(self) -> None:
@@ -118,7 +118,7 @@ class CompiledLists(Lists):
         return not any(overflows)
 
 
-class NumpyLists(Lists):
+class NumpyLists(PairLists):
     """The same lists, built by NumPy."""
 
     def _build(
