@@ -192,7 +192,8 @@ def test_a_local_rope_is_carried_without_swinging():
 def test_a_rope_that_is_wrenched_far_away_settles_there():
     world, emitter, _ = hung(rope((0, 0), (0, 100), 11, gravity=DOWN))
     world.step(30)
-    emitter.teleport(1500, 0)
+    emitter.position = (1500, 0)
+    world.step()
     world.step(480)
     assert positions(emitter)[-1] == pytest.approx(1500 + 100j, abs=2)
 
@@ -532,3 +533,36 @@ def test_giving_a_net_the_shape_that_it_has_does_not_mend_it():
     links.remove(1, 2)
     links.down = (0, 10)
     assert len(links) == 3
+
+
+@pytest.mark.parametrize("way", ["teleport", "follow", "place"])
+def test_a_cloth_jumps_with_the_emitter_that_it_hangs_from(way):
+    world, emitter, links = hung(cloth((0, 0, 20, 40), 3, 5, gravity=DOWN, tear=1.5))
+    if way == "place":
+        emitter.position = (500, 0)
+    elif way == "follow":
+        emitter.follow(lambda: (500, 0))
+    else:
+        world.step(2)
+        emitter.teleport(500, 0)
+    world.step()
+    assert len(links) == 22 and positions(emitter)[-1] == pytest.approx(520 + 40j, abs=0.1)
+
+
+def test_a_rope_that_is_also_pinned_to_the_world_does_not_jump():
+    _, emitter, links = hung(rope((0, 0), (100, 0), 11))
+    links.pin(10)
+    emitter.teleport(20, 0)
+    assert positions(emitter)[-1] == 100
+
+
+@pytest.mark.parametrize("rate", [20, 30, 60])
+def test_a_throw_is_as_fast_at_any_frame_rate(rate):
+    world, emitter, links = linked([0])
+    for frame in range(1, 5):
+        links.pin(0, at=(300 * frame / rate, 0))
+        world.update(1 / rate)
+    assert positions(emitter) == pytest.approx([1200 / rate])
+    links.unpin()
+    world.step()
+    assert velocities(emitter) == pytest.approx([300], rel=0.01)

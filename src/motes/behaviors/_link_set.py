@@ -39,7 +39,8 @@ _recipe_in = operator.itemgetter(
 """Gives the parameters that say how it starts."""
 
 _UNBORN, _DEAD = -1, -2
-_MOST_LEAST_MASS = 4
+_LEAST_MASS = 4  # of a particle, unless none has so many links; so a cloth's edge is no lighter
+_LEAST_DRAG = 0.01  # px; less is rounding
 
 
 class LinkList(NamedTuple):
@@ -247,6 +248,12 @@ class LinkSet(Companion):
         points = np.stack([store.column(axis).take(rows, mode="clip") for axis in "xy"])
         return np.where(rows >= 0, points, np.float32(np.nan))
 
+    def _world_points_at(self, rows: Ids) -> Reals:
+        """With a last axis for x and y."""
+        scale, offset = np.array(self.live.placement, np.float32).reshape(2, 2)
+        points: Reals = self._points_at(rows).T * scale + offset
+        return points
+
     def _measured(self, links: LinkList, ends: Ids) -> LinkList:
         if not (due := (links.lengths < 0) & _both_born(ends)).any():
             return links
@@ -258,18 +265,17 @@ class LinkSet(Companion):
     def _placed(self, pins: PinList, rows: Ids) -> PinList:
         if not (due := (pins.ways == WHERE_BORN) & (rows >= 0)).any():
             return pins
-        scale, offset = np.array(self.live.placement, np.float32).reshape(2, 2)
-        points = np.where(due[:, None], self._points_at(rows).T * scale + offset, pins.points)
+        points = np.where(due[:, None], self._world_points_at(rows), pins.points)
         return PinList(pins.pinned, np.where(due, np.int32(AT_POINT), pins.ways), points)
 
     # A step
 
-    def before_step(self) -> None:
+    def before_step(self, steps_left: int) -> None:
         self._catch_up()
         if self._wiring is None:
             self._wiring = self._wire()
         if not self._pins_are_shown:
-            self._show_pins()
+            self._show_pins(steps_left)
         self.replace_table(NO_WIRING, self._wiring)
 
     def _wire(self) -> Ids:
@@ -286,7 +292,7 @@ class LinkSet(Companion):
         wiring = np.zeros((len(rows) + 1, 2), np.int32)
         wiring[:-1, 0] = pairs.T[::-1].ravel().take(order)
         wiring[:-1, 1] = np.tile(lengths, 2).take(order).view(np.int32)
-        least = min(counts.max(initial=1), _MOST_LEAST_MASS)
+        least = min(counts.max(initial=1), _LEAST_MASS)
         firsts, linked = counts.cumsum() - counts, np.flatnonzero(counts)
         (shortest,) = self.field("_shortest_link")
         shortest[:] = NO_LINK
@@ -296,14 +302,24 @@ class LinkSet(Companion):
         self.field("_mass")[0][:] = np.maximum(counts, least) * len(self.live.companions)
         return wiring.ravel()
 
-    def _show_pins(self) -> None:
+    def _show_pins(self, steps_left: int) -> None:
         born = self._pin_rows >= 0
         rows, (ways,) = self._pin_rows[born], self.field("_pinned")
+        points = self._pins.points[born]
+        if steps_left > 1:
+            is_held = (ways[rows] == AT_POINT) & (self._pins.ways[born] == AT_POINT)
+            points = self._part_way(rows, points, is_held, 1 / steps_left)
         ways[:] = FREE
         ways[rows] = self._pins.ways[born]
-        for column, values in zip(self.field("_pin"), self._pins.points[born].T, strict=True):
+        for column, values in zip(self.field("_pin"), points.T, strict=True):
             column[rows] = values
-        self._pins_are_shown = True
+        self._pins_are_shown = np.array_equal(points, self._pins.points[born])
+
+    def _part_way(self, rows: Ids, goals: Reals, is_held: NDArray[np.bool_], share: float) -> Reals:
+        """A drag is shared among an update's steps, so that its speed is the same at any rate."""
+        points = self._world_points_at(rows)
+        is_dragged = is_held & (abs(goals - points).max(axis=1) > _LEAST_DRAG)
+        return np.where(is_dragged[:, None], points + (goals - points) * np.float32(share), goals)
 
     def after_step(self) -> None:
         if (tear := self._values["tear"]) is not None:

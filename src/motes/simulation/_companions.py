@@ -69,8 +69,8 @@ class Companion(ABC):
         """Be as it was made."""
 
     @abstractmethod
-    def before_step(self) -> None:
-        """Give the kernels what they read."""
+    def before_step(self, steps_left: int) -> None:
+        """Give the kernels what they read. The update has so many steps to go, with this one."""
 
     @abstractmethod
     def after_step(self) -> None:

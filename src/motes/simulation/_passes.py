@@ -51,7 +51,7 @@ def step_in_passes(roster: Roster, cohorts: Sequence[Cohort]) -> None:
             party.setdefault(role, []).append(live)
     companions = [companion for live in plans for companion in live.companions]
     for companion in companions:
-        companion.before_step()
+        companion.before_step(roster.steps_left)
     for members in parties.values():
         _Party(roster, members).step()
     for companion in companions:

@@ -58,14 +58,19 @@ class PosedEmitter:
 
     def teleport(self) -> None:
         """Be at the goal, without having travelled there."""
-        if self.values["space"] == "local":
+        if self._takes_particles_along():
             pose = tuple(self.store.record.pose)
             carry(self.store, self.kernels.columns.trail, pose, self.goal())
         self._jump()
 
+    def _takes_particles_along(self) -> bool:
+        if self.values["space"] == "local":
+            return True
+        return bool(self.companions) and any(each.hangs_from_emitter for each in self.companions)
+
     def shift_particles(self, shift: Vec2) -> None:
         """Move those that a teleport leaves behind."""
-        if self.values["space"] != "local":
+        if not self._takes_particles_along():
             carry(self.store, self.kernels.columns.trail, (0, 0, 0), (*shift, 0))
 
     def rest(self) -> None:
