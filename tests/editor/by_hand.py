@@ -96,8 +96,11 @@ class Hand(QObject):
     def choose(self, button, text):
         self.click(button)
         menu = self.wait_for(lambda: isinstance(m := QApplication.activePopupWidget(), QMenu) and m)
-        action = self.see(lambda: next(each for each in menu.actions() if each.text() == text))
-        self.click(menu, lambda: menu.actionGeometry(action).center())
+        if action := self.see(lambda: next((a for a in menu.actions() if a.text() == text), None)):
+            self.click(menu, lambda: menu.actionGeometry(action).center())
+        else:
+            self.photograph("2-images")
+            self.click(self.see(lambda: menu.actions()[0].defaultWidget().buttons[text]))
         self.wait_for(lambda: QApplication.activePopupWidget() is None)
 
     def tab(self, bar, text):

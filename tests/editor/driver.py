@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from editor.effects import content
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QMessageBox
+from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QMessageBox, QWidgetAction
 
 import motes
 from motes.editor.model._document import Document
@@ -18,6 +18,12 @@ LEFT = Qt.MouseButton.LeftButton
 
 def point(where):
     return where.toPoint() if isinstance(where, QPointF) else QPoint(*where)
+
+
+def tile_in(menu, text):
+    """The button of a built-in sprite, if this is the menu of images."""
+    grids = [each.defaultWidget() for each in menu.actions() if isinstance(each, QWidgetAction)]
+    return grids[0].buttons.get(text) if grids else None
 
 
 def answer_next(caption):
@@ -122,8 +128,11 @@ class Driver:
             return
         menu = holder if hasattr(holder, "aboutToShow") else holder.menu()
         menu.aboutToShow.emit()
-        (action,) = [action for action in menu.actions() if action.text() == text]
-        action.trigger()
+        if tile := tile_in(menu, text):
+            tile.click()
+        else:
+            (action,) = [action for action in menu.actions() if action.text() == text]
+            action.trigger()
         QApplication.processEvents()
 
     def search(self, text):

@@ -189,7 +189,7 @@ def export_the_video(hand):
 
 def make_a_slash(hand):
     gallery = hand.focus(QApplication.activeModalWidget)
-    if hand.pictures:
+    if hand.pictures is not None:
         hand.wait_for(lambda: not gallery.undrawn)
     hand.photograph("1-gallery")
     hand.press("Return")

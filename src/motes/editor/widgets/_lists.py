@@ -309,7 +309,7 @@ class _BehaviorRow(_RowPainter):
             return
         muted = emitter["behaviors"][index.row()].cls is Muted
         switch = QRect(box.right() - _SWITCH_WIDTH, box.center().y() - 7, 16, 16)
-        theme.icon("power", theme.LINE if muted else theme.MUTED).paint(painter, switch)
+        theme.icon("power", theme.ACCENT if muted else theme.FAINT).paint(painter, switch)
         box.adjust(8, 0, -_SWITCH_WIDTH - 6, 0)
         font = option.font
         font.setStrikeOut(muted)

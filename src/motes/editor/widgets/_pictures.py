@@ -9,9 +9,18 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QLineF, QPointF, QRectF, QSizeF, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QLineF, QPointF, QRectF, QSize, QSizeF, Qt, Signal
 from PySide6.QtGui import QColor, QIcon, QImage, QMouseEvent, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QDialog, QFileDialog, QMenu, QTableView, QWidget
+from PySide6.QtWidgets import (
+    QDialog,
+    QFileDialog,
+    QGridLayout,
+    QMenu,
+    QTableView,
+    QToolButton,
+    QWidget,
+    QWidgetAction,
+)
 
 from motes.editor.model._document import words
 from motes.editor.model._quantities import parse_number
@@ -25,6 +34,8 @@ from motes.vector import Vec2
 
 IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".bmp", ".webp", ".tga", ".tif", ".tiff")
 IMAGE_FILTER = f"Images (*{' *'.join(IMAGE_SUFFIXES)});;All files (*)"
+_ICON_SIDE = 76  # twice what is shown, for dense displays
+_TILES_ACROSS = 8
 
 
 @functools.lru_cache(maxsize=32)
@@ -43,9 +54,9 @@ def _fitted(size: QSizeF, box: QRectF) -> QRectF:
 
 @functools.lru_cache(maxsize=128)
 def _icon_of(sprite: Sprite) -> QIcon:
-    pixmap, picture = theme.clear_pixmap(36, 36), picture_of(sprite)
+    pixmap, picture = theme.clear_pixmap(_ICON_SIDE, _ICON_SIDE), picture_of(sprite)
     with QPainter(pixmap) as painter:
-        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, sprite.width > 24)
         painter.drawImage(_fitted(QSizeF(picture.size()), QRectF(pixmap.rect())), picture)
     return QIcon(pixmap)
 
@@ -138,13 +149,41 @@ class PivotEditor(PairEditor):
         self.pad.update()
 
 
+class SpriteGrid(QWidget):
+    """The built-in sprites, as pictures to click."""
+
+    chosen = Signal(object)
+
+    def __init__(self, current: Sprite) -> None:
+        super().__init__()
+        layout = QGridLayout(self)
+        layout.setSpacing(0)
+        layout.setContentsMargins(0, 0, 0, 0)
+        self.buttons: dict[str, QToolButton] = {}
+        for index, name in enumerate(BUILT_IN_SPRITES):
+            sprite, button = as_sprite(name), QToolButton()
+            button.setObjectName("tile")
+            button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+            button.setIcon(_icon_of(sprite))
+            button.setIconSize(QSize(_ICON_SIDE, _ICON_SIDE) / 2)
+            button.setText(words(name))
+            button.setFixedSize(66, 62)
+            button.setCheckable(sprite is current)
+            button.setChecked(True)
+            button.clicked.connect(lambda _=False, sprite=sprite: self.chosen.emit(sprite))
+            layout.addWidget(button, *divmod(index, _TILES_ACROSS))
+            self.buttons[button.text()] = button
+
+
 class ImageEditor(PickerEditor):
     """An editor that picks a built-in sprite or image files."""
 
     def fill(self, menu: QMenu) -> None:
-        for name in BUILT_IN_SPRITES:
-            sprite = as_sprite(name)
-            self.choice(menu, words(name), sprite, picture=_icon_of(sprite))
+        grid, action = SpriteGrid(self.value), QWidgetAction(menu)
+        grid.chosen.connect(menu.close)
+        grid.chosen.connect(lambda sprite: self.offer(lambda: sprite))
+        action.setDefaultWidget(grid)
+        menu.addAction(action)
         menu.addSeparator()
         tip = "Several files become frames, in the order of their names."
         theme.add_item(menu, "Image files...", self._browse, theme.icon("open"), tip)

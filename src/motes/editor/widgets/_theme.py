@@ -49,6 +49,7 @@ QMenu::separator {{ height: 1px; background: {LINE}; margin: 4px 6px; }}
 QToolButton {{ border: none; border-radius: 4px; padding: 3px; }}
 QToolButton:hover, QToolButton:focus {{ background: {LINE}; }}
 QToolButton:checked {{ background: {SELECTED}; }}
+QToolButton#tile {{ color: {MUTED}; font-size: 10px; padding: 3px 0 0; }}
 QToolButton::menu-indicator {{ image: none; width: 0; }}
 QPushButton {{ background: {RAISED}; border: 1px solid {LINE}; border-radius: 4px;
     padding: 5px 14px; }}
