@@ -526,6 +526,7 @@ def test_one_links_can_style_many_ropes_and_a_mistake_leaves_it_alone():
     assert style.rows == 0
     (first,), (second,) = (rope((0, 0), (0, 40), n, behaviors=[style]).behaviors for n in (5, 9))
     assert first is style and (len(first), len(second), second.width) == (4, 8, 5)
+    assert rope((0, 0), (0, 40), 5, width=3).behaviors[0].width == 3
 
 
 def test_giving_a_net_the_shape_that_it_has_does_not_mend_it():

@@ -94,7 +94,8 @@ def pairs_among(pairs: Ids, a: ArrayLike, b: ArrayLike | None) -> NDArray[np.boo
         ends = np.isin(pairs, as_ids(a, "a"))
         return ends[:, 0] | ends[:, 1]
     wanted = np.column_stack(_matched(a=as_ids(a, "a"), b=as_ids(b, "b")))
-    keys = [np.sort(each, axis=1).view(np.int64)[:, 0] for each in (pairs, wanted)]
+    either_way = np.concatenate([wanted, wanted[:, ::-1]])
+    keys = [np.ascontiguousarray(each).view(np.int64)[:, 0] for each in (pairs, either_way)]
     return np.isin(keys[0], keys[1])
 
 

@@ -13,7 +13,7 @@ from motes.simulation import Emitter
 from motes.vector import Vec2, _Pair
 
 _DEFAULTS = {"lifetime": None, "size": 2, "drag": 1.5}
-_OF_LINKS = ("stiffness", "tear", "substeps")
+_OF_LINKS = ("stiffness", "tear", "substeps", "width")
 _ROPE_STRETCH = 0.01  # of its length, that a rope may gain by hanging
 _MOST_ROPE_SUBSTEPS = 64
 _USUAL_GRAVITY = Vec2(0, 900)
@@ -23,9 +23,9 @@ def rope(a: _Pair, b: _Pair, count: int, **params: Any) -> Emitter:
     """An emitter of `count` particles in a line from `a` to `b`, each linked to the next.
 
     The first is pinned to the emitter, which is at `a`. Its `Links` is `behaviors[0]`, and takes
-    `stiffness`, `tear` and `substeps`. Other keywords are the emitter's. Unless they say otherwise,
-    particles live for ever, have a `size` of 2, and have a `drag` of 1.5 to bring them to rest.
-    A long or fine rope takes more `substeps` than a `Links` usually does, so as not to stretch.
+    `stiffness`, `tear`, `substeps` and `width`. Other keywords are the emitter's. Unless they say
+    otherwise, particles live for ever, have a `size` of 2, and have a `drag` of 1.5 to bring them
+    to rest; and a long or fine rope takes more `substeps`, so as not to stretch.
     """
     start, end, count = as_point(a, "a"), as_point(b, "b"), _as_count(count, "count")
     net = {"columns": 1, "rows": count, "down": (end - start) / (count - 1)}
