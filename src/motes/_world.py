@@ -9,7 +9,7 @@ import sys
 from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, Literal, Self, TypeGuard, TypeVar, cast
 
-from motes import behaviors, shapes
+from motes import behaviors, shapes, simulation
 from motes._lazy import import_all
 from motes._spelling import Strict
 from motes.clock import Clock, FixedStep, check_seconds
@@ -27,7 +27,6 @@ from motes.simulation import (
     Snapshot,
     as_layers,
     named,
-    rehearse,
     settings_of,
     state_in,
 )
@@ -186,7 +185,7 @@ class World(Strict):
         will be drawn on, if it exists, and any filters that they will be drawn through. Nothing in
         the world changes.
         """
-        scene = rehearse(self._simulation.registry, effects or self.emitters)
+        scene = simulation.rehearse(self._simulation.registry, effects or self.emitters)
         with no_fork():  # as this imports modules
             self._renderer.warm_up(scene, target, filters)
         if scene.compiled:

@@ -19,7 +19,7 @@ __all__, __getattr__ = on_first_use(
     {
         "_call_sites": "CallSites SiteOwner",
         "_code": "names_in",
-        "_follower": "adopt real_object",
+        "_follower": "real_object",
         "_frames": "MIXED_FRAMES",
         "_loop_classes": "note_definition note_use",
         "_state": "Feed OutsideState",

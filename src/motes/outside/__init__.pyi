@@ -3,7 +3,6 @@
 from motes.outside._call_sites import CallSites as CallSites
 from motes.outside._call_sites import SiteOwner as SiteOwner
 from motes.outside._code import names_in as names_in
-from motes.outside._follower import adopt as adopt
 from motes.outside._follower import real_object as real_object
 from motes.outside._frames import MIXED_FRAMES as MIXED_FRAMES
 from motes.outside._loop_classes import note_definition as note_definition

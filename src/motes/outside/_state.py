@@ -18,7 +18,7 @@ from motes.compiler import (
     place_of_error,
     record,
 )
-from motes.outside._follower import Follower
+from motes.outside._follower import Follower, adopt, real_object
 from motes.outside._reads import Guard, Recipes, Reliance
 from motes.outside._recorder import TraceAgain
 from motes.params import Packed, held_object, holds_objects
@@ -43,6 +43,9 @@ class OutsideState:
         self._feeds: WeakValueDictionary[tuple[int, ...], Feed] = WeakValueDictionary()
 
     # Tracing
+
+    follow = staticmethod(adopt)
+    real = staticmethod(real_object)
 
     def trace(self, body: Body) -> Graph:
         follower, outcome = self._follow(body)

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Hashable, Sequence
 from typing import Any, ClassVar
 
+from motes import outside
 from motes.color import Color
 from motes.compiler import is_motes
-from motes.outside import note_definition
 from motes.params import BUILT_IN_GROUPS, Declared, Param, labels
 from motes.particles._columns import FieldOwner
 from motes.particles._field import Field
@@ -40,7 +40,7 @@ class Behavior(Declared):
                 raise TypeError(f"{cls.__name__}.{name} is a method, so it cannot be declared")
         cls._step_passes = declared_passes(cls, METHODS)
         if not is_motes(cls.__module__):
-            note_definition(cls)
+            outside.note_definition(cls)
 
     def _continues(self, former: Behavior) -> bool:
         """Whether it takes over the private fields of one of its class, when put in its place."""

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from motes.outside import CallSites, SiteOwner
+from motes import outside
 from motes.params import packed
 from motes.particles._settings import Settings, acting_behaviors
 
@@ -26,9 +26,9 @@ class Call(NamedTuple):
         operator.call(*self.parts)
 
 
-def calls_in(words: NDArray[np.int32], sites: CallSites, settings: Settings) -> list[Call]:
+def calls_in(words: NDArray[np.int32], sites: outside.CallSites, settings: Settings) -> list[Call]:
     """From the words that follow the channel's: the particle's id, and then the site's."""
-    owner = SiteOwner((settings.params, *acting_behaviors(settings)), packed(settings))
+    owner = outside.SiteOwner((settings.params, *acting_behaviors(settings)), packed(settings))
     pairs = zip(words[:, 0].tolist(), sites.calls_of(words[:, 1:], owner), strict=True)
     return list(map(partial(tuple.__new__, Call), pairs))  # quicker than Call(...)
 

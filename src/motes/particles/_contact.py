@@ -6,15 +6,17 @@ A report is a row of words: those named in `REPORT`, then the particle's public 
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from motes.compiler import convert, map_leaves
 from motes.math import where
 from motes.particles._columns import CHANNELS, CONTACT_STATE, Columns, Scope
 from motes.particles._events import CONTACT, DEATH
 from motes.particles._state import ParticleState, pack_color
-from motes.shapes import Probe
 from motes.vector import Vec2
+
+if TYPE_CHECKING:
+    from motes.shapes import Probe
 
 _STORED = ("x", "y", "vx", "vy", "lifetime", "size", "rotation", "alpha")
 _NAMES = ("id", "point_x", "point_y", "normal_x", "normal_y", "speed", "target", "age", "color")

@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import partial
-from typing import Any, Literal, NamedTuple
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from motes.compiler import Graph, Layout, Place, Visit, is_motes, issue_cautions, located, trace
 from motes.engines import Engine, Kernel, KernelSource
-from motes.outside import MIXED_FRAMES, CallSites, OutsideState, adopt, note_use, real_object
 from motes.params import Form, Link, Linkable, fingerprint, owners_in, packed, walk
 from motes.particles._behavior import field_owners
 from motes.particles._columns import CHANNELS, INTERPOLATED, OPTIONAL, Columns
 from motes.particles._emitter_path import PATH_COLUMNS
 from motes.particles._kinds import curved_names, params_to_give
-from motes.particles._mistakes import unused_methods
 from motes.particles._mote import Mote
 from motes.particles._named_grids import first_grid_table, table_of_named
 from motes.particles._passes import PassTask, blocks_of
@@ -26,8 +24,12 @@ from motes.particles._starts import AT_ONCE, BirthMode, given_params
 from motes.particles._step import StepRules
 from motes.particles._substeps import SubstepRules
 from motes.particles._variants import KernelVariants
-from motes.shapes import TARGETS_TABLE, Targets, on_capture
+from motes.shapes import TARGETS_TABLE, on_capture
 from motes.vector import Vec2
+
+if TYPE_CHECKING:
+    from motes.outside import CallSites, OutsideState
+    from motes.shapes import Targets
 
 Task = BirthMode | PassTask | Literal["step", "substep", "close", "cull"]
 """What a kernel is for."""
@@ -68,7 +70,6 @@ class KernelSet:
         child_for: ChildFor | None = None,
     ) -> None:
         self.outside = outside or outside_of(settings)
-        self.calls = CallSites(engine.traces)
         self.engine, self.form = engine, packed(settings).form
         self.columns = columns_of(settings, kept)
         self.passes = blocks_of((settings.params, *acting_behaviors(settings)))
@@ -109,7 +110,15 @@ class KernelSet:
             self._finish_following(self.outside, settings)
         self.uses_grids = bool(self.captured_grids or owners_in(packed(settings)))
 
+    @cached_property
+    def calls(self) -> CallSites:
+        from motes.outside import CallSites
+
+        return CallSites(self.engine.traces)
+
     def _finish_following(self, outside: OutsideState, settings: Settings) -> None:
+        from motes.particles._mistakes import unused_methods
+
         if self.engine.traces:
             outside.close()
             self.reads_tables = True
@@ -125,6 +134,8 @@ class KernelSet:
         """Warn, once, if its methods are wrong for particles with coordinates of their own."""
         place, self._mixes_frames = self._mixes_frames, None
         if place is not None:
+            from motes.outside import MIXED_FRAMES
+
             issue_cautions([(MIXED_FRAMES, place)])
 
     def _find_needs(self) -> _Needs:
@@ -183,14 +194,15 @@ class KernelSet:
             rules = (SubstepRules if self.passes else StepRules)(
                 visit, self.form, self.columns, self._channel, new
             )
-            rules.state.words_of_call = partial(self.calls.words_of, visit, rules.behaviors)
+            rules.state.words_of_call = partial(self._words_of_call, visit, rules.behaviors)
             rules.state.sights = self.sights.for_visit(visit, task)
             grids = self.captured_grids, first_grid_table(self.form)
             visit.subject, rules.state.table_of_grid = (
                 rules.state,
                 partial(table_of_named, *grids, visit),
             )
-            adopt(visit, rules.behaviors)
+            if self.outside is not None:
+                self.outside.follow(visit, rules.behaviors)
             if isinstance(task, BirthMode):
                 rules.birth(task)
             elif isinstance(task, PassTask):
@@ -203,12 +215,16 @@ class KernelSet:
         name = self._fingerprint and f"{self._fingerprint} {sorted(self.kept)} {task}"
         return self._sources.setdefault(task, KernelSource(body, tracer, name))
 
+    def _words_of_call(self, *arguments: Any) -> list[Any]:
+        return self.calls.words_of(*arguments)
+
     def _channel(self, child: Any) -> int:
         """Children are numbered: those held in parameters first, then those captured.
 
         The forms of requests have numbers of their own.
         """
-        child = real_object(child)
+        if self.outside is not None:
+            child = self.outside.real(child)
         if isinstance(child, RequestForm):
             if child not in self.forms:
                 self.forms.append(child)
@@ -230,9 +246,13 @@ class KernelSet:
 def outside_of(settings: Settings) -> OutsideState | None:
     """None for an emitter of built-in classes alone, which so pays nothing."""
     classes = [type(each) for each in walk(settings) if not is_motes(type(each).__module__)]
+    if not classes:
+        return None
+    from motes.outside import OutsideState, note_use
+
     for cls in classes:
         note_use(cls)
-    return OutsideState(packed(settings), FIRST_PARAM_TABLE) if classes else None
+    return OutsideState(packed(settings), FIRST_PARAM_TABLE)
 
 
 def columns_of(settings: Settings, kept: Kept = frozenset()) -> Columns:

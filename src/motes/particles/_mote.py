@@ -15,17 +15,17 @@ from motes.particles._columns import CHANNELS, CONTACT_STATE, Scope
 from motes.particles._contact import Contact, strike
 from motes.particles._events import CALL
 from motes.particles._field import StoredField
-from motes.particles._groups import OtherGroups
-from motes.particles._nearest import Nearest, nearest
-from motes.particles._neighbors import Neighbors, nearby_others, nearest_others, touching_others
 from motes.particles._requests import OWN_EMITTER, request
 from motes.particles._state import ParticleState
-from motes.shapes import Targets
 from motes.vector import Vec2, _Pair
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # these are imported when they are used, as few programs need them
     from motes.grids import Grid
+    from motes.particles._groups import OtherGroups
     from motes.particles._lookup import FoundNeighbor
+    from motes.particles._nearest import Nearest
+    from motes.particles._neighbors import Neighbors
+    from motes.shapes import Targets
 
 Read = TypeVar("Read")
 Write = TypeVar("Write")
@@ -266,10 +266,14 @@ class Mote:
 
     def nearest(self, targets: Targets) -> Nearest:
         """The thing whose middle is closest: `found`, `position`, `distance` and `index`."""
+        from motes.particles._nearest import nearest
+
         return nearest(self._state, targets, self._state.vector("x", "y"))
 
     def neighbors(self, radius: float, limit: int, of: Linkable | None = None) -> Neighbors:
         """The `limit` nearest within `radius`, nearest first: of this emitter, or `of` another."""
+        from motes.particles._neighbors import nearest_others
+
         return nearest_others(self._state, self._scope, radius, limit, of)
 
     def nearby(self, radius: float, limit: int = 64, of: Linkable | None = None) -> Neighbors:
@@ -277,6 +281,8 @@ class Mote:
 
         The radius must be the same for all particles. In the step of its birth it finds none.
         """
+        from motes.particles._neighbors import nearby_others
+
         return nearby_others(self._state, self._scope, radius, limit, of)
 
     def touching(self, limit: int = 64, others: Sequence[Linkable] = ()) -> Neighbors:
@@ -284,6 +290,8 @@ class Mote:
 
         They are of this emitter, of `others`, and of emitters that have this one among theirs.
         """
+        from motes.particles._neighbors import touching_others
+
         return touching_others(self._state, self._scope, limit, others)
 
     def groups(
@@ -301,6 +309,8 @@ class Mote:
         ratio: the most that a group's radius may be of its distance. Less is exacter, and slower.
             By default it is about a third.
         """
+        from motes.particles._groups import OtherGroups
+
         return OtherGroups(self._state, self._scope, weight, softening, ratio, of)
 
     def deposit(self, grid: Grid, amount: float, *, at: _Pair | None = None) -> None:

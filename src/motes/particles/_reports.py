@@ -11,13 +11,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from motes import shapes
 from motes._spelling import suggest
 from motes.color import Color
 from motes.compiler import STORED_AS
 from motes.particles._columns import Columns
 from motes.particles._contact import REPORT, reported_fields
 from motes.scene import Placement
-from motes.shapes import Probe, TargetPool
 from motes.vector import Vec2
 
 _BUILT_IN = ("id", "age", "x", "y", "vx", "vy", "lifetime", "size", "rotation", "alpha", "color")
@@ -35,7 +35,7 @@ class Reports(NamedTuple):
 
 
 def reports_of(
-    words: NDArray[np.int32], columns: Columns, placement: Placement, pool: TargetPool
+    words: NDArray[np.int32], columns: Columns, placement: Placement, pool: shapes.TargetPool
 ) -> Reports:
     """Look the things up now, as their keys only hold until the next step."""
     keys = words[:, _TARGET].tolist()
@@ -47,14 +47,14 @@ def reports_of(
 
 
 def _crowd(
-    report: NDArray[np.int32], columns: Columns, placement: Placement, pool: TargetPool
+    report: NDArray[np.int32], columns: Columns, placement: Placement, pool: shapes.TargetPool
 ) -> NDArray[np.int32]:
     """A report for each of the things that one stands for."""
     if report[_TARGET] >= 0:
         return report[None]
     at = len(REPORT) + sum(len(field.columns) for field in reported_fields(columns).values())
     x0, y0, x1, y1, radius, x, y, *rest = report.view(np.float32)[at : at + 9].tolist()
-    probe = Probe(Vec2(x0, y0), Vec2(x1, y1), radius, Vec2(x, y), *rest)
+    probe = shapes.Probe(Vec2(x0, y0), Vec2(x1, y1), radius, Vec2(x, y), *rest)
     entries = pool.entries(-int(report[_TARGET]), probe)
     reports = np.tile(report, (len(entries), 1))
     scale, offset = Vec2(*placement[:2]), Vec2(*placement[2:])

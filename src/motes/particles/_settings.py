@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import Any, Self
 
+from motes import shapes
 from motes.clock import why_not_callable
 from motes.params import (
     Affects,
@@ -28,7 +29,7 @@ from motes.particles._looks import Erosion, Glow, Ribbon, Trail
 from motes.particles._merging import Merged, merge
 from motes.particles._reports import Events
 from motes.scene import Look
-from motes.shapes import Shape, Targets
+from motes.shapes import Shape
 from motes.vector import Vec2, _Pair
 
 MAX_CAPACITY = 50_000_000
@@ -270,7 +271,7 @@ class Settings(Declared):
             if isinstance(behavior, Particle):
                 kind = type(behavior).__name__
                 raise TypeError(f"{kind} is a kind, not a behaviour: write Emitter({kind}, ...)")
-        if isinstance(values["shape"], Targets):
+        if values["shape"] is not None and isinstance(values["shape"], shapes.Targets):
             raise TypeError(
                 "an emitter's shape cannot be a Targets or a list: give it one shape, "
                 "or call emit(n, at=points)"
@@ -306,10 +307,10 @@ def acting_behaviors(settings: Settings) -> tuple[Behavior, ...]:
     return acting
 
 
-def targets_in(settings: Settings) -> list[Targets]:
+def targets_in(settings: Settings) -> list[shapes.Targets]:
     """Those that its kind and behaviours hold in parameters."""
     owners = (settings.params, *acting_behaviors(settings))
-    return [each for owner in owners for each in walk(owner) if isinstance(each, Targets)]
+    return [each for owner in owners for each in walk(owner) if isinstance(each, shapes.Targets)]
 
 
 def look_of(settings: Settings, step: float) -> Look:

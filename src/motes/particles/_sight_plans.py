@@ -6,6 +6,7 @@ import weakref
 from collections.abc import Callable, Hashable
 from typing import Any, NamedTuple
 
+from motes import spatial
 from motes.compiler import Tracer, Visit
 from motes.engines import KernelSource
 from motes.params import Packed, peers_in
@@ -13,7 +14,6 @@ from motes.particles._named_grids import MOST_NAMED_GRIDS, first_grid_table
 from motes.particles._passes import PassTask
 from motes.particles._record import FIRST_PARAM_TABLE, LOOKOUT_TABLE
 from motes.particles._sights import Column, Query, Reference, Sights
-from motes.spatial import WIDTH
 
 
 class _PlannedSight:
@@ -27,10 +27,10 @@ class _PlannedSight:
 
     def place_of(self, column: Column) -> tuple[int, int]:
         if column not in self.columns:
-            if len(self.columns) % WIDTH == 0:
+            if len(self.columns) % spatial.WIDTH == 0:
                 self.copies.append(self._new_table())
             self.columns.append(column)
-        copy, word = divmod(self.columns.index(column), WIDTH)
+        copy, word = divmod(self.columns.index(column), spatial.WIDTH)
         return self.copies[copy], word
 
 
@@ -64,8 +64,8 @@ class _Plan:
         """Those with a table that the graph reads."""
         needs = []
         for each in self._sights.values():
-            starts = range(0, len(each.columns), WIDTH)
-            groups = [tuple(each.columns[start : start + WIDTH]) for start in starts]
+            starts = range(0, len(each.columns), spatial.WIDTH)
+            groups = [tuple(each.columns[start : start + spatial.WIDTH]) for start in starts]
             copies = tuple(copy for copy in zip(each.copies, groups, strict=True) if read(copy[0]))
             if copies or any(map(read, each.tables)):
                 needs.append(Need(each.query, tuple(each.tables), copies))

@@ -14,11 +14,10 @@ from typing import Any, Literal, NamedTuple, Protocol
 
 from numpy.typing import NDArray
 
+from motes import outside, spatial
 from motes.compiler import OPERATIONS, Node, Traced, Type, Visit, located, narrow
 from motes.engines import ColumnStore
-from motes.outside import real_object
 from motes.params import Link, Linkable, Peer
-from motes.spatial import WIDTH
 
 Table = int | NDArray[Any]
 
@@ -68,11 +67,11 @@ class Sights(Protocol):
 
 def read_column(visit: Visit, sight: Sight, column: Column, slot: Any) -> Any:
     table, word = sight.place_of(column)
-    return visit.read(table, slot * WIDTH + word, column.type)
+    return visit.read(table, slot * spatial.WIDTH + word, column.type)
 
 
 def reference_to(visit: Visit, emitter: Any, where: str) -> Reference:
-    emitter = real_object(emitter)
+    emitter = outside.real_object(emitter)
     if isinstance(emitter, Link):
         return "link", emitter.number
     if isinstance(emitter, Peer):

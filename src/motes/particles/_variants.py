@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable
-from typing import Generic, Protocol, TypeVar
+from typing import TYPE_CHECKING, Generic, Protocol, TypeVar
 
 from motes.compiler import Place, issue_cautions, place_of_error
-from motes.outside import OutsideState
 from motes.params import Packed
+
+if TYPE_CHECKING:
+    from motes.outside import OutsideState
 
 _MOST_VARIANTS = 16
 _RETRACES_BEFORE_WARNING = 5

@@ -14,7 +14,6 @@ from motes.render._passes import Pass, View, view_of
 from motes.render._pixels import Pixels
 from motes.render.geometry._instances import PassRun, concatenate, runs_of
 from motes.render.geometry._shapes import Instance
-from motes.render.reference._rasterizer import rasterize
 from motes.scene import Scene, parts_of
 
 if TYPE_CHECKING:
@@ -103,6 +102,8 @@ class PixelPainter(Painter):
 
     def paint(self, instances: Instance, drawing: Pass, target: Any) -> None:
         """Draw one pass without generated code."""
+        from motes.render.reference._rasterizer import rasterize
+
         self.edit_pixels(target, functools.partial(rasterize, instances, drawing))
 
     def warm_up(self, scene: Scene, target: Any) -> None:

@@ -6,6 +6,8 @@ from motes.shapes._entries import Entry as Entry
 from motes.shapes._entries import Probe as Probe
 from motes.shapes._entries import entry_of as entry_of
 from motes.shapes._entries import fold_entries as fold_entries
+from motes.shapes._in_kernels import TARGETS_TABLE as TARGETS_TABLE
+from motes.shapes._in_kernels import on_capture as on_capture
 from motes.shapes._lines import Line as Line
 from motes.shapes._lines import Polygon as Polygon
 from motes.shapes._lines import Polyline as Polyline
@@ -32,7 +34,6 @@ from motes.shapes._sweeps import turned_by as turned_by
 from motes.shapes._target_index import indexer_code as indexer_code
 from motes.shapes._target_pool import PoolState as PoolState
 from motes.shapes._target_pool import TargetPool as TargetPool
-from motes.shapes._target_table import TARGETS_TABLE as TARGETS_TABLE
 from motes.shapes._target_view import TargetView as TargetView
 from motes.shapes._target_view import Thing as Thing
 from motes.shapes._targets import Targets as Targets
@@ -40,7 +41,6 @@ from motes.shapes._targets import as_targets as as_targets
 from motes.shapes._targets import holds_shapes as holds_shapes
 from motes.shapes._targets import intricate_shapes as intricate_shapes
 from motes.shapes._targets import meetings as meetings
-from motes.shapes._targets import on_capture as on_capture
 from motes.shapes._targets import view_of as view_of
 from motes.shapes._things import place_reader as place_reader
 from motes.shapes._tracker import places_reached as places_reached

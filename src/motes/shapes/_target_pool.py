@@ -5,18 +5,19 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections.abc import Collection
 from contextlib import suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from motes.compiler import Type
-from motes.shapes._entries import Entry, Probe, all_entries
-from motes.shapes._target_table import Words
-from motes.shapes._target_view import TargetView
-from motes.shapes._targets import ALL_TARGETS, Targets
-from motes.shapes._tracker import Sighting, Tracker, TrackerState
 
-PoolState = dict[Targets, TrackerState]
+if TYPE_CHECKING:  # every world has a pool, and most never use it
+    from motes.shapes._entries import Entry, Probe
+    from motes.shapes._target_table import Words
+    from motes.shapes._targets import Targets
+    from motes.shapes._tracker import Sighting, Tracker, TrackerState
+
+PoolState = dict["Targets", "TrackerState"]
 """A `TargetPool` at some moment."""
 
 
@@ -24,6 +25,7 @@ class TargetPool:
     """A tracker for each `Targets` in use, and the table that holds all their blocks and stores."""
 
     def __init__(self, compiled: bool) -> None:
+
         self._compiled = compiled  # whether machine code may be generated
         self.table: Words = np.zeros(1, np.int32)
         self.trackers: dict[Targets, Tracker] = {}
@@ -51,6 +53,9 @@ class TargetPool:
         self._write()
 
     def _sight(self, used: Collection[Targets], or_any: bool) -> dict[Tracker, Sighting]:
+        from motes.shapes._targets import ALL_TARGETS
+        from motes.shapes._tracker import Tracker
+
         sightings = {}
         for targets in used:
             tracker = self.trackers.get(targets)
@@ -114,6 +119,9 @@ class TargetPool:
 
     def entries(self, key: int, probe: Probe) -> list[Entry]:
         """All that a probe entered, of the things that this key is one of."""
+        from motes.shapes._entries import all_entries
+        from motes.shapes._target_view import TargetView
+
         targets = list(self.trackers)[bisect_right(self._starts[1::2], key) - 1]
         return all_entries(TargetView(self, targets._number, targets._forms), probe)
 
@@ -130,6 +138,8 @@ class TargetPool:
         }
 
     def load(self, state: PoolState) -> None:
+        from motes.shapes._tracker import Tracker
+
         self.trackers, self._spare = (
             {targets: Tracker(targets, self._compiled) for targets in state},
             set(),

@@ -28,9 +28,6 @@ from motes.shapes._things import RoundedBox
 
 Words = NDArray[np.int32]
 
-TARGETS_TABLE = 3
-"""Which of an emitter's tables it is."""
-
 BINS = 128
 COUNT, WORDS, SPAN, IS_TALL, ORIGINS, SCALES, HEADER = 0, 1, 2, 3, 4, 8, 10
 """The header: things; words to a mask; log2 of words to a summary's bit; whether things are sorted

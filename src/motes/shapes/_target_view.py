@@ -10,6 +10,7 @@ from motes.compiler import Number, Type, apply
 from motes.math import clamp, floor, inf, loop, maximum, trunc, where
 from motes.params import Form, Reading
 from motes.shapes import _target_table as layout
+from motes.shapes._in_kernels import TARGETS_TABLE
 from motes.shapes._rect import sweep_box
 from motes.shapes._shape import Shape
 from motes.shapes._sweeps import LEAST_SKIN, NEVER, ROUNDING, Hit, Path, leeway, only_if, turned_by
@@ -67,7 +68,7 @@ class TargetView:
         return view
 
     def read(self, address: Any, type: Type = "float") -> Any:
-        return self._tables.read(layout.TARGETS_TABLE, address, type)
+        return self._tables.read(TARGETS_TABLE, address, type)
 
     def fold(
         self, low: Vec2, high: Vec2, visit: Callable[[Thing, T], T], state: T, sift: bool = True

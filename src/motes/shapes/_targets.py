@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextvars import ContextVar
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import count
 from typing import Any, ClassVar, Self
 from weakref import WeakKeyDictionary, WeakValueDictionary
@@ -13,6 +12,7 @@ from numpy.typing import NDArray
 
 from motes.compiler import current_visit, refuse_in_body
 from motes.params import Form, Packed, Param, Reading, Value, built_in, pack, packed, with_traits
+from motes.shapes._in_kernels import on_capture
 from motes.shapes._lines import Line, Polygon
 from motes.shapes._outlines import runs
 from motes.shapes._rect import Rect
@@ -38,9 +38,6 @@ _CHUNK = 1 << 18  # pairs tested at once
 
 ALL_TARGETS: WeakValueDictionary[int, Targets] = WeakValueDictionary()
 """Each that exists, by the number that kernels know it by."""
-
-on_capture: ContextVar[Callable[[Targets], None]] = ContextVar("on_capture")
-"""Told of each `Targets` that a running method uses without a `Param`."""
 
 
 class _Things(Param[Any, Iterable[Any]]):

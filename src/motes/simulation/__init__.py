@@ -1,81 +1,29 @@
 """Behaviours, emitters, effects and the stepping of a world. Import their names from `motes`."""
 
-from motes.simulation._access import (
-    companions_of,
-    hold,
-    label_of,
-    loaded_from,
-    placement_of,
-    points_up,
-    set_ended,
-    set_followed,
-    set_loaded_from,
-    settings_of,
-    stretch_lines,
-)
-from motes.simulation._companions import Accompanied, Companion, CompanionState, Lines
-from motes.simulation._effect import Effect, named
-from motes.simulation._emitter import Emitter, has_finished
-from motes.simulation._following import Followed
-from motes.simulation._grids_state import GridsState
-from motes.simulation._live import LiveEmitter
-from motes.simulation._live_state import Identity, LiveState, Progress
-from motes.simulation._origins import module_file, origins_of
-from motes.simulation._playback import (
-    Playback,
-    PlaybackState,
-    finish_callback_of,
-    play_in_place_of,
-    was_stopped,
-)
-from motes.simulation._registry import RegistryState
-from motes.simulation._rehearsal import rehearse
-from motes.simulation._scenes import as_layers
-from motes.simulation._schedule import ScheduleState
-from motes.simulation._simulation import Simulation
-from motes.simulation._snapshot import SimulationState, Snapshot, state_in
-from motes.simulation._sub_emitters import KinshipState
+from motes._lazy import on_first_use
 
-__all__ = [
-    "Accompanied",
-    "Companion",
-    "CompanionState",
-    "Effect",
-    "Emitter",
-    "Followed",
-    "GridsState",
-    "Identity",
-    "KinshipState",
-    "Lines",
-    "LiveEmitter",
-    "LiveState",
-    "Playback",
-    "PlaybackState",
-    "Progress",
-    "RegistryState",
-    "ScheduleState",
-    "Simulation",
-    "SimulationState",
-    "Snapshot",
-    "as_layers",
-    "companions_of",
-    "finish_callback_of",
-    "has_finished",
-    "hold",
-    "label_of",
-    "loaded_from",
-    "module_file",
-    "named",
-    "origins_of",
-    "placement_of",
-    "play_in_place_of",
-    "points_up",
-    "rehearse",
-    "set_ended",
-    "set_followed",
-    "set_loaded_from",
-    "settings_of",
-    "state_in",
-    "stretch_lines",
-    "was_stopped",
-]
+__all__, __getattr__ = on_first_use(
+    __name__,
+    {
+        "_access": """
+            companions_of hold label_of loaded_from placement_of points_up set_ended set_followed
+            set_loaded_from settings_of stretch_lines
+        """,
+        "_companions": "Accompanied Companion CompanionState Lines",
+        "_effect": "Effect named",
+        "_emitter": "Emitter has_finished",
+        "_following": "Followed",
+        "_grids_state": "GridsState",
+        "_live": "LiveEmitter",
+        "_live_state": "Identity LiveState Progress",
+        "_origins": "module_file origins_of",
+        "_playback": "Playback PlaybackState finish_callback_of play_in_place_of was_stopped",
+        "_registry": "RegistryState",
+        "_rehearsal": "rehearse",
+        "_scenes": "as_layers",
+        "_schedule": "ScheduleState",
+        "_simulation": "Simulation",
+        "_snapshot": "SimulationState Snapshot state_in",
+        "_sub_emitters": "KinshipState",
+    },
+)

@@ -9,6 +9,7 @@ from typing import Any, NoReturn, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from motes import spatial
 from motes._spelling import suggest
 from motes.color import as_color
 from motes.compiler import STORED_AS, TraceWarning, Type, warn
@@ -16,7 +17,6 @@ from motes.params import LARGEST
 from motes.particles import BASICS, CHANNELS, Columns
 from motes.scene import Placement
 from motes.simulation._live import LiveEmitter
-from motes.spatial import Circles
 from motes.vector import Vec2
 
 Floats = NDArray[np.float32]
@@ -206,7 +206,7 @@ class _ParticleCopy(SimpleNamespace):
         super().__setattr__(name, value)
 
 
-def circles_of(particles: Particles) -> Circles:
+def circles_of(particles: Particles) -> spatial.Circles:
     """Each particle as a circle, `size` across."""
     x, y, size = (particles._built_in(name).astype(float) for name in ("x", "y", "size"))
-    return Circles(x, y, np.abs(size) / 2)
+    return spatial.Circles(x, y, np.abs(size) / 2)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from motes import spatial
 from motes._spelling import suggest
 from motes.compiler import refuse_in_body
 from motes.engines import choose_engine
@@ -53,16 +54,15 @@ from motes.particles import (
     fields_of,
 )
 from motes.scene import Placement
-from motes.shapes import Targets
 from motes.simulation._arrays import Particles, circles_of
 from motes.simulation._following import Followed
 from motes.simulation._live import LiveEmitter
 from motes.simulation._starts import given_rows, keywords_for
 from motes.simulation._stepper import Stepper
-from motes.spatial import hits, pairs, pairs_with_targets, with_radius
 from motes.vector import Vec2, _Pair
 
 if TYPE_CHECKING:
+    from motes.shapes import Targets
     from motes.simulation._keywords import TypedEmitter
 else:
     TypedEmitter = object
@@ -483,7 +483,7 @@ class Emitter(Linkable, TypedEmitter):
 
         Each is a circle, `size` across unless given a `radius`: one for all, or one each.
         """
-        return hits(with_radius(circles_of(Particles(self)), radius), shape)
+        return spatial.hits(spatial.with_radius(circles_of(Particles(self)), radius), shape)
 
     def pairs(
         self,
@@ -496,15 +496,15 @@ class Emitter(Linkable, TypedEmitter):
 
         `radius` is as for `hits`, and `other_radius` that of the other emitter's particles.
         """
-        circles = with_radius(circles_of(Particles(self)), radius)
+        circles = spatial.with_radius(circles_of(Particles(self)), radius)
         if other_radius is not None and (other is self or not isinstance(other, Emitter)):
             raise TypeError("other_radius is for the particles of another emitter")
         if not isinstance(other, Emitter):
-            return pairs_with_targets(circles, other)
+            return spatial.pairs_with_targets(circles, other)
         if other is self:
-            return pairs(circles, circles)
-        others = with_radius(circles_of(Particles(other)), other_radius, "other_radius")
-        return pairs(circles, others)
+            return spatial.pairs(circles, circles)
+        others = spatial.with_radius(circles_of(Particles(other)), other_radius, "other_radius")
+        return spatial.pairs(circles, others)
 
     def draw(self, target: Any = None, camera: Any = None, *, filters: Any = ()) -> None:
         """Draw this emitter alone, on `target` or else on its own, through any `filters`."""

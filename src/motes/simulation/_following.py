@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+from motes import shapes
 from motes.params import as_point
-from motes.shapes import place_reader
 from motes.vector import Vec2, _Pair
 
 
@@ -27,7 +27,7 @@ class Followed:
 
 
 def _reader(thing: Any) -> Callable[[Any], Any]:
-    if (read := place_reader(thing)) is not None and not isinstance(thing, Vec2):
+    if (read := shapes.place_reader(thing)) is not None and not isinstance(thing, Vec2):
         return read
     if callable(thing):
         return lambda function: function()

@@ -15,6 +15,7 @@ from __future__ import annotations
 import copy
 from collections.abc import Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,8 +38,10 @@ from motes.particles import (
 from motes.scene import Placement
 from motes.simulation._fitted import NO_TABLE, FittedEmitter
 from motes.simulation._live_state import Identity, LiveState, Progress
-from motes.simulation._lookout import Lookout
 from motes.simulation._schedule import Schedule
+
+if TYPE_CHECKING:
+    from motes.simulation._lookout import Lookout
 
 
 class LiveEmitter(FittedEmitter):
@@ -83,6 +86,8 @@ class LiveEmitter(FittedEmitter):
 
     @cached_property
     def lookout(self) -> Lookout:
+        from motes.simulation._lookout import Lookout  # few emitters look at others
+
         return Lookout(self)
 
     @property

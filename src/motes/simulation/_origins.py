@@ -9,10 +9,10 @@ from pathlib import Path
 from types import FunctionType
 from typing import Any
 
+from motes import shapes
 from motes.compiler import is_motes
 from motes.images import Sprite, sprite_origins
 from motes.params import Declared, Table, table_origins, values_of
-from motes.shapes import Targets
 from motes.simulation._access import loaded_from, settings_of
 from motes.simulation._emitter import Emitter
 
@@ -44,7 +44,7 @@ def _parts_of(value: Any) -> Iterable[Any]:
     """What it holds, or for a user's code, what it names. The game's objects are not entered."""
     if isinstance(value, Emitter):
         return [settings_of(value)]
-    if isinstance(value, Targets):
+    if isinstance(value, shapes.Targets):
         return list(value)
     if isinstance(value, Declared):
         theirs = [cls for cls in type(value).__mro__ if not is_motes(cls.__module__)]

@@ -25,7 +25,6 @@ from motes.params import (
 )
 from motes.particles import KernelCache, KernelSet, Record, look_of
 from motes.scene import Placement, Scene
-from motes.shapes import PoolState
 from motes.simulation._access import (
     children_of,
     followed_by,
@@ -46,6 +45,7 @@ from motes.simulation._sub_emitters import Kinship, KinshipState
 from motes.vector import Vec2
 
 if TYPE_CHECKING:
+    from motes.shapes import PoolState
     from motes.simulation._grids import Grids
 
 Draw = Callable[[Scene, Any, Any, Any], None]  # on a target, with a camera and filters

@@ -14,7 +14,6 @@ from numpy.typing import NDArray
 
 from motes.engines import Engine
 from motes.simulation._live import LiveEmitter
-from motes.simulation._lookout import introduce
 from motes.simulation._nursery import ChildFinder, Nursery, Widener
 from motes.simulation._roster import Retracer, Roster
 from motes.simulation._tracking import show_targets
@@ -102,6 +101,8 @@ class Stepper(Roster):
 
     def _look_at_others(self) -> None:
         if cohorts := [cohort for cohort in self.cohorts.values() if cohort.kernels.searches]:
+            from motes.simulation._lookout import introduce
+
             looking = [live for cohort in cohorts for live in cohort.members.values()]
             introduce(looking, self.births.find)
             for live in looking:
