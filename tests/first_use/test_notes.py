@@ -51,10 +51,10 @@ def test_a_second_run_traces_nothing_until_the_source_changes_or_a_note_is_damag
         note.write_bytes(note.read_bytes()[:-1])
     assert play() == (first_traces, state)
 
-    kinds = source / "motes" / "particles" / "_kinds.py"
-    text = kinds.read_text("utf-8")
-    kinds.write_text(text.replace("decay = exp(-rate)", "decay = exp(+rate)"), "utf-8")
-    age(kinds)  # so that it has the same size and time as before
+    module = source / "motes" / "particles" / "_state.py"
+    text = module.read_text("utf-8")
+    module.write_text(text.replace("decay = exp(-rate)", "decay = exp(+rate)"), "utf-8")
+    age(module)  # so that it has the same size and time as before
     traces, changed = play()
     assert traces == first_traces or os.name == "nt"
     assert changed != state or os.name == "nt"
