@@ -4,12 +4,16 @@ import numpy as np
 import pytest
 from filters.scenes import PALETTE, SIZE, marks, picture, spray
 from first_use.processes import run
-from render.scenes import ENGINES
+from render.scenes import ENGINES, Emitted, crowd, noise, scene_of
 
 import motes
 from motes import Bloom, Camera, Canvas, Distort, Liquid, Pixelate
-from motes.render import filter_together
+from motes.render import filter_together, instances_of, passes_of, view_of
+from motes.render._glare import GLARE
+from motes.render._pixels import Pixels, new_float_rows
+from motes.render.compiled._rasterizer import CompiledRasterizer
 from motes.render.filtering import _arrays
+from motes.render.reference._rasterizer import rasterize
 
 CHAINS = {
     "bloom": [Bloom()],
@@ -59,6 +63,23 @@ def test_the_engines_agree_at_every_size_of_target(filters):
     ]:
         ours, reference = (over_scenery(w, filters, size, Camera(offset)) for w in worlds)
         assert abs(ours - reference).mean() < 1
+
+
+@native
+@pytest.mark.parametrize(("blend", "white"), [("add", True), ("alpha", False)])
+@pytest.mark.parametrize("threads", [1, 3])
+def test_the_glare_of_specks_is_the_references(blend, white, threads):
+    rng, view = np.random.default_rng(1), view_of(False, 17, 1, None)
+    columns = {"size": rng.uniform(0.1, 1.8, 300), "frame": rng.integers(0, 2, 300)}
+    specks = Emitted(
+        noise(rng, 2, 5, 7, white=white), **crowd(rng, 300, (21, 17), 2), **columns, blend=blend
+    )
+    scene, (ours, reference) = scene_of(specks), (new_float_rows(21, 19) for _ in range(2))
+    CompiledRasterizer().draw(scene, view, threads, Pixels(ours[:17, 0, :21], GLARE))
+    (layer,) = scene.layers
+    (drawing,) = passes_of(layer)
+    rasterize(instances_of(layer, drawing, view), drawing, Pixels(reference[:17, 0, :21], GLARE))
+    assert reference.max(axis=(0, 2)).min() > 0.03 and abs(ours - reference).max() < 1e-4
 
 
 @EACH_CHAIN

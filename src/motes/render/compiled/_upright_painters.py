@@ -6,9 +6,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from motes.lowlevel import FLOAT, I16, I32, LANES, POINTER, SIZE, VOID, Expr, Function, Variable
+from motes.render._glare import GLARE
 from motes.render.compiled._blocks import ONE, PaintMode, doubled, scale
 from motes.render.compiled._memory import BAND, PASS, Chunk, Prepared, instance_arrays
 from motes.render.compiled._separable import TALLEST, ColumnTaps, TilePainter, pair_order
+from motes.render.compiled._specks import are_specks, paint_specks
 from motes.render.geometry._quads import Levels, Quad, QuadAxis, QuadShape, quad_shape
 from motes.render.geometry._shapes import Box, box_around
 
@@ -73,12 +75,18 @@ def small_painter(mode: PaintMode) -> Function:
     """
     code = Function(VOID, POINTER, POINTER, SIZE, POINTER)
     band, drawing, count, planes = code.arguments
-    tiles, chunk = TilePainter(band, drawing, planes, mode), Chunk(band, count)
+    tiles = TilePainter(band, drawing, planes, mode)
     tables = Levels(*PASS.read(drawing, "across", "down", "sprite_width", "sprite_height"))
     levels = tables._replace(
         across=_SmallLevels(tables.across, tables.width),
         down=_SmallLevels(tables.down, tables.height),
     )
+    if mode.format == GLARE:
+        with code.when(are_tiny := are_specks(band, count)):
+            specks = Chunk(band, count)
+            paint_specks(band, drawing, specks, _shapes(band, specks, levels, True), mode)
+        count = code.select(are_tiny, 0, count)
+    chunk = Chunk(band, count)
     with _shapes(band, chunk, levels, True) as (shape, box, shown):
         wide, rows = (box.right - box.left - 1) >> 3, box.bottom - box.top
         left, (x, y) = tiles.place(box, wide + 1 << 3), shape.axes()

@@ -36,8 +36,8 @@ class LayerPlace(NamedTuple):
     def size_at(self, scale: int) -> tuple[int, int]:
         """The texels of an image that covers it. A row is whole vectors."""
         side = self.tile * self.scale
-        columns, rows = (-(-tiles * side // scale) for tiles in (self.across, self.down))
-        return columns + -columns % LANES, rows
+        columns = -(-self.across * side // scale)
+        return columns + -columns % LANES, -(-self.down * side // scale)
 
     @property
     def whole(self) -> Area:
