@@ -111,7 +111,7 @@ class Surface(NamedTuple):
         return way_out
 
 
-class _Push(NamedTuple):
+class _Eviction(NamedTuple):
     """The lag that a thing is given, to get a particle out of it."""
 
     target: int = 0
@@ -122,8 +122,8 @@ class _Lags(NamedTuple):
     """The lags of all the things of a `Targets`."""
 
     share: float  # of each one's move
-    newer: _Push = _Push()
-    older: _Push = _Push()
+    newer: _Eviction = _Eviction()
+    older: _Eviction = _Eviction()
 
 
 class TargetsSurface(NamedTuple):
@@ -184,4 +184,4 @@ class TargetsSurface(NamedTuple):
 
     def lag_to_free(self, lags: _Lags, target: int, way_out: Vec2) -> _Lags:
         older = where(lags.newer.target == target, lags.older, lags.newer)
-        return _Lags(lags.share, _Push(target, way_out), older)
+        return _Lags(lags.share, _Eviction(target, way_out), older)

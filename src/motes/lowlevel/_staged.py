@@ -21,7 +21,7 @@ from motes.lowlevel._ir import Function
 from motes.lowlevel._jit import Listing, compiler_identity, load
 
 
-class Stage(IntEnum):
+class CodeStage(IntEnum):
     """How good the code is."""
 
     NONE = 0
@@ -38,7 +38,7 @@ class StagedCode:
     """
 
     def __init__(self, work: str, write: Callable[[], Function] | None = None) -> None:
-        self.stage = Stage.NONE
+        self.stage = CodeStage.NONE
         self.function: Any = None
         self.cell = ctypes.c_void_p()  # its address, for other machine code to call it through
         self._work = work if IN_BROWSER else f"{compiler_identity()} {work}"
@@ -46,13 +46,13 @@ class StagedCode:
         self._listing: Listing | None = None
         self._earlier: list[Any] = []  # kept, as another thread may still be running them
         self._recall = Job(self._load_noted)
-        self._draft = Job(functools.partial(self._compile, Stage.DRAFT))
-        final = functools.partial(self._compile, Stage.FINAL)
+        self._draft = Job(functools.partial(self._compile, CodeStage.DRAFT))
+        final = functools.partial(self._compile, CodeStage.FINAL)
         self._final = Job(self._compile_for_browser if IN_BROWSER else final)
 
     def write_with(self, write: Callable[[], Function]) -> None:
         """Say how to make the function, if that was not given. Any thread may call `write`."""
-        if self.stage < Stage.FINAL:
+        if self.stage < CodeStage.FINAL:
             self._write = write
 
     def recall(self) -> Any:
@@ -63,7 +63,7 @@ class StagedCode:
         if not in_background():
             return self.final()
         self._recall.finish()
-        if self.stage is Stage.DRAFT:
+        if self.stage is CodeStage.DRAFT:
             self.start_final(Urgency.LATER)
         return self.function
 
@@ -84,46 +84,46 @@ class StagedCode:
 
     def borrow(self, function: Any) -> None:
         """Use another function until there is a draft."""
-        self._install(function, Stage.BORROWED)
+        self._install(function, CodeStage.BORROWED)
 
     def _load_noted(self) -> None:
         if (note := _cache.read_note(self._work)) is not None:
             stage, name = note.decode().split()
             if (entry := _cache.read(name)) is not None:
-                self._install(load(entry), Stage[stage])
+                self._install(load(entry), CodeStage[stage])
 
-    def _compile(self, stage: Stage) -> None:
+    def _compile(self, stage: CodeStage) -> None:
         self._recall.finish()
         write = self._writer()
         if write is not None and self.stage < stage:
             listing = self._listing = self._listing or Listing(write())
-            draft = stage < Stage.FINAL and _cache.read(listing.entry_name(draft=False)) is None
-            stage = Stage.DRAFT if draft else Stage.FINAL
+            draft = stage < CodeStage.FINAL and _cache.read(listing.entry_name(draft=False)) is None
+            stage = CodeStage.DRAFT if draft else CodeStage.FINAL
             self._install(listing.compile(draft), stage)
             if stage is self.stage:
                 _cache.write_note(self._work, f"{stage.name} {listing.entry_name(draft)}".encode())
-        if self.stage < Stage.FINAL:
+        if self.stage < CodeStage.FINAL:
             self._final.start(Urgency.LATER)
 
     def _compile_for_browser(self) -> None:
         from motes.lowlevel.wasm._runtime import wasm_code
 
         if (write := self._writer()) is not None:
-            self._install(wasm_code(write()), Stage.FINAL)
+            self._install(wasm_code(write()), CodeStage.FINAL)
 
     def _writer(self) -> Callable[[], Function] | None:
         """None once the code is final."""
-        if (write := self._write) is None and self.stage < Stage.FINAL:
+        if (write := self._write) is None and self.stage < CodeStage.FINAL:
             raise RuntimeError("this code was asked for before `write_with` said how to make it")
         return write
 
-    def _install(self, function: Any, stage: Stage) -> None:
+    def _install(self, function: Any, stage: CodeStage) -> None:
         with no_fork(), _installing:
             if stage > self.stage:
                 self._earlier.append(self.function)
                 self.cell.value = ctypes.cast(function, ctypes.c_void_p).value
                 self.function, self.stage = function, stage
-            if self.stage is Stage.FINAL:
+            if self.stage is CodeStage.FINAL:
                 self._write = self._listing = None
 
 

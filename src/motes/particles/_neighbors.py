@@ -35,7 +35,7 @@ class _Found(Protocol):
     def fold(self, add: Callable[[T, int], T], total: T) -> T: ...
 
 
-class _Nearest:
+class _TreeFinds:
     """What the tree finds. The tracer reruns a method for each path, and they all share it."""
 
     def __init__(self, search: Search, limit: int) -> None:
@@ -135,7 +135,7 @@ class Neighbors:
         return self._found.fold(add, zeros)
 
 
-_found: WeakKeyDictionary[ParticleState, dict[Hashable, _Nearest]] = WeakKeyDictionary()
+_found: WeakKeyDictionary[ParticleState, dict[Hashable, _TreeFinds]] = WeakKeyDictionary()
 
 
 def nearest_others(
@@ -150,7 +150,7 @@ def nearest_others(
     known = _found.setdefault(state, {})
     if key not in known:
         search = Search(state.visit, others.sight.tables, state.id, centre, radius)
-        known[key] = _Nearest(search, limit)
+        known[key] = _TreeFinds(search, limit)
     return Neighbors(others, known[key])
 
 

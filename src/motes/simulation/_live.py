@@ -14,7 +14,6 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Sequence
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -47,6 +46,8 @@ if TYPE_CHECKING:
 class LiveEmitter(FittedEmitter):
     """The running part of an emitter. It knows of no other emitter, and of no world."""
 
+    _lookout: Lookout | None = None
+
     def __init__(
         self,
         settings: Settings,
@@ -77,18 +78,20 @@ class LiveEmitter(FittedEmitter):
         self.moves_simply = False
         self._jump()
         self._wake()
-        if "lookout" in vars(self):
-            self.lookout.forget()
+        if self._lookout is not None:
+            self._lookout.forget()
         for companion in self.companions:
             companion.rewind()
 
     # In a step
 
-    @cached_property
+    @property
     def lookout(self) -> Lookout:
-        from motes.simulation._lookout import Lookout  # few emitters look at others
+        if self._lookout is None:
+            from motes.simulation._lookout import Lookout  # few emitters look at others
 
-        return Lookout(self)
+            self._lookout = Lookout(self)
+        return self._lookout
 
     @property
     def peers(self) -> Sequence[LiveEmitter]:

@@ -32,7 +32,7 @@ from motes.simulation._starts import columns_for, keyword_for
 
 
 @dataclass
-class _Role:
+class _BirthWays:
     """The ways in which an emitter may come to give birth."""
 
     held: bool = False  # by the game, which may set any schedule
@@ -61,7 +61,7 @@ class _Rehearsal:
     def __init__(self, registry: Registry) -> None:
         self._registry, self._engine = registry, registry.kernels.engine
         self._records = self._engine.new_records(Record)
-        self._roles: dict[Emitter, _Role] = {}
+        self._roles: dict[Emitter, _BirthWays] = {}
 
     def cast(self, emitters: Sequence[Emitter], held: bool) -> None:
         members = family(emitters)
@@ -77,8 +77,8 @@ class _Rehearsal:
             for child in live.children:
                 self._role(child).is_child = True
 
-    def _role(self, emitter: Emitter) -> _Role:
-        return self._roles.setdefault(emitter, _Role())
+    def _role(self, emitter: Emitter) -> _BirthWays:
+        return self._roles.setdefault(emitter, _BirthWays())
 
     def _double(self, emitter: Emitter, columns: frozenset[str] = frozenset()) -> LiveEmitter:
         """The emitter as it would run, with some further columns."""
@@ -91,7 +91,7 @@ class _Rehearsal:
         step = registry.step_seconds
         return LiveEmitter(settings, kernels, Identity(0, 0), Placement(), self._records, step)
 
-    def _doubles(self, emitter: Emitter, role: _Role) -> Iterator[LiveEmitter]:
+    def _doubles(self, emitter: Emitter, role: _BirthWays) -> Iterator[LiveEmitter]:
         """As it starts, and after each time that its parents' values make it keep more."""
         yield (live := self._double(emitter))
         kept: frozenset[str] = frozenset()
@@ -139,7 +139,7 @@ def _warm_up_indexes(kernels: KernelSet, tasks: list[Task]) -> None:
             warm_up_index(query.way, not query.of, [len(columns) for _, columns in copies])
 
 
-def _tasks(live: LiveEmitter, role: _Role) -> list[Task]:
+def _tasks(live: LiveEmitter, role: _BirthWays) -> list[Task]:
     settings, reachable = live.settings, role.held or role.listed
     flows = settings.rate != 0 or settings.per_pixel != 0
     timed = settings.bursts or settings.delay != 0 or settings.duration is not None

@@ -60,7 +60,7 @@ def lister(is_sized: bool, is_own: bool) -> Function:
     code = Function(I32, POINTER, I32, I32, POINTER, I32, I32)
     job, first, end, lists, start, stop = code.arguments
     stack = code.reserve(8 * _BATCH * 4)
-    search = _Search(job, lists, Variable(start), is_sized)
+    search = _CellSearch(job, lists, Variable(start), is_sized)
     order, spans, searchers, radius = JOB.read(job, "order", "spans", "searchers", "radius")
     names = ("sorted_x", "sorted_y") if is_own else ("searcher_x", "searcher_y")
     x, y, sorted_radius = JOB.read(job, *names, "sorted_radius")
@@ -97,7 +97,7 @@ def lister(is_sized: bool, is_own: bool) -> Function:
     return code
 
 
-class _Search:
+class _CellSearch:
     """The code that appends one searcher's list at the `cursor`."""
 
     def __init__(self, job: Expr, lists: Expr, cursor: Variable, is_sized: bool) -> None:

@@ -41,7 +41,7 @@ class Place(NamedTuple):
     sprite_height: int
 
 
-class _Page:
+class _AtlasPage:
     """A texture that is filled in shelves, from the top."""
 
     def __init__(self, name: int, width: int, height: int) -> None:
@@ -71,7 +71,7 @@ class Atlas:
         self._largest = call.integer(gl.MAX_TEXTURE_SIZE)
         self._places: weakref.WeakKeyDictionary[Texture, Place] = weakref.WeakKeyDictionary()
         self._claimed = 0
-        self.pages: list[_Page] = []
+        self.pages: list[_AtlasPage] = []
 
     def place(self, texture: Texture) -> Place:
         place = self._places.get(texture)
@@ -116,13 +116,13 @@ class Atlas:
         self._claimed += width * height
         return Place(page.name, width * height, left, top, columns, rows, across, *sprite)
 
-    def _room_for(self, width: int, height: int) -> tuple[_Page, tuple[int, int]]:
+    def _room_for(self, width: int, height: int) -> tuple[_AtlasPage, tuple[int, int]]:
         for page in self.pages:
             if corner := page.claim(width, height):
                 return page, corner
         call, side = self._call, min(PAGE_SIDE, self._largest)
         size = (side, side) if max(width, height) <= side else (width, height)
-        page = _Page(call.new(call.GenTextures), *size)
+        page = _AtlasPage(call.new(call.GenTextures), *size)
         self.pages.append(page)
         call.BindTexture(gl.TEXTURE_2D, page.name)
         call.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.LINEAR)

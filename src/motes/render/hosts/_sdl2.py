@@ -37,7 +37,7 @@ class SDLRendererPainter(BorrowingPainter):
 
     def __init__(self) -> None:
         super().__init__(PlainPixelsPainter())
-        self._overlay_for = functools.lru_cache(maxsize=4)(_Overlay)
+        self._overlay_for = functools.lru_cache(maxsize=4)(_RendererLayer)
 
     def borrow(self, renderer: Any) -> Iterator[Pixels]:
         _, _, width, height = renderer.get_viewport()
@@ -50,7 +50,7 @@ class SDLRendererPainter(BorrowingPainter):
         overlay.show()
 
 
-class _Overlay:
+class _RendererLayer:
     """A layer of pixels, and the textures that take it to one renderer."""
 
     def __init__(self, renderer: Any, width: int, height: int) -> None:
