@@ -2,7 +2,6 @@
 
 import contextlib
 import shutil
-import statistics
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
@@ -15,7 +14,7 @@ ROOT = Path(__file__).resolve().parents[1]
 SERVE = ROOT / "examples" / "browser" / "serve.py"
 WORKER = "-m", "benchmarks.browser_scenes"
 BOUNDS = {"step": (2.5, 1.5), "draw": (4, 2)}  # times the native time: the target, and the goal
-TURNS = 7
+TURNS = 16
 
 Stopwatch = Callable[[str], float]
 
@@ -40,9 +39,10 @@ def _process(*command: object) -> Iterator[Stopwatch]:
         yield seconds
 
 
-def _medians(*timings: tuple[Stopwatch, str]) -> list[float]:
-    turns = [[seconds(request) for seconds, request in timings] for _ in range(TURNS + 1)]
-    return [statistics.median(times) for times in zip(*turns[1:], strict=True)]
+def _best(timings: list[tuple[Stopwatch, str]]) -> dict[tuple[Stopwatch, str], float]:
+    """Each one's best turn. In others, a browser's own threads may be taking the processor."""
+    turns = [[seconds(request) for seconds, request in timings] for _ in range(TURNS)]
+    return dict(zip(timings, map(min, zip(*turns, strict=True)), strict=True))
 
 
 def _met(bound: float, met: bool) -> str:
@@ -50,16 +50,19 @@ def _met(bound: float, met: bool) -> str:
 
 
 def _compare(wasm: Stopwatch) -> Iterator[str]:
+    requests = [f"{part} {name}" for name in SCENES for part in BOUNDS]
+    frames = [(wasm, f"frame {name}") for name in (REFERENCE, LIST)]
     with _process(sys.executable, *WORKER) as native:
-        for name in SCENES:
-            figures, verdicts = [], []
-            for part, bounds in BOUNDS.items():
-                ours, base = _medians((wasm, f"{part} {name}"), (native, f"{part} {name}"))
-                ratio = ours / base
-                figures.append(f"{part} {1000 * ours:.3g} ms, {ratio:.1f}x the native time")
-                verdicts.append(", goal ".join(_met(most, ratio <= most) for most in bounds))
-            yield f"{name}: {'; '.join(figures)}." + verdict("; ".join(verdicts))
-    ours, base = _medians((wasm, f"frame {REFERENCE}"), (wasm, f"frame {LIST}"))
+        best = _best([(each, request) for request in requests for each in (wasm, native)] + frames)
+    for name in SCENES:
+        figures, verdicts = [], []
+        for part, bounds in BOUNDS.items():
+            ours = best[wasm, f"{part} {name}"]
+            ratio = ours / best[native, f"{part} {name}"]
+            figures.append(f"{part} {1000 * ours:.3g} ms, {ratio:.1f}x the native time")
+            verdicts.append(", goal ".join(_met(most, ratio <= most) for most in bounds))
+        yield f"{name}: {'; '.join(figures)}." + verdict("; ".join(verdicts))
+    ours, base = (best[frame] for frame in frames)
     yield (
         f"{REFERENCE}, whole frame: {1000 * ours:.3g} ms, {base / ours:.0f}x as fast as a list of "
         f"objects that sets one pixel for each ({1000 * base:.3g} ms, in Pyodide too)."

@@ -17,7 +17,7 @@ from benchmarks.workload import BURST, LIFE, SIZE, Contender, burst_places, soft
 from motes import Curve, Gradient, Range
 
 LIVE = 100_000
-TURN_SECONDS = 0.03
+TURN_SECONDS = 0.015
 REFERENCE, LIST = "Reference bursts, 100,000 live", "list"
 EVERYDAY = {
     "image": "dot",
