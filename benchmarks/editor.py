@@ -21,19 +21,20 @@ MOVES = (4, 12, 24, -12)  # pixels from where the button went down
 
 
 def heaviest():
-    """The preset whose first four seconds take longest to simulate and draw."""
+    """The preset whose first three seconds take longest to simulate and draw."""
     import motes
 
     def cost(name):
         world, canvas, effect = motes.World(1), motes.Canvas(640, 480), motes.preset(name)
         camera = motes.Camera((-320, -300))
-        world.warm_up(effect, target=canvas)
-        began = time.process_time()
         world.play(effect)
-        for _ in range(60):
-            world.step(4)
+        frames = []
+        for _ in range(24):
+            began = time.thread_time()
+            world.step(8)
             world.draw(canvas, camera, filters=effect.filters)
-        return time.process_time() - began
+            frames.append(time.thread_time() - began)
+        return statistics.median(frames)  # which leaves out tracing
 
     return max(motes.presets(), key=cost)
 

@@ -162,11 +162,11 @@ def test_the_pivot_and_a_path_have_handles(editor):
             editor.drag(view, view.place_of(Vec2(*start)), view.place_of(Vec2(*end)))
 
     pad = editor.row("pivot").editor.pad
-    drag((-20, -20), (-40, -10))
-    assert editor.emitter.pivot == (1, 0.25)
     with editor.one_step():
         editor.drag(pad, pad.box.center(), pad.box.bottomLeft() + QPointF(2, -1))
     assert editor.emitter.pivot == (0, 1)
+    drag((0, -40), (-40, -10))
+    assert editor.emitter.pivot == (1, 0.25)
     with editor.one_step():
         editor.click(editor.row("path").editor.switch)
     drag((100, 0), (80, 30))

@@ -78,12 +78,10 @@ class _Grip(NamedTuple):
     move: Move
 
 
-def overlay_of(
-    recipe: Recipe, selected: int | None, zoom: float = 1, with_pivot: bool = False
-) -> Overlay:
+def overlay_of(recipe: Recipe, selected: int | None, zoom: float = 1) -> Overlay:
     """Every emitter's position, and all else of the selected one, whose handles come last.
 
-    The pivot's handle is there `with_pivot`, or once the pivot has been moved.
+    A pivot has a handle only once it is off centre, as its outline covers the art.
     """
     overlay = Overlay()
     for key in sorted(recipe.emitters, key=lambda key: key == selected):
@@ -93,7 +91,7 @@ def overlay_of(
         if key == selected:
             own = Axes(position, heading) if is_placed else Axes(turn=heading)
             _add_parts(overlay, node, key, own)
-            if with_pivot or "pivot" in node.values:
+            if "pivot" in node.values:
                 _add_pivot(overlay, recipe, key, own)
         if key == selected and is_placed:
             arm = Vec2.from_angle(heading, _HEADING_ARM / zoom)

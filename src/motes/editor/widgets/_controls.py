@@ -17,13 +17,13 @@ from PySide6.QtWidgets import (
 from motes.editor.model._quantities import Slot, parse_number, snapped
 from motes.editor.widgets import _theme as theme
 
-_UNIT_SIGNS = {"deg": "°", "deg/s": "°/s", "px/s^2": "px/s²", "1/s": "/s"}
+_UNIT_SIGNS = {"deg": "°", "deg/s": "°/s", "1/s": "/s"}
 _DRAG_FROM = 3  # pixels; a shorter move is a click
 _DRAG_WIDTH = 240  # pixels that cross a slider's whole span, however narrow it is drawn
 
 
 def unit_sign(unit: str) -> str:
-    return _UNIT_SIGNS.get(unit, unit)
+    return _UNIT_SIGNS.get(unit, unit).replace("^2", "²").replace("^3", "³")
 
 
 def number_text(number: float) -> str:

@@ -147,8 +147,6 @@ class Inspector(QWidget):
     def refresh(self) -> None:
         session, tab = self.session, self.tabs.tabText(self.tabs.currentIndex())
         recipe, bar = session.document.recipe, self.scroller.verticalScrollBar()
-        if self.tabs.count() > 1:
-            session.shows_look = tab == "Look"
         sections = sections_for(tab, recipe, session.key)
         shown = session.document, tab, session.key, sections
         scrolled = bar.value() if shown[:2] == self._shown[:2] else 0  # to compare emitters easily

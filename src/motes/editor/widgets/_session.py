@@ -35,8 +35,6 @@ class Session(QObject):
 
     def __init__(self, document: Document) -> None:
         super().__init__()
-        self.shows_look = False
-        """Whether the inspector is on its Look tab, which brings out the pivot's handle."""
         self.open(document)
 
     def open(self, document: Document) -> None:

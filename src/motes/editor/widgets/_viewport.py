@@ -124,7 +124,7 @@ class Viewport(QWidget):
         session = self.session
         if not self.shows_handles or session.preview.motion.kind == "pointer":
             return Overlay()
-        state = session.document.recipe, session.key, self.zoom, session.shows_look
+        state = session.document.recipe, session.key, self.zoom
         if self._overlay[0] != state:
             self._overlay, self._hovered = (state, overlay_of(*state)), None
         return self._overlay[1]
