@@ -19,6 +19,7 @@ SUMMARIES = {
     "pit": "Sand heaps up and balls roll down it; pour and stir with the mouse.",
     "water": "A tank to stir, fill and tilt.",
     "cloth": "A banner in the wind: drag it to tear it; the right button cuts.",
+    "orbits": "Galaxies collide. Drag to fling another; the right button is a black hole.",
     "slime": "Two slime moulds weave networks; feed or poison them with the mouse.",
     "life": "Particle life: five species, whose likings make cells that crawl.",
     "gallery": "Browse the presets.",

@@ -48,7 +48,7 @@ class Forage(Behavior):
         left, front, right = (self.liking(p.position + ahead.rotate(turn)) for turn in (-30, 0, 30))
         turn = where((front > left) & (front > right), 0, where(left > right, -1, 1))
         p.velocity = p.velocity.rotate((turn * p.random() * 1300 + (p.random() - 0.5) * 500) * dt)
-        p.deposit(self.own, 60 * dt)
+        p.deposit(self.own, 80 * dt)
 
 
 class Slime(Sketch):
@@ -58,14 +58,13 @@ class Slime(Sketch):
 
     def setup(self) -> None:
         self.font = pygame.font.Font(None, 24)
-        look = {"edges": "wrap", "levels": (0, 30), "blend": "add"}
-        scents = [
-            Grid(*self.size, diffusion=4, decay=3, color=c, **look) for c in COLONIES.values()
-        ]
+        scents = [Grid(*self.size, color=color, levels=(0, 30)) for color in COLONIES.values()]
+        for scent in scents:
+            scent.diffusion, scent.decay, scent.edges, scent.blend = 4, 3, "wrap", "add"
         self.habits = [Forage(*scents), Forage(*reversed(scents))]
         for home, habit in zip(COLONIES, self.habits, strict=True):
             mould = Emitter(
-                minimum=60_000,
+                minimum=45_000,
                 position=home,
                 shape=Circle((0, 0), 230),
                 speed=Range(60, 150),

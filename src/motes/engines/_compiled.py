@@ -43,6 +43,7 @@ if TYPE_CHECKING:
 # In a browser a frame waits for the compiler, so the interpreter is first given about as long.
 _WORTH_COMPILING = 20_000_000 if IN_BROWSER else 4_000_000  # in all of a kernel's runs
 _WORTH_WAITING = 200_000_000  # in one run
+_LONG_WALK = 150  # about how often a graph that has an order of its own goes round its loop
 
 _clock = perf_counter if HAS_THREADS else float  # a browser's clock is slow, and would go unused
 _INTERPRETER = functools.cache(lambda: StagedCode("the interpreter", interpreter))
@@ -148,6 +149,7 @@ class NativeKernel(Kernel):
         """The function for a run that comes before the kernel has been compiled."""
         rows = self._rows(records, batch)
         work = self._length * (rows + BLOCK * min(rows, len(batch.slots)))
+        work *= 1 if self._first is None else _LONG_WALK
         self._work += work
         if work >= _WORTH_WAITING:
             return self._code.final()

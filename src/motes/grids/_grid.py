@@ -16,8 +16,8 @@ from motes.compiler import Visit, convert, current_visit, located, refuse_in_bod
 from motes.grids._palette import palette_of
 from motes.grids._table import (
     HEADER_WORDS,
+    GridHeader,
     GridReader,
-    Header,
     new_table,
     plain_reader,
     write_header,
@@ -184,10 +184,10 @@ class Grid(Declared):
         table: OwnedTable = state["_table"]
         return table
 
-    def _header(self) -> Header:
+    def _header(self) -> GridHeader:
         across, down, shift_x, shift_y = vars(self)["_lodging"].placement
         (x, y), cell = self.position, self.cell
-        return Header(
+        return GridHeader(
             *(vars(self)["_key"], self.edges == "wrap", self.columns, self.rows),
             *(x * across + shift_x, y * down + shift_y, cell * across, cell * down),
             *(cell, x, y, self.diffusion, self.decay),

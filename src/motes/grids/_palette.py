@@ -15,7 +15,7 @@ from motes.params import Domain, Gradient, Reading, changes
 from motes.scene import SHADES
 
 
-class _Level(NamedTuple):
+class _Shade(NamedTuple):
     """A place between a grid's two levels, as something to read a gradient for."""
 
     age: float
@@ -36,7 +36,7 @@ def palette_of(color: Any) -> NDArray[np.int32]:
 
     def body(visit: Visit) -> None:
         share = visit.index() / (SHADES - 1)
-        shade = Reading(packed.form, visit, _Level(share, share, share)).value()
+        shade = Reading(packed.form, visit, _Shade(share, share, share)).value()
         visit.stores = {
             name: convert(value, "float") for name, value in zip("rgba", shade, strict=True)
         }

@@ -22,7 +22,7 @@ HEADER_WORDS = 16  # a cache line
 _HUGE_PAGE = 2 << 20  # bytes
 
 
-class Header(NamedTuple):
+class GridHeader(NamedTuple):
     """The numbers at the start of a grid's table."""
 
     key: int  # tells its deposits from those for other grids
@@ -42,7 +42,7 @@ class Header(NamedTuple):
 
 _WORLD = Vec2(1, 1), Vec2(0, 0)
 _WHOLE = 2  # of its words, the first that are ints
-_PACKER = struct.Struct(f"{_WHOLE}i{len(Header._fields) - _WHOLE}f")
+_PACKER = struct.Struct(f"{_WHOLE}i{len(GridHeader._fields) - _WHOLE}f")
 
 
 def new_table(owner: object, cells: int) -> OwnedTable:
@@ -59,7 +59,7 @@ def new_table(owner: object, cells: int) -> OwnedTable:
     return table
 
 
-def write_header(table: NDArray[Any], header: Header) -> None:
+def write_header(table: NDArray[Any], header: GridHeader) -> None:
     _PACKER.pack_into(table.data, 0, *header)
 
 
@@ -68,8 +68,10 @@ class GridReader:
 
     def __init__(self, read: Callable[[Any, Type], Any]) -> None:
         self._read = read
-        words = range(len(Header._fields))
-        self.header = Header(*(read(word, "int" if word < _WHOLE else "float") for word in words))
+        words = range(len(GridHeader._fields))
+        self.header = GridHeader(
+            *(read(word, "int" if word < _WHOLE else "float") for word in words)
+        )
 
     def place_of(self, point: Vec2, frame: tuple[Vec2, Vec2] = _WORLD) -> Vec2:
         """A point, counted in cells. `frame` has the scale and offset that take it to the world."""
@@ -100,10 +102,8 @@ class GridReader:
             [clamp(self._wrapped(floor(at) + n, size), 0.0, size - 1) for n in (0.0, 1.0)]
             for at, size in ((x, grid.columns), (y, grid.rows))
         )
-        upper, lower = (
-            lerp(*(self._value(trunc(row * grid.columns + c)) for c in columns), t=x - floor(x))
-            for row in rows
-        )
+        lines = ([self._value(trunc(row * grid.columns + c)) for c in columns] for row in rows)
+        upper, lower = (lerp(left, right, x - floor(x)) for left, right in lines)
         return where(self.cell_at(place)[0], lerp(upper, lower, y - floor(y)), 0.0)
 
     def _value(self, index: int) -> float:

@@ -22,7 +22,7 @@ class _Walk(NamedTuple):
     blocked: Any
 
 
-class Grid(NamedTuple):
+class MaskView(NamedTuple):
     """A mask as one particle sees it."""
 
     totals: Table  # of the solid cells before each row and column

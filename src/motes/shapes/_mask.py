@@ -26,7 +26,7 @@ from motes.params import (
     table_origins,
     with_traits,
 )
-from motes.shapes._grid import MAX_SIDE, Grid
+from motes.shapes._grid import MAX_SIDE, MaskView
 from motes.shapes._shape import Flags, Floats, Random, Sample, Shape
 from motes.shapes._sweeps import Hit, Path, negate
 from motes.vector import Vec2, _Pair
@@ -271,8 +271,8 @@ class Mask(Shape):
         left, top, right, bottom = -floor(-x) - 1, -floor(-y) - 1, floor(x) + 1, floor(y) + 1
         return totals[bottom, right] - totals[bottom, left] > totals[top, right] - totals[top, left]
 
-    def _grid(self, path: Path) -> Grid:
-        return Grid(self._totals, self._corner, self.cell, path)
+    def _grid(self, path: Path) -> MaskView:
+        return MaskView(self._totals, self._corner, self.cell, path)
 
     def _is_clear(self, path: Path) -> Any:
         grid = self._grid(path)

@@ -173,7 +173,7 @@ def _build_by_numpy(table: Words, turns: Words, *columns: NDArray[Any]) -> None:
     nodes = table[: len(order) * NODE_WORDS].reshape(-1, NODE_WORDS)
     words = nodes.view(np.float32).T
     nodes[:], nodes[:, SKIP] = 0, firsts[order].searchsorted((firsts + counts)[order])
-    words[np.ix_([X, Y, WEIGHT], leaves)] = points[:, rows]
+    words[np.array([[X], [Y], [WEIGHT]]), leaves] = points[:, rows]
     turns[0, :count], turns[1, rows], table[nodes.size + rows] = rows, np.arange(count), leaves
     by_level = np.split(numbers, np.cumsum([len(level.firsts) for level in levels[:-1]]))
     for depth in range(len(levels) - 1, 0, -1):

@@ -119,7 +119,8 @@ class _BuilderWriter:
         size = end - first
         with code.when((low[0] == high[0]) & (low[1] == high[1]), rarely=True):
             for part in (3, 2, 1, 0):  # on one spot, any four equal parts will do
-                self._push(*(first + (size * n + 3 >> 2) for n in (part, part + 1)), shift=shift)
+                since, until = (first + (size * n + 3 >> 2) for n in (part, part + 1))
+                self._push(since, until, shift)
         with code.otherwise():
             self._sort(first, end, shift, middles(low, high))
 

@@ -21,7 +21,8 @@ def with_grids_named(nodes: Mapping[int, Frozen], emitters: Iterable[Emitter]) -
     """Some emitters' frozen settings, in which a name stands for one grid, and any that is held
     twice has a name."""
     grids = [each for e in emitters for each in walk(settings_of(e)) if isinstance(each, Grid)]
-    named, names, taken = dict(nodes), {}, {grid.name for grid in grids}
+    names: dict[Grid, str] = {}
+    named, taken = dict(nodes), {grid.name for grid in grids}
     spare = (name for n in itertools.count(1) if (name := f"grid {n}") not in taken)
     for grid, holders in Counter(grids).items():
         is_clear = grid.name not in names.values() if grid.name else holders == 1
