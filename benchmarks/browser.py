@@ -1,13 +1,14 @@
 """The wasm engine in Pyodide against the native one, on one thread. The two take turns."""
 
 import contextlib
+import functools
 import shutil
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from benchmarks.browser_scenes import LIST, REFERENCE, SCENES
+from benchmarks.browser_scenes import HTML, LIST, REFERENCE, SCENES
 from benchmarks.report import verdict
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -92,4 +93,7 @@ def in_chromium() -> Iterator[str]:
         page = browser.new_page()
         page.goto(f"{address}load.js")  # any file of the site's will do to import from
         page.evaluate(_LOAD_IN_PAGE, sources)
-        yield from _compare(lambda request: page.evaluate("text => seconds(text)", request))
+        wasm = functools.partial(page.evaluate, "request => seconds(request)")
+        yield from _compare(wasm)
+        (copying,) = _best([(wasm, f"draw {HTML}")]).values()
+        yield f"Reading an HTML canvas of that size, and putting it back: {1000 * copying:.2g} ms."

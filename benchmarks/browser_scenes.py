@@ -18,7 +18,7 @@ from motes import Curve, Gradient, Range
 
 LIVE = 100_000
 TURN_SECONDS = 0.015
-REFERENCE, LIST = "Reference bursts, 100,000 live", "list"
+REFERENCE, LIST, HTML = "Reference bursts, 100,000 live", "list", "HTML canvas"
 EVERYDAY = {
     "image": "dot",
     "size": Range(3, 8) * Curve(1, 0.3),
@@ -79,6 +79,13 @@ SCENES: dict[str, Callable[[], Contender]] = {
 @functools.cache
 def calls_of(name: str) -> dict[str, Callable[[], object]]:
     os.environ["MOTES_BACKGROUND"] = "0"  # these are times of finished code
+    if name == HTML:
+        import js
+
+        world, canvas = motes.World(), js.OffscreenCanvas.new(*SIZE)
+        world.add(motes.Emitter(burst=1, lifetime=None))
+        world.step()
+        return {"draw": functools.partial(world.draw, canvas)}
     if name == LIST:
         return {"frame": ListOnPixels().settled(LIFE + 0.1).frame}
     scene, canvas = SCENES[name]().settled(), motes.Canvas(*SIZE, "black")

@@ -24,6 +24,7 @@ class Playground:
         self.canvas, self.report = canvas, report
         self.context = canvas.getContext("2d", willReadFrequently=True)
         self.world, self.effect = motes.World(), None
+        self.camera = motes.Camera()
         self.seconds_per_frame = 0.0
         pointer.position = canvas.width / 2, canvas.height / 2
 
@@ -33,7 +34,7 @@ class Playground:
     def choose(self, name):
         self.report("")
         with self.reporting():
-            self.start(motes.preset(name))
+            self.start(motes.preset(name), zoom=4 if name.startswith("pixel_") else 1)
 
     def run(self, source):
         """Whether it started. If not, what was playing goes on."""
@@ -49,16 +50,19 @@ class Playground:
             return True
         return False
 
-    def start(self, effect):
+    def start(self, effect, zoom=1):
         world = motes.World()
-        world.play(effect, at=pointer.position)  # which traces it, and may refuse it
+        world.play(effect, at=motes.Vec2(*pointer.position) / zoom)  # which may refuse it
         world.step()
-        self.world, self.effect = world, effect
+        self.world, self.effect, self.camera.zoom = world, effect, zoom
+
+    def under_pointer(self):
+        return motes.Vec2(*pointer.position) / self.camera.zoom
 
     def point(self, x, y):
         pointer.position = x, y
         for playback in self.world.playbacks[:1]:
-            playback.position = x, y
+            playback.position = self.under_pointer()
 
     def click(self, x, y):
         pointer.position = x, y
@@ -66,7 +70,7 @@ class Playground:
             if self.effect is not None:
                 for playback in self.world.playbacks[:-3]:  # endless ones would pile up
                     playback.stop()
-                self.world.play(self.effect, at=(x, y))
+                self.world.play(self.effect, at=self.under_pointer())
 
     def frame(self, dt):
         """Step and draw. Returns the line of status."""
@@ -77,9 +81,9 @@ class Playground:
         with self.reporting():
             if effect is not None:
                 if not self.world.playbacks:
-                    self.world.play(effect, at=pointer.position)
+                    self.world.play(effect, at=self.under_pointer())
                 self.world.update(min(dt, LONGEST_FRAME))
-                self.world.draw(self.context, filters=effect.filters)
+                self.world.draw(self.context, self.camera, filters=effect.filters)
             self.effect = effect
         self.seconds_per_frame += (time.perf_counter() - began - self.seconds_per_frame) / 20
         cost = f"{1000 * self.seconds_per_frame:.1f} ms a frame"
