@@ -1,4 +1,4 @@
-"""Scenes to run both natively and in Pyodide. As a script, it prints one group's fingerprints."""
+"""Scenes to run both natively and in Pyodide. As a script, it prints their fingerprints."""
 
 import functools
 import hashlib
@@ -83,7 +83,7 @@ class Forage(motes.Behavior):
 
 
 def grid():
-    scent = motes.Grid(40, 32, cell=2, diffusion=90, decay=2)
+    scent = motes.Grid(320, 180, diffusion=90, decay=2, color=motes.Gradient("transparent", "lime"))
     return watch(added(scent, crowd(Forage(scent), position=(40, 30), speed=Range(0, 40))))
 
 
@@ -135,7 +135,8 @@ def ready_made():
     return watch(world)
 
 
-OTHERS = {
+SCENES = {
+    **{name: functools.partial(preset, name) for name in motes.presets()},
     "Collide": lambda: boxed(motes.Collide()),
     "Fluid": lambda: boxed(motes.Fluid()),
     "Gravitation": lambda: watch(added(crowd(motes.Gravitation(2000), burst=3000, size=1))),
@@ -154,16 +155,12 @@ OTHERS = {
     "hdr": lambda: [pixels_of(blobs(), hdr=True)],
     "Surfaces": surfaces,
 }
-GROUPS = {
-    "presets": {name: functools.partial(preset, name) for name in motes.presets()},
-    "others": OTHERS,
-}
 
 
-def fingerprints(group, names=None):
-    found = {name: GROUPS[group][name]() for name in names or GROUPS[group]}
+def fingerprints(*names):
+    found = {name: SCENES[name]() for name in names or SCENES}
     return {"engine": motes.World().engine, **found}
 
 
 if __name__ == "__main__":
-    print(json.dumps(fingerprints(sys.argv[1], sys.argv[2:])))
+    print(json.dumps(fingerprints(*sys.argv[1:])))

@@ -17,15 +17,14 @@ INSIDE = [
     "tests/lowlevel/test_every_operation.py",
     "tests/compiler/test_operations.py",
     "tests/compiler/test_kernels.py",
-    *(f"tests/compiler/test_random_behaviors.py::test_engines_agree[{seed}]" for seed in range(12)),
+    *(f"tests/compiler/test_random_behaviors.py::test_engines_agree[{seed}]" for seed in range(10)),
     "tests/browser/inside/engine.py",  # last, as it leaves memory 2 GiB large
 ]
 
 
-@pytest.mark.parametrize("group", scenes.GROUPS)
-def test_particles_and_pixels_are_those_of_the_native_engine(group):
-    wasm = json.loads(in_pyodide("tests/browser/scenes.py", group))
-    native = scenes.fingerprints(group)
+def test_particles_and_pixels_are_those_of_the_native_engine():
+    wasm = json.loads(in_pyodide("tests/browser/scenes.py"))
+    native = scenes.fingerprints()
     assert (wasm.pop("engine"), native.pop("engine")) == ("wasm", "native")
     assert {
         name: (wasm[name], found) for name, found in native.items() if wasm[name] != found

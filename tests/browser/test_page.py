@@ -42,6 +42,9 @@ for canvas, by_context in (element, False), (js.OffscreenCanvas.new(60, 40), Tru
     context.fillRect(0, 0, 60, 40)
     world.draw(context if by_context else canvas)
     assert context.getImageData(0, 0, 60, 40).data.to_bytes() == expected.buffer.tobytes()
+image = js.ImageData.new(60, 40)
+image.data.assign(expected.buffer)
+assert image.data.to_bytes() == expected.buffer.tobytes()
 element.width = 0
 world.draw(element)
 taken, refusals = js.OffscreenCanvas.new(9, 9), []
@@ -137,9 +140,9 @@ def test_a_visit(page):
     # Node.js 20 has no relaxed SIMD, so those instructions are compared here.
     names = ["explosion", "confetti", "magic"]
     source = (ROOT / "tests" / "browser" / "scenes.py").read_text("utf-8").partition("if __name")[0]
-    source += f"raise SystemExit(json.dumps(fingerprints('presets', {names})))"
+    source += f"raise SystemExit(json.dumps(fingerprints(*{names})))"
     found = json.loads(run(page, source).rpartition("SystemExit: ")[2])
-    assert found == scenes.fingerprints("presets", names) | {"engine": "wasm"}
+    assert found == scenes.fingerprints(*names) | {"engine": "wasm"}
 
     # The manual's program, which takes the stage over, as it draws after the page has.
     manual = (ROOT / "docs" / "browser.md").read_text("utf-8")
