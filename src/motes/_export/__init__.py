@@ -5,7 +5,7 @@ from motes._export._formats import FORMATS, MAX_SIDE, as_size, check_time, choos
 from motes._export._frames import Frame, Frames
 from motes._export._framing import NIGHT, frame_effect, frame_survey, survey_effect
 from motes._export._pictures import GUTTER, sheet_layout
-from motes._export._plan import Crop, ExportPlan, Framing, as_background, plan_export
+from motes._export._plan import Crop, ExportFraming, ExportPlan, as_background, plan_export
 from motes._export._run import STEP, Run
 from motes._export._timing import timing_of
 
@@ -16,10 +16,10 @@ __all__ = [
     "NIGHT",
     "STEP",
     "Crop",
+    "ExportFraming",
     "ExportPlan",
     "Frame",
     "Frames",
-    "Framing",
     "Run",
     "as_background",
     "as_size",

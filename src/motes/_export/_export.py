@@ -8,7 +8,7 @@ from pathlib import Path
 from motes._atomic import refuse_replacing
 from motes._export._formats import check_time, choose_format
 from motes._export._frames import Frames, Progress
-from motes._export._plan import Crop, Framing, as_background, as_count, plan_export
+from motes._export._plan import Crop, ExportFraming, as_background, as_count, plan_export
 from motes._world import World
 from motes.color import ColorLike
 from motes.compiler import warn
@@ -78,7 +78,7 @@ def export(
     refuse_replacing([Path(path)], origins)  # at once, though there may be other files to check
     chosen = choose_format(path, format)
     seed, color = World(seed).seed, as_background(background, chosen)
-    framing = Framing.checked(size, zoom, center, crop)
+    framing = ExportFraming.checked(size, zoom, center, crop)
     columns = None if columns is None else as_count(columns, "columns")
     if columns is not None and chosen.name != "sheet":
         raise ValueError(f"columns is for a sprite sheet, not for a {chosen.name}")

@@ -32,7 +32,7 @@ Crop = tuple[float, float, float, float]
 """The least x and y, the width and the height, in the effect's own pixels."""
 
 
-class Framing(NamedTuple):
+class ExportFraming(NamedTuple):
     """What the caller asked of the picture's size and place. None is automatic."""
 
     size: Size | None = None
@@ -41,7 +41,7 @@ class Framing(NamedTuple):
     crop: Crop | None = None
 
     @classmethod
-    def checked(cls, size: Any, zoom: Any, center: Any, crop: Any) -> Framing:
+    def checked(cls, size: Any, zoom: Any, center: Any, crop: Any) -> ExportFraming:
         if center is not None and crop is not None:
             raise ValueError("give center or crop, not both: a crop has its own middle")
         return cls(
@@ -91,7 +91,7 @@ class ExportPlan:
     filters: tuple[Filter, ...] = ()
     y_up: bool = False
 
-    def view(self, framing: Framing) -> tuple[Size, Camera]:
+    def view(self, framing: ExportFraming) -> tuple[Size, Camera]:
         """The size of a frame, and the camera that fills it."""
         cell = cell_size_of(self.filters)
         if cell is None:
@@ -108,7 +108,7 @@ class ExportPlan:
         corner = Vec2(round(left / cell) * cell, round((top + rows) / cell) * cell - rows)
         return size, Camera(corner / camera.zoom, camera.zoom)
 
-    def _fitted(self, framing: Framing) -> tuple[Size, Camera]:
+    def _fitted(self, framing: ExportFraming) -> tuple[Size, Camera]:
         size, zoom, center, crop = framing
         longest = self.format.longest
         if self.format.name == "sheet":
@@ -122,7 +122,7 @@ class ExportPlan:
         zoom = zoom or min(size[0] / extent.x, size[1] / extent.y)
         return self.found.view(size, longest, zoom=zoom, center=corner + extent / 2)
 
-    def tightened(self, framing: Framing) -> ExportPlan:
+    def tightened(self, framing: ExportFraming) -> ExportPlan:
         """For pixel art, framed by the cells that are filled: faint edges and specks leave none.
 
         More of them fill at the zoom that this allows, so it looks a second time.
@@ -147,7 +147,7 @@ class ExportPlan:
 
     def _filled_corners(self, zoom: float) -> list[Vec2]:
         """Of the box that holds whatever shows in any frame, if anything does."""
-        size, camera = self.view(Framing(zoom=zoom))
+        size, camera = self.view(ExportFraming(zoom=zoom))
         filled = np.zeros(size[::-1], bool)
         for frame in self.frames(size, camera, Color(0, 0, 0, 0), -(-self.length // _MOST_LOOKS)):
             filled |= frame[..., 3] > 0

@@ -9,7 +9,16 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from motes._export import FORMATS, NIGHT, Frame, Frames, Framing, as_background, check_time, export
+from motes._export import (
+    FORMATS,
+    NIGHT,
+    ExportFraming,
+    Frame,
+    Frames,
+    as_background,
+    check_time,
+    export,
+)
 from motes._optional import needed_for
 from motes._world import World
 from motes.color import Color, ColorLike
@@ -63,7 +72,7 @@ def show(
         )
     options: dict[str, Any] = {"background": background, "fps": fps, "filters": filters}
     if isinstance(subject, World):
-        framing = Framing.checked(size, zoom, center, None)
+        framing = ExportFraming.checked(size, zoom, center, None)
         html = _world_html(subject, seconds or _WORLD_SECONDS, framing, **options)
     else:
         framed = {"size": size, "zoom": zoom, "center": center}
@@ -86,7 +95,12 @@ def _embedded(write: Callable[[Path], None]) -> str:
 
 
 def _world_html(
-    world: World, seconds: float, framing: Framing, background: Any, fps: Any, filters: Filters
+    world: World,
+    seconds: float,
+    framing: ExportFraming,
+    background: Any,
+    fps: Any,
+    filters: Filters,
 ) -> str:
     rate, size = _GIF.rate(fps), framing.size or _WORLD_SIZE
     length, color = _GIF.length(seconds, rate), as_background(background, _GIF) or Color(*NIGHT)
@@ -107,7 +121,7 @@ def _world_html(
     return _embedded(lambda path: _GIF.write(frames, path))
 
 
-def _camera_for(world: World, framing: Framing) -> Camera:
+def _camera_for(world: World, framing: ExportFraming) -> Camera:
     zoom, center = framing.zoom or 1, framing.center
     if center is None and framing.size is not None:
         return Camera(zoom=zoom)

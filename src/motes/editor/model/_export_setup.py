@@ -9,7 +9,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from motes._export import FORMATS, Crop, ExportPlan, Frame, Framing, as_background, plan_export
+from motes._export import (
+    FORMATS,
+    Crop,
+    ExportFraming,
+    ExportPlan,
+    Frame,
+    as_background,
+    plan_export,
+)
 from motes.color import Color
 from motes.editor.model._pixel_art import LARGEST_CELL, cell_of, zoomed
 from motes.formats import Recipe
@@ -94,7 +102,7 @@ class Stage(NamedTuple):
     background: Color
 
 
-class Shot:
+class ExportShot:
     """A setup applied to its plan: the size of a frame, and the part of the effect in it.
 
     Pixel art is zoomed by whole cells, and its grid with it, so it looks as in the preview.
@@ -104,7 +112,7 @@ class Shot:
         self.setup, self.plan, self._recipe = setup, plan, setup.recipe_of(recipe)
         self.cell = cell_of(self._recipe)
         sides = setup.width or setup.height, setup.height or setup.width
-        framing = Framing(sides if any(sides) else None, setup.zoom or None, None, setup.crop)
+        framing = ExportFraming(sides if any(sides) else None, setup.zoom or None, None, setup.crop)
         if self.cell:
             framing = framing._replace(zoom=self._pixel(framing, self.cell) / self.cell)
         self.size, camera = self._zoomed(framing.zoom or 1).view(framing)
@@ -112,7 +120,7 @@ class Shot:
         self.area: Crop = (*camera.offset, self.size[0] / self.zoom, self.size[1] / self.zoom)
         self.background = as_background(setup.background, plan.format) or plan.background
 
-    def _pixel(self, framing: Framing, cell: int) -> int:
+    def _pixel(self, framing: ExportFraming, cell: int) -> int:
         """As many as fit the size asked for. Without one, an asset has one for each cell."""
         format = self.plan.format
         if self.setup.pixel or not (format.for_viewing or framing.size):
@@ -190,7 +198,7 @@ class Shot:
         whole = replace(
             self.setup, format="sequence", start=0, seconds=0, frames=0, fps=60, loop=False
         )
-        shot = Shot(whole, self._recipe, whole.plan(self._recipe, seed))
+        shot = ExportShot(whole, self._recipe, whole.plan(self._recipe, seed))
         seen = np.flatnonzero([inked.any() for inked in shot._inked()])
         if not len(seen):
             raise ValueError("nothing is ever visible, so there is nothing to trim to")

@@ -13,7 +13,7 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QDialog, QProgressBar, QPushButton, QTabWidget, QWidget
 
 from motes._export import FORMATS, ExportPlan, Frame, export, sheet_layout
-from motes.editor.model._export_setup import ExportSetup, Shot
+from motes.editor.model._export_setup import ExportSetup, ExportShot
 from motes.editor.model._problems import explain
 from motes.editor.widgets import _theme as theme
 from motes.editor.widgets._export_form import ExportForm
@@ -49,7 +49,7 @@ class ExportDialog(QDialog):
         super().__init__(parent)
         self.session, self._folder = session, folder
         self.running = self._cancelled = self._held = False
-        self.shot: Shot | None = None
+        self.shot: ExportShot | None = None
         self._planned: tuple[object, ExportPlan] | None = None
         self._shown: object = None  # what `shot` was made from
         self._staged: object = None  # and the stage's pictures
@@ -102,7 +102,7 @@ class ExportDialog(QDialog):
         for field in form.numbers.values():
             field.refused.connect(self.problem.setText)
             field.held.connect(self._hold)
-        form.tighten.clicked.connect(lambda: self._derive(Shot.cropped_tightly))
+        form.tighten.clicked.connect(lambda: self._derive(ExportShot.cropped_tightly))
         form.trim.clicked.connect(lambda: self._derive(lambda shot: shot.trimmed_in_time(seed)))
         self.view.cropped.connect(lambda crop: self._change("crop", crop))
         self.sheet.chosen.connect(self._stop_at)
@@ -131,7 +131,7 @@ class ExportDialog(QDialog):
         exports = self.session.exports
         self._use(exports.of(value) if name == "format" else self.setup.changed(name, value))
 
-    def _derive(self, make: Callable[[Shot], ExportSetup]) -> None:
+    def _derive(self, make: Callable[[ExportShot], ExportSetup]) -> None:
         self.start.setFocus()  # which completes any typing
         self._bring_up_to_date()
         if (shot := self.shot) is not None:
@@ -211,7 +211,7 @@ class ExportDialog(QDialog):
         needs = setup.format, setup.timing, setup.recipe_of(recipe)
         if self._planned is None or (self._planned[0] != needs and not self._is_held):
             self._planned = needs, setup.plan(recipe, self.session.preview.seed)
-        shot = Shot(setup, recipe, self._planned[1])
+        shot = ExportShot(setup, recipe, self._planned[1])
         shot.plan.format.check_size(shot.plan.length, shot.size, setup.columns or None)
         self.shot, stage = shot, shot.stage
         if self._staged != (staged := (self._planned[0], needs[2], stage)):
@@ -283,7 +283,7 @@ class ExportDialog(QDialog):
         self.progress.setVisible(running)
         self.cancel.setText("Cancel" if running else "Close")
 
-    def _export_to(self, path: Path, shot: Shot) -> None:
+    def _export_to(self, path: Path, shot: ExportShot) -> None:
         effect, seed = self.session.document.recipe.build(), self.session.preview.seed
         self.problem.setText("")
         self._set_running(True)

@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFormLayout, QMenu, QPushButton, QWidget
 
 from motes._export import MAX_SIDE
-from motes.editor.model._export_setup import ExportSetup, Shot
+from motes.editor.model._export_setup import ExportSetup, ExportShot
 from motes.editor.model._pixel_art import LARGEST_CELL
 from motes.editor.model._quantities import Slot
 from motes.editor.widgets import _theme as theme
@@ -136,7 +136,7 @@ class ExportForm(QWidget):
         )
 
     def show_setup(
-        self, setup: ExportSetup, shot: Shot | None, columns: int, has_filters: bool
+        self, setup: ExportSetup, shot: ExportShot | None, columns: int, has_filters: bool
     ) -> None:
         """`shot` is the last that could be made, which says what automatic comes to."""
         automatic: dict[str, float] = {"columns": columns}
