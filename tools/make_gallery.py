@@ -19,7 +19,7 @@ import pygame
 from PIL import Image, ImageDraw
 
 import motes
-from motes._presets import GROUPS, PRESETS, _parts
+from motes._presets import GROUPS, _parts, recipe_for
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 NIGHT = "#0b1026"
@@ -44,7 +44,7 @@ class Shot(NamedTuple):
 SHOTS = {
     "hit": Shot((0, 0), 1.3, 0.1, 1, 0.5),
     "slash": Shot((15, 0), 1.1, 0.15, 1, 0.6),
-    "muzzle_flash": Shot((65, -5), 1.5, 0.04, 1, 0.6),
+    "muzzle_flash": Shot((65, -5), 1.5, 0.06, 1, 0.6),
     "blood": Shot((35, 0), 1.3, 0.15, 1.4, 0.9),
     "splash": Shot((0, -65), 1.2, 0.3, 1.6, 1.3),
     "debris": Shot((0, -60), 1, 0.3, 2.2, 1.8),
@@ -53,7 +53,7 @@ SHOTS = {
     "heal": Shot((0, -70), 1.4, 0.55, 2, 1.6),
     "level_up": Shot((0, -110), 0.95, 0.6, 2.4, 2),
     "teleport": Shot((0, -90), 1.1, 0.52, 1.8, 1.4),
-    "explosion": Shot((0, -10), 0.85, 0.28, 2.2, 1.8),
+    "explosion": Shot((0, -10), 0.85, 0.34, 2.2, 1.8),
     "dust": Shot((0, -30), 1.15, 0.3, 1.8, 1.4),
     "fireworks": Shot((0, 30), 0.6, 1.55, 3, 3.2),
     "confetti": Shot((0, -110), 0.9, 0.5, 2.8, 3),
@@ -111,6 +111,10 @@ torch.stop()
 
 Each has at most 3,000 live particles, and looks the same in a `y_up` world. The first play of a
 preset takes longer; `world.warm_up(effect)` does that work [ahead of time](compiling.md).
+
+A one-shot winds up before its main emitter starts: for at most 0.1 s, or 0.5 s in `shockwave`,
+`heal`, `level_up`, `teleport` and `fireworks`. `effect[name].delay` gives the wait, except in
+`fireworks`, whose rocket climbs for it.
 
 They need no filter, and also show against a [daytime sky](images/gallery/light.webp).
 
@@ -191,7 +195,7 @@ def grid(heading: str, names: list[str]) -> str:
 
 def page() -> str:
     order = [name for names in GROUPS.values() for name in names]
-    sources = {name: inspect.getsource(PRESETS[name]) for name in order}
+    sources = {name: inspect.getsource(recipe_for(name)) for name in order}
     parts = inspect.getsource(_parts).partition("# fmt: off")[2].strip()
     used = sorted(set(re.findall(r"\b[A-Z]\w+(?=[(.])", parts + "".join(sources.values()))))
     names = ", ".join(name for name in used if name in motes.__all__) + ","
@@ -201,7 +205,7 @@ def page() -> str:
         parts=parts,
     )
     for name, source in sources.items():
-        summary = PRESETS[name].__doc__
+        summary = recipe_for(name).__doc__
         body = source.replace(f'    """{summary}"""\n', "").replace(":\n\n", ":\n", 1)
         text += SECTION.format(name=name, summary=summary, source=body)
     return text
@@ -273,7 +277,7 @@ def make_picture(name: str) -> Path:
     path.parent.mkdir(parents=True, exist_ok=True)
     if name == "hero":
         path = DOCS / "images" / "hero.webp"
-        write_webp("fireworks", HERO, (640, 380), 45, path)
+        write_webp("fireworks", HERO, (640, 380), 40, path)
     elif name == "light":
         sheet = Image.new("RGB", (5 * SIZE[0], -(-len(SHOTS) // 5) * SIZE[1]), "white")
         for index, each in enumerate(SHOTS):
@@ -287,7 +291,7 @@ def make_picture(name: str) -> Path:
 
 
 def main(wanted: list[str]) -> None:
-    pictures = [*PRESETS, "light", "hero"]
+    pictures = [*motes.presets(), "light", "hero"]
     if unknown := sorted(set(wanted) - {*pictures, "page"}):
         sys.exit(f"cannot make {', '.join(unknown)}; choose from page, {', '.join(pictures)}")
     (DOCS / "gallery.md").write_text(page(), "utf-8", newline="\n")

@@ -3,34 +3,36 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from importlib import import_module
 from typing import Any
 
 from motes import Effect
-from motes._presets._celebration import confetti, fireworks
-from motes._presets._combat import blood, hit, muzzle_flash, slash
-from motes._presets._combustion import explosion, fire, smoke, sparks, thruster
-from motes._presets._impacts import debris, shockwave, splash
-from motes._presets._life import bubbles, fireflies, flock
-from motes._presets._overrides import override
-from motes._presets._pixel_art import pixel_explosion, pixel_fire, pixel_smoke, pixel_sparkle
-from motes._presets._rewards import heal, level_up, pickup, teleport
-from motes._presets._spells import beam, dash, fireball, lightning, shield
-from motes._presets._weather import dust, fog, leaves, rain, snow
-from motes._presets._wonders import galaxy, magic, portal
 from motes._spelling import suggest
 
-__all__ = ["GROUPS", "PRESETS", "preset", "presets"]
+__all__ = ["GROUPS", "preset", "presets", "recipe_for"]
 
-PRESETS: dict[str, Callable[[], Effect]] = {
-    recipe.__name__: recipe
-    for recipe in (
-        *(fireworks, fire, smoke, explosion, sparks, rain, snow, confetti),
-        *(magic, portal, galaxy, fireflies, bubbles, thruster, dust, flock),
-        *(hit, slash, muzzle_flash, blood, splash, debris, shockwave, pickup, heal, level_up),
-        *(teleport, fireball, shield, lightning, beam, dash, leaves, fog),
-        *(pixel_explosion, pixel_fire, pixel_smoke, pixel_sparkle),
-    )
+# A module is imported when a preset of its own is first played, with only the behaviours it uses.
+_NAMES_BY_MODULE = {
+    "_celebration": "fireworks confetti",
+    "_combat": "hit slash muzzle_flash blood",
+    "_combustion": "fire smoke explosion sparks thruster",
+    "_impacts": "splash debris shockwave",
+    "_life": "fireflies bubbles flock",
+    "_pixel_art": "pixel_explosion pixel_fire pixel_smoke pixel_sparkle",
+    "_rewards": "pickup heal level_up teleport",
+    "_spells": "fireball shield lightning beam dash",
+    "_weather": "rain snow dust leaves fog",
+    "_wonders": "magic portal galaxy",
 }
+_MODULES = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names.split()}
+
+_ORDER = (  # new names go last, as programs may choose a preset by its place
+    *("fireworks", "fire", "smoke", "explosion", "sparks", "rain", "snow", "confetti", "magic"),
+    *("portal", "galaxy", "fireflies", "bubbles", "thruster", "dust", "flock", "hit", "slash"),
+    *("muzzle_flash", "blood", "splash", "debris", "shockwave", "pickup", "heal", "level_up"),
+    *("teleport", "fireball", "shield", "lightning", "beam", "dash", "leaves", "fog"),
+    *("pixel_explosion", "pixel_fire", "pixel_smoke", "pixel_sparkle"),
+)
 
 GROUPS: dict[str, list[str]] = {
     "One-shots": [
@@ -49,7 +51,17 @@ GROUPS: dict[str, list[str]] = {
 
 def presets() -> list[str]:
     """The names that `preset` takes."""
-    return list(PRESETS)
+    return list(_ORDER)
+
+
+def recipe_for(name: str) -> Callable[[], Effect]:
+    """The function that makes a preset. Its docstring describes the effect."""
+    if not isinstance(name, str):
+        raise TypeError(f"preset takes a name such as 'fire', not {name!r}")
+    if name not in _MODULES:
+        raise ValueError(f"there is no preset {name!r}{suggest(name.lower(), _ORDER)}")
+    function: Callable[[], Effect] = getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+    return function
 
 
 def preset(name: str, /, **overrides: Any) -> Effect:
@@ -67,10 +79,9 @@ def preset(name: str, /, **overrides: Any) -> Effect:
     layer, visible, smooth, target: are set on every emitter.
     behaviors: are added to the main emitter's own.
     """
-    if not isinstance(name, str):
-        raise TypeError(f"preset takes a name such as 'fire', not {name!r}")
-    if name not in PRESETS:
-        raise ValueError(f"there is no preset {name!r}{suggest(name.lower(), PRESETS)}")
-    effect = PRESETS[name]()
-    override(effect, effect[name], overrides)
+    effect = recipe_for(name)()
+    if overrides:
+        from motes._presets._overrides import override
+
+        override(effect, effect[name], overrides)
     return effect

@@ -6,6 +6,7 @@ from typing import Any
 import motes
 from motes import outside, spatial
 from motes._lazy import HOMES, import_all
+from motes._presets import recipe_for
 from motes.render import HOSTS
 
 # motes imports these only to serve a program that uses them, and that program imports them itself.
@@ -20,6 +21,7 @@ hiddenimports = [
     *sorted({home for homes in HOMES.values() for home in homes.values()}),
 ]
 hiddenimports += [module for _, module, _ in HOSTS]
+hiddenimports += sorted({recipe_for(name).__module__ for name in motes.presets()})
 
 
 def _mentions(code: CodeType, name: str) -> bool:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from motes._presets import GROUPS, PRESETS
+from motes._presets import GROUPS, recipe_for
 from motes.editor.model import _catalog as catalog
 from motes.editor.model import _operations as operations
 from motes.editor.model._document import Document, words
@@ -76,7 +76,7 @@ def offer_effects(session: Session, anchor: QWidget) -> None:
     for heading, names in GROUPS.items():
         for name in names:
             take = functools.partial(take_from, name)
-            entries.append(MenuEntry(heading, words(name), catalog.summary(PRESETS[name]), take))
+            entries.append(MenuEntry(heading, words(name), catalog.summary(recipe_for(name)), take))
     SearchMenu(anchor, "Bring in emitters from a preset or a file", entries)
 
 

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from motes._presets import GROUPS, PRESETS
+from motes._presets import GROUPS, recipe_for
 from motes.editor.model import _thumbnails as thumbnails
 from motes.editor.model._catalog import summary
 from motes.editor.model._document import words
@@ -130,4 +130,4 @@ class GalleryDialog(QDialog):
 
 
 def _about(name: str) -> str:
-    return summary(PRESETS[name]) if name != BLANK else "One plain emitter to build on."
+    return summary(recipe_for(name)) if name != BLANK else "One plain emitter to build on."
