@@ -9,9 +9,10 @@ from motes._presets import GROUPS
 
 SKY = (110, 180, 240)
 # In steps of 1/20 s, for those that have faded by 30.
-PEAKS = {"muzzle_flash": 1, "hit": 2, "slash": 3, "blood": 3, "pickup": 3, "pixel_explosion": 4}
+PEAKS = {"muzzle_flash": 2, "hit": 2, "slash": 3, "blood": 3, "pickup": 3, "pixel_explosion": 4}
 PEAKS |= dict.fromkeys(["splash", "debris", "shockwave", "explosion", "dust"], 8)
 PEAKS |= dict.fromkeys(["heal", "level_up", "teleport"], 9)
+CHARGED = {"shockwave", "heal", "level_up", "teleport", "fireworks"}  # the rest answer a blow
 
 
 def drawn(world, size, background=None, camera=None):
@@ -32,17 +33,23 @@ def test_it_shows_on_black_on_white_and_on_a_blue_sky(name):
 
 
 @pytest.mark.parametrize("name", [*GROUPS["One-shots"], "pixel_explosion"])
-def test_a_one_shot_builds_to_a_peak_and_dies_away_more_slowly(name):
+def test_a_one_shot_winds_up_peaks_and_dies_away_more_slowly(name):
     world = motes.World(seed=7)
-    playback, brightness = world.play(motes.preset(name)), []
+    playback = world.play(motes.preset(name))
+    frame, light, wind_up = 0, {}, []
     while not playback.finished:
         picture = drawn(world, (96, 96), "black", motes.Camera((-320, -320), 0.15))
-        brightness.append(int(picture[..., :3].sum()))
-        world.step(1 + len(brightness) // 8)
-    peak = np.argmax(brightness)
-    rise = sum(1 + (sample + 1) // 8 for sample in range(peak)) / 60
-    assert brightness[0] < 2 / 3 * brightness[peak]
-    assert playback.time - rise > 1.25 * rise
+        light[frame] = int(picture[..., :3].sum())
+        if frame == len(wind_up) and not len(playback[name]):  # until the main emitter begins
+            wind_up.append(light[frame])
+        steps = 1 if frame <= len(wind_up) + 8 else frame // 6
+        world.step(steps)
+        frame += steps
+    peak = max(light, key=light.get)
+    gone = max(frame for frame in light if light[frame] > light[peak] / 100)
+    assert 2 <= len(wind_up) <= (30 if name in CHARGED else 6), "a blow must not feel late"
+    assert 0 < max(wind_up) < light[peak] / 2
+    assert gone - peak > 2 * (peak - len(wind_up))
 
 
 @pytest.mark.parametrize("overrides", [{}, {"color": "deepskyblue"}], ids=["plain", "repainted"])

@@ -180,3 +180,23 @@ def test_behaviours_are_added():
     wall = motes.Kill(motes.Rect(0, 0, 640, 200))
     behaviors = preset("fire", behaviors=[wall])["fire"].behaviors
     assert repr(list(behaviors)) == repr([*preset("fire")["fire"].behaviors, wall])
+
+
+@pytest.mark.parametrize(
+    ("name", "released"),
+    [
+        ("explosion", "flash wave smoke streaks shards debris blast explosion heat"),
+        ("sparks", "light sparks splinters arc"),
+        ("dust", "haze grit dust"),
+        ("confetti", "streamers confetti"),
+    ],
+)
+def test_released_emitters_keep_their_places(name, released):
+    names = [emitter.name for emitter in preset(name).emitters]
+    assert names[: len(released.split())] == released.split()
+
+
+@pytest.mark.parametrize(("name", "most"), [("explosion", 5), ("fire", 4)])
+def test_the_heaviest_presets_have_few_forms_to_trace(name, most):
+    playback = motes.World().play(preset(name))
+    assert len({emitter._live_emitter().kernels for emitter in playback.emitters}) <= most

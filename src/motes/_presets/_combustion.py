@@ -1,5 +1,7 @@
 """Things that burn."""
 
+from typing import Any
+
 from motes import (
     AlignToVelocity,
     Attractor,
@@ -25,10 +27,12 @@ from motes import (
 def fire() -> Effect:
     """A camp fire, with licking flames, embers and a little smoke. The point is its base."""
     light = Emitter(
-        name="light", position=(0, -55), rate=12, lifetime=0.5, image="glow", size=Range(240, 340),
-        color="#ff6414", alpha=Curve(0, 0.11, 0),
+        name="light", position=(0, -55), rate=12, angle=Range(-180, 0), speed=Range(0, 10),
+        lifetime=Range(0.45, 0.55), image="glow", size=Curve(270, 310), rotation=Range(0, 90),
+        spin=Range(-5, 5), color="#ff6414", alpha=Curve({0: 0, 0.5: 0.11, 1: 0}),
+        behaviors=[Turbulence(30)],
     )
-    smoke = Emitter(
+    smoke = Emitter(  # it differs from the light only in its numbers, so they share their code
         name="smoke", position=(0, -60), rate=11, angle=Range(-102, -78), speed=Range(75, 110),
         lifetime=Range(1.5, 2.1), image="smoke", size=Curve(30, 120), rotation=Range(0, 360),
         spin=Range(-50, 50), color="#555050", alpha=Curve({0.1: 0, 0.4: 0.2, 1: 0}),
@@ -82,85 +86,102 @@ def smoke() -> Effect:
 
 
 def explosion() -> Effect:
-    """A flash, a shock wave, a fireball that cools to smoke, and burning debris."""
-    flash = Emitter(
-        name="flash", burst=1, lifetime=0.6, image="glow", size=Curve(300, 560, ease="out_cubic"),
-        color=Gradient("#ffd28c", "#ff7820", "#ff5a14"), alpha=Curve(1, 0, ease="out_cubic"),
-    )
-    wave = Emitter(
-        name="wave", burst=1, lifetime=0.32, image="ring", size=Curve(30, 400, ease="out"),
-        color=Gradient("#ffe6b4", "#ff8c3c"), alpha=Curve(1, 0, ease="out_cubic"),
-    )
+    """Light draws in for 0.06 s; then a flash, a shock wave, a fireball, debris and smoke."""
+    peak = 0.06
+
+    # Emitters that differ only in their numbers share their code, so the first play is quicker.
+    def light(name: str, image: str, seconds: float, *sizes: float, **look: Any) -> Emitter:
+        times = 0, (peak - 0.01) / seconds, (peak + 0.02) / seconds, 1
+        return Emitter(
+            name=name, burst=1, lifetime=seconds, image=image,
+            size=Curve(dict(zip(times, sizes, strict=True)), ease=["in", "linear", "out"]),
+            alpha=Curve({0: 0.9, times[2]: 1, 1: 0}, ease="out_cubic"), **look,
+        )
+
+    flash = light("flash", "glow", 0.66, 120, 80, 380, 560,
+                  color=Gradient({0.07: "#ffe6a0", 0.14: "#ff8c1e", 1: "#ff5a14"}))
+    wave = light("wave", "ring", 0.27, 150, 50, 150, 420,
+                 color=Gradient({0: "#ff6414", 0.28: "#ffb432", 0.6: "#ff6e14"}))
     smoke = Emitter(
-        name="smoke", burst=30, speed=Range(90, 400), drag=4.5, gravity=(0, -90),
+        name="smoke", burst=30, delay=peak, speed=Range(90, 400), drag=4.5, gravity=(0, -90),
         lifetime=Range(1.2, 2.2), image="smoke", rotation=Range(0, 360), spin=Range(-35, 35),
         size=Range(0.7, 1.2) * Curve({0: 20, 0.15: 100, 1: 160}),
-        color=Gradient({0.05: "#c8501e", 0.25: "#4b413e", 1: "#646262"}),
+        color=Gradient({0.05: "#c8501e", 0.15: "#8a492e", 0.25: "#4b413e", 1: "#646262"}),
         alpha=Curve({0: 0, 0.12: 0.95, 0.4: 0.55, 1: 0}),
     )
     streaks = Emitter(
         name="streaks", speed=Range(0, 16), gravity=(0, -25), lifetime=Range(0.35, 1),
-        image="smoke", size=Curve(11, 34, ease="out"), rotation=Range(0, 360),
-        alpha=Curve(1, 0.5, 0.2, 0),
-        color=Gradient({0: "#ffe68c", 0.12: "#ff8220", 0.4: "#5a504d"}),
+        image="smoke", rotation=Range(0, 360), spin=Range(-20, 20),
+        size=Range(0.9, 1.1) * Curve({0: 11, 0.45: 28, 1: 34}),
+        color=Gradient({0: "#ffe68c", 0.12: "#ff8220", 0.26: "#ac6936", 0.4: "#5a504d"}),
+        alpha=Curve({0: 1, 0.3: 0.53, 0.65: 0.2, 1: 0}),
     )
     shards = Emitter(
-        name="shards", burst=11, speed=Range(480, 780), drag=3, gravity=(0, 260),
+        name="shards", burst=11, delay=peak, speed=Range(480, 780), drag=3, gravity=(0, 260),
         lifetime=Range(0.25, 0.5), image="orb", size=Curve(34, 12), color="#ffd264",
         behaviors=[SubEmitter(streaks, on="life", rate=Curve(170, 50))],
     )
     debris = Emitter(
-        name="debris", burst=70, speed=Range(200, 820), drag=3.2, gravity=(0, 240),
+        name="debris", burst=70, delay=peak, speed=Range(200, 820), drag=3.2, gravity=(0, 240),
         lifetime=Range(0.4, 1.5), size=Range(3, 6) * Curve(1, 0.8, 0), trail=Trail(0.1, 3),
         color=Gradient("#fff2b4", "#ffb43c", "#ff6414"),
     )
     fireball = Emitter(
-        name="explosion", burst=44, speed=Range(60, 420), drag=6, gravity=(0, -100),
+        name="explosion", burst=44, delay=peak, speed=Range(80, 560), drag=8, gravity=(0, -130),
         lifetime=Range(0.45, 1.2), image="puff", rotation=Range(-60, 60), spin=Range(-70, 70),
-        size=Range(0.5, 1.1) * Curve({0: 25, 0.2: 70, 1: 88}), alpha=Curve({0.5: 1, 1: 0}),
+        size=Range(0.5, 1.1) * Curve({0: 50, 0.12: 72, 1: 88}),
         color=Gradient({0: "#ffc878", 0.1: "#ff8c28", 0.36: "#e6500f", 0.62: "#50322a"}),
+        alpha=Curve({0: 1, 0.5: 1, 0.75: 0.5, 1: 0}),
     )
     heat = Emitter(
-        name="heat", burst=32, speed=Range(80, 400), drag=6, gravity=(0, -100),
+        name="heat", burst=32, delay=peak, speed=Range(110, 530), drag=8, gravity=(0, -130),
         lifetime=Range(0.35, 1), image="smoke", rotation=Range(0, 360), spin=Range(-90, 90),
-        size=Range(0.6, 1.1) * Curve(40, 90, ease="out_cubic"), alpha=Curve(0.6, 0.5, 0),
-        color=Gradient("#ffc896", "#ff8232", "#e63c0a"), blend="add",
+        size=Range(0.6, 1.1) * Curve({0: 50, 0.35: 80, 1: 90}),
+        color=Gradient({0: "#ffc896", 0.25: "#ffa564", 0.5: "#ff8232", 1: "#e63c0a"}),
+        alpha=Curve({0: 0.6, 0.5: 0.5, 0.75: 0.25, 1: 0}), blend="add",
     )
     blast = Emitter(
-        name="blast", burst=16, speed=Range(450, 1000), drag=9, lifetime=0.17, image="spark",
-        size=Curve(90, 200), height=Curve(40, 6), color=Gradient("#fffae6", "#ffbe46"),
-        alpha=Curve(1, 1, 0), behaviors=[AlignToVelocity(180)],
+        name="blast", burst=16, delay=peak, speed=Range(700, 1400), drag=9, lifetime=0.17,
+        image="spark", size=Curve(130, 220), height=Curve(44, 6),
+        color=Gradient("#fff0be", "#ff8214"), alpha=Curve(1, 1, 0),
+        behaviors=[AlignToVelocity(180)],
     )
     return Effect(flash, wave, smoke, streaks, shards, debris, blast, fireball, heat)
 
 
 def sparks() -> Effect:
     """A welder's shower of sparks, which split, and bounce on a floor 120 px below the point."""
-    cooling = Gradient({0: "#fff0b4", 0.15: "#ffb428", 0.45: "#ff690a", 1: "#e12d0a"})
+    cooling = Gradient({0: "#ffb428", 0.12: "#ff730a", 0.45: "#f5460a", 1: "#d21e0a"})
     light = Emitter(
-        name="light", rate=30, lifetime=0.1, image="glow", size=Range(110, 240), color="#ff8c28",
-        alpha=Curve(0.25, 0.1),
+        name="light", rate=30, lifetime=0.1, image="glow", size=Range(110, 220), color="#ff640f",
+        alpha=Curve(0.4, 0.15),
     )
     splinters = Emitter(
         name="splinters", angle=Range(-180, 0), speed=Range(90, 260), inherit_velocity=0.3, drag=3,
-        lifetime=Range(0.1, 0.28), size=Curve(3, 1.5), color=cooling,
+        lifetime=Range(0.1, 0.28), size=Curve(4, 2), color=cooling,
         trail=Trail(0.08, 2, end_alpha=0.6),
+    )
+    heat = Emitter(  # a bright core in a deep colour shows against any sky
+        name="heat", inherit_velocity=1, lifetime=0.04, image="spark", size=6, height=3,
+        pivot=(0.85, 0.5), color="#ffcd5a", alpha=Curve(1, 0.3), blend="add",
+        behaviors=[Stretch(0.009)],
     )
     shower = Emitter(
         name="sparks", rate=Curve(420, 90, 520, 200, 60, 420, seconds=1, repeat=True),
         angle=Normal(-90, 50), speed=Range(160, 560), gravity=(0, 900), drag=1,
-        lifetime=Range(0.25, 1.4), size=Range(3.5, 7) * Curve(1, 1, 0.5), color=cooling,
-        trail=Trail(0.08, 3, end_width=0.2, end_alpha=0.8),
+        lifetime=Range(0.25, 1.4), size=Range(6.5, 9) * Curve(1, 0.9, 0.45), color=cooling,
+        trail=Trail(0.09, 3, end_width=0.15, end_alpha=0.9),
         behaviors=[
             Bounce(Line((-2000, 120), (2000, 120)), Range(0.25, 0.55), 0.1, relative=True),
             SubEmitter(splinters, count=5, chance=0.25),
+            SubEmitter(heat, on="life", rate=Curve(80, 60, 30, 0)),
         ],
     )
     arc = Emitter(
         name="arc", rate=30, lifetime=0.07, image="star", size=Range(40, 100),
         rotation=Range(0, 90), color="#ffe6be", alpha=Curve(0.9, 0.3), blend="add",
     )
-    return Effect(light, shower, arc)
+    return Effect(light, shower, splinters, arc, heat)
 
 
 def thruster() -> Effect:

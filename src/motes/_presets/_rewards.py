@@ -48,14 +48,18 @@ def heal() -> Effect:
         size=Range(0.5, 1.1) * Curve({0: 0, 0.12: 32, 0.25: 24, 0.7: 22, 1: 0}),
         color=Range("#3cf064", "#beff96"), glow=Glow(2.2, 0.2), **rise,
     )
+
+    def rings(name: str, color: str, cut: float) -> Emitter:
+        return cel(name, "wave", color, grow(150, 100), cut, height=grow(46, 32), lifetime=0.65,
+                   speed=260, bursts=[Burst(1, 0.22)], **rise)
+
     return Effect(
-        circle("#14c850", 170, 1.3),
-        flare("column", "shaft", "#0ab446", grow(130, 120), 0.9, delay=0.18, lifetime=1.1,
+        circle("#0ab43c", 170, 1.3),
+        flare("column", "shaft", "#009632", grow(136, 124), 1, delay=0.18, lifetime=1.1,
               height=grow(40, 200), pivot=(0.5, 0.9)),
-        flare("light", "shaft", "#d2dc96", grow(105, 80), 0.6, delay=0.18, lifetime=0.7,
+        flare("light", "shaft", "#d2dc96", grow(95, 70), 0.5, delay=0.18, lifetime=0.7,
               height=grow(40, 170), pivot=(0.5, 0.92), blend="add"),
-        cel("rings", "wave", "#beffa0", grow(150, 100), 0.4, height=grow(46, 32), lifetime=0.65,
-            speed=260, bursts=[Burst(1, 0.22)], **rise),
+        rings("edge", "#0aaa37", 0.25), rings("rings", "#d2ffaa", 0.52),
         needles("rays", Range("#1ec85a", "#dcffbe"), 40, 3,
                 bursts=[Burst(1, every=0.033, times=18)], shape=Rect(-55, -30, 110, 30),
                 speed=Range(160, 320), lifetime=Range(0.3, 0.6), **rise),
@@ -126,9 +130,9 @@ def teleport() -> Effect:
         )
 
     bits = Emitter(
-        name="teleport", burst=40, delay=peak + 0.08, shape=Rect(-28, -130, 56, 125),
+        name="teleport", burst=40, delay=peak - 0.04, shape=Rect(-28, -130, 56, 125),
         angle=Normal(-90, 30), speed=Range(20, 190), drag=3, gravity=(0, -200),
-        lifetime=Range(0.35, 0.9), image="square", size=Range(3, 9) * Curve(1, 0.8, 0),
+        lifetime=Range(0.45, 1), image="square", size=Range(3, 9) * Curve(1, 0.8, 0),
         color=Range("#a03cff", "#6ef0ff"), glow=Glow(3, 0.3),
     )
     return Effect(
@@ -142,7 +146,7 @@ def teleport() -> Effect:
                 bursts=[Burst(1, every=0.02, times=27)], angle=-90, shape=Rect(-55, -30, 110, 30),
                 speed=Range(250, 600), lifetime=Range(0.2, 0.4)),
         ripple("swell", "#7828f0", 0.3), ripple("ripple", "#b4f5ff", 0.55),
+        bits,  # behind the beam, which leaves them as it thins
         column("edge", "#7828f0", 0.08, 124), column("beam", "#50d2ff", 0.22, 104),
         column("core", "#ffffff", 0.4, 80),
-        bits,
     )

@@ -13,8 +13,9 @@ def shield() -> Effect:
     """A bubble of hexagons, 170 px across, that shimmers about whatever it follows."""
     return Effect(
         steady("halo", "ring", "#1450ff", 204, 0.7),
-        steady("shield", "dome", "#0a55f5", 176, rate=6),
-        steady("light", "dome", "#50c8ff", 176, 0.45, blend="add"),
+        steady("tint", "disc", "#0a37d2", 168, 0.16),
+        steady("shield", "dome", "#0a46eb", 176, rate=8),
+        steady("light", "dome", "#50c8ff", 176, 0.35, blend="add"),
         steady("pulse", "ring", "#46d2ff", grow(30, 196), 0.35, rate=0.8, lifetime=0.9),
         steady("cells", "cells", "#78ebff", 176, lifetime=0.7, rotation=Choice(*range(0, 360, 60))),
         steady("gleam", "crescent", "#50d2ff", 178, 0.7, rate=1.6, lifetime=0.9, spin=280,
@@ -74,7 +75,7 @@ def dash() -> Effect:
         needles("wake", Range("#1450ff", "#2878ff"), 190, 60, image="spark", rate=26,
                 shape=Line((-50, -10), (-50, 10)), speed=Range(250, 420),
                 lifetime=Range(0.25, 0.35), alpha=0.45, behaviors=[], **back),
-        cel("rings", "wave", "#2896ff", grow(22, 40), 0.4, height=grow(70, 125), burst=1,
+        cel("rings", "wave", "#1e69ff", grow(22, 40), 0.4, height=grow(70, 125), burst=1,
             space="world", rate=4, speed=380, lifetime=0.42, **back),
         puffs,
         needles("dash", Range("#1450f0", "#32b4ff"), 130, 7, burst=5, rate=44, per_pixel=0.03,

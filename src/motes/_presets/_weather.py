@@ -75,26 +75,33 @@ def snow() -> Effect:
 
 
 def dust() -> Effect:
-    """The puff of a heavy landing: clouds roll out along the ground, and grit flies up."""
-    outward = Choice(Range(-14, 0), Range(180, 194))
+    """The puff of a heavy landing: the air is pressed in, clouds roll out, and grit flies up."""
+    peak, outward = 0.05, Choice(Range(-20, 0), Range(180, 200))
     haze = Emitter(
-        name="haze", burst=26, position=(0, -10), angle=outward, speed=Range(40, 520), drag=3.8,
-        gravity=(0, Range(-110, -20)), lifetime=Range(1, 1.8), image="smoke",
-        size=Curve(20, 95, ease="out"), rotation=Range(0, 360), spin=Range(-45, 45),
-        color="#c4ab86", alpha=Curve({0: 0, 0.2: 0.4, 1: 0}),
+        name="haze", burst=26, delay=peak, position=(0, -10), angle=outward, speed=Range(40, 620),
+        drag=4.6, gravity=(0, Range(-110, -20)), lifetime=Range(1, 1.8), image="smoke",
+        size=Curve({0: 24, 0.15: 64, 1: 90}), rotation=Range(0, 360), spin=Range(-45, 45),
+        color="#c4ab86", alpha=Curve({0: 0, 0.1: 0.4, 0.5: 0.16, 1: 0}),
     )
     clouds = Emitter(
-        name="dust", burst=40, shape=Line((-14, -6), (14, -6)), angle=outward, speed=Range(90, 560),
-        drag=4.6, gravity=(0, Range(-90, -20)), lifetime=Range(0.55, 1.1), image="puff",
-        size=Range(0.5, 1.15) * Curve({0: 12, 0.25: 40, 1: 56}), rotation=Range(-30, 30),
-        spin=Range(-60, 60), color=Range("#b0946e", "#e0cba8"), alpha=Curve(1, 0.8, 0.3, 0),
+        name="dust", burst=40, delay=peak, shape=Line((-14, -6), (14, -6)), angle=outward,
+        speed=Range(120, 820), drag=7, gravity=(0, Range(-160, -20)), lifetime=Range(0.55, 1.1),
+        image="puff", size=Range(0.5, 1.15) * Curve({0: 20, 0.14: 48, 1: 58}),
+        rotation=Range(-30, 30), spin=Range(-60, 60), color=Range("#c8a878", "#f5e1be"),
+        alpha=Curve({0.15: 1, 0.6: 0.3, 1: 0}),
     )
     grit = Emitter(
-        name="grit", burst=30, angle=Range(-145, -35), speed=Range(260, 440), gravity=(0, 1100),
-        lifetime=Range(0.35, 0.6), image="rock", size=Range(4, 11) * Curve({0.7: 1, 1: 0}),
-        spin=Range(-500, 500), color=Range("#a5855f", "#dcc39b"),
+        name="grit", burst=30, delay=peak, angle=Range(-145, -35), speed=Range(300, 500),
+        gravity=(0, 1300), lifetime=Range(0.35, 0.6), image="rock",
+        size=Range(4, 12) * Curve({0.7: 1, 1: 0}), spin=Range(-500, 500),
+        color=Range("#a5855f", "#dcc39b"),
     )
-    return Effect(haze, grit, clouds)
+    width = Curve({0: 130, 0.2: 44, 1: 340}, ease=["in", "out"])
+    ring = Emitter(
+        name="ring", burst=1, lifetime=0.24, image="ring", size=width, height=width * 0.22,
+        color="#f0d7aa", alpha=Curve({0.3: 1, 1: 0}, ease="out"),
+    )
+    return Effect(haze, grit, clouds, ring)
 
 
 def leaves() -> Effect:
@@ -133,7 +140,8 @@ def fog() -> Effect:
         return Curve({0: 0, 0.3: alpha, 1: 0}, ease="smooth")
 
     return Effect(
-        bank("distant", 3, 10, 10, 230, image="smoke", color="#96a8c8", alpha=swell(0.32)),
-        bank("fog", 5, 60, 22, 135, image="smoke", color="#c8d4e6", alpha=swell(0.42)),
-        bank("wisps", 3, 50, 42, 85, image="wisp", color="#f0f5fc", alpha=swell(0.33)),
+        bank("distant", 4, 10, 10, 240, image="smoke", color="#d2def5", alpha=swell(0.26)),
+        bank("shade", 4, 84, 16, 120, image="smoke", color="#6e7da5", alpha=swell(0.5)),
+        bank("fog", 6, 52, 22, 150, image="smoke", color="#e6eeff", alpha=swell(0.46)),
+        bank("wisps", 3, 56, 42, 95, image="wisp", color="#f0f5ff", alpha=swell(0.32)),
     )

@@ -30,8 +30,8 @@ def magic() -> Effect:
     mist = Emitter(
         name="mist", rate=34, speed=Range(25, 85), drag=1, gravity=(0, -30),
         lifetime=Range(0.9, 1.6), image="wisp", size=Curve(50, 160, ease="out"),
-        rotation=Range(0, 360), spin=Range(40, 120), alpha=Curve(0, 0.5, 0.2, 0),
-        color=Gradient("#1e8cff", "#6432ff", "#c828e6"),
+        rotation=Range(0, 360), spin=Range(40, 120), alpha=Curve(0, 0.65, 0.35, 0),
+        color=Gradient("#145af5", "#4b1ee6", "#a014d2"),
     )
     stars = Emitter(
         name="magic", rate=24, per_pixel=0.25, speed=Range(15, 90), drag=1.2, gravity=(0, -25),
@@ -41,7 +41,7 @@ def magic() -> Effect:
     )
     comets = Emitter(
         name="comets", rate=4, lifetime=1.5, image="orb", size=Curve(0, 40, 34, 0),
-        color=Gradient("#b4f0ff", "#6ed7ff", "#d29bff", "#ff82dc"), trail=Trail(0.4, 24, 0.7),
+        color=Gradient("#b4f0ff", "#5aa0ff", "#b450ff", "#ff3cc8"), trail=Trail(0.4, 24, 0.9),
         behaviors=[
             Orbit(Range(300, 430), radius=Curve(8, Range(70, 125), ease="out")),
             SubEmitter(stars, on="life", rate=16),
