@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal, Self, TypeGuard, TypeVar, cast
 
 from motes import behaviors, shapes, simulation
 from motes._lazy import import_all
-from motes._spelling import Strict
+from motes._spelling import Strict, late_property
 from motes.clock import Clock, FixedStep, check_seconds
 from motes.compiler import type_of, warn
 from motes.engines import Engine, EngineName, choose_engine
@@ -112,12 +112,12 @@ class World(Strict):
         """All that are in the world, in the order added; those of playing effects too."""
         return tuple(self._simulation.registry.live)
 
-    @property
+    @late_property
     def playbacks(self) -> tuple[Playback, ...]:
         """The effects that are playing, oldest first."""
         return self._simulation.player.playbacks
 
-    @property
+    @late_property
     def grids(self) -> tuple[Grid, ...]:
         """All that are in the world, in the order of coming; those that emitters brought too."""
         grids = self._simulation.registry.grids
@@ -293,7 +293,7 @@ class World(Strict):
 
         things = GameThings(share=True)
         twin = memo[id(self)] = _read(type(self), _write(self, things), things, self.engine)
-        ours, theirs = ((*world.emitters, *world.playbacks, *world.grids) for world in (self, twin))
+        ours, theirs = _members_of(self), _members_of(twin)
         for original, copied in zip(ours, theirs, strict=True):
             memo.setdefault(id(original), copied)
         World.__setstate__(twin, copy.deepcopy(_unsaved_attributes(self), memo))
@@ -389,6 +389,14 @@ def _read(cls: type[AnyWorld], data: bytes, things: GameThings, engine: Any) -> 
         read_simulation(document, world._simulation, things)
     things.warn_of_losses("the game's classes no longer have what was saved as")
     return world
+
+
+def _members_of(world: World) -> tuple[object, ...]:
+    """Not through its properties, whose names a subclass may have taken."""
+    simulation = world._simulation
+    grids = simulation.registry.grids
+    members = *simulation.registry.live, *simulation.player.playbacks
+    return members if grids is None else (*members, *grids.members)
 
 
 def _unsaved_attributes(world: World) -> dict[str, Any]:
