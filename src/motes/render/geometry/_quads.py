@@ -99,8 +99,6 @@ def quad_of(
         cos, sin = direction(rotation)
         along, across = width * style.off_center_x, height * style.off_center_y
         x, y = x + along * cos - across * sin, y + along * sin + across * cos
-    upright = (style.is_round > 0) & (abs(width - height) < 0.01) & (height >= LEAST_ROUND)
-    rotation = np.where(upright, 0, rotation)
 
     color = columns["color"]
     opacity = _alpha_byte(color)
@@ -118,6 +116,8 @@ def quad_of(
     sound = sound & (height > 0) & (extent < HUGE)  # false for NaN too
     if fades_out:
         sound = sound & (alpha > 0)
+    upright = (style.is_round > 0) & (abs(width - height) < 0.01) & (height >= LEAST_ROUND)
+    rotation = np.where(upright, 0, rotation)
     frame = _frame(columns["frame"], style.frames) if "frame" in columns else color & 0
     return Quad(x, y, np.where(sound, width, 0), height, rotation, alpha, color, frame)
 
