@@ -109,10 +109,11 @@ def figures() -> Iterator[str]:
             f"{recipe * 1e3:.1f} ms of pygame's recipe."
         ) + verdict("1x {}; goal a third {}".format(*marks))
     others = {"Pixelate": Pixelate(4, PALETTE), "Liquid": Liquid(), "Distort": Distort(opacity=1)}
+    others |= {"Bloom(radius=8)": Bloom(radius=8), "[Bloom(), Bloom(0)]": [Bloom(), Bloom(0)]}
     for name in ("one fire", "5,000 sparks all over the screen"):
         times = added_by(scenes[name], **others)
         costs = ", ".join(f"`{kind}` {time * 1e3:.2f} ms" for kind, time in times.items())
-        yield f"On {name}, the others add: {costs}."
+        yield f"On {name}, the others add: {costs} (a Bloom in a chain)."
     yield line_art()
 
 

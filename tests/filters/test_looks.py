@@ -49,6 +49,23 @@ def test_a_small_spark_does_not_flicker_as_it_crosses_the_pixels_of_the_glow():
     assert min(totals) > 0.85 * max(totals) > 1000
 
 
+@WAYS
+@pytest.mark.parametrize("radius", [10, 20])
+@pytest.mark.parametrize(
+    "look", [{"size": 2, "image": "square"}, {"size": 40, "image": "disc"}], ids=["fine", "large"]
+)
+def test_a_glow_does_not_jump_where_its_pixels_get_coarser(look, radius, rest):
+    world = marks(*[(60 + 7 * n, 50 + 3 * n) for n in range(5)], blend="add", **look)
+    below, above = (glow(world, Bloom(3, r), rest)[..., 0].sum() for r in (radius - 0.01, radius))
+    assert below > 5000 and above == pytest.approx(below, rel=0.08)
+
+
+def test_a_glow_fades_as_its_radius_goes_to_nothing():
+    world = marks(MIDDLE, image="disc", size=20)
+    least, small, full = (glow(world, Bloom(radius=r)).sum() for r in (0.001, 1, 3))
+    assert least == 0 < small < full / 2
+
+
 def test_blooms_shortcut_comes_close_to_the_long_way():
     world = spray()
     assert glow(world, Bloom()).mean() > 8

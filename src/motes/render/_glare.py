@@ -20,7 +20,7 @@ from motes.render.geometry._shapes import Patch
 
 GLARE = PixelFormat(RGBA, "glare", floats=True)
 
-FINE, THIN, THICK = 0.7, 2, 5  # pixels across; what is finer is dimmed on the target too
+THIN, THICK = 2, 5  # pixels across
 TYPICAL = 0.7  # most of a soft dot's light is about this bright, beside its middle
 
 
@@ -36,8 +36,7 @@ def thinness_of(shape: Patch) -> Lanes:
         reach = np.fmin(reach, shape.reach_along)
     else:
         opacity = shape.opacity
-    across = 2 * reach - 1
-    share = np.fmin((THICK - across) * (1 / (THICK - THIN)), across * (1 / FINE))
+    share = (THICK - (2 * reach - 1)) * (1 / (THICK - THIN))
     return confine(share, 0, 1) * (opacity * TYPICAL)
 
 

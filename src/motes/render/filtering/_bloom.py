@@ -10,6 +10,7 @@ are drawn straight on the target, and again on a small layer in the format `GLAR
 from __future__ import annotations
 
 import functools
+import math
 
 import numpy as np
 
@@ -24,6 +25,10 @@ _SHARES = 2.2, 1.2, 1.0  # of the three blurs, from the narrowest
 _BRIGHTEST = 6  # times white; any more would show where a blur ends
 _CEILING = 0.8  # that a glow of strength 1 tends to, so that it keeps its hue and does not clip
 _OVER_ITSELF = 0.25  # the share of the glow that is added to what is already white
+_COARSEST = 8  # texels of a picture to one of its glow's
+_SPAN = 2.5  # the fewest of the glow's texels that its radius spans
+_NARROWEST = 3  # pixels of radius; a glow can be no narrower, so it fades instead
+_SMEAR = 7  # shrinking and enlarging add this many texels squared to the radius squared
 
 
 def bloom(bench: Workbench, picture: FloatImage, settings: Bloom, zoom: float) -> Step:
@@ -33,20 +38,30 @@ def bloom(bench: Workbench, picture: FloatImage, settings: Bloom, zoom: float) -
     scale = picture.scale * factor
     reach = picture.reach and picture.reach + scale  # the layer's own tiles are whole texels
     step = Step(_bright, (picture,), _ramp_of(settings), 3, scale, reach, factor)
-    glow = _glow_from(bench, bench.make(step), settings, zoom)
+    glow = _glow_from(bench, bench.make(step), settings, zoom, factor)
     return Step(_lit, (picture, glow), (), 4, picture.scale, glow.reach + scale, factor)
 
 
 def glow_of(bench: Workbench, glare: FloatImage, settings: Bloom, zoom: float) -> FloatImage:
     """The light to add to the target, in the shortcut."""
     step = Step(_bright_in_glare, (glare,), _ramp_of(settings), 3, glare.scale, glare.reach)
-    return _glow_from(bench, bench.make(step), settings, zoom)
+    return _glow_from(bench, bench.make(step), settings, zoom, glare.scale)
 
 
 def coarseness_of(settings: Bloom, zoom: float, scale: int = 1) -> int:
     """The texels of a picture to one of its glow's."""
-    radius = settings.radius * zoom / scale
-    return 8 if radius >= 20 else 4 if radius >= 10 else 2 if radius >= 6 or scale == 1 else 1
+    most = settings.radius * zoom / scale / _SPAN
+    return next((factor for factor in (_COARSEST, 4, 2) if factor <= most), 2 if scale == 1 else 1)
+
+
+def _blur_radius(radius: float, scale: int, factor: int) -> float:
+    """For a glow whose texels are `scale` pixels, and `factor` of the picture's.
+
+    Coarse texels blur by themselves. Finer ones are made up for here, or the glow would jump in
+    size as a zoom takes it from one coarseness to the next.
+    """
+    ideal = min(radius / _SPAN, scale / factor * _COARSEST)
+    return min(math.sqrt(radius**2 + _SMEAR * max(ideal**2 - scale**2, 0)), WIDEST)
 
 
 def _ramp_of(settings: Bloom) -> tuple[float, float]:
@@ -54,8 +69,11 @@ def _ramp_of(settings: Bloom) -> tuple[float, float]:
     return start, 1 / start
 
 
-def _glow_from(bench: Workbench, bright: FloatImage, settings: Bloom, zoom: float) -> FloatImage:
-    radius = min(settings.radius * zoom, WIDEST)
+def _glow_from(
+    bench: Workbench, bright: FloatImage, settings: Bloom, zoom: float, factor: int
+) -> FloatImage:
+    radius = _blur_radius(min(settings.radius * zoom, WIDEST), bright.scale, factor)
+    strength = settings.strength * min(radius / _NARROWEST, 1)
     narrow = blurred(bench, bright, radius / 2)
     middle = blurred(bench, halved(bench, narrow), radius)
     wide = blurred(bench, halved(bench, middle), radius * 2)
@@ -63,7 +81,7 @@ def _glow_from(bench: Workbench, bright: FloatImage, settings: Bloom, zoom: floa
         Step(_skirt, (middle, wide), (), 3, middle.scale, wide.reach + wide.scale, 2)
     )
     images, reach = (bright, narrow, skirt), skirt.reach + skirt.scale
-    return bench.make(Step(_glow, images, (settings.strength,), 3, bright.scale, reach, 2))
+    return bench.make(Step(_glow, images, (strength,), 3, bright.scale, reach, 2))
 
 
 def _glowing(texel: Texel, brightness: Lanes, start: Lanes, per_ramp: Lanes) -> Texel:

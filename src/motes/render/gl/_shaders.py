@@ -19,7 +19,7 @@ from __future__ import annotations
 import ctypes
 from typing import NamedTuple
 
-from motes.render._glare import FINE, THICK, THIN, TYPICAL
+from motes.render._glare import THICK, THIN, TYPICAL
 from motes.render.geometry._quads import NUDGE, Quad
 from motes.render.geometry._ribbons import JOINT_NUDGE, JOINT_SHARPNESS, ROUND_MITRE, Segment
 from motes.render.geometry._spans import OPEN_END, OPEN_START, SPAN_SHARPNESS, UPSIDE_DOWN, Span
@@ -68,7 +68,7 @@ const int OPEN_START = {OPEN_START}, OPEN_END = {OPEN_END}, UPSIDE_DOWN = {UPSID
 const float SPAN_SHARPNESS = {float(SPAN_SHARPNESS)};
 const float NUDGE = {NUDGE}, JOINT_NUDGE = {JOINT_NUDGE};
 const float JOINT_SHARPNESS = {float(JOINT_SHARPNESS)}, ROUND_MITRE = {ROUND_MITRE};
-const float FINE = {FINE}, THIN = {THIN:f}, THICK = {THICK:f}, TYPICAL = {TYPICAL};
+const float THIN = {THIN:f}, THICK = {THICK:f}, TYPICAL = {TYPICAL};
 const int GROUP = {GROUP}, LINE = {LINE};
 const float BLOCKY_QUAD = 0.0, SMOOTH_QUAD = 1.0, RIBBON = 2.0, SPAN = 3.0;
 """
@@ -211,7 +211,7 @@ void main() {
 #ifdef GLARE
     bool is_quad = extent.w == SMOOTH_QUAD;
     float thickness = 2.0 * (is_quad ? min(reach.x, reach.y) : reach.y) - 1.0;
-    thinness = clamp(min((THICK - thickness) / (THICK - THIN), thickness / FINE), 0.0, 1.0);
+    thinness = clamp((THICK - thickness) / (THICK - THIN), 0.0, 1.0);
     thinness *= (is_quad ? 1.0 : ribbon.x) * TYPICAL * alpha;
 #endif
 
