@@ -12,7 +12,7 @@ from motes.render import filter_together, instances_of, passes_of, view_of
 from motes.render._glare import GLARE
 from motes.render._pixels import Pixels, new_float_rows
 from motes.render.compiled._rasterizer import CompiledRasterizer
-from motes.render.filtering import _arrays
+from motes.render.filtering import _arrays, _drawing
 from motes.render.reference._rasterizer import rasterize
 
 CHAINS = {
@@ -152,6 +152,44 @@ def test_extreme_cameras_spoil_no_later_drawing(engine, filters):
     for offset, zoom in [((75, 55), 3000), ((0, 0), 1e30), ((0, 0), 1e-40), ((1e30, -1e30), 1)]:
         picture(world, filters, size=(40, 30), camera=Camera(offset, zoom))
     assert (picture(world, filters) == before).all()
+
+
+@pytest.mark.parametrize("engine", ["auto", "numpy"])
+def test_a_lens_at_the_edge_of_a_float_canvas_sees_nothing_beyond(engine):
+    canvas = Canvas(40, 40, "black", hdr=True)
+    canvas.buffer[:] = 1
+    marks((45, 20), size=40, engine=engine).draw(canvas, filters=Distort(20))
+    assert canvas.buffer.min() > 0.999
+
+
+@pytest.mark.parametrize("engine", ["auto", "numpy"])
+def test_a_cell_exactly_at_the_cutoff_is_filled(engine):
+    world = marks((75, 54), image="square", size=30, alpha=0.5, engine=engine)
+    assert (picture(world, Pixelate(3))[42:66, 63:87] == 255).all()
+    assert not picture(world, Pixelate(3, cutoff=0.51))[..., :3].any()
+
+
+def test_a_wide_target_and_a_tall_one_do_not_share_vast_images(monkeypatch):
+    monkeypatch.setattr(_drawing._kept, "stores", stores := {})
+    for size in ((5000, 20), (20, 5000)):
+        assert picture(marks((10, 10), size=16), Pixelate(1), size=size)[10, 10, 0] > 0
+    assert 0 < sum(store.rows.nbytes for store in stores.values()) < 60e6
+
+
+def test_filters_from_a_generator_reach_every_target():
+    world, own = marks((75, 55), size=30), Canvas(*SIZE, "black")
+    world.add(motes.Emitter(size=30, target=own)).emit(1, at=(75, 55))
+    world.step()
+    assert (picture(world, iter([Pixelate(5)])) == own.buffer).all()
+
+
+def test_an_8_bit_surface_takes_filters():
+    pygame = pytest.importorskip("pygame")
+    world, surface = marks((75, 55), size=30), pygame.Surface(SIZE, 0, 8)
+    surface.set_palette([(level,) * 3 for level in range(256)])
+    world.draw(surface, filters=Pixelate(5, ["white"]))
+    expected = picture(world, Pixelate(5, ["white"]))[..., :3]
+    assert expected.any() and (pygame.surfarray.array3d(surface).swapaxes(0, 1) == expected).all()
 
 
 def test_an_emitter_a_playback_and_a_sketch_draw_through_filters():

@@ -4,7 +4,7 @@ import copy
 
 import pytest
 
-from motes import World
+from motes import Canvas, World
 
 
 def test_a_subclass_of_world_keeps_its_attributes():
@@ -20,3 +20,17 @@ def test_a_subclass_of_world_keeps_its_attributes():
 def test_a_plain_world_still_refuses_them():
     with pytest.raises(AttributeError, match="grids cannot be set"):
         World(engine="numpy").grids = ()
+
+
+def test_a_canvas_keeps_a_programs_attributes():
+    class Photo(Canvas):
+        def __init__(self):
+            self.exposure = "long"
+            super().__init__(2, 2, "red")
+            self.buffer, self.hdr = [], "off"
+
+    photo = Photo()
+    assert (photo.buffer, photo.hdr, photo.exposure) == ([], "off", "long")
+    assert photo.to_array()[0, 0].tolist() == [255, 0, 0, 255] and repr(photo) == "Canvas(2, 2)"
+    with pytest.warns(UserWarning, match="hdr=True"):
+        Canvas(2, 2).exposure = 2

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import os
+import warnings
 from numbers import Integral
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,7 @@ from numpy.typing import NDArray
 
 from motes._displayed import notebook
 from motes._optional import needed_for
+from motes._spelling import late_property
 from motes.color import ColorLike, as_color
 from motes.params import Domain
 from motes.render._pixels import CANVAS, FLOATS, MOST_FLOAT_PIXELS, Pixels, new_float_rows
@@ -21,6 +23,7 @@ MAX_SIDE = 16384
 _EXPOSURES, _SHARES = Domain(float, 0, 1e9), Domain(float, 0, 1)
 _STRIP = 1 << 15  # pixels worked on at a time, so that temporary arrays stay in the cache
 _NEARLY_ZERO = 1e-20  # what floats fade to, as arithmetic on still smaller ones is very slow
+_NEEDS_FLOATS = "exposure needs float pixels: make the canvas with hdr=True"
 
 
 class Canvas:
@@ -60,7 +63,9 @@ class Canvas:
         self._words: NDArray[np.int32] = np.empty((0, 0) if hdr else shape, np.int32)
         if hdr:
             self._floats, self._size = new_float_rows(shape[1], shape[0]), shape[::-1]
-        self.exposure = exposure
+            self.exposure = exposure
+        elif exposure != 1:
+            raise ValueError(_NEEDS_FLOATS)
         Canvas.clear(self)
 
     @property
@@ -76,7 +81,7 @@ class Canvas:
         """Width and height, in pixels."""
         return self.width, self.height
 
-    @property
+    @late_property
     def hdr(self) -> bool:
         """Whether its pixels are floats."""
         return self._floats is not None
@@ -91,12 +96,13 @@ class Canvas:
 
     @exposure.setter
     def exposure(self, exposure: float) -> None:
-        exposure = _EXPOSURES.number(exposure, "exposure")
-        if exposure != 1 and self._floats is None:
-            raise ValueError("exposure needs float pixels: make the canvas with hdr=True")
+        if self._floats is not None:
+            exposure = _EXPOSURES.number(exposure, "exposure")
+        elif type(self) is Canvas and exposure != 1:  # no error: the name may be a program's own
+            warnings.warn(_NEEDS_FLOATS, stacklevel=2)
         self._exposure = exposure
 
-    @property
+    @late_property
     def buffer(self) -> NDArray[Any]:
         """The pixels themselves, as premultiplied RGBA: uint8, (height, width, 4), contiguous.
 
@@ -212,7 +218,7 @@ class Canvas:
         return notebook().canvas_png(self)
 
     def __repr__(self) -> str:
-        return f"Canvas({self.width}, {self.height}{', hdr=True' * self.hdr})"
+        return f"Canvas({self.width}, {self.height}{', hdr=True' * (self._floats is not None)})"
 
 
 def pixels_of(canvas: Canvas) -> NDArray[np.int32]:
@@ -221,10 +227,10 @@ def pixels_of(canvas: Canvas) -> NDArray[np.int32]:
 
 
 def target_pixels(canvas: Canvas) -> Pixels:
-    """What a painter draws on. Of float pixels, that includes the few beyond each row's end."""
+    """What a painter draws on. Rows of floats have room for the 16 pixels that kernels need."""
     if canvas._floats is None:
         return Pixels(canvas._words, CANVAS)
-    return Pixels(canvas._floats[:, 0], FLOATS)
+    return Pixels(canvas._floats[:, 0, : max(canvas.width, 16)], FLOATS)
 
 
 def _side(name: str, value: object) -> int:

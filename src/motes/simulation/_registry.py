@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import random
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
@@ -345,6 +345,8 @@ class Registry:
             own is None and (scene.layers or scene.grids) for own, scene in scenes
         ):
             raise TypeError("draw needs a target, as not every emitter has one of its own")
+        if len(scenes) > 1 and isinstance(filters, Iterator):
+            filters = tuple(filters)  # or the first scene would use them up
         for own, scene in scenes:
             if own is not None or target is not None:
                 self._draw(scene, target if own is None else own, camera, filters)

@@ -11,13 +11,13 @@ from motes.render.filtering._steps import FloatImage, Reader, Site, Step, Texel,
 from motes.render.filtering._workbench import Workbench
 
 _SENSITIVITY = 3, 4, 2  # of the eye to red, green and blue, roughly
-_SLACK = 1 / 512  # of opacity, so that cutoffs of 0 and 1 mean what they say in spite of rounding
+_SLACK = 1 / 512  # of opacity, so that rounding cannot fill a clear cell or lose one at the cutoff
 _LEVELS = 255
 
 
 def pixelate(bench: Workbench, picture: FloatImage, settings: Pixelate, zoom: float) -> Step:
     palette = [[round(level) / _LEVELS for level in color[:3]] for color in settings.palette or ()]
-    cutoff = min(max(settings.cutoff, _SLACK), 1 - _SLACK)
+    cutoff = max(settings.cutoff - _SLACK, _SLACK)
     spread = 2 * min(cutoff, 1 - cutoff) * settings.dither
     images = picture, bench.table(palette or [[0, 0, 0]])
     numbers = len(palette), cutoff, spread, settings.dither

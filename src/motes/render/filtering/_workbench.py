@@ -13,6 +13,8 @@ from motes.render.filtering._footprint import Area, Boxes, Footprint, LayerPlace
 from motes.render.filtering._steps import FloatImage, Step, as_it_is, as_light
 from motes.render.geometry._shapes import Box
 
+_MOST_SHARED = 2560 * 2560  # texels
+
 
 class ImageStore:
     """Room for an image, which is zero but for the area last written."""
@@ -71,8 +73,10 @@ class Workbench(abc.ABC):
         if store is not None:
             if store.width >= width and store.height >= height:
                 return store
-            # A tall target and a wide one may take turns.
-            width, height = max(width, store.width), max(height, store.height)
+            # A tall target and a wide one may take turns: one store serves both, unless it is vast.
+            wider, higher = max(width, store.width), max(height, store.height)
+            if wider * higher <= max(width * height, _MOST_SHARED):
+                width, height = wider, higher
             self._discard(self._stores.pop(key))
         store = self._stores[key] = self._new_store(width, height, channels)
         return store
