@@ -102,3 +102,21 @@ def test_a_small_emitter_is_stepped_by_the_caller_alone(monkeypatch):
     world.add(Emitter(burst=500))
     world.step(5)
     assert threading.active_count() <= threads
+
+
+def test_an_interrupt_while_parts_are_joined_leaves_no_row_twice(cuts, monkeypatch):
+    def interrupted(store, parts):
+        monkeypatch.setattr(_shared, "_joining", joining)
+        yield from itertools.islice(joining(store, parts), 3)
+        raise KeyboardInterrupt
+
+    records, joining, n = RecordTable(), _shared._joining, np.arange(3000, dtype=np.int32)
+    store = rows_of(records, n=n, place=n)
+    kernel, batch = kernel_for("native", busy, store.layout), Batch([store.slot])
+    store.set_tables([n * 0])
+    kernel.run(records, batch)
+    store.set_tables([n % 2])
+    monkeypatch.setattr(_shared, "_joining", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        kernel.run(records, batch)
+    assert store.column("n").tolist() == (n[::2] + 2).tolist()

@@ -195,3 +195,19 @@ def test_a_copy_of_a_grid_has_numbers_of_its_own():
     for twin in (copy.copy(grid), copy.deepcopy(grid), pickle.loads(pickle.dumps(grid))):
         World().add(twin).array[0, 0] += 1
         assert (twin.at((0, 0)), twin.at((1, 0)), grid.at((0, 0))) == (3, 2, 2)
+
+
+def test_the_deposits_of_an_interrupted_step_do_not_outlive_it(monkeypatch):
+    def interrupt(*arguments):
+        monkeypatch.undo()
+        raise KeyboardInterrupt
+
+    (world, _), (steady, _) = world_with(), world_with()
+    world.step(3)
+    snapshot = world.snapshot()
+    monkeypatch.setattr("motes.simulation._nursery.Nursery.give_timed", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        world.step()
+    world.restore(snapshot)
+    world.step(2), steady.step(5)
+    assert state_of(world) == state_of(steady)

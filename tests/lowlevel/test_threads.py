@@ -1,5 +1,11 @@
 """How many threads draw, given what the last drawings cost."""
 
+import signal
+import threading
+import time
+
+import pytest
+
 from motes.lowlevel._threads import Bands, Cost, ThreadChooser
 
 
@@ -37,3 +43,29 @@ def test_every_band_is_drawn_once():
         assert bands.run(drawn.append).threads == min(threads, 5)
         assert sorted(drawn) == list(range(len(edges) - 1))
         assert edges == [0, *sorted(edges[1:-1]), 5]
+
+
+@pytest.mark.skipif(not hasattr(signal, "pthread_kill"), reason="it needs signals")
+def test_an_interrupt_waits_for_the_bands_that_have_begun():
+    bands, caller = Bands(), threading.get_ident()
+    begun, finished = threading.Event(), []
+
+    def do(band):
+        if threading.get_ident() == caller:
+            assert begun.wait(10)
+            return
+        begun.set()
+        for _ in range(2):
+            time.sleep(0.05)  # for the caller to start waiting
+            signal.pthread_kill(caller, signal.SIGINT)
+        time.sleep(0.05)
+        finished.append(band)
+
+    bands.split(2, 2)
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            bands.run(do)
+    finally:
+        signal.signal(signal.SIGINT, handler)
+    assert finished

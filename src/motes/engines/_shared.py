@@ -16,8 +16,11 @@ is that of one thread, wherever the cuts fall.
 from __future__ import annotations
 
 from bisect import bisect_right
+from collections import deque
 from collections.abc import Callable, Iterator
-from itertools import pairwise
+from itertools import pairwise, starmap
+from operator import setitem
+from typing import Any
 
 from motes.engines._kernel import Batch, Output, joined_outputs
 from motes.engines._storage import (
@@ -34,6 +37,8 @@ from motes.lowlevel import Sharing
 
 Visits = tuple[int, int, int, int]
 """The addresses of some records and of the slots to visit, how many slots, and how many rows."""
+
+_Write = tuple[Any, Any, Any]  # an array, a place in it, and what goes there
 
 _LINE = 16  # rows. Cuts fall between cache lines, and so between vectors.
 
@@ -71,6 +76,7 @@ class _Rows:
             self._ends = records.words[batch.array, COUNT].cumsum().tolist()
         self.total = self._ends[-1]
         self._parts: dict[ColumnStore, list[memoryview]] = {}  # the records of those that are cut
+        self._writes: Iterator[_Write] | None = None  # those that `join` has yet to do
 
     def _store(self, position: int) -> ColumnStore:
         store = self._records.stores[self._batch.slots[position]]
@@ -108,19 +114,22 @@ class _Rows:
         return table, self._batch.address + 4 * position, 1, end - first
 
     def join(self) -> None:
-        for store, parts in self._parts.items():
-            _join(store, parts)
+        """No Python runs between the writes, so no interrupt can find rows half moved."""
+        if self._writes is None:
+            self._writes = iter([each for cut in self._parts.items() for each in _joining(*cut)])
+        deque(starmap(setitem, self._writes), maxlen=0)
 
 
-def _join(store: ColumnStore, parts: list[memoryview]) -> None:
-    """Make a store of the rows that its parts have kept."""
+def _joining(store: ColumnStore, parts: list[memoryview]) -> Iterator[_Write]:
+    """The writes that make a store of the rows that its parts have kept."""
     kept = [(part[START], part[COUNT]) for part in parts if part[COUNT]]
     first = end = kept[0][0] if kept else 0
     for start, count in kept:
         if start != end:
             for column in store.words:  # one at a time, NumPy needs no temporary copy
-                column[end : end + count] = column[start : start + count]
+                yield column, slice(end, end + count), column[start : start + count]
         end += count
     record = store.ints
-    record[START], record[COUNT] = first, end - first
-    record[FLAG] |= any(part[FLAG] for part in parts)
+    yield record, START, first
+    yield record, COUNT, end - first
+    yield record, FLAG, record[FLAG] | any(part[FLAG] for part in parts)

@@ -33,6 +33,15 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def _see_through(action: Callable[[], object]) -> None:
+    """Finish an action that is safe to repeat, before passing on any interrupt that comes."""
+    try:
+        action()
+    except (KeyboardInterrupt, SystemExit):
+        _see_through(action)
+        raise
+
+
 class _Pool:
     """Daemon threads that help the caller. `ThreadPoolExecutor` adds some 40 µs to each run."""
 
@@ -55,6 +64,12 @@ class _Pool:
                 except Exception as error:
                     errors.append(error)
 
+        def wait() -> None:
+            waiting.clear()
+            for lock in locks:
+                with lock:
+                    pass
+
         try:
             self._grow(count - 1)
             for lock in locks[: self._size]:
@@ -62,10 +77,7 @@ class _Pool:
             for number in numbers:
                 work(number)
         finally:
-            waiting.clear()  # even after an interrupt, nothing may run once this has returned
-            for lock in locks:
-                with lock:
-                    pass
+            _see_through(wait)  # the caller may free the memory that the helpers are writing
         if errors:
             raise errors[0]
 
@@ -181,13 +193,14 @@ class Sharing:
     def run_bands(self, do: Callable[[int], None], join: Callable[[], object] = tuple) -> Cost:
         """Call `do` with the number of each band of the last split, and wait for them all.
 
-        `join` is called last, come what may. Its time counts against the use of threads.
+        `join` is called last, come what may, and again if it is interrupted. Its time counts
+        against the use of threads.
         """
         began = time.perf_counter()
         try:
             cost = self._bands.run(do)
         finally:
-            join()
+            _see_through(join)
         self._chooser.learn(cost._replace(seconds=time.perf_counter() - began))
         return cost
 
