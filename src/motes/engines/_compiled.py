@@ -76,7 +76,8 @@ class NativeKernel(Kernel):
         self._first: NativeKernel | None = None  # what its compiled code needs to have run
         if header_field(program, "ordered_count"):
             self._first = first = copy.copy(self)
-            first._sites, first._code = 0, staged_code(f"order {sha256(program).hexdigest()}")
+            first._sites = first._sums = 0  # it has no output
+            first._code = staged_code(f"order {sha256(program).hexdigest()}")
             first._code.write_with(lambda: ordered_function(source.graph.storing(layout), layout))
         if not may_put_off():
             self._code.final()
