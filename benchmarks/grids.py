@@ -11,6 +11,7 @@ from benchmarks.report import verdict
 from motes import Behavior, Emitter, Gravitation, Grid, Param, Rect, World, Wrap
 
 AGENTS, SIDE = 200_000, 1024
+SAMPLE = 1000  # bodies whose pull is summed directly
 
 
 class Slime(Behavior):
@@ -103,25 +104,28 @@ def bodies(layout, count):
 
 
 def measure_gravity(layout, count):
-    """The seconds for a step, and the error of a sample of the accelerations."""
+    """The seconds for a step, and two root mean squares of the errors in a sample: as a share of
+    that of all the pulls, and with each as a share of its own pull."""
     world, points = World(seed=1), bodies(layout, count).astype(np.float32).astype(float)
     stars = world.add(Emitter(lifetime=None, speed=0, behaviors=[Gravitation(20)]))
     stars.emit(count, x=points[0], y=points[1])
     world.warm_up()
     world.step()
-    found, exact = np.array([stars.particles.vx, stars.particles.vy])[:, :300] * 60, []
-    for point in points.T[:300]:
+    found, exact = np.array([stars.particles.vx, stars.particles.vy])[:, :SAMPLE] * 60, []
+    for point in points.T[:SAMPLE]:
         offsets = points - point[:, None]
         exact.append(20 * offsets @ ((offsets**2).sum(0) + 25) ** -1.5)
-    error = np.linalg.norm(found - np.transpose(exact)) / np.linalg.norm(exact)
-    return step_seconds(world, 5, 15), error
+    errors, pulls = np.hypot(*(found - np.transpose(exact))), np.hypot(*np.transpose(exact))
+    overall = np.linalg.norm(errors) / np.linalg.norm(pulls)
+    return step_seconds(world, 5, 15), (overall, np.sqrt(np.mean((errors / pulls) ** 2)))
 
 
 def gravity():
     for layout in ("uniform", "clustered"):
         (small, error), (large, other) = (measure_gravity(layout, n) for n in (10_000, 100_000))
         yield growth(f"A step of 10,000 and of 100,000 {layout} bodies", small, large, 15)
-        worst = max(error, other)
-        yield f"Their pull is within {worst:.1%} of the direct sum." + verdict(
-            f"2% {met(worst <= 0.02)}"
-        )
+        overall, each = map(max, error, other)
+        yield (
+            f"Their pull is within {overall:.1%} of the direct sum, or {each:.1%} if each body's "
+            "error is taken as a share of its own pull."
+        ) + verdict(f"2% {met(max(overall, each) <= 0.02)}")

@@ -41,7 +41,7 @@ class OtherGroups:
         if ratio is None:
             # The more groups there are, the more of their errors cancel.
             many = node_count(state.visit, self._tables) / 8000
-            ratio = clamp(0.33 + 0.021 * log(many), 0.33, 0.4)
+            ratio = clamp(0.3 + 0.021 * log(many), 0.3, 0.37)
         self._softening, self._ratio = convert(softening, "float"), convert(ratio, "float")
 
     def sum(self, term: Callable[[Group], T]) -> T:
