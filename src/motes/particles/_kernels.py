@@ -161,6 +161,9 @@ class KernelSet:
             )
         return kernel
 
+    def has_kernel(self, task: Task) -> bool:
+        return task in self._kernels
+
     def sights_for(self, task: Task) -> tuple[Need, ...]:
         """What a traced kernel must be shown of other particles."""
         if (needs := self.sights.needs.get(task)) is None:

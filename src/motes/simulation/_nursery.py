@@ -86,6 +86,8 @@ class Nursery:
                 fields.lead[slot] -= allowed.start
         fields.pending[:] = births
         for cohort in flowing:
+            if not (cohort.kernels.has_kernel(STEADY) or births[list(cohort.flowing)].any()):
+                continue  # an effect's first frame has enough to trace without this
             for slot in cohort.flowing if cohort.kernels.looks_in(STEADY) else ():
                 self.show_others(cohort.members[slot], STEADY)
             self.roster.collect(cohort.run(STEADY, self.roster.records))
