@@ -32,6 +32,8 @@ for name in {[name for name in hook.hiddenimports if name not in hosts]}:
 named = set(sys.modules)
 for name in dir(motes):
     getattr(motes, name)
+for name in motes.presets():
+    motes.preset(name)
 print(json.dumps([sorted(named), sorted(set(sys.modules) - named)]))
 """
     named, overlooked = json.loads(run_python(program, tmp_path).stdout)
