@@ -162,9 +162,8 @@ def sparks() -> Effect:
         trail=Trail(0.08, 2, end_alpha=0.6),
     )
     heat = Emitter(  # a bright core in a deep colour shows against any sky
-        name="heat", inherit_velocity=1, lifetime=0.04, image="spark", size=6, height=3,
-        pivot=(0.85, 0.5), color="#ffcd5a", alpha=Curve(1, 0.3), blend="add",
-        behaviors=[Stretch(0.009)],
+        name="heat", inherit_velocity=0.9, lifetime=0.05, size=3.6, color="#ffcd5a", alpha=0.7,
+        blend="add", trail=Trail(0.05, 2, end_width=0.4, end_alpha=0.7),
     )
     shower = Emitter(
         name="sparks", rate=Curve(420, 90, 520, 200, 60, 420, seconds=1, repeat=True),
@@ -174,7 +173,7 @@ def sparks() -> Effect:
         behaviors=[
             Bounce(Line((-2000, 120), (2000, 120)), Range(0.25, 0.55), 0.1, relative=True),
             SubEmitter(splinters, count=5, chance=0.25),
-            SubEmitter(heat, on="life", rate=Curve(80, 60, 30, 0)),
+            SubEmitter(heat, on="life", rate=Curve(80, 60, 15, 0)),
         ],
     )
     arc = Emitter(
