@@ -8,7 +8,7 @@ from behaviors.running import positions, scatter, velocities
 from pytest import approx
 
 import motes
-from motes import Bounce, Collide, Effect, Emitter, Rect, World
+from motes import Bounce, Collide, Effect, Emitter, Fluid, Rect, World
 from motes.spatial import _code
 
 FROZEN = Path(__file__).parents[1] / "formats" / "frozen" / "crowds.toml"
@@ -118,6 +118,28 @@ def test_naming_another_emitter_works_both_ways(mutual, engine):
         small.behaviors[0].others = [large]
     world.step(2)
     assert [*velocities(large), *velocities(small)] == approx([60, 160])
+
+
+def test_subclasses_collide_as_equals():
+    class Steel(Collide):
+        pass
+
+    world, small = discs([16], size=10, restitution=1, world=World(engine="numpy"))
+    large = world.add(Emitter(lifetime=None, behaviors=[Steel(others=[small])]))
+    large.emit(1, vx=100, size=20)
+    world.step(2)
+    assert [*velocities(large), *velocities(small)] == approx([60, 160])
+
+
+@pytest.mark.parametrize("behavior", [Collide, Fluid])
+def test_a_crowd_that_is_given_the_behaviour_later_spreads_out_gently(behavior):
+    world = World(seed=1, engine="numpy")
+    crowd, points = world.add(Emitter(lifetime=None)), scatter(30, 4)
+    crowd.emit(30, x=points.real, y=points.imag, size=6)
+    world.step(20)
+    crowd.behaviors = [behavior()]
+    world.step(3)
+    assert 0 < abs(velocities(crowd)).max() < 100
 
 
 def test_particles_without_it_push_but_are_not_pushed():

@@ -28,7 +28,7 @@ def substeps_param(default: int) -> Param[int, int]:
 class Crowding(Behavior):
     """A behaviour whose particles push one another apart, in sub-steps."""
 
-    _firmness = Field(1.0, description="0 at birth; it is soft below 1.")
+    _crowd_firmness = Field(0.0, description="0 until its first sub-step; it is soft below 1.")
     _soft_speed = Field(0.0, description="Beyond which it is not pushed while it is soft.")
 
     @property
@@ -36,26 +36,26 @@ class Crowding(Behavior):
         substeps: int = self._values["substeps"]
         return 1 / (60 * substeps)
 
-    def spawn(self, p: Mote) -> None:
-        p._firmness = 0.0
+
+def is_soft(p: Mote) -> bool:
+    firmness: float = p._crowd_firmness
+    return firmness < 1
 
 
 def firm_up(p: Mote, is_clear: bool, is_buried: bool, dt: float) -> None:
     """One that is born clear of the rest is firm at once."""
-    is_new = p._firmness == 0
+    is_new = p._crowd_firmness == 0
     p._soft_speed = where(is_new, p.velocity.length() + _SOFT_GAIN, p._soft_speed)
     gain = dt * where(is_buried, 1 / _FIRMING_BURIED, 1 / _FIRMING)
-    p._firmness = where(is_new & is_clear, 1.0, minimum(p._firmness + gain, 1.0))
+    p._crowd_firmness = where(is_new & is_clear, 1.0, minimum(p._crowd_firmness + gain, 1.0))
 
 
 def kick(p: Mote, change: Vec2) -> None:
     """Add to its velocity. That may slow or turn a soft particle, but not make it much faster."""
     youth = minimum(p.age * (1 / _YOUTH), 1.0)
-    after = p.velocity + change * where(p._firmness < 1, youth * youth, 1.0)
+    after = p.velocity + change * where(is_soft(p), youth * youth, 1.0)
     most = maximum(p.velocity.length_squared(), p._soft_speed * p._soft_speed)
-    p.velocity = after * where(
-        p._firmness < 1, sqrt(most / maximum(after.length_squared(), most)), 1
-    )
+    p.velocity = after * where(is_soft(p), sqrt(most / maximum(after.length_squared(), most)), 1)
 
 
 def nudge(chance: float) -> Vec2:

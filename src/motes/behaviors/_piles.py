@@ -16,7 +16,7 @@ from __future__ import annotations
 from functools import reduce
 from typing import Any, NamedTuple
 
-from motes.behaviors._crowding import TINY, Crowding, firm_up, kick, nudge, substeps_param
+from motes.behaviors._crowding import TINY, Crowding, firm_up, is_soft, kick, nudge, substeps_param
 from motes.math import clamp, maximum, minimum, where
 from motes.params import NumberValue, Param, built_in, with_traits
 from motes.particles import Field, Mote, Neighbor, state_of, step_pass
@@ -78,12 +78,13 @@ class Collide(Crowding):
     )
     substeps: Param[int, int] = substeps_param(10)
 
-    # Particles without this behaviour read as the defaults.
-    _restitution = Field(-1.0, description="Negative if nothing can move it.")
-    _friction = Field(0.0)
+    # Shared, so that subclasses read one another's. Other particles read as the defaults.
+    _disc_restitution = Field(-1.0, shared=True, description="Negative if nothing can move it.")
+    _disc_friction = Field(0.0, shared=True)
+    _crowd_firmness = Field(0.0, shared=True)
 
     def update(self, p: Mote, dt: float) -> None:
-        p._restitution, p._friction = self.restitution, self.friction
+        p._disc_restitution, p._disc_friction = self.restitution, self.friction
 
     @step_pass(max_dt="_longest_step")
     def push_apart(self, p: Mote, dt: float) -> None:
@@ -111,16 +112,18 @@ def _contact(p: Mote, other: Neighbor, down: Vec2, dt: float) -> _Push:
     overlap, parting = touching - distance, velocity.dot(normal)
     is_hit = (offset - velocity * dt).length_squared() >= touching * touching
     ours, theirs = _mass_of(p.size), _mass_of(other.size)
-    share = where(other._restitution < 0, 1.0, theirs / (ours + theirs))
-    restitution = maximum(p._restitution, other._restitution)
+    is_fixed = other._disc_restitution < 0
+    share = where(is_fixed, 1.0, theirs / (ours + theirs))
+    restitution = maximum(p._disc_restitution, other._disc_restitution)
 
     # The spring is measured in the middle of the sub-step, as forces are.
     spring = minimum(overlap + parting * (dt * 0.5), touching * _DEEPEST) * (_SPRING / dt)
-    firmness = where(p._firmness < 1, 1.0, other._firmness)  # nor is it shot by a soft one
+    # A firm disc is not shot away by a soft one.
+    firmness = where(is_soft(p) | is_fixed, 1.0, other._crowd_firmness)
     damping = _DAMPING * (1.04 - restitution * restitution)
     pressing = maximum(spring * firmness - parting * damping, 0.0)
     push = where(is_hit, -parting * (1 + restitution), pressing) * share
-    grip = push * maximum(p._friction, other._friction)
+    grip = push * maximum(p._disc_friction, other._disc_friction)
     sliding = normal.cross(velocity) * share * where(is_hit, 1.0, _SLIDING)
     change = normal * push + Vec2(normal.y, -normal.x) * clamp(sliding, -grip, grip)
 
@@ -151,8 +154,9 @@ def _mass_of(size: float) -> float:
 
 def _hold(p: Mote, total: _Push, down: Vec2, weight: float) -> Vec2:
     """What the hold adds to its velocity. That is always less than its weight, so nothing hangs."""
-    most_down = p._friction * _HOLD_DOWN * minimum(total.pressure, weight)
-    most_across = p._friction * minimum(total.sideways * _HOLD_ACROSS, weight * _MOST_HOLD_ACROSS)
+    friction = p._disc_friction
+    most_down = friction * _HOLD_DOWN * minimum(total.pressure, weight)
+    most_across = friction * minimum(total.sideways * _HOLD_ACROSS, weight * _MOST_HOLD_ACROSS)
     falling = clamp(p.velocity.dot(down), -most_down, most_down)
     sliding = clamp(down.cross(p.velocity), -most_across, most_across)
     return Vec2(down.y, -down.x) * sliding - down * falling
@@ -167,7 +171,7 @@ def _unsticking(p: Mote, total: _Push, down: Vec2, dt: float) -> Vec2:
     chance, has_weight = p.random(), down.length_squared() > 0
     is_due = chance < _UNSTICKING * dt
     is_tower = has_weight & (total.sideways < total.pressure * 0.01) & is_due
-    is_stuck = is_tower | (p._firmness < 1) | (total.overlap >= p.size * 0.99)
+    is_stuck = is_tower | is_soft(p) | (total.overlap >= p.size * 0.99)
     in_row = (total.sideways > total.pressure * 0.77) & (total.load > 1)
     hops = in_row & (total.overlap > p.size * _JAMMED) & is_due
     return (where(is_stuck, nudge(chance), Vec2()) - down * where(hops, 0.8, 0.0)) * p.size
