@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from motes.spatial import CompiledLists, Discs, NumpyLists, Tree
+from motes.spatial import CompiledLists, Discs, NumpyLists, Tree, _cells
 
 pytest.importorskip("llvmlite")
 
@@ -52,3 +52,12 @@ def test_the_sample_of_a_crowd_favours_no_direction():
     assert {len(others[i]) for i in inner} == {64}
     for axis in (x, y):
         assert abs(np.mean([axis[list(others[i])].mean() - axis[i] for i in inner])) < 0.3
+
+
+def test_lists_too_long_to_count_are_refused(monkeypatch):
+    monkeypatch.setattr(_cells, "_MOST_LISTED", 50_000)
+    x, y, _ = discs(900, 10)
+    lists = CompiledLists()
+    assert max(map(len, listed(lists, Discs(x, y), 900, 10, 32))) == 32
+    with pytest.raises(MemoryError, match="900 particles have too many neighbours"):
+        lists.build(Discs(x, y), 900, 10, 256)

@@ -18,6 +18,7 @@ Floats = NDArray[np.float32]
 Ints = NDArray[np.int32]
 
 _SPARE = 32  # words after an array's end that vector code may read
+_MOST_LISTED = 2**31 - 1  # a place in the lists is an int32
 _SCRATCH_ROWS, _ORDER = 6, 1  # those of `JOB` from `buckets_of` to `tags`
 
 
@@ -106,8 +107,13 @@ class CompiledLists(PairLists):
     def _list(self, list_for: Any, job: bytes, edges: list[int]) -> bool:
         """Give each band of searchers a part of the lists. False if one was too small."""
         parts = [edge * self._room_each + band * MOST_FOUND for band, edge in enumerate(edges)]
+        if parts[-1] > _MOST_LISTED:
+            raise MemoryError(
+                f"{edges[-1]:,} particles have too many neighbours to list: "
+                "use fewer, or a smaller radius or limit"
+            )
         if len(self.lists) < parts[-1]:
-            self.lists = np.zeros(parts[-1] + parts[-1] // 4, np.int32)
+            self.lists = np.zeros(min(parts[-1] + parts[-1] // 4, _MOST_LISTED), np.int32)
         address, overflows = address_of(self.lists), []
 
         def list_band(band: int) -> None:
