@@ -109,11 +109,16 @@ def figures() -> Iterator[str]:
             f"{recipe * 1e3:.1f} ms of pygame's recipe."
         ) + verdict("1x {}; goal a third {}".format(*marks))
     others = {"Pixelate": Pixelate(4, PALETTE), "Liquid": Liquid(), "Distort": Distort(opacity=1)}
-    others |= {"Bloom(radius=8)": Bloom(radius=8), "[Bloom(), Bloom(0)]": [Bloom(), Bloom(0)]}
     for name in ("one fire", "5,000 sparks all over the screen"):
         times = added_by(scenes[name], **others)
         costs = ", ".join(f"`{kind}` {time * 1e3:.2f} ms" for kind, time in times.items())
-        yield f"On {name}, the others add: {costs} (a Bloom in a chain)."
+        yield f"On {name}, the others add: {costs}."
+        blooms = {"narrow": Bloom(radius=8), "chain": [Bloom(), Bloom(0)]}
+        narrow, chain, recipe = added_by(scenes[name], **blooms, recipe=pygame_bloom()).values()
+        yield (
+            f"On {name}, `Bloom(radius=8)` adds {narrow / recipe:.1f} times pygame's recipe, "
+            f"and a `Bloom` in a chain {chain / recipe:.1f} times."
+        ) + verdict("1x " + ("met" if max(narrow, chain) <= recipe else "MISSED"))
     yield line_art()
 
 
