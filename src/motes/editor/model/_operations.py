@@ -14,8 +14,10 @@ from motes.behaviors import Muted, SubEmitter
 from motes.editor.model._catalog import needs_emitter, new_node
 from motes.editor.model._document import Document
 from motes.editor.model._images import is_dot
+from motes.editor.model._other_axis import for_other_axis
 from motes.editor.model._problems import REFUSALS
 from motes.formats import FILTERS, Recipe, implied_params
+from motes.grids import Grid
 from motes.params import (
     Address,
     Curve,
@@ -105,14 +107,32 @@ def bring_in(document: Document, source: Recipe, keys: Iterable[int]) -> int:
         wanted += [link for link in dict.fromkeys(source.emitters[key].links) if link not in wanted]
     first = max(recipe.emitters, default=-1) + 1
     new_keys = {key: first + n for n, key in enumerate(k for k in source.emitters if k in wanted)}
+    taken, brought = _grid_names(recipe), _grid_names(source)
+    spare = (name for n in itertools.count(1) if (name := f"grid {n}") not in taken | brought)
+    new_names = dict(zip(sorted(taken & brought), spare, strict=False))
+
+    def relinked(value: Any) -> Any:
+        if _is_grid(value) and value["name"] in new_names:  # one name would make them one grid
+            return value.with_value("name", new_names[value["name"]])
+        return Ref(new_keys[value.key]) if isinstance(value, Ref) else value
+
     for key in new_keys:
         node = source.emitters[key].with_value("name", source.title(key))
         node = _without_peers(node, source.emitters.keys() - new_keys)
-        node = mapped(node, lambda v: Ref(new_keys[v.key]) if isinstance(v, Ref) else v)
-        recipe, _ = _inserted(recipe, node, None)
+        node = node if source.y_up == recipe.y_up else for_other_axis(node)
+        recipe, _ = _inserted(recipe, mapped(node, relinked), None)
     files = recipe.loaded_from | source.loaded_from
     document.commit(replace(recipe, loaded_from=files), "Bring in emitters")
     return new_keys[wanted[0]]
+
+
+def _is_grid(value: Any) -> bool:
+    return isinstance(value, Frozen) and issubclass(value.cls, Grid)
+
+
+def _grid_names(recipe: Recipe) -> set[str]:
+    nodes = (node for emitter in recipe.emitters.values() for _, node in emitter.walk())
+    return {node["name"] for node in nodes if _is_grid(node)} - {""}
 
 
 def _without_peers(node: Frozen, keys: Iterable[int]) -> Frozen:

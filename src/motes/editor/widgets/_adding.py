@@ -86,9 +86,7 @@ def _offer_emitters(session: Session, anchor: QWidget, source: Document) -> None
     def bring(keys: Iterable[int]) -> None:
         document = session.document
         if session.attempt(lambda: session.select(operations.bring_in(document, recipe, keys))):
-            upside_down = [f"{source.name} has its y axis the other way, so it moves upside down."]
-            notes = source.notes + upside_down * (recipe.y_up != document.recipe.y_up)
-            session.noted.emit("\n".join(notes))
+            session.noted.emit("\n".join(source.notes))
 
     if not recipe.emitters:
         raise ValueError(f"{source.name} has no emitters")
