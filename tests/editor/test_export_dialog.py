@@ -80,6 +80,15 @@ def test_the_crop_box_is_dragged_and_every_choice_undone(editor, tmp_path):
         assert (len(editor.effect.filters), dialog.shot.size) == (filters, size)
 
 
+def test_trimming_can_be_cancelled(editor):
+    dialog = opened(editor)
+    before = dialog.setup
+    dialog.progress.valueChanged.connect(lambda done: done == 2 and dialog.cancel.click())
+    editor.click(dialog.form.trim)
+    assert dialog.progress.value() == 2 and dialog.setup == before
+    assert dialog.isVisible() and dialog.start.isEnabled()
+
+
 def test_a_sequence_and_a_choice_that_cannot_be_met(editor, tmp_path):
     dialog = opened(editor)
     editor.choose(dialog.form.pickers["format"], "PNG sequence")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -30,6 +30,9 @@ _TALLEST = 720  # of a video of pixel art, unless more is asked for
 _MOST_SHOWN = 120  # frames
 _UNSEEN = 3  # an opacity, out of 255, that trimming may cut off
 _CLEAR = Color(0, 0, 0, 0)
+
+Progress = Callable[[int, int], None]
+"""Told of the frames done and their total. It may raise, to cancel."""
 
 
 @dataclass(frozen=True)
@@ -173,15 +176,16 @@ class ExportShot:
         camera = Camera(stage.area[:2], stage.zoom)
         return self._zoomed(stage.zoom).frames(stage.size, camera, stage.background, stride)
 
-    def _inked(self) -> Iterator[Any]:
+    def _inked(self, progress: Progress) -> Iterator[Any]:
         """For each frame, where on the stage anything shows. The first row has the least y."""
-        for frame in self.frames(self.stage._replace(background=_CLEAR)):
+        for done, frame in enumerate(self.frames(self.stage._replace(background=_CLEAR)), 1):
+            progress(done, self.plan.length)
             yield frame[:: -1 if self._recipe.y_up else 1, :, 3] > _UNSEEN
 
-    def cropped_tightly(self) -> ExportSetup:
+    def cropped_tightly(self, progress: Progress) -> ExportSetup:
         stage = self.stage
         inked = np.zeros(stage.size[::-1], bool)
-        for each in self._inked():
+        for each in self._inked(progress):
             inked |= each
         rows, columns = np.nonzero(inked)
         if not len(rows):
@@ -193,13 +197,13 @@ class ExportShot:
         corner, extent = low / stage.zoom + stage.area[:2], (high - low + (1, 1)) / stage.zoom
         return replace(self.setup, crop=(*corner, *extent))
 
-    def trimmed_in_time(self, seed: int) -> ExportSetup:
+    def trimmed_in_time(self, seed: int, progress: Progress) -> ExportSetup:
         """From the first moment that anything shows to the last."""
         whole = replace(
             self.setup, format="sequence", start=0, seconds=0, frames=0, fps=60, loop=False
         )
         shot = ExportShot(whole, self._recipe, whole.plan(self._recipe, seed))
-        seen = np.flatnonzero([inked.any() for inked in shot._inked()])
+        seen = np.flatnonzero([inked.any() for inked in shot._inked(progress)])
         if not len(seen):
             raise ValueError("nothing is ever visible, so there is nothing to trim to")
         first, count = int(seen[0]), int(seen[-1] - seen[0]) + 1

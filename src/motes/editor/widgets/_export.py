@@ -13,7 +13,7 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QDialog, QProgressBar, QPushButton, QTabWidget, QWidget
 
 from motes._export import FORMATS, ExportPlan, Frame, export, sheet_layout
-from motes.editor.model._export_setup import ExportSetup, ExportShot
+from motes.editor.model._export_setup import ExportSetup, ExportShot, Progress
 from motes.editor.model._problems import explain
 from motes.editor.widgets import _theme as theme
 from motes.editor.widgets._export_form import ExportForm
@@ -28,7 +28,7 @@ _SUFFIXES = {"sheet": ".png", "sequence": ".png"}
 
 
 class _Cancelled(Exception):
-    """The signal that unwinds an export when Cancel is pressed."""
+    """The signal that unwinds an export, a trim or a crop when Cancel is pressed."""
 
 
 class _DialogStep(NamedTuple):
@@ -103,7 +103,9 @@ class ExportDialog(QDialog):
             field.refused.connect(self.problem.setText)
             field.held.connect(self._hold)
         form.tighten.clicked.connect(lambda: self._derive(ExportShot.cropped_tightly))
-        form.trim.clicked.connect(lambda: self._derive(lambda shot: shot.trimmed_in_time(seed)))
+        form.trim.clicked.connect(
+            lambda: self._derive(lambda shot, progress: shot.trimmed_in_time(seed, progress))
+        )
         self.view.cropped.connect(lambda crop: self._change("crop", crop))
         self.sheet.chosen.connect(self._stop_at)
         self.session.refused.connect(self.problem.setText)
@@ -131,11 +133,24 @@ class ExportDialog(QDialog):
         exports = self.session.exports
         self._use(exports.of(value) if name == "format" else self.setup.changed(name, value))
 
-    def _derive(self, make: Callable[[ExportShot], ExportSetup]) -> None:
+    def _derive(self, make: Callable[[ExportShot, Progress], ExportSetup]) -> None:
         self.start.setFocus()  # which completes any typing
         self._bring_up_to_date()
-        if (shot := self.shot) is not None:
-            self.session.attempt(lambda: self._use(make(shot)))
+        if (shot := self.shot) is None:
+            return
+        self.problem.setText("")
+        self._set_running(True)
+        try:
+            self._advance(0, 0)
+            with warnings.catch_warnings(action="ignore"):
+                self._use(make(shot, self._advance))
+        except _Cancelled:
+            pass
+        except Exception as error:  # a user's own class may raise anything
+            self.problem.setText(explain(error))
+        finally:
+            self._set_running(False)
+            self.start.setFocus()
 
     def _hold(self, held: bool) -> None:
         self._held = held
@@ -210,7 +225,8 @@ class ExportDialog(QDialog):
         """Planning plays the effect through, so in a drag the last plan serves."""
         needs = setup.format, setup.timing, setup.recipe_of(recipe)
         if self._planned is None or (self._planned[0] != needs and not self._is_held):
-            self._planned = needs, setup.plan(recipe, self.session.preview.seed)
+            with theme.busy():
+                self._planned = needs, setup.plan(recipe, self.session.preview.seed)
         shot = ExportShot(setup, recipe, self._planned[1])
         shot.plan.format.check_size(shot.plan.length, shot.size, setup.columns or None)
         self.shot, stage = shot, shot.stage
