@@ -12,6 +12,7 @@ from motes.editor.model._quantities import bounds, typical
 from motes.editor.model._relevance import idle_names
 from motes.editor.model._stand_ins import stand_in
 from motes.formats import Recipe
+from motes.grids import Grid
 from motes.math import clamp
 from motes.params import Address, Frozen, Table, params_of, thaw, traits_of
 from motes.particles import Behavior, EmitterPath
@@ -124,6 +125,8 @@ def _add_parts(overlay: Overlay, emitter: Frozen, key: int, own: Axes) -> None:
         if node.cls is EmitterPath and node["smooth"]:
             path = thaw(node, {})
             overlay.outlines.append([own.outward(path.point_at(n / 100)) for n in range(101)])
+        if issubclass(node.cls, Grid):
+            _add_grid(overlay, node, address)
         if not issubclass(node.cls, Behavior | Shape):
             continue
         for item in _features(node):
@@ -136,6 +139,13 @@ def _add_parts(overlay: Overlay, emitter: Frozen, key: int, own: Axes) -> None:
                 label = f"Path, {label}" if address[1] == "path" else label
                 handle = Handle(label, item.role, address, axes, item.point, item.move)
                 overlay.handles.append(handle)
+
+
+def _add_grid(overlay: Overlay, grid: Frozen, address: Address) -> None:
+    corner, size = grid["position"], Vec2(grid["columns"], grid["rows"]) * grid["cell"]
+    overlay.outlines.append(_box(corner, size))
+    move = _setting("position")
+    overlay.handles.append(Handle("Grid: position", "place", address, Axes(), corner, move))
 
 
 def _add_pivot(overlay: Overlay, recipe: Recipe, key: int, own: Axes) -> None:

@@ -4,7 +4,17 @@ from __future__ import annotations
 
 from typing import Any
 
-from motes.behaviors import Attractor, Flock, Links, Orbit, RadialForce, Seek, Stretch, Vortex
+from motes.behaviors import (
+    Attractor,
+    Flock,
+    Links,
+    Mosaic,
+    Orbit,
+    RadialForce,
+    Seek,
+    Stretch,
+    Vortex,
+)
 from motes.editor.model._colors import NEUTRALS, colors_in
 from motes.editor.model._preview import ENDLESS_LENGTH
 from motes.editor.model._quantities import scaled
@@ -32,6 +42,9 @@ _GENTLE: dict[tuple[type, str], Any] = {
     (Ribbon, "gap"): 500,
     (Erosion, "map"): "smoke",
     (Links, "tear"): 4,
+    (Mosaic, "frames"): [0],
+    (Mosaic, "colors"): [(255, 255, 255)],
+    (Mosaic, "waits"): [0.0],
     (Attractor, "radius"): 500,
     (Vortex, "radius"): 500,
     (Orbit, "radius"): 60,
