@@ -8,16 +8,19 @@ import pytest
 
 pytest.importorskip("PySide6.QtWidgets", exc_type=ImportError)
 
+from editor.driver import LEFT
 from editor.effects import content, run_python
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QToolButton
 
 import motes
 from motes import Attractor, Canvas, Effect, Emitter, Muted, SubEmitter, Trail, Vec2
+from motes.editor.model._operations import bring_in
 from motes.editor.model._python import as_python
 from motes.editor.widgets._controls import NumberField
 from motes.editor.widgets._inspector import TABS
+from motes.formats import Recipe
 
 
 def test_a_behaviour_is_muted_edited_and_unmuted(editor):
@@ -151,6 +154,78 @@ def test_filters_are_edited_and_pixel_art_is_enlarged_crisply(editor):
     lit = pixels != pixels[0, 0]
     assert lit.any() and set(pixels[lit].tolist()) <= palette
     assert set(np.diff(np.flatnonzero(np.diff(lit.sum(axis=0)))) % 12) == {0}  # 4 px, 3 times over
+
+
+def test_filters_are_reordered_and_removed(editor):
+    editor.show(Emitter(), filters=[motes.Bloom(), motes.Distort()])
+    inspector = editor.window.inspector
+    inspector.tabs.setCurrentIndex(TABS.index("Filters"))
+    for tip, left in (("Apply later", ["Distort", "Bloom"]), ("Remove", ["Bloom"])):
+        buttons = inspector.scroller.widget().findChildren(QToolButton)
+        with editor.one_step():
+            editor.click(next(button for button in buttons if button.accessibleName() == tip))
+        assert [type(each).__name__ for each in editor.effect.filters] == left
+
+
+def test_backdrop_motion_and_seed_are_undone_and_spare_what_can_be_redone(editor, tmp_path):
+    Canvas(9, 9, "teal").save(tmp_path / "game.png")
+    view, preview = editor.viewport, editor.session.preview
+    editor.document.set((0, "rate"), 7)
+    editor.press("Ctrl+Z")
+
+    def slide():
+        shift = Qt.KeyboardModifier.ShiftModifier
+        QTest.mousePress(view, LEFT, shift, QPoint(9, 99))
+        for x in (20, 30):
+            QTest.mouseEvent(QTest.MouseAction.MouseMove, view, LEFT, shift, QPoint(x, 99))
+        QTest.mouseRelease(view, LEFT, shift, QPoint(30, 99))
+
+    def state():
+        return view.backdrop, preview.motion, preview.seed
+
+    seen = []
+    for action in (
+        lambda: editor.preview_panel.use_screenshot(tmp_path / "game.png"),
+        slide,
+        lambda: editor.choose(editor.preview_panel.motion, "Circle"),
+        lambda: editor.drag(editor.timeline.seed, (20, 9), (40, 9), (60, 9)),
+    ):
+        seen.append(state())
+        action()
+        assert state() != seen[-1] and not editor.document.modified
+    editor.press("Ctrl+Shift+Z")
+    assert editor.emitter.rate == 7
+    editor.press("Ctrl+Z")
+    for earlier in reversed(seen):
+        editor.press("Ctrl+Z")
+        assert state() == earlier
+    assert editor.document.undo_label is None
+
+
+class Marking(motes.Behavior):
+    grid = motes.Param(type=motes.Grid)
+
+
+def test_a_grid_has_a_handle_and_one_that_is_brought_in_stays_apart(editor):
+    def marker(columns):
+        return Emitter(
+            behaviors=[Marking(grid=motes.Grid(columns, 4, position=(30, 20), name="a"))]
+        )
+
+    editor.show(marker(5))
+    view = editor.viewport
+    editor.drag(view, view.place_of(Vec2(30, 20)), view.place_of(Vec2(50, -10)))
+    bring_in(editor.document, Recipe.of(Effect(marker(9))), [0])
+    grids = [emitter.behaviors[0].grid for emitter in editor.effect.emitters]
+    assert [(grid.columns, grid.position) for grid in grids] == [(5, (50, -10)), (9, (30, 20))]
+
+
+def test_a_mosaic_can_be_given_each_of_its_tables(editor):
+    editor.show(Emitter(behaviors=[motes.Mosaic()]))
+    for name in ("frames", "colors", "waits"):
+        editor.choose(editor.row(name).button, "Choose one")
+    mosaic = editor.emitter.behaviors[0]
+    assert mosaic.colors.array.tolist() == [[255, 255, 255]] and mosaic.waits.shape == (1,)
 
 
 def test_the_pivot_and_a_path_have_handles(editor):

@@ -117,12 +117,12 @@ def survey(source: FrameSource, moments: Iterable[float], for_viewing: bool = Tr
     return Survey(Vec2(*center), Vec2(*extent), fullest, backdrop, margin, scale)
 
 
-def survey_effect(effect: Effect, seed: int = 0) -> Survey:
-    """All of a one-shot, or an endless effect's first seconds, as a y-down world shows it."""
-    timing = timing_of(effect, seed)
-    found = survey(
-        FrameSource(effect, seed, [0]), moments_in(timing.duration or timing.settled + 4)
-    )
+def survey_effect(effect: Effect, seed: int = 0, moments: Iterable[float] | None = None) -> Survey:
+    """As a y-down world shows it: by default all of a one-shot, or an endless one's opening."""
+    if moments is None:
+        timing = timing_of(effect, seed)
+        moments = moments_in(timing.duration or timing.settled + 4)
+    found = survey(FrameSource(effect, seed, [0]), moments)
     return found._replace(center=found.center * (1, -1)) if effect.y_up else found
 
 

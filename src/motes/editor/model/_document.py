@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import warnings
 from collections import defaultdict
 from collections.abc import Callable, Iterable
@@ -13,6 +14,7 @@ import motes
 from motes._atomic import refuse_replacing
 from motes.editor.model._images import image_name, is_dot, with_fresh_images
 from motes.editor.model._problems import REFUSALS
+from motes.editor.model._staging import Staging
 from motes.formats import Recipe
 from motes.images import Sprite
 from motes.params import BUILT_IN_GROUPS, Address, Frozen, mapped, packed, thaw
@@ -25,9 +27,10 @@ _NO_IMAGE = "image= can supply one"  # how a warning that a soft dot stands in e
 
 
 class HistoryStep(NamedTuple):
-    """A recipe that undo or redo can go to."""
+    """A state that undo or redo can go to."""
 
     recipe: Recipe
+    staging: Staging
     label: str  # of the edit that led to it
 
 
@@ -50,7 +53,7 @@ class Document:
         self.name = "Untitled"
         self._warnings: list[str] = []
         self._dotted = [key for key, n in recipe.emitters.items() if is_dot(n["params"]["image"])]
-        self._steps, self._at = [HistoryStep(recipe, "")], 0
+        self._steps, self._at = [HistoryStep(recipe, Staging(), "")], 0
         self._saved: Recipe | None = recipe
         self._held_at: int | None = None
 
@@ -81,6 +84,10 @@ class Document:
         return self._steps[self._at].recipe
 
     @property
+    def staging(self) -> Staging:
+        return self._steps[self._at].staging
+
+    @property
     def notes(self) -> list[str]:
         """What loading warned of, less any lack of an image that has been made good since."""
         emitters = self.recipe.emitters
@@ -102,13 +109,34 @@ class Document:
         if recipe == self.recipe:
             return
         _check(recipe, self.recipe)
+        self._add_step(HistoryStep(recipe, self.staging, label))
+
+    def restage(self, label: str, **changes: Any) -> None:
+        """Change the staging. Edits that were undone, perhaps to compare, can still be redone."""
+        if (staging := self.staging._replace(**changes)) == self.staging:
+            return
+        undone = [
+            step._replace(staging=staging)
+            for before, step in itertools.pairwise(self._steps[self._at :])
+            if step.recipe != before.recipe
+        ]
+        self._add_step(HistoryStep(self.recipe, staging, label), undone)
+
+    def begin_with(self, staging: Staging) -> None:
+        """Give a document that has just been opened its staging. This is not an edit."""
+        self._steps = [step._replace(staging=staging) for step in self._steps]
+        self._announce()
+
+    def _add_step(self, step: HistoryStep, redoable: Iterable[HistoryStep] = ()) -> None:
         base = self._at if self._held_at is None else self._held_at
         del self._steps[base + 1 :]
-        if recipe != self._steps[base].recipe:  # else a drag came back to where it began
-            self._steps.append(HistoryStep(recipe, label))
+        began = self._steps[base]
+        if (step.recipe, step.staging) != (began.recipe, began.staging):  # else a drag came back
+            self._steps.append(step)
         if self._held_at is None:
             del self._steps[: -MAX_UNDO - 1]
         self._at = len(self._steps) - 1
+        self._steps += redoable
         self._announce()
 
     def hold(self, held: bool) -> None:

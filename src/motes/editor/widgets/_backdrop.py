@@ -3,28 +3,16 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QLinearGradient, QPainter, QPainterPath
 
-from motes.editor.widgets import _theme as theme
-from motes.vector import Vec2
+from motes.editor.model._staging import Backdrop
 
 _CLOUDS = (0.2, 0.26, 1.0), (0.78, 0.16, 0.7), (0.62, 0.52, 1.25), (0.1, 0.78, 0.6)
 """Each one's place, as shares of the picture, and its size."""
 _PUFFS = (-1.5, 0.45), (-0.75, 0.8), (0.2, 1.05), (1.1, 0.7), (1.8, 0.4)
 """Along a cloud's flat base: a circle's place and its radius."""
-
-
-class Backdrop(NamedTuple):
-    """A colour, perhaps with a daytime sky or a screenshot over it."""
-
-    color: str = theme.VOID
-    has_clouds: bool = False
-    screenshot: Path | None = None
-    center: Vec2 = Vec2(0, 0)  # of the screenshot, in a world whose y points down
-
 
 BACKDROPS = {
     "Night": Backdrop(),

@@ -13,8 +13,9 @@ from PySide6.QtWidgets import QFrame, QMenu, QWidget
 from motes.color import Color, as_color
 from motes.editor.model._motion import MOTIONS, PACES, Motion
 from motes.editor.model._pixel_art import cell_of
+from motes.editor.model._staging import Backdrop
 from motes.editor.widgets import _theme as theme
-from motes.editor.widgets._backdrop import BACKDROPS, Backdrop
+from motes.editor.widgets._backdrop import BACKDROPS
 from motes.editor.widgets._colors import ColorPopup, qcolor
 from motes.editor.widgets._controls import Picker
 from motes.editor.widgets._curve_panel import CurvePanel
@@ -87,7 +88,9 @@ class PreviewPanel(QWidget):
         self._is_pixel_art = False
         self.motion = Picker(self.fill_motions)
         self.motion.setIcon(theme.icon("motion"))
-        self.motion.setToolTip("Test motion: moves the effect in the preview, and is not an edit")
+        self.motion.setToolTip(
+            "Test motion: moves the effect in the preview, and is not part of it"
+        )
         self.motion.setFixedWidth(146)
         self.background = theme.menu_button("image", "Backdrop", self.fill_backgrounds)
         fit = theme.tool_button("fit", "Fit the effect in view (F)", self.fit)
@@ -158,7 +161,8 @@ class PreviewPanel(QWidget):
 
     def _move(self, kind: str, period: float) -> None:
         preview = self.session.preview
-        preview.motion = Motion(kind, self.viewport.reach, period)
+        motion = Motion(kind, self.viewport.reach, period)
+        self.session.document.restage("Change test motion", motion=motion)
         preview.set_playing(preview.playing or kind == "pointer")
 
     def _fill_zooms(self, menu: QMenu) -> None:
@@ -170,7 +174,7 @@ class PreviewPanel(QWidget):
         for name, backdrop in BACKDROPS.items():
             chip = QPixmap(14, 14)
             chip.fill(QColor(backdrop.color))
-            choose = functools.partial(setattr, self.viewport, "backdrop", backdrop)
+            choose = functools.partial(self.viewport.use_backdrop, backdrop)
             theme.add_item(
                 menu, name, choose, QIcon(chip), current=backdrop == self.viewport.backdrop
             )
@@ -181,11 +185,13 @@ class PreviewPanel(QWidget):
         )
 
     def _use_color(self, color: Color) -> None:
-        self.viewport.backdrop = Backdrop(qcolor(color).name())
+        self.viewport.use_backdrop(Backdrop(qcolor(color).name()))
 
     def _pick_color(self) -> None:
         popup = ColorPopup(self.background, as_color(self.viewport.backdrop.color), opaque=True)
         popup.edited.connect(self._use_color)
+        popup.closed.connect(lambda: self.session.hold(False))
+        self.session.hold(True)
 
     def _pick_screenshot(self) -> None:
         if path := choose_file(self, "Choose a screenshot", IMAGE_FILTER):
@@ -193,5 +199,5 @@ class PreviewPanel(QWidget):
 
     def use_screenshot(self, path: Path) -> None:
         backdrop = Backdrop(screenshot=path.absolute(), center=self.viewport.center)
-        if self.session.attempt(lambda: setattr(self.viewport, "backdrop", backdrop)):
+        if self.session.attempt(lambda: self.viewport.use_backdrop(backdrop)):
             self.notice.say("Hold Shift and drag to move the screenshot behind the effect.", 6)

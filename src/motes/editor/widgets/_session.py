@@ -12,6 +12,7 @@ from motes.editor.model._export_setup import ExportSetups
 from motes.editor.model._preview import Preview
 from motes.editor.model._problems import explain
 from motes.editor.model._relevance import feeders_of
+from motes.editor.model._staging import Staging
 from motes.params import Frozen
 
 
@@ -35,10 +36,12 @@ class Session(QObject):
 
     def __init__(self, document: Document) -> None:
         super().__init__()
+        self.document = document
         self.open(document)
 
     def open(self, document: Document) -> None:
         self.closing.emit()
+        document.begin_with(Staging(self.document.staging.backdrop))
         self.document, self.preview = document, Preview(document.recipe)
         named = (k for k, node in document.recipe.emitters.items() if node["name"] == document.name)
         self.key: int | None = next(named, None)  # a preset's main emitter has its name
@@ -64,6 +67,11 @@ class Session(QObject):
             self.key = next(iter(emitters), None)
         self.hidden &= emitters.keys()
         self.solo &= emitters.keys()
+        staging = self.document.staging
+        if self.preview.seed != staging.seed:
+            self.preview.seed = staging.seed
+        if self.preview.motion != staging.motion:
+            self.preview.motion = staging.motion
         self.preview.show(self.document.recipe, self.document.is_held)
         self.preview.hide(self.unseen)
         self.changed.emit()

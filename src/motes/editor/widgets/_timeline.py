@@ -47,6 +47,7 @@ class TimelinePanel(QWidget):
         )
         self.length.setToolTip("How long the timeline is; 0 leaves it to the effect")
         self.seed = self._field(Slot(int, 0, 2**31, reach=50), "seed", self._set_seed, 88)
+        self.seed.held.connect(session.hold)
         self.dice = theme.tool_button(
             "dice", "Another seed", lambda: self._set_seed(random.randrange(10_000))
         )
@@ -80,7 +81,7 @@ class TimelinePanel(QWidget):
         self.session.preview.chosen_length = max(seconds, 0.1) if seconds else None
 
     def _set_seed(self, seed: float) -> None:
-        self.session.preview.seed = int(seed)
+        self.session.document.restage("Change seed", seed=int(seed))
 
     def _fill_speeds(self, menu: QMenu) -> None:
         preview = self.session.preview

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import time
 from contextlib import suppress
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,12 +13,13 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
-from motes._export import survey_effect
+from motes.editor.model._fitting import center_and_extent
 from motes.editor.model._handles import Handle, Overlay, overlay_of
 from motes.editor.model._pixel_art import cell_of, zoomed
 from motes.editor.model._quantities import round_up
+from motes.editor.model._staging import Backdrop
 from motes.editor.widgets import _theme as theme
-from motes.editor.widgets._backdrop import Backdrop, paint_day, read_screenshot
+from motes.editor.widgets._backdrop import paint_day, read_screenshot
 from motes.editor.widgets._session import Session
 from motes.formats import Recipe
 from motes.render import Camera, Canvas, pixels_of
@@ -40,7 +42,7 @@ class Viewport(QWidget):
         super().__init__()
         self.session = session
         self.center, self._zoom = Vec2(0, -60), 1.0
-        self._backdrop, self._screenshot = Backdrop(), QImage()
+        self._last_read: tuple[Path | None, QImage] = None, QImage()
         self.shows_grid = self.shows_handles = self.shows_filters = True
         self.is_crisp = False
         """Whether the effect is drawn at a game's own resolution, and its pixels enlarged."""
@@ -91,11 +93,12 @@ class Viewport(QWidget):
 
     def fit(self, largest: float = 1) -> None:
         """Frame the effect. If it cannot run, the preview says why."""
-        with suppress(Exception):
-            found = survey_effect(self.session.document.recipe.build(), self.session.preview.seed)
-            sides = zip(self._middle * 1.7, found.extent, strict=True)
+        document = self.session.document
+        with suppress(Exception), theme.busy():
+            center, size = center_and_extent(document.recipe, document.staging.seed)
+            sides = zip(self._middle * 1.7, size, strict=True)
             zoom = min(largest, *(side / max(extent, 1) for side, extent in sides))
-            self.center, self.zoom = found.center, zoom
+            self.center, self.zoom = center, zoom
 
     def zoom_by(self, factor: float, about: QPointF | None = None) -> None:
         arm = Vec2(about.x(), about.y()) - self._middle if about else Vec2(0, 0)
@@ -104,13 +107,20 @@ class Viewport(QWidget):
 
     @property
     def backdrop(self) -> Backdrop:
-        return self._backdrop
+        return self.session.document.staging.backdrop
 
-    @backdrop.setter
-    def backdrop(self, backdrop: Backdrop) -> None:
+    def use_backdrop(self, backdrop: Backdrop) -> None:
         """Raises ValueError if its screenshot cannot be read."""
-        self._screenshot = read_screenshot(backdrop.screenshot) if backdrop.screenshot else QImage()
-        self._backdrop = backdrop
+        if backdrop.screenshot is not None:
+            self._last_read = backdrop.screenshot, read_screenshot(backdrop.screenshot)
+        self.session.document.restage("Change backdrop", backdrop=backdrop)
+
+    @property
+    def _screenshot(self) -> QImage:
+        """Empty if its file has gone since it was chosen."""
+        if (path := self.backdrop.screenshot) and path != self._last_read[0]:
+            self._last_read = path, QImage(str(path))
+        return self._last_read[1]
 
     @property
     def reach(self) -> float:
@@ -163,11 +173,12 @@ class Viewport(QWidget):
             self.session.attempt(lambda: document.commit(handle.dragged(recipe, point), label))
         elif self._pointer is not None:
             moved, self._pointer = (event.position() - self._pointer) / self.zoom, event.position()
-            backdrop = self._backdrop
+            backdrop = self.backdrop
             if backdrop.screenshot and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
-                self._backdrop = backdrop._replace(
-                    center=backdrop.center + Vec2(moved.x(), moved.y())
-                )
+                if not self.session.document.is_held:
+                    self.session.hold(True)
+                backdrop = backdrop._replace(center=backdrop.center + Vec2(moved.x(), moved.y()))
+                self.session.document.restage("Move backdrop", backdrop=backdrop)
             else:
                 self.center -= (moved.x(), moved.y())
         else:
@@ -175,7 +186,7 @@ class Viewport(QWidget):
             self.setCursor(shapes.SizeAllCursor if self._hovered else shapes.ArrowCursor)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if self._grab is not None:
+        if self.session.document.is_held:
             self.session.hold(False)
         self._grab = self._pointer = None
         self.mouseMoveEvent(event)
@@ -186,7 +197,7 @@ class Viewport(QWidget):
         """A paused editor should leave the processor alone."""
         preview = self.session.preview
         switches = self.shows_grid, self.shows_filters, self.is_crisp, self.overlay, self._hovered
-        state = preview, preview.revision, preview.error, self.center, self.zoom, self._backdrop
+        state = preview, preview.revision, preview.error, self.center, self.zoom, self.backdrop
         if self._seen != (seen := (state, switches)):
             self._seen = seen
             self.update()
@@ -212,12 +223,12 @@ class Viewport(QWidget):
 
     def _paint_backdrop(self, size: tuple[int, int], box: QRectF) -> NDArray[np.int32]:
         """Particles are drawn straight onto this, so that every blend mode is true."""
-        backdrop, image = self._backdrop, QImage(*size, QImage.Format.Format_RGBX8888)
+        backdrop, image = self.backdrop, QImage(*size, QImage.Format.Format_RGBX8888)
         image.fill(QColor(backdrop.color))
         with QPainter(image) as painter:
             painter.scale(size[0] / box.width(), size[1] / box.height())
             painter.translate(-box.topLeft())
-            if backdrop.screenshot is not None:
+            if backdrop.screenshot is not None and not self._screenshot.isNull():
                 sides = Vec2(self._screenshot.width(), self._screenshot.height())
                 corner = self._on_screen(Vec2(*map(round, backdrop.center - sides / 2)))
                 smoothly = self.zoom < 2 and not self._enlarges
@@ -232,7 +243,7 @@ class Viewport(QWidget):
     def _paint_grid(self, painter: QPainter) -> None:
         every, ink = (
             round_up(40 / self.zoom),
-            0 if QColor(self._backdrop.color).lightness() > 128 else 255,
+            0 if QColor(self.backdrop.color).lightness() > 128 else 255,
         )
         low, high = (self.center + self._middle / self.zoom * side for side in (-1, 1))
         for axis in (0, 1):
@@ -246,7 +257,7 @@ class Viewport(QWidget):
         preview, (size, camera, box) = self.session.preview, self._view()
         if self._canvas.size != size:
             self._canvas = Canvas(*size, "black")
-        behind = self._backdrop, self._screenshot.cacheKey(), self.shows_grid
+        behind = self.backdrop, self._screenshot.cacheKey(), self.shows_grid
         state = size, box, self.center, self.zoom, behind
         if has_moved := self._painted[0] != state:
             self._painted = state, self._paint_backdrop(size, box)

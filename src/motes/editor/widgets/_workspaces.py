@@ -13,7 +13,7 @@ from PySide6.QtCore import QSettings
 
 from motes.editor.model._export_setup import ExportSetup
 from motes.editor.model._motion import Motion
-from motes.editor.widgets._backdrop import Backdrop
+from motes.editor.model._staging import Backdrop, Staging
 from motes.editor.widgets._preview_panel import PreviewPanel
 from motes.vector import Vec2
 
@@ -38,7 +38,7 @@ def remember_workspace(settings: QSettings, panel: PreviewPanel) -> None:
 
 
 def recall_workspace(settings: QSettings, panel: PreviewPanel) -> None:
-    """One that is damaged, or whose screenshot has gone, is taken as far as it is good."""
+    """One that is damaged is taken as far as it is good."""
     key = _key_for(panel)
     with suppress(ValueError, TypeError, KeyError):
         if key and isinstance(text := settings.value(key), str):
@@ -51,14 +51,10 @@ def _apply(workspace: dict[str, Any], panel: PreviewPanel) -> None:
         setup = ExportSetup(**values)
         panel.session.exports.use(replace(setup, crop=values["crop"] and tuple(values["crop"])))
     preview.chosen_length = workspace["length"] and float(workspace["length"])
-    if (seed := int(workspace["seed"])) != preview.seed:
-        preview.seed = seed
-    if (motion := Motion(*workspace["motion"])) != preview.motion:
-        preview.motion = motion
     if workspace["crisp"] != panel.crisp.isChecked():
         panel.crisp.click()
     backdrop = Backdrop(**workspace["backdrop"])
     screenshot = backdrop.screenshot and Path(backdrop.screenshot)
-    panel.viewport.backdrop = backdrop._replace(
-        screenshot=screenshot, center=Vec2(*backdrop.center)
-    )
+    backdrop = backdrop._replace(screenshot=screenshot, center=Vec2(*backdrop.center))
+    staging = Staging(backdrop, Motion(*workspace["motion"]), int(workspace["seed"]))
+    panel.session.document.begin_with(staging)
