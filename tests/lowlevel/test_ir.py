@@ -56,6 +56,13 @@ def test_variables_follow_nested_loops_and_branches():
     assert function(27) == -1
 
 
+def test_data_may_be_empty():
+    code = Function(I32)
+    code.data(b"")
+    code.leave(code.data(b"\x07").load(I8).to(I32))
+    assert _jit.machine_code(code)() == 7
+
+
 def test_code_that_is_asked_for_too_early_can_still_be_written():
     code = StagedCode(str(uuid.uuid4()))
     with pytest.raises(RuntimeError, match="write_with"):

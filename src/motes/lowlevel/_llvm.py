@@ -232,7 +232,8 @@ class _Printer:
 
     def _print_data(self, step: Expr) -> str:
         if step.detail not in self._globals:
-            content = f'[{len(step.detail)} x i8] c"\\{step.detail.hex(chr(92))}"'
+            escaped = f"\\{step.detail.hex(chr(92))}" if step.detail else ""
+            content = f'[{len(step.detail)} x i8] c"{escaped}"'
             name = f"@data{len(self._globals)}"
             self._globals[step.detail] = f"{name} = private constant {content}, align 8"
         return self._globals[step.detail].partition(" ")[0]
