@@ -13,6 +13,7 @@ Besides the operations in `_operations`, a node is one of:
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from operator import attrgetter
@@ -33,6 +34,20 @@ class Node:
     order: int  # operands always come earlier
     varies: bool  # from row to row
     loops: int  # a bit for the depth of each enclosing loop whose variables it depends on
+
+    if sys.platform == "emscripten":
+
+        def __del__(self) -> None:
+            """Free a chain by a loop. Python's own recursion would overflow a browser's stack."""
+            _being_freed.append(self.operands)
+            self.operands = ()
+            if len(_being_freed) == 1:  # or a call further out is at work, and will come to them
+                _being_freed.insert(0, ())  # which stays until the end, to tell other calls so
+                while _being_freed:
+                    _being_freed.pop()
+
+
+_being_freed: list[tuple[Node, ...]] = []
 
 
 @dataclass(frozen=True)

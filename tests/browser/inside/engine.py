@@ -82,6 +82,22 @@ def test_memory_may_grow_between_steps_and_within_them():
     assert len(sizes) >= 9
 
 
+def test_a_very_long_method_is_compiled_and_freed():
+    class Long(Behavior):
+        def update(self, p, dt):
+            x = p.x
+            for _ in range(2500):
+                x = x * 0.5 + 3
+            p.x = x
+
+    world = World()
+    world.add(Emitter(burst=1, behaviors=[Long()]))
+    world.step(2)
+    assert world.emitters[0].particles.x.tolist() == [6]
+    del world, Long
+    gc.collect()
+
+
 def answer(number):
     code = Function(I32)
     code.leave(code.constant(I32, number))
@@ -170,4 +186,16 @@ def test_addresses_past_two_gibibytes_work():
             ballast.append(np.empty(size, np.uint8))
     assert film(sparks()) == expected
     assert answer(5)() == 5
-    assert Canvas(80, 60).buffer.ctypes.data > 2**31
+    assert (canvas := Canvas(80, 60, "navy")).buffer.ctypes.data > 2**31
+
+    # Node.js has no HTML canvas, so this stands in for one's context.
+    context = js.eval("""({
+        canvas: {width: 80, height: 60},
+        data: new Uint8ClampedArray(new Uint32Array(80 * 60).fill(0xff800000).buffer),
+        getImageData() { return {data: this.data.slice()} },
+        putImageData(image) { this.data = image.data },
+    })""")
+    (world := sparks()).step(9)
+    world.draw(context)
+    world.draw(canvas)
+    assert list(context.data) == canvas.buffer.ravel().tolist()

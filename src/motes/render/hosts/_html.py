@@ -10,7 +10,8 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from pyodide.ffi import JsProxy
+from numpy.typing import NDArray
+from pyodide.ffi import JsProxy, create_proxy
 
 from motes.render._painters import Painter
 from motes.render._pixels import RGBA, PixelFormat, Pixels
@@ -38,11 +39,28 @@ class HTMLCanvasPainter(BorrowingPainter):
             yield pixels
             return
         # Copied, as a view of Python's memory would be emptied if that grew in the meantime.
-        image, content = context.getImageData(0, 0, *shape[::-1]), self._words.data.cast("B")
-        image.data.assign_to(content)
+        image = context.getImageData(0, 0, *shape[::-1])
+        _copy(image.data, self._words, into_python=True)
         yield pixels
-        image.data.assign(content)
+        _copy(image.data, self._words, into_python=False)
         context.putImageData(image, 0, 0)
+
+
+def _copy(data: Any, words: NDArray[np.int32], into_python: bool) -> None:
+    """Between JavaScript's bytes and Python's."""
+    content = words.data.cast("B")
+    if words.ctypes.data + words.nbytes < 2**31:
+        (data.assign_to if into_python else data.assign)(content)
+        return
+    # Those two make no view that could be emptied, but take a higher address for a negative one.
+    proxy = create_proxy(content)
+    view = proxy.getBuffer("u8clamped")
+    try:
+        target, source = (view.data, data) if into_python else (data, view.data)
+        target.set(source)
+    finally:
+        view.release()
+        proxy.destroy()
 
 
 def _context_of(target: Any) -> Any:
