@@ -99,7 +99,7 @@ def main():
         )
     except (OSError, OverflowError) as error:
         sys.exit(f"Cannot serve on port {arguments.port} ({error}); choose another with --port.")
-    address = f"http://127.0.0.1:{server.server_port}/"
+    address = "http://{}:{}/".format(*server.server_address)
     print(f"Serving {address} until Ctrl+C", flush=True)
     if not arguments.no_open:
         webbrowser.open(address)

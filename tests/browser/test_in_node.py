@@ -12,12 +12,12 @@ from hosts.needs import need
 
 import motes
 
-# Run there by pytest. Each random behaviour takes Pyodide a second, so it gets some of them.
+# Run there by pytest.
 INSIDE = [
     "tests/lowlevel/test_every_operation.py",
     "tests/compiler/test_operations.py",
     "tests/compiler/test_kernels.py",
-    *(f"tests/compiler/test_random_behaviors.py::test_engines_agree[{seed}]" for seed in range(10)),
+    "tests/compiler/test_random_behaviors.py",
     "tests/browser/inside/engine.py",  # last, as it leaves memory 2 GiB large
 ]
 

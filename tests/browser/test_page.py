@@ -1,8 +1,10 @@
 """examples/browser in headless Chromium, used as a visitor would. One visit serves every check."""
 
+import http.client
 import io
 import json
 import re
+import urllib.parse
 
 import numpy as np
 import pytest
@@ -100,6 +102,20 @@ def run(page, source):
     page.fill("#source", source)
     page.press("#source", "Control+Enter")
     return page.text_content("#messages")
+
+
+def test_the_server_gives_this_computer_its_own_folder_and_no_other():
+    need_runtime()
+    with served() as address:
+        site = urllib.parse.urlsplit(address)
+        assert site.hostname == "127.0.0.1"
+        statuses = []
+        for path in "/swirl.py", "/../notebook.ipynb", "/%2e%2e/notebook.ipynb":
+            connection = http.client.HTTPConnection(site.netloc)
+            connection.request("HEAD", path)
+            statuses.append(connection.getresponse().status)
+            connection.close()
+    assert statuses == [200, 404, 404]
 
 
 def test_a_visit(page):

@@ -186,7 +186,8 @@ def test_addresses_past_two_gibibytes_work():
             ballast.append(np.empty(size, np.uint8))
     assert film(sparks()) == expected
     assert answer(5)() == 5
-    assert (canvas := Canvas(80, 60, "navy")).buffer.ctypes.data > 2**31
+    canvas = Canvas(80, 60, "navy")
+    assert canvas.buffer.ctypes.data > 2**31
 
     # Node.js has no HTML canvas, so this stands in for one's context.
     context = js.eval("""({
