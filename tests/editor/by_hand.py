@@ -10,7 +10,7 @@ import sys
 import threading
 import time
 import traceback
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QPointF, Qt, Signal
@@ -49,7 +49,17 @@ class Hand(QObject):
 
     def _send(self, *words):
         subprocess.run(["xdotool", *map(str, words)], check=True)
-        self.see(QApplication.sync)
+        level, synced = Future(), Future()
+
+        def sync():
+            level.set_result(self.thread().loopLevel())
+            QApplication.sync()
+
+        # If the events open a dialog or a menu within `sync`, that returns only when it closes.
+        self.asked.emit(sync, synced)
+        outer = level.result(PATIENCE)
+        while not wait([synced], 0.2).done and self.see(lambda: self.thread().loopLevel()) <= outer:
+            pass
         self.see(lambda: None)
 
     def focus(self, find):
