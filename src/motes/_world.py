@@ -362,7 +362,7 @@ def _prepare(engine: Engine) -> None:
     """Do now, as a game starts, the work that its first effect would otherwise wait for."""
     with no_fork():
         engine.prepare()
-        if engine.compiles_drawing and sys.modules.get("pygame"):
+        if engine.runs_ir and sys.modules.get("pygame"):
             from motes.render import prepare_for_pygame
 
             if prepare_for_pygame():  # so this is a game, with frames to keep

@@ -44,7 +44,7 @@ class FrameSource:
         if self._is_single:
             world.draw(canvas, camera, filters=filters)
         elif filters:
-            compiled = self.runs[0].simulation.registry.kernels.engine.compiles_drawing
+            compiled = self.runs[0].simulation.registry.kernels.engine.runs_ir
             options = {"y_up": world.y_up, "compiled": compiled}
             filter_together(self._draw_runs, canvas, camera, filters, **options)
         else:

@@ -170,7 +170,7 @@ class NativeEngine(Engine):
 
     name: ClassVar[EngineName] = "native"
     library = "llvmlite"
-    compiles_drawing = True
+    runs_ir = True
 
     def obstacle(self) -> Exception | None:
         return native_obstacle()

@@ -42,7 +42,7 @@ class Engine(ABC):
     name: ClassVar[EngineName]
     library: ClassVar[str] = "numpy"  # the package that it needs
     traces: ClassVar[bool] = True  # whether it runs a body's graph, rather than the body itself
-    compiles_drawing: ClassVar[bool] = False  # whether renderers may generate code too
+    runs_ir: ClassVar[bool] = False  # whether drawing, indexes and grids may generate code too
 
     def obstacle(self) -> Exception | None:
         """What keeps it from running here: a `ModuleNotFoundError` if a library is just absent."""

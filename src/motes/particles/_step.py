@@ -1,6 +1,6 @@
 """What happens to a particle in a step, at its birth and when it is killed: the kernels' bodies.
 
-All three engines run this same code, so the order of a step is written down only here.
+All engines run this same code, so the order of a step is written down only here.
 """
 
 from __future__ import annotations

@@ -75,7 +75,7 @@ class Lookout:
 
     def __init__(self, live: Looker) -> None:
         self._live = live
-        self._is_compiled = live.kernels.engine.compiles_drawing
+        self._is_compiled = live.kernels.engine.runs_ir
         self._find: Finder = lambda emitter: None
         self.named: dict[Reference, Looker | None] = {}  # those that its kernels refer to
         self.touched_by: list[Looker] = []  # those that name it in `p.touching`

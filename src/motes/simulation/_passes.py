@@ -157,5 +157,5 @@ def _looks_for(run: _KernelRun) -> Sequence[_Call]:
     lookouts = [live.lookout for live in run.members]
     if task != "close" and only_finds(kernels, task):  # hundreds of ropes then cost little
         refills = [each for lookout in lookouts for each in lookout.standing_look(task)]
-        return refillers(refills, kernels.engine.compiles_drawing)
+        return refillers(refills, kernels.engine.runs_ir)
     return [partial(lookout.look, task) for lookout in lookouts]

@@ -357,7 +357,7 @@ class Registry:
         if self.grids is None:
             from motes.simulation._grids import Grids
 
-            compiled = self.kernels.engine.compiles_drawing
+            compiled = self.kernels.engine.runs_ir
             self.grids = Grids(self, self.step_seconds, compiled, self.borrows_grids)
             self.scenes.grid_layers = self.grids.layers
         return self.grids

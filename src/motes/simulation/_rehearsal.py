@@ -119,13 +119,13 @@ class _Rehearsal:
             kernel.warm_up(wait=False)
         for kernel in kernels:
             kernel.warm_up(wait=True)
-        if self._engine.compiles_drawing and any(live.kernels.reads_targets for live, _ in doubles):
+        if self._engine.runs_ir and any(live.kernels.reads_targets for live, _ in doubles):
             indexer_code().final()
-        for live, role in doubles if self._engine.compiles_drawing else ():
+        for live, role in doubles if self._engine.runs_ir else ():
             _warm_up_indexes(live.kernels, _tasks(live, role))
         layers = [live.layer for live, _ in doubles] + [each.layer for each in lines]
         layers += [live.remains.layer for live, _ in doubles if live.remains is not None]
-        scene = Scene(layers, self._records, self._registry.y_up, self._engine.compiles_drawing)
+        scene = Scene(layers, self._records, self._registry.y_up, self._engine.runs_ir)
         if self._registry.grids is not None or any(live.kernels.uses_grids for live, _ in doubles):
             scene.grids = self._registry.own_grids().warm_up([live for live, _ in doubles])
         return scene

@@ -62,7 +62,7 @@ class Roster:
     def __init__(self, engine: Engine, retrace: Retracer) -> None:
         self.records = engine.new_records(Record)
         self.cohorts: dict[KernelSet, Cohort] = {}
-        self.targets = TargetPool(engine.compiles_drawing)
+        self.targets = TargetPool(engine.runs_ir)
         self.steps_left = 0  # of this update; 0 between steps
         # Contacts and deaths, by emitter and channel, for the world to take.
         self.reports: dict[tuple[LiveEmitter, int], list[Reports]] = defaultdict(list)

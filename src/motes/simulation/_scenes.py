@@ -107,7 +107,7 @@ class Scenes:
     def of(self, emitters: Iterable[LiveEmitter]) -> Scene:
         """A new scene of these emitters, from back to front."""
         layers = [layer for live in emitters for _, layer in self._ranked(live, (0,))]
-        return Scene(layers, self._records, self._y_up, self._engine.compiles_drawing)
+        return Scene(layers, self._records, self._y_up, self._engine.runs_ir)
 
     def alone(self, live: LiveEmitter) -> Scene:
         scene = self._single.get(live)
