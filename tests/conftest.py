@@ -1,3 +1,4 @@
+import gc
 import os
 import sys
 from importlib import import_module
@@ -20,6 +21,13 @@ except ImportError:  # Qt's system libraries are missing, so the editor's window
         raise
 else:
     pytest_plugins = ["pytestqt.plugin"]
+
+
+def pytest_collection_finish():
+    """Going through thousands of tests and their libraries again and again is a tenth of a run."""
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(params=["wasm"] if sys.platform == "emscripten" else ["native", "numpy", "python"])

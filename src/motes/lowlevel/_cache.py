@@ -38,6 +38,7 @@ _MAKE_NO_NOTES = {"__pycache__", "_export", "cli", "demos", "editor", "formats",
 _STARTED = time.time_ns() - 2 * 10**9  # modules that were imported before this one count too
 _in_memory: dict[str, bytes] = {}
 _unwritten: list[tuple[str, bytes]] = []
+_tallies: dict[tuple[Path, str], tuple[int, int]] = {}  # entries and bytes, by folder and kind
 _notes_are_open = False
 
 
@@ -72,19 +73,30 @@ def _write_all(entries: dict[str, bytes], kind: str) -> None:
     if (directory := folder()) is not None:
         with contextlib.suppress(OSError):
             directory.mkdir(mode=0o700, parents=True, exist_ok=True)
-            _make_room(directory, kind)
+            _make_room(directory, kind, entries)
             for name, content in entries.items():  # if one is cut short, `read` sees that
                 (directory / name).write_bytes(sha256(content).digest() + content)
 
 
-def _make_room(directory: Path, kind: str) -> None:
-    """When the entries of a kind are too many or too large, drop the older half."""
-    files = [entry for entry in os.scandir(directory) if entry.name.endswith(kind)]
-    too_large = kind == _NOTE and sum(file.stat().st_size for file in files) > _MOST_NOTE_BYTES
-    if too_large or len(files) >= MOST_ENTRIES:
-        files.sort(key=lambda file: file.stat().st_mtime)
-        for file in files[: len(files) // 2]:
-            Path(file).unlink(missing_ok=True)
+def _make_room(directory: Path, kind: str, coming: dict[str, bytes]) -> None:
+    """When the entries of a kind are too many or too large, drop the older half.
+
+    Listing a full folder takes far longer than writing, so it is done only when a tally says so.
+    """
+    count, size = _tallies.get((directory, kind), (MOST_ENTRIES, 0))
+    if _is_full(kind, count, size):
+        files = [entry for entry in os.scandir(directory) if entry.name.endswith(kind)]
+        if _is_full(kind, len(files), sum(file.stat().st_size for file in files)):
+            files.sort(key=lambda file: file.stat().st_mtime)
+            for file in files[: len(files) // 2]:
+                Path(file).unlink(missing_ok=True)
+            del files[: len(files) // 2]
+        count, size = len(files), sum(file.stat().st_size for file in files)
+    _tallies[directory, kind] = count + len(coming), size + sum(map(len, coming.values()))
+
+
+def _is_full(kind: str, count: int, size: int) -> bool:
+    return count >= MOST_ENTRIES or (kind == _NOTE and size > _MOST_NOTE_BYTES)
 
 
 def open_notes() -> None:
