@@ -55,6 +55,7 @@ def test_a_second_run_traces_nothing_until_the_source_changes_or_a_note_is_damag
     text = module.read_text("utf-8")
     module.write_text(text.replace("decay = exp(-rate)", "decay = exp(+rate)"), "utf-8")
     age(module)  # so that it has the same size and time as before
+    shutil.rmtree(module.parent / "__pycache__", ignore_errors=True)  # which would hide the edit
     traces, changed = play()
     assert traces == first_traces or os.name == "nt"
     assert changed != state or os.name == "nt"
