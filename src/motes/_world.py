@@ -120,13 +120,12 @@ class World(Strict):
     @late_property
     def grids(self) -> tuple[Grid, ...]:
         """All that are in the world, in the order of coming; those that emitters brought too."""
-        grids = self._simulation.registry.grids
-        return () if grids is None else tuple(grids.members)
+        return _grids_of(self)
 
     def __getitem__(self, name: str) -> Any:
         """The first emitter of that name, an added one before a playing effect's; else a grid."""
         playing = self._simulation.registry.playing
-        for grid in self.grids:
+        for grid in _grids_of(self):
             if grid.name == name and all(settings_of(e).name != name for e in self.emitters):
                 return grid
         return named(tuple(sorted(self.emitters, key=playing.__contains__)), name)
@@ -391,12 +390,14 @@ def _read(cls: type[AnyWorld], data: bytes, things: GameThings, engine: Any) -> 
     return world
 
 
+def _grids_of(world: World) -> tuple[Grid, ...]:
+    """Not through `world.grids`, as a subclass may have taken that name."""
+    grids = world._simulation.registry.grids
+    return () if grids is None else tuple(grids.members)
+
+
 def _members_of(world: World) -> tuple[object, ...]:
-    """Not through its properties, whose names a subclass may have taken."""
-    simulation = world._simulation
-    grids = simulation.registry.grids
-    members = *simulation.registry.live, *simulation.player.playbacks
-    return members if grids is None else (*members, *grids.members)
+    return *world.emitters, *world._simulation.player.playbacks, *_grids_of(world)
 
 
 def _unsaved_attributes(world: World) -> dict[str, Any]:

@@ -4,7 +4,7 @@ import copy
 
 import pytest
 
-from motes import Canvas, World
+from motes import Canvas, Emitter, World
 
 
 def test_a_subclass_of_world_keeps_its_attributes():
@@ -15,6 +15,7 @@ def test_a_subclass_of_world_keeps_its_attributes():
 
     twin = copy.deepcopy(Level())
     assert (twin.grids, twin.playbacks) == ({"walls": 1}, ["intro"])
+    assert twin.add(Emitter(name="sparks")) is twin["sparks"]
 
 
 def test_a_plain_world_still_refuses_them():
